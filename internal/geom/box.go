@@ -1,0 +1,52 @@
+package geom
+
+// Box is an axis-aligned box.
+type Box struct{ Min, Max Vec3 }
+
+// Nowhere is the box that overlaps nothing and adds nothing to a union.
+var Nowhere = Box{Splat(1e30), Splat(-1e30)}
+
+// Around returns the box with the given centre and half extents.
+func Around(center, half Vec3) Box { return Box{center.Sub(half), center.Add(half)} }
+
+// Enclose returns the smallest box that holds the points.
+func Enclose(points []Vec3) Box {
+	b := Nowhere
+	for _, p := range points {
+		b = Box{b.Min.Min(p), b.Max.Max(p)}
+	}
+	return b
+}
+
+// Center returns the middle of b.
+func (b Box) Center() Vec3 { return b.Min.Add(b.Max).Scale(0.5) }
+
+// Half returns the half extents of b.
+func (b Box) Half() Vec3 { return b.Max.Sub(b.Min).Scale(0.5) }
+
+// Grown returns b with every side moved out by margin.
+func (b Box) Grown(margin float64) Box {
+	return Box{b.Min.Sub(Splat(margin)), b.Max.Add(Splat(margin))}
+}
+
+// Swept returns the space that b passes through when it moves by delta.
+func (b Box) Swept(delta Vec3) Box {
+	return Box{b.Min.Add(delta.Min(Vec3{})), b.Max.Add(delta.Max(Vec3{}))}
+}
+
+// Union returns the smallest box that holds both.
+func (b Box) Union(c Box) Box { return Box{b.Min.Min(c.Min), b.Max.Max(c.Max)} }
+
+// Overlaps reports whether b and c share a point.
+func (b Box) Overlaps(c Box) bool {
+	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X &&
+		b.Min.Y <= c.Max.Y && c.Min.Y <= b.Max.Y &&
+		b.Min.Z <= c.Max.Z && c.Min.Z <= b.Max.Z
+}
+
+// Contains reports whether all of c lies in b.
+func (b Box) Contains(c Box) bool {
+	return b.Min.X <= c.Min.X && c.Max.X <= b.Max.X &&
+		b.Min.Y <= c.Min.Y && c.Max.Y <= b.Max.Y &&
+		b.Min.Z <= c.Min.Z && c.Max.Z <= b.Max.Z
+}

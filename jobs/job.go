@@ -1,0 +1,71 @@
+package jobs
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Job names a function that was added to a [Barrier], so that later jobs can
+// depend on it. It stays valid for ever; the zero Job counts as finished.
+type Job struct {
+	record *job
+	life   uint64
+}
+
+type job struct {
+	fn      func()
+	barrier *Barrier     // nil if nobody waits
+	blocked atomic.Int32 // unfinished dependencies
+
+	lock       sync.Mutex
+	life       uint64 // how many times this record has finished
+	dependents []*job
+}
+
+func (p *Pool) newJob(fn func(), barrier *Barrier) *job {
+	j := p.jobs.get()
+	j.fn, j.barrier = fn, barrier
+	return j
+}
+
+// dependOn makes j wait for earlier, unless that has finished.
+func (j *job) dependOn(earlier Job) {
+	e := earlier.record
+	if e == nil {
+		return
+	}
+	e.lock.Lock()
+	if e.life == earlier.life {
+		j.blocked.Add(1)
+		e.dependents = append(e.dependents, j)
+	}
+	e.lock.Unlock()
+}
+
+func (p *Pool) unblock(j *job) {
+	if j.blocked.Add(-1) == 0 {
+		p.enqueue(j)
+	}
+}
+
+func (p *Pool) run(j *job) {
+	barrier := j.barrier
+	if barrier == nil {
+		j.fn()
+	} else {
+		barrier.call(j.fn)
+	}
+
+	j.lock.Lock()
+	j.life++
+	j.lock.Unlock()
+	for _, dependent := range j.dependents {
+		p.unblock(dependent)
+	}
+	j.fn, j.barrier, j.dependents = nil, nil, j.dependents[:0]
+	p.jobs.put(j)
+
+	if barrier != nil && barrier.pending.Add(-1) == 0 {
+		p.parking.wakeAll()
+	}
+}
