@@ -1,0 +1,132 @@
+package kernel
+
+// Contacts is a batch of manifolds, no two of which share a dynamic body.
+type Contacts struct {
+	StateA, StateB [Width]*State
+	BodyA, BodyB   [Width]*Body
+	Manifold       [Width]*Manifold
+}
+
+// ContactRows is a batch's scratch space for one tick.
+//
+// A manifold's points lie in a plane with axes u and v. Whatever varies linearly
+// over that plane, such as normal velocity, is a Vec f whose value at (x, y) is
+// f.X + x·f.Y + y·f.Z; and any set of normal impulses λ sums to the load
+// Σ λ·(1, x, y). So the points are solved against one 3 × 3 response, and the
+// bodies are touched once a manifold, where a row a point would touch them four times.
+type ContactRows struct {
+	normal, u vecLanes
+	a, b      sideRows
+	response  symLanes // normal velocity per unit of load
+	points    [MaxPoints]pointRows
+	opening   vecLanes // the separation gained since the tick began
+	bias      lanes
+	softMass  lanes
+
+	// The rest is not read by the pushing sweep.
+	friction           lanes
+	surfaceU, surfaceV lanes
+	slideMass          vecLanes // uu, vv, uv
+	twistMass          lanes
+	grip               vecLanes // accumulated impulse: along u, along v, and twist
+	rolling, rollMass  lanes
+	rollY, rollZ       lanes // accumulated load against rolling
+	restitution        lanes
+	approach           vecLanes // normal velocity when the tick began
+	fastest            lanes    // the greatest speed of approach among the points
+	total              lanes
+}
+
+type pointRows struct{ x, y, separation, mass, impulse lanes }
+
+// sideRows is one of a constraint's two bodies.
+type sideRows struct {
+	arm            vecLanes // from its centre of mass to the constraint
+	inverseMass    vecLanes
+	inverseInertia symLanes
+}
+
+func (s *sideRows) set(i lane, b *Body, arm Vec) {
+	s.arm.set(i, arm)
+	s.inverseMass.set(i, b.InverseMass)
+	s.inverseInertia.set(i, b.InverseInertia)
+}
+
+// response returns the velocity of the point at the end of the arm, along each of
+// three axes, per unit of impulse along each.
+func (s *sideRows) response(axes mat, i lane) Sym {
+	arm := s.arm.at(i)
+	return s.inverseInertia.at(i).project(mat{arm.cross(axes.x), arm.cross(axes.y), arm.cross(axes.z)}).
+		add(Sym{Diagonal: s.inverseMass.at(i)}.project(axes))
+}
+
+// push applies an impulse at the end of each arm, and a couple: to B, and their opposites to A.
+func push(a, b *sideRows, stateA, stateB *State, impulse, couple Vec, i lane) {
+	stateA.Linear = stateA.Linear.sub(impulse.mul(a.inverseMass.at(i)))
+	stateA.Angular = stateA.Angular.sub(a.inverseInertia.at(i).apply(a.arm.at(i).cross(impulse).add(couple)))
+	stateB.Linear = stateB.Linear.add(impulse.mul(b.inverseMass.at(i)))
+	stateB.Angular = stateB.Angular.add(b.inverseInertia.at(i).apply(b.arm.at(i).cross(impulse).add(couple)))
+}
+
+// relative returns B's motion as seen from A, at the ends of the arms.
+func relative(a, b *sideRows, linearA, angularA, linearB, angularB Vec, i lane) (linear, angular Vec) {
+	linear = linearB.sub(linearA).add(angularB.cross(b.arm.at(i)).sub(angularA.cross(a.arm.at(i))))
+	return linear, angularB.sub(angularA)
+}
+
+// plane is a manifold's basis; u × v = normal.
+type plane struct{ normal, u, v Vec }
+
+func (r *ContactRows) plane(i lane) plane {
+	normal, u := r.normal.at(i), r.u.at(i)
+	return plane{normal, u, normal.cross(u)}
+}
+
+// field returns the normal part of a relative motion, over the plane.
+func (p plane) field(linear, angular Vec) Vec {
+	return Vec{linear.dot(p.normal), -angular.dot(p.v), angular.dot(p.u)}
+}
+
+// couple returns the moment of a load.
+func (p plane) couple(load Vec) Vec { return p.u.scale(load.Z).sub(p.v.scale(load.Y)) }
+
+func (r *ContactRows) velocity(a, b *State, i lane) (linear, angular Vec) {
+	return relative(&r.a, &r.b, a.Linear, a.Angular, b.Linear, b.Angular, i)
+}
+
+func (r *ContactRows) press(a, b *State, load Vec, i lane) {
+	p := r.plane(i)
+	push(&r.a, &r.b, a, b, p.normal.scale(load.X), p.couple(load), i)
+}
+
+// sample returns the value of a field at the point.
+func (p *pointRows) sample(f Vec, i lane) float32 {
+	return f.X + (float32(p.x[i]*f.Y) + float32(p.y[i]*f.Z))
+}
+
+// load returns the load of an impulse at the point.
+func (p *pointRows) load(impulse float32, i lane) Vec {
+	return Vec{impulse, float32(impulse * p.x[i]), float32(impulse * p.y[i])}
+}
+
+// effect returns the change in the velocity field under a unit impulse at the point.
+func (p *pointRows) effect(response Sym, i lane) Vec {
+	m := response.mat()
+	return Vec{p.sample(m.x, i), p.sample(m.y, i), p.sample(m.z, i)}
+}
+
+// Impact returns the fastest approach, at the start of the tick, among the points
+// of one lane that were in reach by its end, and which point that is.
+func (r *ContactRows) Impact(index int, reach float32) (speed float32, point int) {
+	i := lane(index)
+	for j := range r.points {
+		p := &r.points[j]
+		if s := -p.sample(r.approach.at(i), i); s > speed && p.separation[i]+p.sample(r.opening.at(i), i) < reach {
+			speed, point = s, j
+		}
+	}
+	return speed, point
+}
+
+// Approach returns a bound on the speed of [ContactRows.Impact] that is cheap to read.
+func (r *ContactRows) Approach(index int) float32 { return r.fastest[index] }

@@ -1,0 +1,21 @@
+// Package kernel is the solver's arithmetic, [Width] bodies or constraints at a time.
+//
+// Each kernel is written once, as an ordinary Go function for one lane, and
+// marked with a kernel:export directive. That function is the portable path.
+// The compiler in ./gen runs it symbolically and writes the same operations, in
+// the same order, as vector assembly, so both paths give the same bits. The
+// purego build tag leaves the assembly out.
+//
+// A kernel may use float32 arithmetic, structs, arrays, calls, if statements and
+// loops of constant length. Its data comes in three forms:
+//
+//   - A [lanes] field, indexed by the lane, is one vector load.
+//   - A record behind an array of pointers, indexed by the lane, is gathered and
+//     scattered in rows of 16 bytes, so its layout is padded to whole rows.
+//   - Any other float32 is the same for all lanes.
+//
+// The assembly always runs every lane, so unused lanes repeat the pointers of a
+// used one. Otherwise no two pointers of a batch may reach a record that changes.
+package kernel
+
+//go:generate go run ./gen

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Homes that are not reached from a parameter.
+const (
+	stack     = 3
+	constants = 4
+)
+
+const vectorBytes = 32
+
+// target prints operations for one instruction set.
+type target interface {
+	arch() string
+	registers() int
+	// readsMemory reports whether the second argument of op may stay in memory.
+	readsMemory(op op) bool
+	load(to int, from address, broadcast bool) string
+	store(from int, to address) string
+	// usePointers prepares for rows to be loaded and stored through an array of pointers.
+	usePointers(at address) string
+	// compute prints n. An argument of −1 is in memory, at home.
+	compute(n *node, result int, args [3]int, home address) string
+	function(name, body string, slots int) string
+}
+
+// allocator assigns registers to straight-line code by Belady's rule: when none
+// is free, it gives up the value whose next use is farthest off.
+type allocator struct {
+	target    target
+	constants *constantPool
+	text      strings.Builder
+	uses      map[*node][]int // the positions still to come
+	held      []*node         // by register
+	home      map[*node]address
+	slots     []*node // by place on the stack
+	pointers  *address
+}
+
+func allocate(nodes []*node, t target, pool *constantPool) (body string, slots int) {
+	a := &allocator{target: t, constants: pool, uses: map[*node][]int{}, home: map[*node]address{}, held: make([]*node, t.registers())}
+	for position, n := range nodes {
+		for _, arg := range n.args {
+			if arg != nil {
+				a.uses[arg] = append(a.uses[arg], position)
+			}
+		}
+	}
+	for _, n := range nodes {
+		switch n.op {
+		case opConstant:
+			a.home[n] = pool.place(n.bits)
+		case opLoad, opBroadcast:
+			a.home[n] = n.at
+		case opStore:
+			a.emitStore(n)
+		default:
+			a.emit(n)
+		}
+	}
+	return a.text.String(), len(a.slots)
+}
+
+func (a *allocator) emit(n *node) {
+	if (n.op == opLoadRow || n.op == opStoreRow) && (a.pointers == nil || *a.pointers != n.row.pointers) {
+		a.pointers = &n.row.pointers
+		a.text.WriteString(a.target.usePointers(n.row.pointers))
+	}
+	args := n.args
+	if (n.op == opAdd || n.op == opMul) && !slices.Contains(a.held, args[0]) {
+		args[0], args[1] = args[1], args[0]
+	}
+	var registers [3]int
+	var home address
+	for i, arg := range args {
+		switch {
+		case arg == nil:
+		case i == 1 && a.target.readsMemory(n.op) && arg.op != opBroadcast && !slices.Contains(a.held, arg):
+			registers[i], home = -1, a.home[arg]
+		default:
+			registers[i] = a.fetch(arg, args)
+		}
+	}
+	result := 0
+	if n.op != opStoreRow {
+		result = a.free(args, true)
+	}
+	a.text.WriteString(a.target.compute(n, result, registers, home))
+	a.release(args)
+	if n.op != opStoreRow {
+		a.held[result] = n
+	}
+}
+
+func (a *allocator) emitStore(n *node) {
+	for value, home := range a.home { // At most one value lives at the address.
+		if home == n.at {
+			if len(a.uses[value]) > 0 {
+				a.fetch(value, n.args)
+			}
+			delete(a.home, value)
+			break
+		}
+	}
+	value := n.args[0]
+	a.text.WriteString(a.target.store(a.fetch(value, n.args), n.at))
+	if _, housed := a.home[value]; !housed {
+		a.home[value] = n.at
+	}
+	a.release(n.args)
+}
+
+// fetch returns the register that holds value, and loads it if none does.
+func (a *allocator) fetch(value *node, keep [3]*node) int {
+	register := slices.Index(a.held, value)
+	if register < 0 {
+		register = a.free(keep, false)
+		a.held[register] = value
+		a.text.WriteString(a.target.load(register, a.home[value], value.op == opBroadcast))
+	}
+	return register
+}
+
+// free returns a register that may be overwritten. It spares the arguments of the
+// current operation, except that a result may replace one at its last use.
+func (a *allocator) free(args [3]*node, forResult bool) int {
+	victim := -1
+	for register, value := range a.held {
+		isArgument := slices.Contains(args[:], value)
+		switch {
+		case value == nil, forResult && isArgument && len(a.uses[value]) == 1:
+			return register
+		case !isArgument && (victim < 0 || a.uses[value][0] > a.uses[a.held[victim]][0]):
+			victim = register
+		}
+	}
+	value := a.held[victim]
+	if _, housed := a.home[value]; !housed {
+		slot := slices.Index(a.slots, nil)
+		if slot < 0 {
+			slot, a.slots = len(a.slots), append(a.slots, nil)
+		}
+		a.slots[slot], a.home[value] = value, address{stack, int64(slot) * vectorBytes}
+		a.text.WriteString(a.target.store(victim, a.home[value]))
+	}
+	a.held[victim] = nil
+	return victim
+}
+
+// release counts one use of each argument, and forgets those that have no more.
+func (a *allocator) release(args [3]*node) {
+	for _, arg := range args {
+		if arg == nil {
+			continue
+		}
+		if a.uses[arg] = a.uses[arg][1:]; len(a.uses[arg]) == 0 {
+			for _, list := range [][]*node{a.held, a.slots} {
+				if i := slices.Index(list, arg); i >= 0 {
+					list[i] = nil
+				}
+			}
+		}
+	}
+}
+
+// constantPool holds each constant as a whole vector, so that it can be an operand.
+type constantPool struct{ bits []uint32 }
+
+func (c *constantPool) place(bits uint32) address {
+	if !slices.Contains(c.bits, bits) {
+		c.bits = append(c.bits, bits)
+	}
+	return address{constants, int64(slices.Index(c.bits, bits)) * vectorBytes}
+}
+
+func (c *constantPool) data() string {
+	var text strings.Builder
+	text.WriteString("\n")
+	for i, bits := range c.bits {
+		for offset := 0; offset < vectorBytes; offset += 8 {
+			fmt.Fprintf(&text, "DATA constants<>+%d(SB)/8, $0x%08x%08[2]x\n", i*vectorBytes+offset, bits)
+		}
+	}
+	fmt.Fprintf(&text, "GLOBL constants<>(SB), RODATA|NOPTR, $%d\n", len(c.bits)*vectorBytes)
+	return text.String()
+}

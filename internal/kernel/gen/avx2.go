@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// avx2 holds all eight lanes in one register. It uses no fused or approximate instruction.
+type avx2 struct{}
+
+var (
+	avx2Pointers = [8]string{"R8", "R9", "R10", "R11", "R12", "R13", "SI", "DI"}
+	avx2Names    = map[op]string{
+		opAdd: "VADDPS", opSub: "VSUBPS", opMul: "VMULPS", opDiv: "VDIVPS",
+		opLesser: "VMINPS", opGreater: "VMAXPS", opLess: "VCMPPS $0x11,", opLessEqual: "VCMPPS $0x12,",
+		opAnd: "VANDPS", opOr: "VORPS", opXor: "VXORPS",
+		opZipLow: "VUNPCKLPS", opZipHigh: "VUNPCKHPS", opJoinLow: "VSHUFPS $0x44,", opJoinHigh: "VSHUFPS $0xee,",
+	}
+)
+
+func (avx2) arch() string           { return "amd64" }
+func (avx2) registers() int         { return 16 }
+func (avx2) readsMemory(op op) bool { return avx2Names[op] != "" }
+
+func (avx2) operand(at address) string {
+	if at.parameter == constants {
+		return fmt.Sprintf("constants<>+%d(SB)", at.offset)
+	}
+	return fmt.Sprintf("%d(%s)", at.offset, [...]string{"AX", "BX", "CX", stack: "DX"}[at.parameter])
+}
+
+func (t avx2) load(to int, from address, broadcast bool) string {
+	if broadcast {
+		return fmt.Sprintf("\tVBROADCASTSS %s, Y%d\n", t.operand(from), to)
+	}
+	return fmt.Sprintf("\tVMOVUPS %s, Y%d\n", t.operand(from), to)
+}
+
+func (t avx2) store(from int, to address) string {
+	return fmt.Sprintf("\tVMOVUPS Y%d, %s\n", from, t.operand(to))
+}
+
+func (t avx2) usePointers(at address) string {
+	var text strings.Builder
+	for _, register := range avx2Pointers {
+		fmt.Fprintf(&text, "\tMOVQ %s, %s\n", t.operand(at), register)
+		at.offset += 8
+	}
+	return text.String()
+}
+
+func (t avx2) compute(n *node, result int, args [3]int, home address) string {
+	low, high := avx2Pointers[n.lane], avx2Pointers[n.lane+4]
+	switch n.op {
+	case opLoadRow:
+		return fmt.Sprintf("\tVMOVUPS %[1]d(%[2]s), X%[4]d\n\tVINSERTF128 $1, %[1]d(%[3]s), Y%[4]d, Y%[4]d\n", n.row.offset, low, high, result)
+	case opStoreRow:
+		return fmt.Sprintf("\tVMOVUPS X%[4]d, %[1]d(%[2]s)\n\tVEXTRACTF128 $1, Y%[4]d, %[1]d(%[3]s)\n", n.row.offset, low, high, args[0])
+	case opSqrt:
+		return fmt.Sprintf("\tVSQRTPS Y%d, Y%d\n", args[0], result)
+	case opSelect:
+		return fmt.Sprintf("\tVBLENDVPS Y%d, Y%d, Y%d, Y%d\n", args[0], args[1], args[2], result)
+	}
+	second := fmt.Sprintf("Y%d", args[1])
+	if args[1] < 0 {
+		second = t.operand(home)
+	}
+	return fmt.Sprintf("\t%s %s, Y%d, Y%d\n", avx2Names[n.op], second, args[0], result)
+}
+
+// function aligns the spill slots itself, because Go aligns a frame to only 8 bytes.
+func (avx2) function(name, body string, slots int) string {
+	return fmt.Sprintf(`
+TEXT ·%s(SB), $%d-24
+	MOVQ batch+0(FP), AX
+	MOVQ rows+8(FP), BX
+	MOVQ step+16(FP), CX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
+%s	VZEROUPPER
+	RET
+`, name, (slots+1)*vectorBytes, body)
+}

@@ -1,0 +1,33 @@
+package kernel
+
+// Width is the number of lanes in a batch.
+const Width = 8
+
+// lane picks one body or constraint of a batch.
+type lane int
+
+// lanes holds one number for each lane.
+type lanes [Width]float32
+
+type vecLanes struct{ x, y, z lanes }
+
+func (v *vecLanes) at(i lane) Vec     { return Vec{v.x[i], v.y[i], v.z[i]} }
+func (v *vecLanes) set(i lane, a Vec) { v.x[i], v.y[i], v.z[i] = a.X, a.Y, a.Z }
+
+type symLanes struct{ diagonal, off vecLanes }
+
+func (s *symLanes) at(i lane) Sym { return Sym{s.diagonal.at(i), s.off.at(i)} }
+
+func (s *symLanes) set(i lane, a Sym) {
+	s.diagonal.set(i, a.Diagonal)
+	s.off.set(i, a.Off)
+}
+
+// UseWide switches the assembly on or off, so that tests can compare the two
+// paths, and reports whether it is now on. No kernel may be running.
+func UseWide(on bool) bool {
+	wide = on && wideSupported
+	return wide
+}
+
+var wide = wideSupported

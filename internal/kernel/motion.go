@@ -1,0 +1,91 @@
+package kernel
+
+// Bodies is a batch of bodies to integrate.
+type Bodies struct {
+	Body  [Width]*Body
+	State [Width]*State
+}
+
+// BodyRows is a batch's scratch space for one tick.
+type BodyRows struct {
+	pull, spin              vecLanes // what outside forces add in a substep
+	linearKept, spinKept    lanes    // what damping leaves in a substep
+	freeLinear, freeAngular vecLanes // this substep's velocity before any constraint
+}
+
+// start begins the first substep.
+//
+//kernel:export Start
+func start(c *Bodies, r *BodyRows, step *Step, i lane) {
+	const beyondAnySpeed = 1e6 // Keeps the squares of velocities finite under any force.
+	b, h := c.Body[i], step.Substep
+	gravity := step.Gravity.scale(b.GravityScale).mul(b.InverseMass.nonzero())
+	r.pull.set(i, b.Force.mul(b.InverseMass).add(gravity).scale(h).clamp(beyondAnySpeed))
+	r.spin.set(i, b.InverseInertia.apply(b.Torque).scale(h).clamp(beyondAnySpeed))
+	r.linearKept[i], r.spinKept[i] = decay(b.LinearDamping*h), decay(b.AngularDamping*h)
+	c.State[i].Start(r.coast(b.Linear, b.Angular, i))
+}
+
+// decay approximates e⁻ˣ, and stays positive for any x.
+func decay(x float32) float32 { return 1 / (1 + float32(x*(1+float32(x*0.5)))) }
+
+func (r *BodyRows) coast(linear, angular Vec, i lane) (Vec, Vec) {
+	linear = linear.add(r.pull.at(i)).scale(r.linearKept[i])
+	angular = angular.add(r.spin.at(i)).scale(r.spinKept[i])
+	r.freeLinear.set(i, linear)
+	r.freeAngular.set(i, angular)
+	return linear, angular
+}
+
+// accelerate begins a later substep, warm start included. A warm start applies
+// every constraint's accumulated impulse, and the sum of those is just what
+// constraints did to the body in the substep before. Repeating that change here
+// saves a sweep over the constraints.
+//
+//kernel:export Accelerate
+func accelerate(c *Bodies, r *BodyRows, _ *Step, i lane) {
+	s := c.State[i]
+	warmLinear, warmAngular := s.Linear.sub(r.freeLinear.at(i)), s.Angular.sub(r.freeAngular.at(i))
+	linear, angular := r.coast(s.Linear, s.Angular, i)
+	s.Linear, s.Angular = linear.add(warmLinear), angular.add(warmAngular)
+}
+
+// move integrates positions over one substep.
+//
+//kernel:export Move
+func move(c *Bodies, _ *BodyRows, step *Step, i lane) { c.State[i].Advance(step.Substep) }
+
+// finish stores the tick's rotation and velocity in the body.
+//
+//kernel:export Finish
+func finish(c *Bodies, _ *BodyRows, step *Step, i lane) {
+	b, s := c.Body[i], c.State[i]
+	angular, turned := s.Angular.within(step.MaxSpin), s.Turn
+	precessed, lead := b.precess(angular, step.Tick)
+	if b.Gyroscopic > 0 {
+		angular, turned = precessed, lead.mul(turned)
+	}
+	b.Linear, b.Angular = s.Linear.within(step.MaxSpeed), angular
+	b.Orient(turned.mul(b.Rotation).unit())
+}
+
+// precess advances Euler's equations, I·ω' = I·ω × ω, by the midpoint rule. It
+// returns the new spin, and the turn that the substeps missed by holding ω fixed.
+// In body space the equations are not stiff however thin the body. Two rounds of
+// iteration are stable up to 2 radians a step, so a faster spin takes a short step.
+func (b *Body) precess(angular Vec, tick float32) (Vec, Quat) {
+	r := b.Rotation.mat()
+	before := r.unapply(angular)
+	dt := tick * shrink(before.dot(before)*tick*tick, 1)
+	middle := before
+	for range 2 {
+		middle = before.add(b.spinRate(middle).scale(dt * 0.5))
+	}
+	after := before.add(b.spinRate(middle).scale(dt))
+	after = after.scale(shrink(after.dot(b.LocalInertia.apply(after)), sqrt(abs(before.dot(b.LocalInertia.apply(before))))))
+	return turn(r.apply(middle).scale(dt)).unit().rotate(r.apply(after)), turn(r.apply(middle.sub(before)).scale(dt))
+}
+
+func (b *Body) spinRate(angular Vec) Vec {
+	return b.LocalInverseInertia.apply(b.LocalInertia.apply(angular).cross(angular))
+}
