@@ -128,5 +128,13 @@ func (r *ContactRows) Impact(index int, reach float32) (speed float32, point int
 	return speed, point
 }
 
-// Approach returns a bound on the speed of [ContactRows.Impact] that is cheap to read.
-func (r *ContactRows) Approach(index int) float32 { return r.fastest[index] }
+// Approaches reports whether, in any of the first count lanes, a point was closing
+// faster than speed at the start of the tick.
+func (r *ContactRows) Approaches(speed float32, count int) bool {
+	for _, fastest := range r.fastest[:count] {
+		if fastest > speed {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// reader hands out the words of a scene file and keeps the first error.
+type reader struct {
+	lines []string
+	words []string
+	line  int
+	err   error
+}
+
+func (r *reader) more() bool {
+	for len(r.words) == 0 && r.line < len(r.lines) {
+		r.words = strings.Fields(r.lines[r.line])
+		r.line++
+	}
+	return r.err == nil && len(r.words) > 0
+}
+
+func (r *reader) fail(format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf("line %d: %s", r.line, fmt.Sprintf(format, args...))
+	}
+}
+
+func (r *reader) word() string {
+	if !r.more() {
+		r.fail("the file ends in the middle of a record")
+		return ""
+	}
+	word := r.words[0]
+	r.words = r.words[1:]
+	return strings.ToLower(word)
+}
+
+func (r *reader) number() float64 {
+	word := r.word()
+	x, err := strconv.ParseFloat(word, 64)
+	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+		r.fail("%q is not a number", word)
+	}
+	return x
+}
+
+// index reads a whole number below limit.
+func (r *reader) index(what string, limit int) int {
+	word := r.word()
+	n, err := strconv.Atoi(word)
+	if err != nil || n < 0 || n >= limit {
+		r.fail("%s is %q; it must be a whole number below %d", what, word, limit)
+		return 0
+	}
+	return n
+}
+
+func (r *reader) vec() vec { return vec{r.number(), r.number(), r.number()} }
+
+const mostItems = 1 << 26
+
+func parseScene(text []byte) (*scene, error) {
+	r := &reader{lines: strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n")}
+	s := &scene{skip: 1}
+	for r.more() {
+		switch record := r.word(); record {
+		case "steps":
+			s.steps = r.index("steps", mostItems)
+		case "skip":
+			s.skip = r.index("skip", mostItems)
+		case "gravity":
+			s.gravity = r.number()
+		case "sleep":
+			s.sleep = r.index("sleep", 2) == 1
+		case "water":
+			s.water = &water{r.number(), r.number()}
+		case "shape":
+			s.shapes = append(s.shapes, r.shape())
+		case "body":
+			s.bodies = append(s.bodies, r.body(len(s.shapes)))
+		case "joint":
+			s.joints = append(s.joints, sceneJoint{r.index("the body", len(s.bodies)), r.index("the body", len(s.bodies)), r.vec()})
+		case "force":
+			s.forces = append(s.forces, sceneForce{r.index("the body", len(s.bodies)), r.vec()})
+		default:
+			r.fail("unknown record %q", record)
+		}
+	}
+	if r.err == nil && s.steps <= s.skip {
+		return nil, fmt.Errorf("steps is %d, which leaves nothing to time after the first %d", s.steps, s.skip)
+	}
+	return s, r.err
+}
+
+func (r *reader) shape() sceneShape {
+	s := sceneShape{kind: r.word()}
+	var points, triangles int
+	switch s.kind {
+	case "hull":
+		points = r.index("the number of points", mostItems)
+	case "mesh":
+		points, triangles = r.index("the number of points", mostItems), r.index("the number of triangles", mostItems)
+	case "box", "capsule", "sphere":
+		for i := range sizeCount[s.kind] {
+			s.size[i] = r.number()
+		}
+	default:
+		r.fail("unknown shape %q", s.kind)
+	}
+	for len(s.points) < points && r.err == nil {
+		s.points = append(s.points, r.vec())
+	}
+	for len(s.triangles) < triangles && r.err == nil {
+		s.triangles = append(s.triangles, [3]int{r.index("a corner", points), r.index("a corner", points), r.index("a corner", points)})
+	}
+	return s
+}
+
+func (r *reader) body(shapes int) sceneBody {
+	kind := r.word()
+	if kind != "dynamic" && kind != "static" {
+		r.fail("a body is static or dynamic, not %q", kind)
+	}
+	b := sceneBody{kind == "dynamic", r.vec(), r.vec(), r.vec(), r.number(), r.number(), nil}
+	for parts := r.index("the number of parts", mostItems); len(b.parts) < parts && r.err == nil; {
+		if word := r.word(); word != "part" {
+			r.fail("expected a part, not %q", word)
+		}
+		b.parts = append(b.parts, scenePart{r.index("the shape", shapes), r.vec(), r.number()})
+	}
+	return b
+}
+
+func (s *scene) format() []byte {
+	var text bytes.Buffer
+	record := func(words ...any) {
+		text.WriteString(strings.NewReplacer("[", "", "]", "").Replace(fmt.Sprintln(words...)))
+	}
+	record("steps", s.steps)
+	record("skip", s.skip)
+	record("gravity", s.gravity)
+	record("sleep", map[bool]int{true: 1}[s.sleep])
+	if s.water != nil {
+		record("water", s.water.level, s.water.density)
+	}
+	for _, shape := range s.shapes {
+		switch shape.kind {
+		case "hull":
+			record("shape hull", len(shape.points), shape.points)
+		case "mesh":
+			record("shape mesh", len(shape.points), len(shape.triangles), shape.points, shape.triangles)
+		default:
+			record("shape", shape.kind, shape.size[:sizeCount[shape.kind]])
+		}
+	}
+	for _, b := range s.bodies {
+		record("body", map[bool]string{true: "dynamic", false: "static"}[b.dynamic], b.at, b.velocity, b.spin, b.friction, b.restitution, len(b.parts))
+		for _, p := range b.parts {
+			record("part", p.shape, p.offset, p.density)
+		}
+	}
+	for _, j := range s.joints {
+		record("joint", j.a, j.b, j.at)
+	}
+	for _, f := range s.forces {
+		record("force", f.body, f.force)
+	}
+	return text.Bytes()
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// result is the line that every engine's driver prints.
+type result struct {
+	Engine        string  `json:"engine"`
+	Workers       int     `json:"workers"`
+	Bodies        int     `json:"bodies"`
+	MeanMs        float64 `json:"mean_ms"`
+	P99Ms         float64 `json:"p99_ms"`
+	MeanY         float64 `json:"mean_y"`
+	TopY          float64 `json:"top_y"`
+	MeanSpeed     float64 `json:"mean_speed"`
+	Lost          int     `json:"lost"`
+	JointGap      float64 `json:"joint_gap"`
+	Hash          string  `json:"hash"`
+	AllocsPerTick float64 `json:"allocs_per_tick"`
+	BytesPerBody  int     `json:"bytes_per_body"`
+
+	stages physics.Stats // the mean times, and the last tick's counts
+}
+
+func run(s *scene, config physics.Config) (result, error) {
+	var problem error
+	config.OnProblem = func(p physics.Problem) { problem = p }
+	empty := heap()
+	w, err := build(s, config)
+	if err != nil {
+		return result{}, err
+	}
+	defer w.engine.Close()
+
+	r := result{Engine: "clinker", Workers: w.engine.Team().Workers()}
+	times, lastQuarter := make([]float64, 0, s.steps), s.steps-max(1, s.steps/4)
+	var before, after runtime.MemStats
+	for step := 0; step < s.steps && problem == nil; step++ {
+		if step == lastQuarter {
+			runtime.ReadMemStats(&before)
+		}
+		start := time.Now()
+		w.tick()
+		if took := time.Since(start); step >= s.skip {
+			times = append(times, took.Seconds()*1000)
+			r.addStages(w.engine.Stats(), 1/float64(s.steps-s.skip))
+		}
+	}
+	if problem != nil {
+		return r, problem
+	}
+	runtime.ReadMemStats(&after)
+	r.AllocsPerTick = round(float64(after.Mallocs-before.Mallocs) / float64(s.steps-lastQuarter))
+	r.BytesPerBody = (heap() - empty) / max(1, len(s.bodies))
+
+	slices.Sort(times)
+	for _, ms := range times {
+		r.MeanMs += ms / float64(len(times))
+	}
+	r.MeanMs, r.P99Ms = round(r.MeanMs), round(times[len(times)*99/100])
+	r.judge(s, w)
+	return r, nil
+}
+
+func heap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func round(x float64) float64 { return math.Round(x*1e4) / 1e4 }
+
+func (r *result) addStages(tick physics.Stats, share float64) {
+	mean := r.stages
+	r.stages = tick
+	r.stages.FoldMs, r.stages.ForcesMs = mean.FoldMs+share*tick.FoldMs, mean.ForcesMs+share*tick.ForcesMs
+	r.stages.BroadPhaseMs, r.stages.ContactsMs = mean.BroadPhaseMs+share*tick.BroadPhaseMs, mean.ContactsMs+share*tick.ContactsMs
+	r.stages.IslandsMs, r.stages.SolverMs = mean.IslandsMs+share*tick.IslandsMs, mean.SolverMs+share*tick.SolverMs
+	r.stages.WriteBackMs = mean.WriteBackMs + share*tick.WriteBackMs
+}
+
+// judge fills in how the scene ended.
+func (r *result) judge(s *scene, w *world) {
+	r.TopY, r.Hash = -1e30, fmt.Sprintf("%016x", w.engine.Hash())
+	for i, b := range s.bodies {
+		if !b.dynamic {
+			continue
+		}
+		y := w.pose(i).Position.Y()
+		r.Bodies, r.MeanY, r.TopY = r.Bodies+1, r.MeanY+y, max(r.TopY, y)
+		r.MeanSpeed += clinker.Get[components.Velocity](&w.World, w.bodies[i]).Linear.Len()
+		if !(y > -2) {
+			r.Lost++
+		}
+	}
+	count := float64(max(1, r.Bodies))
+	r.MeanY, r.TopY, r.MeanSpeed = round(r.MeanY/count), round(r.TopY), round(r.MeanSpeed/count)
+	for _, j := range s.joints {
+		anchor := func(i int) mgl64.Vec3 {
+			t := w.pose(i)
+			return t.Position.Add(t.Rotation.Normalize().Rotate(mgl64.Vec3(j.at).Sub(s.bodies[i].at)))
+		}
+		r.JointGap = max(r.JointGap, round(anchor(j.a).Sub(anchor(j.b)).Len()))
+	}
+}

@@ -1,0 +1,264 @@
+package main
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// standard lists the scenes that are raced. Each builder's comment says what it is for.
+var standard = []struct {
+	name  string
+	build func() *scene
+}{
+	{"pyramid", func() *scene { return pyramid(15) }},
+	{"wall", func() *scene { return walls(1, 100, 200) }},
+	{"islands", func() *scene { return walls(14, 10, 100) }},
+	{"pile", func() *scene { return pile(16, 16) }},
+	{"terrain", func() *scene { return terrain(21, 100) }},
+	{"net", func() *scene { return net(100) }},
+	{"wrecks", func() *scene { return wrecks(6, 8) }},
+	{"deck", func() *scene { return deck(4) }},
+	{"convoy", func() *scene { return convoy(8, 500) }},
+	{"fleet", func() *scene { return fleet(8, 500, false) }},
+	{"ragged", func() *scene { return fleet(8, 500, true) }},
+	{"sleepers", func() *scene { return sleepers(224, 100) }},
+}
+
+func newScene(steps int) *scene { return &scene{steps: steps, skip: 1, gravity: -9.81} }
+
+func (s *scene) shape(shape sceneShape) int {
+	s.shapes = append(s.shapes, shape)
+	return len(s.shapes) - 1
+}
+
+func (s *scene) box(x, y, z float64) int { return s.shape(sceneShape{kind: "box", size: vec{x, y, z}}) }
+
+// body returns the new body, which is good until the next is added.
+func (s *scene) body(at vec, parts ...scenePart) *sceneBody {
+	s.bodies = append(s.bodies, sceneBody{dynamic: true, at: at, friction: 0.6, parts: parts})
+	return &s.bodies[len(s.bodies)-1]
+}
+
+func (s *scene) single(at vec, shape int, density float64) *sceneBody {
+	return s.body(at, scenePart{shape: shape, density: density})
+}
+
+func (s *scene) static(at vec, shape int) { s.single(at, shape, 1000).dynamic = false }
+func (s *scene) ground(half float64)      { s.static(vec{0, -1, 0}, s.box(half, 1, half)) }
+func (s *scene) pushLast(force vec) {
+	s.forces = append(s.forces, sceneForce{len(s.bodies) - 1, force})
+}
+
+func (s *scene) pen(half, height float64) {
+	s.ground(half + 2)
+	alongX, alongZ := s.box(half+2, height, 1), s.box(1, height, half+2)
+	for _, side := range []float64{-1, 1} {
+		s.static(vec{0, height, side * (half + 1)}, alongX)
+		s.static(vec{side * (half + 1), height, 0}, alongZ)
+	}
+}
+
+// grid yields the places of a grid, counted from its middle.
+func grid(across, along int) func(yield func(x, z float64) bool) {
+	return func(yield func(x, z float64) bool) {
+		for i := range across * along {
+			if !yield(float64(i/along)-float64(across-1)/2, float64(i%along)-float64(along-1)/2) {
+				return
+			}
+		}
+	}
+}
+
+type dice struct{ *rand.Rand }
+
+func newDice(seed uint64) dice           { return dice{rand.New(rand.NewPCG(seed, 0))} }
+func (d dice) within(by float64) float64 { return (2*d.Float64() - 1) * by }
+
+// pyramid is 2 m boxes dropped layer on layer: one large island.
+func pyramid(layers int) *scene {
+	s := newScene(300)
+	s.ground(50)
+	box := s.box(1, 1, 1)
+	for layer := range layers {
+		for x, z := range grid(layers-layer, layers-layer) {
+			s.single(vec{2 * x, 1 + 2.5*float64(layer), 2 * z}, box, 1000)
+		}
+	}
+	return s
+}
+
+// walls is triangular walls, one box thick: one tall island, or many small ones.
+func walls(side, base, steps int) *scene {
+	s, spacing := newScene(steps), float64(base+1)
+	s.ground(float64(side)*spacing/2 + 5)
+	box := s.box(0.5, 0.5, 0.5)
+	for x, z := range grid(side, side) {
+		for row := range base {
+			for along := range grid(base-row, 1) {
+				s.single(vec{x*spacing + along, float64(row) + 0.5, z * spacing}, box, 100)
+			}
+		}
+	}
+	return s
+}
+
+func (s *scene) assortment(d dice) []int {
+	const corners = 16
+	rock := sceneShape{kind: "hull"}
+	for i := range corners {
+		y, r := 1-2*(float64(i)+0.5)/corners, 0.57+d.within(0.03)
+		sin, cos := math.Sincos(float64(i) * 2.39996)
+		rock.points = append(rock.points, vec{r * math.Sqrt(1-y*y) * cos, r * y, r * math.Sqrt(1-y*y) * sin})
+	}
+	return []int{s.box(0.5, 0.35, 0.45), s.shape(sceneShape{kind: "sphere", size: vec{0.5}}), s.shape(sceneShape{kind: "capsule", size: vec{0.3, 0.3}}), s.shape(rock)}
+}
+
+// pile is boxes, spheres, capsules and hulls poured into a pen: contacts keep changing.
+func pile(side, layers int) *scene {
+	s, d := newScene(300), newDice(1)
+	s.pen(float64(side)*0.75+1, float64(layers+2))
+	shapes := s.assortment(d)
+	for layer := range layers {
+		for x, z := range grid(side, side) {
+			s.single(vec{1.5*x + d.within(0.1), 1 + 1.5*float64(layer), 1.5*z + d.within(0.1)}, shapes[d.IntN(len(shapes))], 1000)
+		}
+	}
+	return s
+}
+
+// terrain is convex shapes tumbling over a hilly triangle mesh.
+func terrain(side, cells int) *scene {
+	s, hills, row := newScene(400), sceneShape{kind: "mesh"}, cells+1
+	for z, x := range grid(row, row) {
+		middle := float64(cells) / 2
+		hills.points = append(hills.points, vec{3 * x, 5 + 5*math.Sin((x+middle)/2)*math.Cos((z+middle)/2), 3 * z})
+	}
+	for i := range cells * cells {
+		a := i/cells*row + i%cells
+		hills.triangles = append(hills.triangles, [3]int{a, a + row, a + 1}, [3]int{a + 1, a + row, a + row + 1})
+	}
+	s.static(vec{}, s.shape(hills))
+	for layer, shape := range s.assortment(newDice(2)) {
+		for x, z := range grid(side, side) {
+			s.single(vec{7.5 * x, 15 + 2*float64(layer), 7.5 * z}, shape, 1000).restitution = 0.3
+		}
+	}
+	return s
+}
+
+// net is a curtain of spheres on ball joints, hung from its top row and set swinging.
+func net(side int) *scene {
+	s := newScene(100)
+	ball := s.shape(sceneShape{kind: "sphere", size: vec{0.2}})
+	for i := range side * side {
+		x, row := float64(i/side), float64(i%side)
+		y := float64(side) + 10 - row
+		b := s.single(vec{x, y, 0}, ball, 1000)
+		if b.dynamic, b.velocity = row > 0, (vec{0, 0, row / float64(side)}); row > 0 {
+			s.joints = append(s.joints, sceneJoint{i - 1, i, vec{x, y + 0.5, 0}})
+		}
+		if row > 0 && x > 0 {
+			s.joints = append(s.joints, sceneJoint{i - side, i, vec{x - 0.5, y, 0}})
+		}
+	}
+	return s
+}
+
+// boat is planks of 0.5 × 0.25 × 0.6 m: two floors of 10 × 20, then courses around the rim.
+func boat(count int, plank func() int) (parts []scenePart) {
+	for layer := 0; len(parts) < count; layer++ {
+		for x, z := range grid(10, 20) {
+			if layer < 2 || math.Abs(x) > 4 || math.Abs(z) > 9 {
+				parts = append(parts, scenePart{plank(), vec{0.5 * x, 0.25 * float64(layer), 0.6 * z}, 500})
+			}
+		}
+	}
+	return parts[:count]
+}
+
+func (s *scene) evenBoat(count int) []scenePart {
+	plank := s.box(0.25, 0.125, 0.3)
+	return boat(count, func() int { return plank })
+}
+
+// convoy is compound boats coasting and turning with nothing to touch: the cost of merely moving.
+func convoy(side, parts int) *scene {
+	s := newScene(300)
+	s.gravity = 0
+	planks := s.evenBoat(parts)
+	for x, z := range grid(side, side) {
+		b := s.body(vec{30 * x, 0, 30 * z}, planks...)
+		b.velocity, b.spin = vec{0, 0, 5}, vec{0, 0.3, 0}
+	}
+	return s
+}
+
+// fleet is compound boats afloat, each under thrust with four loose crates aboard. Ragged
+// planks are of unequal sizes and leave gaps, so that none can be merged with another.
+func fleet(side, parts int, ragged bool) *scene {
+	s, d := newScene(600), newDice(4)
+	s.water = &water{0, 1000}
+	planks, crate := s.evenBoat(parts), s.box(0.4, 0.4, 0.4)
+	if ragged {
+		planks = boat(parts, func() int { return s.box(0.235+d.within(0.012), 0.12+d.within(0.004), 0.285+d.within(0.012)) })
+	}
+	for x, z := range grid(side, side) {
+		s.body(vec{12 * x, -0.2, 30 * z}, planks...)
+		s.pushLast(vec{0, 0, 8000})
+		for dx, dz := range grid(2, 2) {
+			s.single(vec{12*x + 2*dx, 0.6, 30*z + 4*dz}, crate, 200)
+		}
+	}
+	return s
+}
+
+// deck is beached boats, each under 126 crates: many contacts on one body, which no colouring can spread.
+func deck(side int) *scene {
+	s := newScene(200)
+	s.ground(20 * float64(side))
+	planks, crate := s.evenBoat(500), s.box(0.2, 0.2, 0.2)
+	for x, z := range grid(side, side) {
+		s.body(vec{8 * x, 0.125, 15 * z}, planks...)
+		for dx, dz := range grid(7, 18) {
+			s.single(vec{8*x + 0.55*dx, 0.71, 15*z + 0.55*dz}, crate, 500)
+		}
+	}
+	return s
+}
+
+// wrecks is open tubs of 32 boxes each, heaped in a pen: compound against compound.
+func wrecks(side, layers int) *scene {
+	s, d := newScene(300), newDice(3)
+	s.pen(float64(side)*1.5+1, float64(layers+4))
+	block := s.box(0.25, 0.25, 0.25)
+	var tub []scenePart
+	for course := range 3 {
+		for x, z := range grid(4, 4) {
+			if course == 0 || (math.Abs(x) > 1) != (math.Abs(z) > 1) {
+				tub = append(tub, scenePart{block, vec{0.5 * x, 0.5 * float64(course), 0.5 * z}, 500})
+			}
+		}
+	}
+	for layer := range layers {
+		for x, z := range grid(side, side) {
+			s.body(vec{3*x + d.within(0.4), 2 + 3*float64(layer), 3*z + d.within(0.4)}, tub...).spin = vec{d.within(2), d.within(2), d.within(2)}
+		}
+	}
+	return s
+}
+
+// sleepers is a field of boxes that fall asleep, and a few hovering ones that a standing force keeps awake.
+func sleepers(side, movers int) *scene {
+	s := newScene(600)
+	s.sleep, s.skip = true, 120
+	s.ground(float64(side + 5))
+	box := s.box(0.5, 0.5, 0.5)
+	for x, z := range grid(side, side) {
+		s.single(vec{2 * x, 0.5, 2 * z}, box, 1000)
+	}
+	for x := range grid(movers, 1) {
+		s.single(vec{2 * x, 10, 0}, box, 1000).velocity = vec{0, 0, 1}
+		s.pushLast(vec{0, 9810, 0})
+	}
+	return s
+}

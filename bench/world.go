@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+var errUnsupported = errors.New("the engine lacks something that the scene needs")
+
+// world is a scene built through the public API.
+type world struct {
+	ecs.World
+	engine   *physics.Engine
+	schedule *clinker.Schedule
+	bodies   []ecs.Entity
+}
+
+func build(s *scene, config physics.Config) (*world, error) {
+	w := &world{World: ecs.NewWorld()}
+	config.Gravity, config.NeverSleep = components.Some(mgl64.Vec3{0, s.gravity, 0}), !s.sleep
+	var err error
+	if w.engine, err = physics.New(&w.World, config); err != nil {
+		return nil, err
+	}
+	w.schedule = w.engine.Schedule()
+	if s.water != nil {
+		w.engine.Spawn(components.Water{Level: s.water.level, Density: s.water.density})
+		w.schedule.Add(clinker.Forces, buoyancy.New(w.engine))
+	}
+	shapes := make([]components.Shape, len(s.shapes))
+	for i, shape := range s.shapes {
+		if shapes[i], err = w.shape(shape); err != nil {
+			return nil, fmt.Errorf("shape %d: %w", i, err)
+		}
+	}
+	for _, b := range s.bodies {
+		w.bodies = append(w.bodies, w.engine.Spawn(bodyValues(b, shapes, s.water != nil)...))
+	}
+	if len(s.joints) > 0 {
+		return nil, errUnsupported
+	}
+	for _, f := range s.forces {
+		if old := clinker.Get[components.ConstantForce](&w.World, w.bodies[f.body]); old != nil {
+			f.force = old.Force.Add(f.force)
+		}
+		clinker.Set(&w.World, w.bodies[f.body], components.ConstantForce{Force: f.force})
+	}
+	return w, nil
+}
+
+func (w *world) shape(s sceneShape) (components.Shape, error) {
+	switch s.kind {
+	case "box":
+		return components.Box(s.size[0], s.size[1], s.size[2]), nil
+	case "sphere":
+		return components.Sphere(s.size[0]), nil
+	case "capsule":
+		return components.Capsule(s.size[0], s.size[1]), nil
+	}
+	return components.Shape{}, errUnsupported
+}
+
+func bodyValues(b sceneBody, shapes []components.Shape, afloat bool) []any {
+	values := []any{components.Body{Kind: components.Static}, components.Transform{Position: b.at}}
+	if b.dynamic {
+		values = append(values, components.Body{}, components.Velocity{Linear: b.velocity, Angular: b.spin})
+	}
+	for _, p := range b.parts {
+		part := clinker.Child{shapes[p.shape], components.Collider{Friction: components.Some(b.friction), Restitution: b.restitution}}
+		if b.dynamic {
+			part = append(part, components.Mass{Density: p.density})
+		}
+		if b.dynamic && afloat {
+			part = append(part, components.Buoyant{})
+		}
+		if len(b.parts) == 1 && p.offset == (vec{}) {
+			return append(values, part...)
+		}
+		values = append(values, append(part, components.Transform{Position: p.offset}))
+	}
+	return values
+}
+
+func (w *world) tick() { w.schedule.Update(&w.World) }
+
+// pose returns the transform of body i.
+func (w *world) pose(i int) *components.Transform {
+	return clinker.Get[components.Transform](&w.World, w.bodies[i])
+}

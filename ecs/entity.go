@@ -1,0 +1,58 @@
+package ecs
+
+import (
+	"reflect"
+
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Get returns an entity's component, or nil if it has none or is not alive. The
+// pointer is good until an entity or a component is next added or removed.
+func Get[T any](world *ecs.World, entity ecs.Entity) *T {
+	if !Alive(world, entity) {
+		return nil
+	}
+	return (*T)(world.Get(entity, ecs.ComponentID[T](world)))
+}
+
+// Set gives an entity the component values, adding the components that it lacks.
+func Set(world *ecs.World, entity ecs.Entity, values ...any) {
+	ids, list := identify(world, values)
+	for i, id := range ids {
+		if !world.Has(entity, id) {
+			world.Add(entity, id)
+		}
+		store(world, entity, id, list[i])
+	}
+}
+
+// Remove takes a component off an entity, if it has it.
+func Remove[T any](world *ecs.World, entity ecs.Entity) {
+	if id := ecs.ComponentID[T](world); world.Has(entity, id) {
+		world.Remove(entity, id)
+	}
+}
+
+// Alive is the world's Alive, but false where that would panic: for an entity that
+// comes from another world, a file or the network.
+func Alive(world *ecs.World, entity ecs.Entity) (alive bool) {
+	defer func() { _ = recover() }()
+	if entity.IsZero() || !world.Alive(entity) {
+		return false
+	}
+	_ = world.Mask(entity) // This panics on a generation that has not been given out yet.
+	return true
+}
+
+// identify accepts components by value or by pointer.
+func identify(world *ecs.World, values []any) (ids []ecs.ID, list []reflect.Value) {
+	for _, value := range values {
+		v := reflect.Indirect(reflect.ValueOf(value))
+		ids, list = append(ids, ecs.TypeID(world, v.Type())), append(list, v)
+	}
+	return ids, list
+}
+
+func store(world *ecs.World, entity ecs.Entity, id ecs.ID, value reflect.Value) {
+	reflect.NewAt(value.Type(), world.Get(entity, id)).Elem().Set(value)
+}

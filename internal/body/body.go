@@ -1,0 +1,158 @@
+package body
+
+import (
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// Kind says what moves a body.
+type Kind uint8
+
+// The kinds of body.
+const (
+	Dynamic   Kind = iota // forces
+	Kinematic             // its own velocity
+	Static                // nothing
+)
+
+// Tag is the owner's name for a body or a part. The simulation only hands it back.
+type Tag uint64
+
+// Body is one rigid body.
+type Body struct {
+	Origin geom.Vec3
+	Key    uint64 // Orders everything that a result depends on.
+	ID     int32  // A small number by which the stages index their own data.
+	Index  int32  // Its place among the awake bodies; negative if it is not listed there.
+	Options
+	Present bool // It takes part: its data is valid, and if dynamic it has mass.
+	Awake   bool
+	Held    Hold // what forbids sleep in this tick
+	Roused  bool // It woke during the step. The owner clears this.
+	Sensing bool // It has a sensor part.
+
+	kernel.Body
+
+	Rested   float32 // s spent nearly still
+	Extent   Extent
+	Fat      bvh.Box // its box in the broad phase
+	Previous struct {
+		Origin   geom.Vec3
+		Rotation kernel.Quat
+	} // its pose before the last step that moved it
+	Medium *Medium
+
+	Tag  Tag
+	Mass float64 // kg
+	Compound
+}
+
+// Hold is a reason why a body may not sleep.
+type Hold uint8
+
+// The holds.
+const (
+	Free Hold = iota
+	ByForce
+	BySystem
+	BySurface // It lies on a kinematic body that moves, or on a conveyor.
+	ByMotor
+)
+
+// Options are a body's settings that the kernels do not hold.
+type Options struct {
+	Kind       Kind
+	Locks      Locks
+	NeverSleep bool
+	Bullet     bool
+}
+
+// Locks has bits 0 to 2 for movement along the world's axes, and 3 to 5 for turning about them.
+type Locks uint8
+
+func (l Locks) axes() geom.Vec3 {
+	return geom.Vec3{X: float64(l & 1), Y: float64(l >> 1 & 1), Z: float64(l >> 2 & 1)}
+}
+
+func (l Locks) free() geom.Vec3 { return (^l).axes() }
+
+// Extent describes how much space a body takes, in its own space.
+type Extent struct {
+	Core      bvh.Box // The colliders lie within Round of this box.
+	Round     float32
+	Reach     float32 // from the centre of mass to the farthest point
+	Thickness float32 // about half the least width of the body as a whole
+}
+
+// Pose returns the pose of the body's origin.
+func (b *Body) Pose() geom.Pose { return geom.Pose{Position: b.Origin, Rotation: b.Rotation.Geom()} }
+
+// PreviousPose returns the pose before the last step that moved the body.
+func (b *Body) PreviousPose() geom.Pose {
+	return geom.Pose{Position: b.Previous.Origin, Rotation: b.Previous.Rotation.Geom()}
+}
+
+// WorldCenter returns the centre of mass.
+func (b *Body) WorldCenter() geom.Vec3 { return b.Origin.Add(b.Arm.Geom()) }
+
+// Inertia returns the inertia tensor in world axes.
+func (b *Body) Inertia() geom.Sym3 {
+	axes := b.Rotation.Geom().Mat()
+	return b.LocalInertia.Geom().Rotated(&axes)
+}
+
+// Bounds returns a box around the colliders.
+func (b *Body) Bounds() geom.Box {
+	frame := b.Pose().Frame()
+	return frame.Bound(b.Extent.Core.Geom()).Grown(float64(b.Extent.Round))
+}
+
+// Place sets the pose.
+func (b *Body) Place(origin geom.Vec3, rotation kernel.Quat) {
+	b.Orient(rotation)
+	b.setOrigin(origin)
+}
+
+// Settle forgets the previous pose, so that nothing is drawn between the two.
+func (b *Body) Settle() { b.Previous.Origin, b.Previous.Rotation = b.Origin, b.Rotation }
+
+// Travel moves the origin after the kernels have turned the body. shift is how far
+// the centre of mass moved, and arm was the body's Arm before.
+func (b *Body) Travel(shift, arm kernel.Vec) {
+	b.setOrigin(b.Origin.Add(shift.Geom().Add(arm.Geom().Sub(b.Arm.Geom()))))
+}
+
+func (b *Body) setOrigin(origin geom.Vec3) {
+	b.Origin, b.High = origin, kernel.ToVec(origin)
+	b.Low = kernel.ToVec(origin.Sub(b.High.Geom()))
+}
+
+// SetVelocity sets the velocity along the axes that are not locked.
+func (b *Body) SetVelocity(linear, angular geom.Vec3) {
+	b.Linear, b.Angular = kernel.ToVec(linear.Mul(b.Locks.free())), kernel.ToVec(angular.Mul((b.Locks >> 3).free()))
+}
+
+// VelocityAt returns the velocity of the material at a point in the world.
+func (b *Body) VelocityAt(point geom.Vec3) geom.Vec3 {
+	return b.Linear.Geom().Add(b.Angular.Geom().Cross(point.Sub(b.WorldCenter())))
+}
+
+// Moving reports whether the body has any velocity.
+func (b *Body) Moving() bool { return b.Linear != kernel.Vec{} || b.Angular != kernel.Vec{} }
+
+// AddLoad adds a force at the centre of mass, and a torque.
+func (b *Body) AddLoad(force, torque geom.Vec3) {
+	b.Force, b.Torque = kernel.ToVec(b.Force.Geom().Add(force)), kernel.ToVec(b.Torque.Geom().Add(torque))
+}
+
+// ClearLoads removes what force systems applied in the tick before.
+func (b *Body) ClearLoads() {
+	b.Force, b.Torque, b.Held = kernel.Vec{}, kernel.Vec{}, Free
+	if b.Medium != nil {
+		b.Medium.clear()
+	}
+}
+
+// Sleeping reports whether b is a dynamic body that is asleep.
+func (b *Body) Sleeping() bool { return b.Kind == Dynamic && !b.Awake }

@@ -1,0 +1,134 @@
+package body
+
+import (
+	"cmp"
+	"slices"
+	"sync/atomic"
+
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// Compound is a body's parts, all in body space, so that moving the body touches
+// none of them. Edits take effect together, in [Body.Commit].
+type Compound struct {
+	Parts    []*Part // by key
+	Sole     *Part   // the collider, if there is exactly one
+	Override *Override
+	Revision uint64 // changes with every commit
+
+	tree     *bvh.Tree[*Part] // the colliders, once there have been several
+	unsorted bool
+}
+
+// revisions is shared by all worlds, so that no number comes again after a reset or a restore.
+var revisions atomic.Uint64
+
+// SetPart adds a part to b, or changes one that it has.
+func (b *Body) SetPart(p *Part, spec Spec) {
+	if p.Body == nil {
+		b.unsorted = b.unsorted || len(b.Parts) > 0 && b.Parts[len(b.Parts)-1].Key > p.Key
+		p.Body, b.Parts = b, append(b.Parts, p)
+	}
+	p.Spec, p.Edited, p.Revision = spec, true, revisions.Add(1)
+	p.weigh()
+	b.index(p)
+}
+
+// RemovePart takes a part off b for good.
+func (b *Body) RemovePart(p *Part) {
+	p.Collides, p.Edited, p.Removed = false, true, true
+	b.index(p)
+}
+
+// index makes the tree agree with the part.
+func (c *Compound) index(p *Part) {
+	switch {
+	case c.tree == nil:
+	case p.Collides && p.leaf != 0:
+		c.tree.Move(p.leaf, bvh.Round(p.Bounds()))
+	case p.Collides:
+		p.leaf = c.tree.Add(bvh.Round(p.Bounds()), p)
+	case p.leaf != 0:
+		c.tree.Remove(p.leaf)
+		p.leaf = 0
+	}
+}
+
+// Commit sums the mass and measures the extent after edits. It reports whether
+// the tree of parts was built anew.
+func (b *Body) Commit() (rebuilt bool) {
+	b.Parts = slices.DeleteFunc(b.Parts, func(p *Part) bool { return p.Removed })
+	if b.unsorted {
+		slices.SortFunc(b.Parts, ByKey)
+		b.unsorted = false
+	}
+	var total shape.Moments
+	colliders := 0
+	b.Sole, b.Sensing, b.Revision = nil, false, revisions.Add(1)
+	for _, p := range b.Parts {
+		total.Add(&p.moments)
+		p.Edited = false
+		if p.Collides {
+			colliders++
+			b.Sole, b.Sensing = p, b.Sensing || p.Sensor
+		}
+	}
+	if colliders > 1 {
+		b.Sole = nil
+		if b.tree == nil {
+			b.tree = new(bvh.Tree[*Part])
+			for _, p := range b.Parts {
+				b.index(p)
+			}
+		}
+	}
+	rebuilt = b.tree != nil && b.tree.Settle()
+	b.setMass(&total)
+	b.measure()
+	return rebuilt
+}
+
+// ByKey orders parts.
+func ByKey(a, b *Part) int { return cmp.Compare(a.Key, b.Key) }
+
+// HasColliders reports whether any part collides.
+func (c *Compound) HasColliders() bool { return c.Sole != nil || c.tree != nil && c.tree.Len() > 0 }
+
+// Colliders appends to found, in no fixed order, at least those colliders that
+// overlap a box in body space.
+func (c *Compound) Colliders(box geom.Box, found []*Part) []*Part {
+	switch {
+	case c.Sole != nil:
+		return append(found, c.Sole)
+	case c.tree == nil:
+		return found
+	}
+	rounded := bvh.Round(box)
+	return c.tree.Overlapping(&rounded, found)
+}
+
+func (b *Body) measure() {
+	var core geom.Box
+	var round, thickness float64
+	switch {
+	case b.Sole != nil:
+		frame, s := b.Sole.Pose.Frame(), &b.Sole.Shape
+		core, round, thickness = frame.Bound(s.Core()), s.Radius(), s.Thickness()
+	case b.HasColliders():
+		// Thin planks make a thick boat, but two beads far apart do not.
+		core = b.tree.Bounds()
+		var volume float64
+		for _, p := range b.Parts {
+			if p.Collides && !p.Sensor {
+				volume += p.volume
+			}
+		}
+		thickness = min(core.Half().Least(), geom.Cbrt(volume)/2)
+	default:
+		core = geom.Around(b.Center.Geom(), geom.Splat(b.gyration()))
+	}
+	reach := core.Center().Sub(b.Center.Geom()).Abs().Add(core.Half()).Len() + round
+	b.Extent = Extent{Core: bvh.Round(core), Round: float32(round), Reach: float32(reach), Thickness: float32(thickness)}
+}

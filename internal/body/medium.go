@@ -1,0 +1,124 @@
+package body
+
+import "github.com/clinker-physics/clinker/internal/geom"
+
+// Medium is how a body's surroundings, such as water, answer its motion within a
+// tick. Such forces can be too stiff to apply explicitly, so the solver integrates
+// them implicitly in every substep. All is in world axes, about the centre of mass.
+type Medium struct {
+	Active bool
+	MediumLoad
+
+	// These two carry over from the tick before.
+	Unseen  Six     // what contacts and joints changed after the medium last acted
+	Carried float64 // twice the kinetic energy of the added mass
+
+	// The solver's, within a tick.
+	Last     Six       // the velocity when the medium last acted
+	Momentum Six       // of the added mass
+	Applied  Six       // the change of velocity that it made then
+	Power    float64   // the value of Drag at the start of the tick
+	Mass     Form      // the added mass, with the terms that keep springs stable
+	Rigid    geom.Sym3 // the body's own inertia
+}
+
+// MediumLoad is what force systems state anew in each tick.
+type MediumLoad struct {
+	Force, Torque geom.Vec3
+	// Lever is Σ f·rᵀ by columns, for forces f that keep their direction while their
+	// arms r turn with the body.
+	Lever     geom.Mat3
+	Stiffness Form
+	Damping   Form // force in proportion to speed
+	Drag      Form // the same at the start of the tick, but it grows with the square
+	Inertia   Form // added mass
+}
+
+// Six is a linear and an angular quantity together.
+type Six [6]float64
+
+// Join makes a Six.
+func Join(linear, angular geom.Vec3) Six {
+	return Six{linear.X, linear.Y, linear.Z, angular.X, angular.Y, angular.Z}
+}
+
+// Split is the inverse of [Join].
+func (s *Six) Split() (linear, angular geom.Vec3) {
+	return geom.Vec3{X: s[0], Y: s[1], Z: s[2]}, geom.Vec3{X: s[3], Y: s[4], Z: s[5]}
+}
+
+// Dot returns s · t.
+func (s *Six) Dot(t *Six) float64 {
+	return s[0]*t[0] + s[1]*t[1] + s[2]*t[2] + (s[3]*t[3] + s[4]*t[4] + s[5]*t[5])
+}
+
+// Form is Σ c·(u − J·v)² for a body's velocity v, over elements that each have a
+// row J, a coefficient c and a speed u of their own. It can never be negative, and
+// so a medium can never drive a body unstable.
+type Form struct {
+	Matrix [21]float64 // Σ c·J·Jᵀ, the lower triangle by rows
+	Pull   Six         // Σ c·u·J
+	Rest   float64     // Σ c·u²
+}
+
+// Add adds an element.
+func (f *Form) Add(row *Six, coefficient, speed float64) {
+	if coefficient == 0 {
+		return
+	}
+	a, b, c, d, e, g := row[0], row[1], row[2], row[3], row[4], row[5]
+	m, k := &f.Matrix, coefficient*a
+	m[0] += k * a
+	k = coefficient * b
+	m[1], m[2] = m[1]+k*a, m[2]+k*b
+	k = coefficient * c
+	m[3], m[4], m[5] = m[3]+k*a, m[4]+k*b, m[5]+k*c
+	k = coefficient * d
+	m[6], m[7], m[8], m[9] = m[6]+k*a, m[7]+k*b, m[8]+k*c, m[9]+k*d
+	k = coefficient * e
+	m[10], m[11], m[12], m[13], m[14] = m[10]+k*a, m[11]+k*b, m[12]+k*c, m[13]+k*d, m[14]+k*e
+	k = coefficient * g
+	m[15], m[16], m[17], m[18], m[19], m[20] = m[15]+k*a, m[16]+k*b, m[17]+k*c, m[18]+k*d, m[19]+k*e, m[20]+k*g
+	if speed != 0 {
+		for i, j := range row {
+			f.Pull[i] += coefficient * speed * j
+		}
+		f.Rest += coefficient * speed * speed
+	}
+}
+
+// Apply returns the matrix times v.
+func (f *Form) Apply(v *Six) Six {
+	m := &f.Matrix
+	return Six{
+		v.Dot(&Six{m[0], m[1], m[3], m[6], m[10], m[15]}),
+		v.Dot(&Six{m[1], m[2], m[4], m[7], m[11], m[16]}),
+		v.Dot(&Six{m[3], m[4], m[5], m[8], m[12], m[17]}),
+		v.Dot(&Six{m[6], m[7], m[8], m[9], m[13], m[18]}),
+		v.Dot(&Six{m[10], m[11], m[12], m[13], m[14], m[19]}),
+		v.Dot((*Six)(m[15:])),
+	}
+}
+
+// At returns the value of the form.
+func (f *Form) At(v *Six) float64 {
+	mv := f.Apply(v)
+	return max(0, f.Rest-2*f.Pull.Dot(v)+mv.Dot(v))
+}
+
+// Immerse returns the body's medium, ready for this tick's elements.
+func (b *Body) Immerse() *Medium {
+	if b.Medium == nil {
+		b.Medium = new(Medium)
+	}
+	b.Medium.Active = true
+	return b.Medium
+}
+
+func (m *Medium) clear() {
+	if !m.Active {
+		m.Unseen, m.Carried = Six{}, 0
+		return
+	}
+	m.Active, m.MediumLoad = false, MediumLoad{}
+}

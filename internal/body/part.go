@@ -1,0 +1,111 @@
+package body
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/collide"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// Part is one piece of a body.
+type Part struct {
+	Key  uint64
+	Body *Body
+	Spec
+	Tag      Tag
+	Revision uint64 // changes with Spec
+
+	Edited  bool // Since the last commit; it stays set on a removed part.
+	Removed bool
+	leaf    bvh.Leaf
+	volume  float64
+	moments shape.Moments // by mass, in body space
+}
+
+// Spec is all that a game states about a part. Equal specs need no work.
+type Spec struct {
+	Pose  geom.Pose // in body space
+	Shape shape.Shape
+	Mass  float64 // kg
+	Material
+	Layers, Mask uint32
+
+	Collides  bool
+	Sensor    bool
+	Displaces bool
+}
+
+// Material is how a surface meets another.
+type Material struct {
+	Friction, Restitution         float32
+	Rolling                       float32    // a share of the radius
+	Surface                       kernel.Vec // m/s, in body space
+	FrictionRule, RestitutionRule Rule
+}
+
+// Rule makes one coefficient of two. Where two parts differ, the later rule wins.
+type Rule uint8
+
+// The rules.
+const (
+	Usual Rule = iota
+	Average
+	Least
+	Product
+	Greatest
+)
+
+// Combine returns the friction and restitution between two surfaces.
+func Combine(a, b *Material) (friction, restitution float32) {
+	friction = float32(math.Sqrt(float64(a.Friction * b.Friction)))
+	return max(a.FrictionRule, b.FrictionRule).apply(a.Friction, b.Friction, friction),
+		max(a.RestitutionRule, b.RestitutionRule).apply(a.Restitution, b.Restitution, max(a.Restitution, b.Restitution))
+}
+
+func (r Rule) apply(a, b, usual float32) float32 {
+	switch r {
+	case Average:
+		return (a + b) / 2
+	case Least:
+		return min(a, b)
+	case Product:
+		return a * b
+	case Greatest:
+		return max(a, b)
+	}
+	return usual
+}
+
+// Sees reports whether the layers let two parts meet. Sensors do not see each other.
+func (p *Part) Sees(other *Part) bool {
+	return p.Layers&other.Mask != 0 && other.Layers&p.Mask != 0 && (!p.Sensor || !other.Sensor)
+}
+
+// Bounds returns a box around the part, in body space.
+func (p *Part) Bounds() geom.Box {
+	frame := p.Pose.Frame()
+	return p.Shape.Bounds(&frame)
+}
+
+// Convex returns the part's shape in the space where its body has the given pose.
+func (p *Part) Convex(bodyPose geom.Pose) collide.Convex {
+	if p.Pose != (geom.Pose{Rotation: geom.Identity}) {
+		bodyPose = bodyPose.Mul(p.Pose)
+	}
+	return collide.Convex{Shape: p.Shape, Frame: bodyPose.Frame()}
+}
+
+func (p *Part) weigh() {
+	solid := p.Shape.Moments()
+	p.volume, p.moments = solid.Amount, shape.Moments{}
+	if p.Mass > 0 {
+		frame := p.Pose.Frame()
+		if solid.Amount == 0 {
+			solid.Amount = 1 // With no shape it is a point.
+		}
+		p.moments = solid.Scaled(p.Mass / solid.Amount).Placed(&frame)
+	}
+}

@@ -1,0 +1,149 @@
+// Package broad finds the pairs of bodies whose boxes overlap.
+//
+// Each body has one entry however many parts it has. The entry's box is larger
+// than the body, so only bodies that have left theirs cost anything in a tick.
+package broad
+
+import (
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/jobs"
+)
+
+// Phase holds the bodies that have colliders.
+type Phase struct {
+	static, moving bvh.Tree[*body.Body]
+	entries        []entry // by body ID
+	changed        []*body.Body
+
+	known   func(a, b *body.Body) bool
+	workers []worker
+	search  func(worker, start, end int)
+}
+
+type entry struct {
+	leaf    bvh.Leaf
+	static  bool
+	changed bool
+}
+
+type worker struct {
+	near  []*body.Body
+	pairs [][2]*body.Body
+	_     [64]byte
+}
+
+// New returns an empty phase. It will not report pairs for which known is true.
+func New(workers int, known func(a, b *body.Body) bool) *Phase {
+	p := &Phase{known: known, workers: make([]worker, workers)}
+	p.search = p.searchFrom
+	return p
+}
+
+// Refit gives b a new fat box if it has left the one it has, or has slowed down
+// and no longer needs so much, and reports whether it did. step is how far b is
+// likely to move in a tick. It may be called for different bodies at once.
+func Refit(b *body.Body, step geom.Vec3) bool {
+	const ticksAhead = 4
+	needed, fat := b.Bounds().Grown(body.Speculative/2), b.Fat.Geom()
+	if fat.Contains(needed) && needed.Grown(8*body.Padding+2*ticksAhead*step.Len()).Contains(fat) {
+		return false
+	}
+	b.Fat = bvh.Round(needed.Grown(body.Padding).Swept(step.Scale(ticksAhead)))
+	return true
+}
+
+// Set enters b with its fat box, or moves its entry there, and looks for its pairs
+// in the next search.
+func (p *Phase) Set(b *body.Body) {
+	for int(b.ID) >= len(p.entries) {
+		p.entries = append(p.entries, entry{})
+	}
+	e := &p.entries[b.ID]
+	if e.leaf == 0 {
+		e.static = b.Kind == body.Static
+		e.leaf = p.tree(e).Add(b.Fat, b)
+	} else {
+		p.tree(e).Move(e.leaf, b.Fat)
+	}
+	if !e.changed {
+		e.changed, p.changed = true, append(p.changed, b)
+	}
+}
+
+// Has reports whether b has an entry.
+func (p *Phase) Has(b *body.Body) bool {
+	return int(b.ID) < len(p.entries) && p.entries[b.ID].leaf != 0
+}
+
+// Remove takes b out, if it is in.
+func (p *Phase) Remove(b *body.Body) {
+	if p.Has(b) {
+		e := &p.entries[b.ID]
+		p.tree(e).Remove(e.leaf)
+		*e = entry{}
+	}
+}
+
+func (p *Phase) tree(e *entry) *bvh.Tree[*body.Body] {
+	if e.static {
+		return &p.static
+	}
+	return &p.moving
+}
+
+// Settle makes the phase ready to be searched.
+func (p *Phase) Settle() {
+	p.static.Settle()
+	p.moving.Settle()
+}
+
+// Near appends to found, in no fixed order, the bodies whose fat boxes overlap box.
+func (p *Phase) Near(box *bvh.Box, staticOnly bool, found []*body.Body) []*body.Body {
+	if !staticOnly {
+		found = p.moving.Overlapping(box, found)
+	}
+	return p.static.Overlapping(box, found)
+}
+
+// FindPairs calls add, in no fixed order and perhaps twice, for each new pair.
+func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
+	const grain = 64
+	team.For(len(p.changed), grain, p.search)
+	for _, b := range p.changed {
+		p.entries[b.ID].changed = false
+	}
+	clear(p.changed)
+	p.changed = p.changed[:0]
+	for i := range p.workers {
+		w := &p.workers[i]
+		for _, pair := range w.pairs {
+			add(pair[0], pair[1])
+		}
+		w.pairs = w.pairs[:0]
+	}
+}
+
+func (p *Phase) searchFrom(worker, start, end int) {
+	w := &p.workers[worker]
+	for _, b := range p.changed[start:end] {
+		if !b.Present || !p.Has(b) {
+			continue
+		}
+		w.near = p.moving.Overlapping(&b.Fat, w.near[:0])
+		if b.Kind != body.Static {
+			w.near = p.static.Overlapping(&b.Fat, w.near)
+		}
+		for _, other := range w.near {
+			findsUs := p.entries[other.ID].changed && other.ID <= b.ID
+			if !findsUs && canMeet(b, other) && !p.known(b, other) {
+				w.pairs = append(w.pairs, [2]*body.Body{b, other})
+			}
+		}
+	}
+}
+
+func canMeet(a, b *body.Body) bool {
+	return a.Kind == body.Dynamic || b.Kind == body.Dynamic || a.Sensing || b.Sensing
+}

@@ -1,0 +1,51 @@
+package bvh
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// Box is an axis-aligned box in single precision.
+type Box struct{ Min, Max Point }
+
+// Point is a corner of a [Box].
+type Point struct{ X, Y, Z float32 }
+
+// Round returns a Box that holds b.
+func Round(b geom.Box) Box {
+	return Box{Point{-up(-b.Min.X), -up(-b.Min.Y), -up(-b.Min.Z)}, Point{up(b.Max.X), up(b.Max.Y), up(b.Max.Z)}}
+}
+
+// up adds more than rounding to the nearest float32 can take away.
+func up(x float64) float32 { return float32(x + float64(math.Abs(x)*1.2e-7)) }
+
+// Geom widens b.
+func (b *Box) Geom() geom.Box { return geom.Box{Min: b.Min.geom(), Max: b.Max.geom()} }
+
+func (p Point) geom() geom.Vec3 { return geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)} }
+
+// Overlaps reports whether b and c share a point.
+func (b *Box) Overlaps(c *Box) bool {
+	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X &&
+		b.Min.Z <= c.Max.Z && c.Min.Z <= b.Max.Z &&
+		b.Min.Y <= c.Max.Y && c.Min.Y <= b.Max.Y
+}
+
+func (b *Box) union(c *Box) Box {
+	return Box{
+		Point{min(b.Min.X, c.Min.X), min(b.Min.Y, c.Min.Y), min(b.Min.Z, c.Min.Z)},
+		Point{-min(-b.Max.X, -c.Max.X), -min(-b.Max.Y, -c.Max.Y), -min(-b.Max.Z, -c.Max.Z)},
+	}
+}
+
+// area is half the surface, to which the chance of being searched is proportional.
+func (b *Box) area() float32 {
+	x, y, z := b.Max.X-b.Min.X, b.Max.Y-b.Min.Y, b.Max.Z-b.Min.Z
+	return x*y + y*z + z*x
+}
+
+func (b *Box) unionArea(c *Box) float32 {
+	u := b.union(c)
+	return u.area()
+}

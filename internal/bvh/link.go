@@ -1,0 +1,112 @@
+package bvh
+
+// lean is how much two siblings may differ in height. Some slack lets rotations
+// shrink boxes; a limit keeps the height logarithmic even when all boxes coincide.
+const lean = 3
+
+// link descends toward the child that grows least, and pairs the leaf with the
+// node where going on would cost more area than stopping.
+func (t *Tree[T]) link(leaf Leaf) {
+	t.nodes[leaf].state, t.nodes[leaf].parent = settled, 0
+	if t.root == 0 {
+		t.root = leaf
+		return
+	}
+	box, sibling := t.nodes[leaf].box, t.root
+	for n := &t.nodes[sibling]; n.height > 0; n = &t.nodes[sibling] {
+		var cost [2]float32
+		for side, i := range n.children {
+			child := &t.nodes[i]
+			cost[side] = child.box.unionArea(&box)
+			if child.height > 0 {
+				cost[side] -= child.box.area()
+			}
+		}
+		if n.height <= lean && n.box.area() < min(cost[0], cost[1]) {
+			break
+		}
+		sibling = n.children[0]
+		if cost[1] < cost[0] {
+			sibling = n.children[1]
+		}
+	}
+	parent := t.nodes[sibling].parent
+	t.replaceChild(parent, sibling, t.join(sibling, leaf))
+	t.refit(parent)
+}
+
+func (t *Tree[T]) unlink(leaf Leaf) {
+	parent := t.nodes[leaf].parent
+	if parent == 0 {
+		t.root = 0
+		return
+	}
+	p := &t.nodes[parent]
+	above := p.parent
+	t.replaceChild(above, parent, p.children[0]^p.children[1]^leaf)
+	t.release(parent)
+	t.refit(above)
+}
+
+func (t *Tree[T]) replaceChild(parent, old, with Leaf) {
+	t.nodes[with].parent = parent
+	switch p := &t.nodes[parent]; {
+	case parent == 0:
+		t.root = with
+	case p.children[0] == old:
+		p.children[0] = with
+	default:
+		p.children[1] = with
+	}
+}
+
+// refit mends the path from i up to the first node that stays as it was.
+func (t *Tree[T]) refit(i Leaf) {
+	for ; i != 0; i = t.nodes[i].parent {
+		n := &t.nodes[i]
+		box, height := n.box, n.height
+		t.rotate(i)
+		if t.fit(i); n.box == box && n.height == height {
+			return
+		}
+	}
+}
+
+// rotate swaps a child of i with a grandchild on the other side, if that restores
+// the balance, or shrinks a box without upsetting it.
+func (t *Tree[T]) rotate(i Leaf) {
+	var gain float32
+	var down, up Leaf
+	children := t.nodes[i].children
+	for side, uncle := range children {
+		u, p := &t.nodes[uncle], &t.nodes[children[1-side]]
+		if p.height == 0 {
+			continue
+		}
+		for k, nephew := range p.children {
+			n, stays := &t.nodes[nephew], &t.nodes[p.children[1-k]]
+			if p.height > u.height+lean && n.height >= stays.height {
+				t.swap(uncle, nephew)
+				return
+			}
+			if !level(u.height, stays.height) || !level(n.height, 1+max(u.height, stays.height)) {
+				continue
+			}
+			if g := p.box.area() - u.box.unionArea(&stays.box); g > gain {
+				gain, down, up = g, uncle, nephew
+			}
+		}
+	}
+	if down != 0 {
+		t.swap(down, up)
+	}
+}
+
+func level(a, b int16) bool { return a-b <= lean && b-a <= lean }
+
+func (t *Tree[T]) swap(uncle, nephew Leaf) {
+	top, middle := t.nodes[uncle].parent, t.nodes[nephew].parent
+	t.replaceChild(top, uncle, nephew)
+	t.replaceChild(middle, nephew, uncle)
+	t.fit(middle)
+}

@@ -1,0 +1,64 @@
+package bvh
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+func randomBox(r *rand.Rand, spread float64) Box {
+	at := geom.Vec3{X: r.Float64(), Y: r.Float64(), Z: r.Float64()}
+	return Round(geom.Around(at.Scale(spread), geom.Vec3{X: r.Float64(), Y: r.Float64(), Z: r.Float64()}))
+}
+
+func TestSearchAgreesWithBruteForceUnderEdits(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	var tree Tree[int]
+	var items []int
+	boxes, leaves := map[int]Box{}, map[int]Leaf{}
+	for round := range 600 {
+		for edit := range 1 + r.IntN(3)*r.IntN(3)*r.IntN(20) {
+			box := randomBox(r, 15)
+			switch pick := r.IntN(5); {
+			case pick < 2 || len(items) == 0:
+				item := round*1000 + edit
+				items, boxes[item], leaves[item] = append(items, item), box, tree.Add(box, item)
+			case pick < 4:
+				item := items[r.IntN(len(items))]
+				boxes[item] = box
+				tree.Move(leaves[item], box)
+			default:
+				i := r.IntN(len(items))
+				tree.Remove(leaves[items[i]])
+				items = slices.Delete(items, i, i+1)
+			}
+		}
+		tree.Settle()
+		probe := randomBox(r, 15)
+		want := slices.DeleteFunc(slices.Clone(items), func(item int) bool { box := boxes[item]; return !box.Overlaps(&probe) })
+		if got := slices.Sorted(slices.Values(tree.Overlapping(&probe, nil))); !slices.Equal(got, want) {
+			t.Fatalf("round %d: found %v, want %v", round, got, want)
+		}
+	}
+}
+
+func TestHeightStaysLogarithmic(t *testing.T) {
+	const count = 4096
+	for name, place := range map[string]func(i float64) geom.Box{
+		"coincident": func(float64) geom.Box { return geom.Around(geom.Vec3{}, geom.Splat(1)) },
+		"in a row":   func(i float64) geom.Box { return geom.Around(geom.Vec3{X: i}, geom.Splat(0.5)) },
+		"nested":     func(i float64) geom.Box { return geom.Around(geom.Vec3{}, geom.Splat(1+i)) },
+	} {
+		var tree Tree[int]
+		for i := range count {
+			tree.Add(Round(place(float64(i))), i)
+			tree.Settle()
+		}
+		if limit := 2.5 * math.Log2(count); float64(tree.Height()) > limit {
+			t.Errorf("%s: height %d, want at most %g", name, tree.Height(), limit)
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// favour is how much better a later axis must be to replace an earlier one. Faces
+// give steadier contacts than edges, and rounding must not flip between equals.
+const favour = 2e-4 // m
+
+// separateBoxes tries the fifteen axes that can separate two boxes, in a's space.
+func separateBoxes(a, b *Convex, margin float64) Axis {
+	axesA, halfA, halfB := &a.Frame.Axes, a.Shape.Size, b.Shape.Size
+	r := geom.Mat3{X: axesA.Unapply(b.Frame.Axes.X), Y: axesA.Unapply(b.Frame.Axes.Y), Z: axesA.Unapply(b.Frame.Axes.Z)}
+	spans := geom.Mat3{X: r.X.Abs(), Y: r.Y.Abs(), Z: r.Z.Abs()}
+	offset := axesA.Unapply(b.Frame.Origin.Sub(a.Frame.Origin))
+
+	gaps := offset.Abs().Sub(halfA).Sub(spans.Apply(halfB))
+	i := gaps.Major()
+	normal, separation := geom.Axis(i), gaps.At(i)
+	gaps = r.Unapply(offset).Abs().Sub(halfB).Sub(spans.Unapply(halfA))
+	if j := gaps.Major(); gaps.At(j) > separation+favour {
+		normal, separation = r.Column(j), gaps.At(j)
+	}
+
+	edgeA, edgeB, toBeat := -1, -1, separation+favour
+	h := halfB.Array()
+	for j := 0; j < 3 && separation <= margin; j++ {
+		// Each component is the test for one of a's edges crossed with b's edge j.
+		j1, j2 := (j+1)%3, (j+2)%3
+		edge, span := r.Column(j), spans.Column(j)
+		reachA := geom.Vec3{X: halfA.Y*span.Z + halfA.Z*span.Y, Y: halfA.Z*span.X + halfA.X*span.Z, Z: halfA.X*span.Y + halfA.Y*span.X}
+		gaps := edge.Cross(offset).Abs().Sub(reachA).AddScaled(spans.Column(j2), -h[j1]).AddScaled(spans.Column(j1), -h[j2])
+		for i, gap := range gaps.Array() {
+			const parallel = 1e-6
+			lengthSq := 1 - edge.At(i)*edge.At(i)
+			if lengthSq > parallel && gap*math.Abs(gap) > toBeat*math.Abs(toBeat)*lengthSq {
+				edgeA, edgeB, separation = i, j, gap/math.Sqrt(lengthSq)
+				toBeat = separation
+			}
+		}
+	}
+	if edgeA >= 0 {
+		normal = geom.Axis(edgeA).Cross(r.Column(edgeB)).Unit()
+	}
+	axis := Axis{Normal: axesA.Apply(normal.Scale(sign(normal.Dot(offset)))), Separation: separation}
+	if edgeA >= 0 && separation <= margin {
+		fromA, toA := a.edge(axis.Normal, edgeA)
+		fromB, toB := b.edge(axis.Normal.Neg(), edgeB)
+		onA, onB := closestOnSegments(fromA, toA, fromB, toB)
+		axis.Witness, axis.Witnessed = onB, onB.Sub(onA).Reject(axis.Normal).LenSq() < margin*margin
+	}
+	return axis
+}
+
+// edge returns the box's edge along one of its axes that lies farthest in direction.
+func (c *Convex) edge(direction geom.Vec3, axis int) (from, to geom.Vec3) {
+	corner := c.Shape.Support(c.Frame.Axes.Unapply(direction))
+	return c.Frame.Apply(corner), c.Frame.Apply(corner.With(axis, -corner.At(axis)))
+}

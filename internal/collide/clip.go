@@ -1,0 +1,97 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// Point is a place where two shapes touch, or nearly.
+type Point struct {
+	Position   geom.Vec3 // on B's core
+	Separation float64   // along the axis
+	Tag        int32     // the caller's
+}
+
+// Clip appends to points those at which a and b come within margin along the axis.
+// It looks down the axis at the features that face each other and takes the corners
+// of their overlap.
+func (s *Scratch) Clip(a, b *Convex, axis *Axis, margin float64, points []Point) []Point {
+	normal, first := axis.Normal, len(points)
+	radii := a.Shape.Radius() + b.Shape.Radius()
+	switch {
+	case b.Shape.Kind == shape.Sphere:
+		return append(points, Point{Position: b.Frame.Origin, Separation: axis.Separation})
+	case a.Shape.Kind == shape.Sphere:
+		return append(points, Point{Position: a.Frame.Origin.AddScaled(normal, axis.Separation+radii), Separation: axis.Separation})
+	}
+
+	reference, incident, outward := &s.featureA, &s.featureB, normal
+	a.feature(normal, reference)
+	b.feature(normal.Neg(), incident)
+	const decisive = 1e-9
+	onB := -incident.normal.Dot(normal) > reference.normal.Dot(normal)+decisive
+	if onB {
+		reference, incident, outward = incident, reference, normal.Neg()
+	}
+
+	deepest := math.Inf(1)
+	if plane, ok := s.trim(incident, reference, outward); ok {
+		stretch := 1 / plane.Normal.Dot(outward)
+		for _, p := range incident.points {
+			gap := plane.Height(p) * stretch
+			if gap-radii > margin {
+				continue
+			}
+			if onB {
+				p = p.AddScaled(normal, gap)
+			}
+			points, deepest = append(points, Point{Position: p, Separation: gap - radii}), min(deepest, gap-radii)
+		}
+	}
+	const missed = 5e-4 // m
+	if axis.Witnessed && (len(points) == first || deepest > axis.Separation+missed) {
+		points = append(points, Point{Position: axis.Witness, Separation: axis.Separation})
+	}
+	return points
+}
+
+// trim cuts incident down to what lies over reference, and returns reference's plane.
+func (s *Scratch) trim(incident, reference *feature, outward geom.Vec3) (geom.Plane, bool) {
+	from := reference.points[len(reference.points)-1]
+	if reference.normal == (geom.Vec3{}) {
+		// Two segments share more than a point only if they are nearly parallel.
+		const parallel = 0.998
+		along := from.Sub(reference.points[0]).Unit()
+		if math.Abs(along.Dot(incident.points[1].Sub(incident.points[0]).Unit())) < parallel {
+			return geom.Plane{}, false
+		}
+		s.cut(incident, geom.Through(from, along))
+		s.cut(incident, geom.Through(reference.points[0], along.Neg()))
+		reference.normal = outward.Reject(along).Unit()
+	} else {
+		for _, to := range reference.points {
+			s.cut(incident, geom.Through(to, to.Sub(from).Cross(outward)))
+			from = to
+		}
+	}
+	const edgeOn = 0.2
+	return geom.Through(from, reference.normal), reference.normal.Dot(outward) > edgeOn
+}
+
+func (s *Scratch) cut(f *feature, plane geom.Plane) {
+	if len(f.points) != 2 {
+		f.points, s.polygon = plane.Clip(f.points, s.polygon[:0]), f.points
+		return
+	}
+	from, to := plane.Height(f.points[0]), plane.Height(f.points[1])
+	switch {
+	case from > 0 && to > 0:
+		f.points = f.points[:0]
+	case from > 0:
+		f.points[0] = f.points[0].Lerp(f.points[1], from/(from-to))
+	case to > 0:
+		f.points[1] = f.points[0].Lerp(f.points[1], from/(from-to))
+	}
+}

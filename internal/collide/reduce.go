@@ -1,0 +1,57 @@
+package collide
+
+import "github.com/clinker-physics/clinker/internal/geom"
+
+// Reduce moves to the front at most four points that hold a body as all of them
+// would, and returns those: the deepest, the farthest from it, and the farthest
+// on either side of the line between the two.
+func Reduce(points []Point, normal geom.Vec3) []Point {
+	const (
+		apart = 1e-3 // m; nearer points count as one
+		sunk  = 2e-3 // m; a point this much shallower than the deepest counts half
+	)
+	if len(points) < 2 {
+		return points
+	}
+	// A slight slope breaks ties on a flat face, in favour of a corner that stays the same.
+	u, v := normal.Tangents()
+	slope := u.Scale(8e-4).AddScaled(v, 6e-4)
+	best, deepest := 0, points[0].Separation
+	for i := range points {
+		deepest = min(deepest, points[i].Separation)
+		if points[i].Separation-points[best].Separation < points[i].Position.Sub(points[best].Position).Dot(slope) {
+			best = i
+		}
+	}
+	points[0], points[best] = points[best], points[0]
+	origin, count := points[0].Position, 1
+
+	// take keeps the point that measures most, if any measures more than least.
+	take := func(least float64, measure func(offset geom.Vec3) float64) {
+		best, most := -1, 0.0
+		for i := count; i < len(points); i++ {
+			m := measure(points[i].Position.Sub(origin))
+			if weighted := m / (sunk + points[i].Separation - deepest); m > least && weighted > most*1.01 {
+				best, most = i, weighted
+			}
+		}
+		if best >= 0 {
+			points[count], points[best] = points[best], points[count]
+			count++
+		}
+	}
+	take(apart, func(offset geom.Vec3) float64 { return offset.Reject(normal).Len() })
+	if count == 1 {
+		return points[:1]
+	}
+	side := points[1].Position.Sub(origin).Cross(normal).Unit()
+	take(apart, side.Dot)
+	take(apart, side.Neg().Dot)
+	if count == 3 { // The line was an edge, so the last corner lies beyond one of the other two.
+		b, c := points[1].Position.Sub(origin), points[2].Position.Sub(origin)
+		up := normal.Scale(sign(b.Cross(c).Dot(normal)))
+		beyondBC, beyondCA := geom.Through(b, c.Sub(b).Cross(up).Unit()), up.Cross(c).Unit()
+		take(apart, func(offset geom.Vec3) float64 { return max(beyondBC.Height(offset), beyondCA.Dot(offset)) })
+	}
+	return points[:count]
+}

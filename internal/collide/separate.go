@@ -1,0 +1,161 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// Axis is a direction along which shapes A and B are measured against each other.
+type Axis struct {
+	Normal     geom.Vec3 // from A toward B
+	Separation float64   // between the surfaces; negative where they overlap
+	Witness    geom.Vec3 // the point of B's core at which the separation is taken
+	Witnessed  bool
+}
+
+// Scratch is the working memory of one goroutine.
+type Scratch struct {
+	featureA, featureB feature
+	polygon            []geom.Vec3
+	shell              shape.Shell
+}
+
+// Along measures a and b along a given normal.
+func Along(a, b *Convex, normal geom.Vec3) Axis {
+	return Axis{Normal: normal, Separation: -b.Extent(normal.Neg()) - a.Extent(normal)}
+}
+
+// Separate returns the axis along which a and b are farthest apart or overlap
+// least. It may settle for any axis that shows them more than margin apart. A
+// nonzero hint is the normal of the tick before, and saves most of the work.
+func (s *Scratch) Separate(a, b *Convex, hint geom.Vec3, margin float64) Axis {
+	switch kindA, kindB := a.Shape.Kind, b.Shape.Kind; {
+	case kindA == shape.Box && kindB == shape.Box:
+		return separateBoxes(a, b, margin)
+	case a.Shape.Radius() > 0 && b.Shape.Radius() > 0:
+		return separateRound(a, b)
+	case kindA == shape.Box && kindB == shape.Sphere:
+		return separateBoxSphere(a, b)
+	case hint != geom.Vec3{}:
+		const shallow = 0.03 // m; from deeper than this, the hint may lead out by the wrong side
+		start := Along(a, b, hint)
+		if start.Separation > margin {
+			return start
+		}
+		if start.Separation+a.Shape.Radius()+b.Shape.Radius() > -shallow {
+			return descend(a, b, start)
+		}
+	}
+	return s.Exact(a, b)
+}
+
+// Exact returns the axis of the distance between a and b, or of their least
+// overlap, always with a witness.
+func (s *Scratch) Exact(a, b *Convex) Axis {
+	if axis, _, apart := closest(a, b, geom.Vec3{}, b.Center().Sub(a.Center())); apart {
+		return axis
+	}
+	return descend(a, b, Along(a, b, s.expand(a, b)))
+}
+
+// descend improves an axis. It draws b back along the normal until the cores are
+// clear of each other, and takes the direction between their closest points as the
+// next normal. That can only lessen the overlap, and it ends on a face of the
+// difference of the cores, which for resting shapes takes one round.
+func descend(a, b *Convex, axis Axis) Axis {
+	const clearance, rounds = 0.002, 8
+	for range rounds {
+		lift := max(0, clearance-(axis.Separation+a.Shape.Radius()+b.Shape.Radius()))
+		next, onFace, apart := closest(a, b, axis.Normal.Scale(lift), axis.Normal)
+		if !apart {
+			break
+		}
+		settled := lift == 0 || onFace || next.Normal.Dot(axis.Normal) > 1-1e-10
+		if axis = next; settled {
+			break
+		}
+	}
+	return axis
+}
+
+// expand finds the direction of least overlap of two cores that intersect, with
+// van den Bergen's expanding polytope.
+func (s *Scratch) expand(a, b *Convex) geom.Vec3 {
+	const rounds, tolerance = 64, 1e-6
+	support := func(direction geom.Vec3) geom.Vec3 { return a.Support(direction).Sub(b.Support(direction.Neg())) }
+	best := Axis{Normal: geom.Vec3{Y: 1}, Separation: math.Inf(-1)}
+	solid := s.shell.Start(support)
+	if flat := s.shell.Triangles[0].Plane.Normal.Unit(); !solid && flat != (geom.Vec3{}) {
+		return flat
+	}
+	for round := 0; solid && round < rounds; round++ {
+		nearest := geom.Plane{Offset: math.Inf(1)}
+		for _, t := range s.shell.Triangles {
+			if length := t.Plane.Normal.Len(); length > 0 && t.Plane.Offset/length < nearest.Offset {
+				nearest = geom.Plane{Normal: t.Plane.Normal.Scale(1 / length), Offset: t.Plane.Offset / length}
+			}
+		}
+		if nearest.Normal == (geom.Vec3{}) {
+			break
+		}
+		point := support(nearest.Normal)
+		if depth := point.Dot(nearest.Normal); -depth > best.Separation {
+			best.Normal, best.Separation = nearest.Normal, -depth
+		}
+		if nearest.Height(point) < tolerance {
+			break
+		}
+		s.shell.Grow(point, tolerance/1000)
+	}
+	return best.Normal
+}
+
+func separateRound(a, b *Convex) Axis {
+	fromA, toA := a.segment()
+	fromB, toB := b.segment()
+	onA, onB := closestOnSegments(fromA, toA, fromB, toB)
+	normal, distance := onB.Sub(onA).Unit(), onB.Sub(onA).Len()
+	if distance < touching {
+		if normal = toA.Sub(fromA).Cross(toB.Sub(fromB)).Unit(); normal == (geom.Vec3{}) {
+			normal = a.Frame.Axes.X
+			if a.Shape.Kind == shape.Sphere {
+				normal = b.Frame.Axes.X
+			}
+		}
+	}
+	return Axis{normal, distance - a.Shape.Radius() - b.Shape.Radius(), onB, true}
+}
+
+func closestOnSegments(fromA, toA, fromB, toB geom.Vec3) (onA, onB geom.Vec3) {
+	const tiny = 1e-20
+	u, v, w := toA.Sub(fromA), toB.Sub(fromB), fromB.Sub(fromA)
+	uu, uv, vv := u.LenSq()+tiny, u.Dot(v), v.LenSq()+tiny
+	var s float64
+	if determinant := uu*vv - uv*uv; determinant > 1e-12*uu*vv {
+		s = geom.Clamp((u.Dot(w)*vv-v.Dot(w)*uv)/determinant, 0, 1)
+	}
+	t := geom.Clamp((s*uv-v.Dot(w))/vv, 0, 1)
+	s = geom.Clamp((t*uv+u.Dot(w))/uu, 0, 1)
+	return fromA.AddScaled(u, s), fromB.AddScaled(v, t)
+}
+
+func separateBoxSphere(box, sphere *Convex) Axis {
+	center, half := box.Frame.Unapply(sphere.Frame.Origin), box.Shape.Size
+	normal := center.Sub(center.Max(half.Neg()).Min(half))
+	distance := normal.Len()
+	if distance < touching {
+		heights := center.Abs().Sub(half)
+		axis := heights.Major()
+		normal, distance = geom.Vec3{}.With(axis, sign(center.At(axis))), heights.At(axis)
+	}
+	return Axis{box.Frame.Axes.Apply(normal.Unit()), distance - sphere.Shape.Radius(), sphere.Frame.Origin, true}
+}
+
+func sign(x float64) float64 {
+	if x < 0 {
+		return -1
+	}
+	return 1
+}

@@ -1,0 +1,167 @@
+package contact
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/collide"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// narrow finds the contacts of one pair at a time. It works in A's space.
+type narrow struct {
+	collide.Scratch
+	seen       geom.Pose // of B
+	partsA     []*body.Part
+	partsB     []*body.Part
+	candidates [][2]*body.Part
+	touches    []Touch
+	meetings   []collide.Meeting
+	points     []collide.Point
+	patches    []patch
+	old        []Manifold
+	leeway     float64
+
+	ended   []Event
+	changed bool // the set of manifolds is not the same
+	idle    bool // a pair with no awake body was updated
+}
+
+func (n *narrow) collide(s *Set, p *Pair) {
+	n.seen = p.A.Pose().Relative(p.B.Pose())
+	n.touches, n.meetings, n.leeway = n.touches[:0], n.meetings[:0], body.Drift
+	n.findCandidates(p)
+	old := p.Touches
+	for _, parts := range n.candidates {
+		touch := Touch{A: parts[0], B: parts[1]}
+		for len(old) > 0 && compareParts([2]*body.Part{old[0].A, old[0].B}, parts) < 0 {
+			old = old[1:]
+		}
+		sensor := touch.A.Sensor || touch.B.Sensor
+		if len(old) > 0 && old[0].A == touch.A && old[0].B == touch.B && old[0].Sensor == sensor {
+			touch.TouchState = old[0].TouchState
+		}
+		touch.Sensor, touch.Manifold, touch.Gap = sensor, -1, math.MaxFloat32
+		if sensor || !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic) {
+			n.meet(p, &touch)
+		}
+	}
+	collide.Smooth(n.meetings, body.Flush)
+	n.gatherPatches()
+	n.storeTouches(s, p)
+	n.storeManifolds(s, p)
+
+	core := p.B.Extent.Core.Geom()
+	p.Position, p.Rotation = kernel.ToVec(n.seen.Position), kernel.ToQuat(n.seen.Rotation)
+	p.Lever, p.Leeway, p.Stale = float32(core.Center().Abs().Add(core.Half()).Len()), float32(n.leeway), false
+}
+
+func compareParts(p, q [2]*body.Part) int {
+	if p[1].Key != q[1].Key {
+		return cmp.Compare(p[1].Key, q[1].Key)
+	}
+	return cmp.Compare(p[0].Key, q[0].Key)
+}
+
+// findCandidates lists the pairs of parts whose boxes overlap, in order of keys.
+func (n *narrow) findCandidates(p *Pair) {
+	n.candidates = n.candidates[:0]
+	if a, b := p.A.Sole, p.B.Sole; a != nil && b != nil {
+		if a.Sees(b) {
+			n.candidates = append(n.candidates, [2]*body.Part{a, b})
+		}
+		return
+	}
+	back := n.seen.Inverse().Frame()
+	n.partsB = p.B.Colliders(back.Bound(p.A.Extent.Core.Geom()).Grown(float64(p.A.Extent.Round)+body.Speculative), n.partsB[:0])
+	for _, b := range n.partsB {
+		placed := b.Convex(n.seen)
+		n.partsA = p.A.Colliders(b.Shape.Bounds(&placed.Frame).Grown(body.Speculative), n.partsA[:0])
+		for _, a := range n.partsA {
+			if a.Sees(b) {
+				n.candidates = append(n.candidates, [2]*body.Part{a, b})
+			}
+		}
+	}
+	slices.SortFunc(n.candidates, compareParts)
+}
+
+// meet measures two parts, and keeps their touch if they are in reach.
+func (n *narrow) meet(p *Pair, touch *Touch) {
+	first := len(n.meetings)
+	n.meetings = slices.Grow(n.meetings, 1)[:first+1]
+	m := &n.meetings[first]
+	m.A, m.B = touch.A.Convex(geom.Pose{Rotation: geom.Identity}), touch.B.Convex(n.seen)
+	m.KeyA, m.KeyB, m.Tag = touch.A.Key, touch.B.Key, int32(len(n.touches))
+
+	sole, hint := p.A.Sole != nil && p.B.Sole != nil, touch.Normal
+	if sole {
+		hint = p.Hint
+	}
+	m.Axis = n.Separate(&m.A, &m.B, hint.Geom().Unit(), body.Speculative)
+	touch.Normal = kernel.ToVec(m.Normal)
+	if sole {
+		p.Hint = touch.Normal
+	}
+
+	if m.Separation > body.Speculative || touch.Sensor || touch.Ignored {
+		n.meetings = n.meetings[:first]
+	}
+	switch {
+	case touch.Sensor:
+		n.leeway = min(n.leeway, math.Abs(m.Separation))
+		if m.Separation < 0 {
+			touch.Gap = 0
+			n.touches = append(n.touches, *touch)
+		}
+	case m.Separation <= body.Speculative:
+		n.leeway = min(n.leeway, leeway(m))
+		n.touches = append(n.touches, *touch)
+	case sole:
+		n.leeway = m.Separation - body.Speculative + body.Drift
+	}
+}
+
+// leeway returns how far a meeting's shapes may drift while its points stay good.
+// A curved surface brings new points into contact as it rolls, and only B's radius
+// allows for that.
+func leeway(m *collide.Meeting) float64 {
+	const share = 0.04
+	if m.A.Shape.Curved() || m.B.Shape.Curved() && m.B.Shape.Radius() == 0 {
+		return 0
+	}
+	return share*m.B.Shape.Core().Half().Greatest() + share*m.B.Shape.Radius()
+}
+
+// storeTouches drops the touches that gave no point, and ends those that have gone.
+func (n *narrow) storeTouches(s *Set, p *Pair) {
+	kept := 0
+	p.waiting = false
+	for i := range n.touches {
+		t := &n.touches[i]
+		if t.Manifold < 0 && !t.Sensor && !t.Ignored {
+			continue
+		}
+		if kept < i {
+			n.retag(int32(i), int32(kept))
+		}
+		p.waiting = p.waiting || !t.Begun && !t.Ignored
+		n.touches[kept] = *t
+		kept++
+	}
+	now := n.touches[:kept]
+	for i := range p.Touches {
+		t := &p.Touches[i]
+		for len(now) > 0 && compareParts([2]*body.Part{now[0].A, now[0].B}, [2]*body.Part{t.A, t.B}) < 0 {
+			now = now[1:]
+		}
+		if len(now) == 0 || now[0].A != t.A || now[0].B != t.B || !now[0].Begun {
+			n.ended = t.end(n.ended)
+		}
+	}
+	p.Touches = s.touches.resize(p.Touches, kept)
+	copy(p.Touches, n.touches)
+}

@@ -1,0 +1,112 @@
+package contact
+
+import (
+	"cmp"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// Pair is two bodies whose fat boxes overlap.
+type Pair struct {
+	A, B *body.Body
+	Memo
+	Stale bool // An edit has made the manifolds untrue.
+	Muted bool // A joint keeps the bodies from colliding.
+
+	active  bool // It is in the set's active list, or about to be.
+	dead    bool
+	waiting bool // Some touch has not begun yet.
+	driven  bool // Some surface moves.
+
+	Manifolds []Manifold
+	Touches   []Touch // by the keys of the parts
+
+	next, previous [2]*Pair // in the lists of A and of B
+}
+
+// Memo is what a pair remembers of the last time its contacts were found.
+type Memo struct {
+	Position kernel.Vec // of B in A's space
+	Rotation kernel.Quat
+	Lever    float32    // from B's origin to the farthest point of its core
+	Leeway   float32    // how far such a point may drift
+	Hint     kernel.Vec // the last axis, in A's space
+}
+
+// Manifold is a patch of contact with one normal and one material. It may span many parts.
+type Manifold struct {
+	kernel.Manifold
+	Count   int32
+	Touches [kernel.MaxPoints]int32 // to which of the pair's touches each point belongs
+}
+
+// Touch is two parts within reach of each other.
+type Touch struct {
+	A, B *body.Part
+	TouchState
+}
+
+// TouchState is a touch without its parts.
+type TouchState struct {
+	Normal   kernel.Vec // in A's space
+	Gap      float32
+	Manifold int32 // which of the pair's holds its nearest point; −1 if none
+	Begun    bool  // Its begin event has been sent.
+	Sensor   bool
+	Asked    bool // The pair filter has seen it,
+	Ignored  bool // and refused it.
+}
+
+// Other returns the body that is not b.
+func (p *Pair) Other(b *body.Body) *body.Body {
+	if p.A == b {
+		return p.B
+	}
+	return p.A
+}
+
+func (p *Pair) side(b *body.Body) int {
+	if p.A == b {
+		return 0
+	}
+	return 1
+}
+
+func (p *Pair) body(side int) *body.Body { return [2]*body.Body{p.A, p.B}[side] }
+
+func byKeys(p, q *Pair) int {
+	if p.B != q.B {
+		return cmp.Compare(p.B.Key, q.B.Key)
+	}
+	return cmp.Compare(p.A.Key, q.A.Key)
+}
+
+// orient decides which body holds a manifold's plane and which its points. Points
+// are best fixed in the body that is round, or else the smaller.
+func orient(a, b *body.Body) (*body.Body, *body.Body) {
+	order := cmp.Or(
+		cmp.Compare(b.Kind, a.Kind),
+		cmp.Compare(min(a.Extent.Round, body.MinSize), min(b.Extent.Round, body.MinSize)),
+		cmp.Compare(b.Extent.Reach, a.Extent.Reach),
+		cmp.Compare(a.Key, b.Key),
+	)
+	if order > 0 {
+		return b, a
+	}
+	return a, b
+}
+
+// drifted reports whether B may have moved against A by more than the leeway.
+func (p *Pair) drifted() bool {
+	seen := p.A.Pose().Relative(p.B.Pose())
+	slack := float64(p.Leeway) - seen.Position.Sub(p.Position.Geom()).Len()
+	if slack <= 0 {
+		return true
+	}
+	// A turn by θ moves a point at distance r by at most 2·r·sin(θ/2), and two nearby
+	// unit quaternions are sin(θ/2) apart.
+	was := p.Rotation.Geom()
+	turn := seen.Rotation.Vec().Sub(was.Vec()).LenSq() + (seen.Rotation.W-was.W)*(seen.Rotation.W-was.W)
+	return 4*turn*float64(p.Lever*p.Lever) > slack*slack
+}

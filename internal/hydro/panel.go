@@ -1,0 +1,96 @@
+package hydro
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// Panel stands for all the exposed faces of a region that look the same way.
+type Panel struct {
+	Center geom.Vec3
+	Normal geom.Vec3
+	Area   float64   // as seen along Normal
+	Foil   float64   // the share of it, 0 to 1, that is one side of a thin plate with water on both
+	spread geom.Sym3 // the variance of its points
+}
+
+// Wet returns the share of the panel that lies under the plane, on average while the panel
+// sinks by a further descent, and the centre of that share. It treats the panel as a
+// rectangle of the same spread.
+func (p *Panel) Wet(plane geom.Plane, descent float64) (share float64, center geom.Vec3) {
+	rise := p.spread.Apply(plane.Normal)
+	reach := math.Sqrt(3*max(0, rise.Dot(plane.Normal))) + 1e-9
+	share = (reach + descent - plane.Height(p.Center)) / (2*reach + descent)
+	if share <= 0 || share >= 1 {
+		return geom.Clamp(share, 0, 1), p.Center
+	}
+	return share, p.Center.AddScaled(rise, -3*(1-share)/reach)
+}
+
+// patch is an exposed polygon.
+type patch struct {
+	points  []geom.Vec3
+	normal  geom.Vec3
+	bounds  geom.Box
+	moments shape.Moments
+	foil    float64
+}
+
+func newPatch(points []geom.Vec3, normal geom.Vec3, foil float64) patch {
+	var sum Cut
+	for i := 2; i < len(points); i++ {
+		sum.addTriangle(points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0])).Dot(normal)/2, points[0], points[i-1], points[i])
+	}
+	return patch{points, normal, geom.Enclose(points), sum.Waterplane, foil}
+}
+
+// facings is the number of ways that a panel can look: toward a face, an edge or a corner of a cube.
+const facings = 27
+
+func facing(normal geom.Vec3) (index int) {
+	const slanted = 0.383 // sin 22.5°
+	for _, x := range normal.Array() {
+		if index *= 3; x > slanted {
+			index++
+		} else if x < -slanted {
+			index += 2
+		}
+	}
+	return index
+}
+
+// panelSum is a panel while its patches are gathered.
+type panelSum struct {
+	moments shape.Moments
+	area    geom.Vec3
+	foil    float64
+}
+
+// gather adds a patch to the panels of the regions that it lies in.
+func (p *patch) gather(g *grid, sums map[int]*panelSum) {
+	if wall, ok := g.divider(p.bounds); ok {
+		for _, side := range [2]geom.Plane{wall, wall.Flipped()} {
+			half := newPatch(side.Clip(p.points, nil), p.normal, p.foil)
+			half.gather(g, sums)
+		}
+		return
+	}
+	if p.moments.Amount <= 0 {
+		return
+	}
+	index := g.index(p.moments.Center())*facings + facing(p.normal)
+	sum := sums[index]
+	if sum == nil {
+		sum = new(panelSum)
+		sums[index] = sum
+	}
+	sum.moments.Add(&p.moments)
+	sum.area, sum.foil = sum.area.AddScaled(p.normal, p.moments.Amount), sum.foil+p.foil*p.moments.Amount
+}
+
+func (s *panelSum) panel() Panel {
+	m := &s.moments
+	return Panel{Center: m.Center(), Normal: s.area.Unit(), Area: s.area.Len(), Foil: s.foil / m.Amount, spread: m.Spread().Scale(1 / m.Amount)}
+}

@@ -1,0 +1,129 @@
+package hydro
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// ball is a whole sphere.
+type ball struct {
+	center geom.Vec3
+	radius float64
+}
+
+func (b *ball) bounds() geom.Box                     { return geom.Around(b.center, geom.Splat(b.radius)) }
+func (b *ball) divide(_ *grid, pieces []cell) []cell { return append(pieces, b) }
+
+func (b *ball) measure() (float64, geom.Vec3) {
+	volume := 4 * math.Pi / 3 * b.radius * b.radius * b.radius
+	return volume, b.center.Scale(volume)
+}
+
+// cut uses the spherical cap of height h.
+func (b *ball) cut(plane geom.Plane, sum *Cut) {
+	r := b.radius
+	h := geom.Clamp(r-plane.Height(b.center), 0, 2*r)
+	sum.addVolume(math.Pi*h*h*(r-h/3), b.center.AddScaled(plane.Normal, -0.75*(2*r-h)*(2*r-h)/(3*r-h)))
+	u, v := plane.Normal.Tangents()
+	sum.addArea(math.Pi*h*(2*r-h), b.center.AddScaled(plane.Normal, h-r), u, v, h*(2*r-h)/4)
+}
+
+// spindle is a length of a cylinder, or of a sphere, along an axis.
+type spindle struct {
+	origin, axis geom.Vec3
+	from, to     float64 // along the axis
+	radius       float64
+	taper        float64 // 0 for a cylinder and 1 for a sphere: a slice at t has radius √(r² − taper·t²)
+}
+
+// roundCells returns a curved shape exactly.
+func roundCells(s *shape.Shape, frame *geom.Frame) []cell {
+	r, half, axis := s.Size.X, s.Size.Y, frame.Axes.Y
+	if s.Kind == shape.Sphere {
+		return []cell{&ball{frame.Origin, r}}
+	}
+	cells := []cell{&spindle{frame.Origin, axis, -half, half, r, 0}}
+	if s.Kind == shape.Capsule {
+		cells = append(cells, &spindle{frame.Origin.AddScaled(axis, half), axis, 0, r, r, 1}, &spindle{frame.Origin.AddScaled(axis, -half), axis, -r, 0, r, 1})
+	}
+	return cells
+}
+
+func (s *spindle) bounds() geom.Box {
+	across := geom.Splat(1).Sub(s.axis.Mul(s.axis)).Max(geom.Vec3{})
+	reach := geom.Vec3{X: math.Sqrt(across.X), Y: math.Sqrt(across.Y), Z: math.Sqrt(across.Z)}.Scale(s.radius)
+	return geom.Around(s.origin.AddScaled(s.axis, s.from), reach).Union(geom.Around(s.origin.AddScaled(s.axis, s.to), reach))
+}
+
+func (s *spindle) measure() (float64, geom.Vec3) {
+	var sum Cut
+	s.addWhole(s.from, s.to, &sum)
+	return sum.Volume, sum.Moment
+}
+
+func (s *spindle) addWhole(a, b float64, sum *Cut) {
+	rr := s.radius * s.radius
+	sum.addVolume(math.Pi*(rr*(b-a)-s.taper*(b*b*b-a*a*a)/3), s.origin)
+	sum.Moment = sum.Moment.AddScaled(s.axis, math.Pi*(rr*(b*b-a*a)/2-s.taper*(b*b*b*b-a*a*a*a)/4))
+}
+
+func (s *spindle) divide(g *grid, pieces []cell) []cell {
+	count := g.pieces(s.axis.Scale(s.to - s.from))
+	step := (s.to - s.from) / float64(count)
+	for i := range count {
+		piece := *s
+		piece.from, piece.to = s.from+step*float64(i), s.from+step*float64(i+1)
+		pieces = append(pieces, &piece)
+	}
+	return pieces
+}
+
+// cut sums circular segments along the axis. The slice at t is wet up to the chord at
+// (depth − t·cos)/sin, where cos is that of the angle between the axis and the normal.
+func (s *spindle) cut(plane geom.Plane, sum *Cut) {
+	depth, cos := -plane.Height(s.origin), plane.Normal.Dot(s.axis)
+	rising := plane.Normal.Reject(s.axis)
+	sin := rising.Len()
+	if rising = rising.Unit(); sin < 1e-7 {
+		rising, _ = s.axis.Tangents()
+		sin = 1e-7
+	}
+	// The plane crosses the slices between the roots of (depth − t·cos)² = sin²·(r² − taper·t²).
+	first, last := s.from, s.from
+	a := cos*cos + s.taper*sin*sin
+	if spread := a*s.radius*s.radius - s.taper*depth*depth; a < 1e-18 && math.Abs(depth) < s.radius {
+		last = s.to
+	} else if a >= 1e-18 && spread > 0 {
+		half := sin * math.Sqrt(spread)
+		first, last = geom.Clamp((depth*cos-half)/a, s.from, s.to), geom.Clamp((depth*cos+half)/a, s.from, s.to)
+	}
+	for _, span := range [2][2]float64{{s.from, first}, {last, s.to}} {
+		if depth > (span[0]+span[1])/2*cos {
+			s.addWhole(span[0], span[1], sum)
+		}
+	}
+	for i := 0; i < len(slicing) && first < last; i++ {
+		t, width := first+(last-first)*slicing[i].at, (last-first)*slicing[i].weight
+		rr, level := max(0, s.radius*s.radius-s.taper*t*t), (depth-t*cos)/sin
+		chord, center := math.Sqrt(max(0, rr-level*level)), s.origin.AddScaled(s.axis, t)
+		sum.addVolume(width*(rr*geom.Atan2(chord, -level)+level*chord), center)
+		sum.Moment = sum.Moment.AddScaled(rising, -width*2/3*chord*chord*chord)
+		sum.addArea(width*2*chord/sin, center.AddScaled(rising, level), s.axis.Cross(rising), geom.Vec3{}, chord*chord/3)
+	}
+}
+
+// slicing integrates from 0 to 1 with ten Gauss–Legendre points in the angle φ, where
+// t = (1 + sin φ)/2. That change of variable smooths the square roots at both ends.
+var slicing = func() (points []struct{ at, weight float64 }) {
+	for _, gauss := range [...][2]float64{
+		{0.1488743389816312, 0.2955242247147529}, {0.4333953941292472, 0.2692667193099963}, {0.6794095682990244, 0.2190863625159820},
+		{0.8650633666889845, 0.1494513491505806}, {0.9739065285171717, 0.0666713443086881},
+	} {
+		sin, cos := geom.SinCos(gauss[0] * math.Pi / 2)
+		weight := gauss[1] * cos * math.Pi / 4
+		points = append(points, []struct{ at, weight float64 }{{(1 - sin) / 2, weight}, {(1 + sin) / 2, weight}}...)
+	}
+	return points
+}()

@@ -1,0 +1,82 @@
+package island
+
+// Bundle is a set of whole islands that are solved together.
+type Bundle struct {
+	Bodies []int32
+	Edges  []int32 // in group order, once coloured
+
+	// A split bundle is shared by all workers, one group at a time. Any other stays
+	// on one worker through every substep, and so in its cache.
+	Split bool
+	// Groups holds where each group ends in Edges, for those worth sharing. No two
+	// edges of a group have a body in common. The edges after the last are serial.
+	Groups []int32
+
+	size, edges int32
+	degree      int32
+	unsorted    []int32
+}
+
+const (
+	lanes = 8
+	// A bundle's work is its edges and bodies. The most fits a 512 KB cache; the
+	// least is worth handing to another worker.
+	mostWork, leastWork = 1024, 256
+)
+
+// bundle puts the islands that are too large for one worker into bundle 0, and
+// fills further bundles with the rest, in order.
+func (g *Graph) bundle(workers int) {
+	total := int32(len(g.edges) + len(g.root))
+	target := max(leastWork, min(mostWork, total/int32(4*workers)))
+	g.Bundles = g.Bundles[:0]
+	g.openBundle().Split = true
+	open := g.openBundle()
+	for i := range g.Islands {
+		island := &g.Islands[i]
+		b := &g.Bundles[0]
+		if int(island.edges) < g.settings.Threshold || (island.edges+island.size)*int32(2*workers) <= total {
+			// Edges on one body cannot share a vector, so it takes other islands to fill the lanes.
+			if work := open.edges + open.size; work >= target && (open.edges >= lanes*open.degree || work*int32(workers) >= total) {
+				open = g.openBundle()
+			}
+			b, island.bundle = open, int32(len(g.Bundles)-1)
+		}
+		b.size, b.edges, b.degree = b.size+island.size, b.edges+island.edges, max(b.degree, island.degree)
+	}
+	g.distribute()
+}
+
+func (g *Graph) openBundle() *Bundle {
+	n := len(g.Bundles)
+	if n == cap(g.Bundles) {
+		g.Bundles = append(g.Bundles, Bundle{})
+	}
+	g.Bundles = g.Bundles[:n+1]
+	g.Bundles[n] = Bundle{Groups: g.Bundles[n].Groups[:0]}
+	return &g.Bundles[n]
+}
+
+// distribute lists the bodies of each island and bundle, and each bundle's edges.
+func (g *Graph) distribute() {
+	g.members, g.groups = sized(g.members, len(g.root)), sized(g.groups, len(g.edges))
+	g.unsorted, g.sorted = sized(g.unsorted, len(g.edges)), sized(g.sorted, len(g.edges))
+	var bodies, edges int32
+	for i := range g.Bundles {
+		b := &g.Bundles[i]
+		b.Bodies, b.unsorted, b.Edges = g.members[bodies:bodies], g.unsorted[edges:edges], g.sorted[edges:edges+b.edges]
+		bodies, edges = bodies+b.size, edges+b.edges
+	}
+	for i := range g.Islands {
+		island := &g.Islands[i]
+		b := &g.Bundles[island.bundle]
+		island.Bodies, b.Bodies = b.Bodies[len(b.Bodies):len(b.Bodies)], b.Bodies[:len(b.Bodies)+int(island.size)]
+	}
+	for body, i := range g.root {
+		g.Islands[i].Bodies = append(g.Islands[i].Bodies, int32(body))
+	}
+	for i, e := range g.edges {
+		b := &g.Bundles[g.Islands[g.root[e.body()]].bundle]
+		b.unsorted = append(b.unsorted, int32(i))
+	}
+}

@@ -1,0 +1,92 @@
+// Package island groups bodies that act on each other, and divides the solver's
+// work. It sees only numbers: bodies, and edges between them.
+package island
+
+import "slices"
+
+// None stands in an [Edge] for a static or kinematic body, which joins no island.
+const None = -1
+
+// Edge is a constraint between two bodies, at most one of which is None.
+type Edge struct{ A, B int32 }
+
+// Island is a connected set of bodies.
+type Island struct {
+	Bodies []int32
+
+	size, edges int32
+	degree      int32 // the most edges on one body
+	bundle      int32
+}
+
+// Graph holds the islands of the awake bodies. It stays as it is from tick to tick
+// until a constraint or a body comes or goes.
+type Graph struct {
+	Islands []Island
+	Bundles []Bundle
+
+	settings Splitting
+	edges    []Edge
+	root     []int32 // by body: first its parent, then its island
+	degree   []int32
+	masks    []uint32
+	members  []int32
+	unsorted []int32
+	sorted   []int32
+	groups   []uint8 // by edge
+}
+
+// Build finds the islands of bodies numbered from 0 and bundles them for the given
+// number of workers. Each bundle then needs [Graph.Colour].
+func (g *Graph) Build(bodies int, edges []Edge, settings Splitting, workers int) {
+	g.edges, g.settings = edges, settings
+	g.root, g.degree, g.masks = sized(g.root, bodies), sized(g.degree, bodies), sized(g.masks, bodies)
+	for i := range g.root {
+		g.root[i] = int32(i)
+	}
+	for _, e := range edges {
+		if e.A != None && e.B != None {
+			a, b := g.find(e.A), g.find(e.B)
+			g.root[max(a, b)] = min(a, b)
+			g.degree[min(e.A, e.B)]++
+		}
+		g.degree[e.body()]++
+	}
+
+	// A parent precedes its child, so it already holds the island's number.
+	g.Islands = g.Islands[:0]
+	for i, parent := range g.root {
+		if int(parent) == i {
+			g.root[i], g.Islands = int32(len(g.Islands)), append(g.Islands, Island{})
+		} else {
+			g.root[i] = g.root[parent]
+		}
+		island := &g.Islands[g.root[i]]
+		island.size, island.degree = island.size+1, max(island.degree, g.degree[i])
+	}
+	for _, e := range edges {
+		g.Islands[g.root[e.body()]].edges++
+	}
+	g.bundle(workers)
+}
+
+// Of returns the number of a body's island.
+func (g *Graph) Of(body int32) int { return int(g.root[body]) }
+
+// body returns one of the edge's dynamic bodies.
+func (e Edge) body() int32 { return max(e.A, e.B) }
+
+func (g *Graph) find(i int32) int32 {
+	for g.root[i] != i {
+		g.root[i] = g.root[g.root[i]]
+		i = g.root[i]
+	}
+	return i
+}
+
+// sized returns n zeros, in the memory of s if it has room.
+func sized[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

@@ -1,0 +1,73 @@
+package shape
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// Hull is a convex polyhedron. It never changes, so shapes and worlds share it.
+type Hull struct {
+	Vertices []geom.Vec3
+	Faces    []Face
+
+	around    [][]int32 // the faces that meet at each vertex
+	bounds    geom.Box
+	moments   Moments
+	thickness float64
+}
+
+// Face is one side of a hull.
+type Face struct {
+	Plane   geom.Plane
+	Corners []int32 // counter-clockwise seen from outside
+}
+
+// Cube reaches from −1 to 1. Its faces are +x, −x, +y, −y, +z, −z, and bits 0, 1
+// and 2 of a vertex's index are set where its x, y and z are positive.
+var Cube = newHull(
+	[]geom.Vec3{
+		{X: -1, Y: -1, Z: -1}, {X: 1, Y: -1, Z: -1}, {X: -1, Y: 1, Z: -1}, {X: 1, Y: 1, Z: -1},
+		{X: -1, Y: -1, Z: 1}, {X: 1, Y: -1, Z: 1}, {X: -1, Y: 1, Z: 1}, {X: 1, Y: 1, Z: 1},
+	},
+	[][]int32{{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 3}, {0, 1, 5, 4}, {4, 5, 7, 6}, {0, 2, 3, 1}},
+)
+
+// Wedge is the half of [Cube] under the slope that rises along x.
+var Wedge = newHull(
+	[]geom.Vec3{
+		{X: -1, Y: -1, Z: -1}, {X: 1, Y: -1, Z: -1}, {X: 1, Y: 1, Z: -1},
+		{X: -1, Y: -1, Z: 1}, {X: 1, Y: -1, Z: 1}, {X: 1, Y: 1, Z: 1},
+	},
+	[][]int32{{0, 2, 1}, {3, 4, 5}, {0, 1, 4, 3}, {1, 2, 5, 4}, {0, 3, 5, 2}},
+)
+
+func newHull(vertices []geom.Vec3, faces [][]int32) *Hull {
+	h := &Hull{Vertices: vertices, around: make([][]int32, len(vertices)), bounds: geom.Enclose(vertices), thickness: math.Inf(1)}
+	for i, corners := range faces {
+		var area geom.Vec3
+		first := vertices[corners[0]]
+		for k, corner := range corners {
+			h.around[corner] = append(h.around[corner], int32(i))
+			if k >= 2 {
+				b, c := vertices[corners[k-1]], vertices[corner]
+				area = area.Add(b.Sub(first).Cross(c.Sub(first)))
+				h.moments.addTetrahedron(vertices[0], first, b, c)
+			}
+		}
+		plane := geom.Through(vertices[h.farthest(area)], area.Unit())
+		h.Faces = append(h.Faces, Face{plane, corners})
+		h.thickness = min(h.thickness, -plane.Height(vertices[h.farthest(area.Neg())])/2)
+	}
+	return h
+}
+
+func (h *Hull) farthest(direction geom.Vec3) (best int) {
+	height := math.Inf(-1)
+	for i, v := range h.Vertices {
+		if d := v.Dot(direction); d > height {
+			best, height = i, d
+		}
+	}
+	return best
+}

@@ -1,0 +1,81 @@
+package shape
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// Moments are the integrals of 1, x and x·xᵀ over a solid: by volume, or once
+// scaled by a density, by mass. Unlike inertia about a centre, they simply add.
+type Moments struct {
+	Amount float64
+	First  geom.Vec3
+	Second geom.Sym3
+}
+
+// Moments returns the shape's moments by volume.
+func (s *Shape) Moments() Moments {
+	r, half := s.Size.X, s.Size.Y
+	ball, barrel := 4*math.Pi/3*r*r*r, 2*math.Pi*r*r*half
+	switch s.Kind {
+	case Sphere:
+		half, barrel = 0, 0
+	case Cylinder:
+		ball = 0
+	case Box, Polytope:
+		m, stretch := &s.Hull.moments, geom.Outer(s.Size)
+		second := geom.Sym3{Diagonal: m.Second.Diagonal.Mul(stretch.Diagonal), Off: m.Second.Off.Mul(stretch.Off)}
+		return Moments{m.Amount, m.First.Mul(s.Size), second}.Scaled(s.Size.X * s.Size.Y * s.Size.Z)
+	}
+	// A barrel between two half balls, each with its centroid 3r/8 beyond the end.
+	across := barrel*r*r/4 + ball*r*r/5
+	along := barrel*half*half/3 + ball*(r*r/5+half*half+0.75*half*r)
+	return Moments{Amount: ball + barrel, Second: geom.Sym3{Diagonal: geom.Vec3{X: across, Y: along, Z: across}}}
+}
+
+// Scaled returns m times k.
+func (m Moments) Scaled(k float64) Moments {
+	return Moments{float64(m.Amount * k), m.First.Scale(k), m.Second.Scale(k)}
+}
+
+// Add adds other to m.
+func (m *Moments) Add(other *Moments) {
+	m.Amount += other.Amount
+	m.First = m.First.Add(other.First)
+	m.Second.Diagonal = m.Second.Diagonal.Add(other.Second.Diagonal)
+	m.Second.Off = m.Second.Off.Add(other.Second.Off)
+}
+
+// Center returns the centroid.
+func (m *Moments) Center() geom.Vec3 {
+	if m.Amount == 0 {
+		return geom.Vec3{}
+	}
+	return m.First.Scale(1 / m.Amount)
+}
+
+// Spread returns the second moment about the centroid.
+func (m *Moments) Spread() geom.Sym3 { return m.Second.AddScaled(geom.Outer(m.Center()), -m.Amount) }
+
+// Placed returns the moments of the same solid when it is placed by frame.
+func (m Moments) Placed(frame *geom.Frame) Moments {
+	center := frame.Apply(m.Center())
+	return Moments{m.Amount, center.Scale(m.Amount), m.Spread().Rotated(&frame.Axes).AddScaled(geom.Outer(center), m.Amount)}
+}
+
+// Inertia returns the inertia tensor about the centroid.
+func (m *Moments) Inertia() geom.Sym3 {
+	spread := m.Spread()
+	return geom.Sym3{Diagonal: geom.Splat(spread.Trace())}.AddScaled(spread, -1)
+}
+
+// addTetrahedron uses ∫x·xᵀ = V/20 · (Σ v·vᵀ + Σv·Σvᵀ) over the four corners v.
+func (m *Moments) addTetrahedron(a, b, c, d geom.Vec3) {
+	volume, sum := b.Sub(a).Dot(c.Sub(a).Cross(d.Sub(a)))/6, a.Add(b).Add(c).Add(d)
+	m.Amount += volume
+	m.First = m.First.AddScaled(sum, volume/4)
+	for _, v := range [...]geom.Vec3{a, b, c, d, sum} {
+		m.Second = m.Second.AddScaled(geom.Outer(v), volume/20)
+	}
+}

@@ -1,0 +1,107 @@
+// Package shape is the geometry of single shapes: their extent, their moments,
+// and the points and faces that lie farthest along a direction.
+package shape
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// Kind says how to read a [Shape].
+type Kind uint8
+
+// The kinds of shape. Capsules and cylinders lie along y.
+const (
+	None     Kind = iota
+	Sphere        // Size.X is the radius.
+	Capsule       // Size.X is the radius, Size.Y half the length of the core.
+	Cylinder      // Size.X is the radius, Size.Y half the height.
+	Box           // Size is the half extents, and Hull is [Cube].
+	Polytope      // Hull, stretched by Size.
+)
+
+// Shape is a shape in its own space, with any scale already applied.
+//
+// A convex shape is a core grown by a radius. The core of a sphere is a point
+// and that of a capsule a segment; the others have no radius.
+type Shape struct {
+	Kind Kind
+	Size geom.Vec3
+	Hull *Hull
+}
+
+// NewBox returns a box with the given half extents.
+func NewBox(half geom.Vec3) Shape { return Shape{Kind: Box, Size: half, Hull: Cube} }
+
+// Radius returns how far the surface lies beyond the core.
+func (s *Shape) Radius() float64 {
+	if s.Kind == Sphere || s.Kind == Capsule {
+		return s.Size.X
+	}
+	return 0
+}
+
+// Curved reports whether any of the surface is curved.
+func (s *Shape) Curved() bool { return s.Kind >= Sphere && s.Kind <= Cylinder }
+
+// Core returns the box around the core.
+func (s *Shape) Core() geom.Box {
+	switch s.Kind {
+	case Capsule:
+		return geom.Around(geom.Vec3{}, geom.Vec3{Y: s.Size.Y})
+	case Cylinder:
+		return geom.Around(geom.Vec3{}, s.Size.With(2, s.Size.X))
+	case Box, Polytope:
+		return geom.Box{Min: s.Hull.bounds.Min.Mul(s.Size), Max: s.Hull.bounds.Max.Mul(s.Size)}
+	}
+	return geom.Box{}
+}
+
+// Bounds returns a box around the shape when it is placed by frame.
+func (s *Shape) Bounds(frame *geom.Frame) geom.Box { return frame.Bound(s.Core()).Grown(s.Radius()) }
+
+// Thickness returns about half the shape's least width.
+func (s *Shape) Thickness() float64 {
+	if s.Kind == Polytope {
+		return s.Hull.thickness * s.Size.Least()
+	}
+	return s.Core().Half().Least() + s.Radius()
+}
+
+// Support returns the point of the core that lies farthest along direction.
+func (s *Shape) Support(direction geom.Vec3) geom.Vec3 {
+	switch s.Kind {
+	case Capsule:
+		return geom.Vec3{Y: signed(s.Size.Y, direction.Y)}
+	case Cylinder:
+		return radial(direction).Scale(s.Size.X).With(1, signed(s.Size.Y, direction.Y))
+	case Box:
+		return geom.Vec3{X: signed(s.Size.X, direction.X), Y: signed(s.Size.Y, direction.Y), Z: signed(s.Size.Z, direction.Z)}
+	case Polytope:
+		return s.Hull.Vertices[s.Hull.farthest(direction.Mul(s.Size))].Mul(s.Size)
+	}
+	return geom.Vec3{}
+}
+
+// signed gives size the sign of x. Adding zero makes −0 count as positive.
+func signed(size, x float64) float64 { return math.Copysign(size, x+0) }
+
+// radial returns the unit vector that points as direction does around the y axis.
+func radial(direction geom.Vec3) geom.Vec3 {
+	if r := direction.With(1, 0).Unit(); r != (geom.Vec3{}) {
+		return r
+	}
+	return geom.Vec3{X: 1}
+}
+
+// FacePlane returns the plane of one of the hull's faces, stretched to the shape's size.
+func (s *Shape) FacePlane(face *Face) geom.Plane {
+	size := s.Size
+	if size.X == size.Y && size.Y == size.Z {
+		return geom.Plane{Normal: face.Plane.Normal, Offset: float64(face.Plane.Offset * size.X)}
+	}
+	normal := face.Plane.Normal.Mul(geom.Vec3{X: 1 / size.X, Y: 1 / size.Y, Z: 1 / size.Z})
+	scale := 1 / normal.Len()
+	return geom.Plane{Normal: normal.Scale(scale), Offset: float64(face.Plane.Offset * scale)}
+}

@@ -1,0 +1,103 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/contact"
+	"github.com/clinker-physics/clinker/internal/island"
+	"github.com/clinker-physics/clinker/internal/solver"
+)
+
+// plan is how the solver's work is divided. It follows from the awake bodies and
+// their constraints in order of keys, and from nothing else in the world's history.
+type plan struct {
+	islands     island.Graph
+	constraints []solver.Constraint
+	edges       []island.Edge
+	sources     []source // by constraint
+	outdated    bool
+	hits        []solver.Hit
+	packSome    func(worker, start, end int)
+}
+
+type source struct {
+	pair     *contact.Pair
+	manifold int
+}
+
+func (s *Sim) buildIslands(lulled []*body.Body) {
+	s.replan()
+	if len(lulled) > 0 {
+		s.lullIslands(lulled)
+		s.replan()
+	}
+	s.clock(&s.Islands)
+}
+
+func (s *Sim) replan() {
+	s.ListAwake()
+	if !s.outdated && !s.contacts.Changed && len(s.islands.Bundles) > 0 {
+		return
+	}
+	s.outdated, s.contacts.Changed = false, false
+	s.constraints, s.edges, s.sources = s.constraints[:0], s.edges[:0], s.sources[:0]
+	for _, p := range s.contacts.Active() {
+		if len(p.Manifolds) == 0 {
+			continue
+		}
+		edge := island.Edge{A: node(p.A), B: node(p.B)}
+		for i := 0; i < len(p.Manifolds) && max(edge.A, edge.B) != island.None; i++ {
+			s.constraints = append(s.constraints, solver.Constraint{A: p.A, B: p.B, Manifold: &p.Manifolds[i].Manifold})
+			s.edges, s.sources = append(s.edges, edge), append(s.sources, source{p, i})
+		}
+	}
+	s.islands.Build(s.dynamic, s.edges, s.Splitting, s.team.Workers())
+	s.solver.Reset(s.awake, s.dynamic, s.constraints, len(s.islands.Bundles))
+	s.ready = slices.Grow(s.ready[:0], len(s.awake))[:len(s.awake)]
+	const worthSharing = 512
+	grain := 1
+	if len(s.edges) < worthSharing {
+		grain = len(s.islands.Bundles)
+	}
+	s.team.For(len(s.islands.Bundles), grain, s.packSome)
+}
+
+func node(b *body.Body) int32 {
+	if b.Kind != body.Dynamic || !b.Awake {
+		return island.None
+	}
+	return b.Index
+}
+
+func (s *Sim) pack(_, start, end int) {
+	for i := start; i < end; i++ {
+		b := &s.islands.Bundles[i]
+		s.islands.Colour(b)
+		s.solver.Pack(i, b.Bodies, b.Edges, b.Groups)
+	}
+}
+
+// Counts describes the last step's plan.
+type Counts struct {
+	Bodies, Awake, Pairs, Constraints, Islands int
+	Split, Serial, Groups                      int // constraints in split islands, those solved serially, and parallel groups
+}
+
+// Count describes the last step's plan.
+func (s *Sim) Count() Counts {
+	c := Counts{Bodies: s.count, Pairs: s.contacts.Len(), Constraints: len(s.constraints), Islands: len(s.islands.Islands)}
+	for _, b := range s.awake {
+		if b.Awake {
+			c.Awake++
+		}
+	}
+	if len(s.islands.Bundles) > 0 {
+		split := &s.islands.Bundles[0]
+		c.Split, c.Serial, c.Groups = len(split.Edges), len(split.Edges), len(split.Groups)
+		if c.Groups > 0 {
+			c.Serial -= int(split.Groups[c.Groups-1])
+		}
+	}
+	return c
+}

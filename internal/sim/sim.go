@@ -1,0 +1,202 @@
+// Package sim owns a world's bodies and runs the stages of a tick in order.
+package sim
+
+import (
+	"math"
+	"time"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/broad"
+	"github.com/clinker-physics/clinker/internal/contact"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/island"
+	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/solver"
+	"github.com/clinker-physics/clinker/jobs"
+)
+
+// Settings are fixed for the life of a simulation.
+type Settings struct {
+	Tick       float64 // s
+	Substeps   int
+	Sleep      bool
+	SleepSpeed float64 // m/s
+	SleepTime  float64 // s
+	HitSpeed   float64 // m/s
+	Splitting  island.Splitting
+}
+
+// Sim is one world.
+type Sim struct {
+	Settings
+	Stats
+	Events
+
+	team     *jobs.Team
+	bodies   []*body.Body // by ID; nil where free
+	freeIDs  []int32
+	gravity  geom.Vec3
+	broad    *broad.Phase
+	contacts *contact.Set
+	solver   *solver.Solver
+
+	edits
+	wakefulness
+	plan
+	workers []worker
+	lap     time.Time
+
+	// Bound once, so that a tick does not allocate.
+	addPair func(a, b *body.Body)
+	disturb func(b *body.Body, hold bool)
+}
+
+// worker holds what one goroutine found out about the bodies it moved.
+type worker struct {
+	escaped []*body.Body // from their fat boxes
+	lost    []*body.Body
+	_       [64]byte
+}
+
+// Stats measures the work since the owner last cleared it.
+type Stats struct {
+	BroadPhase, Contacts, Islands, Solver time.Duration
+
+	PartsFolded, MassUpdates, CompoundRebuilds, BroadMoves int
+}
+
+// Events holds what happened since the owner last emptied it, in no fixed order.
+type Events struct {
+	Slept, Woke []*body.Body
+	Lost        []*body.Body // They went out of range, or their motion was not a number.
+}
+
+// New returns an empty simulation.
+func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
+	workers := team.Workers()
+	s := &Sim{Settings: settings, team: team, contacts: contact.NewSet(workers), solver: solver.New(workers), workers: make([]worker, workers)}
+	s.broad = broad.New(workers, func(a, b *body.Body) bool { return s.contacts.Find(a, b) != nil })
+	s.addPair = func(a, b *body.Body) { s.contacts.Add(a, b) }
+	s.disturb = func(b *body.Body, hold bool) {
+		if s.rouse(b); hold {
+			b.Held = body.BySurface
+		}
+	}
+	s.packSome = s.pack
+	s.solver.Step, s.solver.Substeps, s.solver.HitSpeed, s.solver.Moved = tune(settings), settings.Substeps, float32(settings.HitSpeed), s.moved
+	s.SetGravity(gravity)
+	return s
+}
+
+func tune(settings Settings) kernel.Step {
+	h := settings.Tick / float64(settings.Substeps)
+	// A spring needs about eight substeps a period to act like one.
+	omega := 2 * math.Pi * min(30, 0.125/h)
+	return kernel.Step{
+		Tick: float32(settings.Tick), Substep: float32(h), InverseSubstep: float32(1 / h),
+		Contact: kernel.Soften(omega, 10, h), StaticContact: kernel.Soften(2*omega, 5, h),
+		Reach: body.Speculative, PushOut: 3, BounceSpeed: 1,
+		// A little under the limits, so that rounding never leaves a body beyond them.
+		MaxSpeed: body.MaxSpeed * 0.9999, MaxSpin: body.MaxSpin * 0.9999,
+	}
+}
+
+// Gravity returns the acceleration of free fall.
+func (s *Sim) Gravity() geom.Vec3 { return s.gravity }
+
+// SetGravity changes gravity, and wakes the bodies that feel it.
+func (s *Sim) SetGravity(gravity geom.Vec3) {
+	if gravity == s.gravity {
+		return
+	}
+	s.gravity, s.solver.Gravity = gravity, kernel.ToVec(gravity)
+	for b := range s.Bodies {
+		if b.GravityScale != 0 {
+			s.Wake(b)
+		}
+	}
+}
+
+// Bodies yields every body that takes part, in no fixed order.
+func (s *Sim) Bodies(yield func(*body.Body) bool) {
+	for _, b := range s.bodies {
+		if b != nil && b.Present && !yield(b) {
+			return
+		}
+	}
+}
+
+// Step advances the world by one tick. Edits must have been committed. The islands of
+// the lulled bodies fall asleep before they move, if they may.
+func (s *Sim) Step(lulled []*body.Body) {
+	s.lap = time.Now()
+	s.findPairs()
+	s.updateContacts()
+	s.buildIslands(lulled)
+	s.solveIslands()
+	s.moveBoxes()
+	s.sleepIslands()
+}
+
+// clock adds the time since the last call to a stage's total.
+func (s *Sim) clock(stage *time.Duration) {
+	elapsed := time.Since(s.lap)
+	*stage, s.lap = *stage+elapsed, s.lap.Add(elapsed)
+}
+
+func (s *Sim) findPairs() {
+	s.broad.FindPairs(s.team, s.addPair)
+	s.clock(&s.BroadPhase)
+}
+
+func (s *Sim) updateContacts() {
+	before := len(s.Woke)
+	s.contacts.Update(s.team, s.disturb)
+	s.carryRiders()
+	for _, b := range s.Woke[before:] {
+		b.Roused = true
+	}
+	s.clock(&s.Contacts)
+}
+
+func (s *Sim) solveIslands() {
+	s.solver.Solve(s.team)
+	s.hits = s.solver.Hits(s.hits[:0])
+	s.contacts.Announce()
+	s.clock(&s.Solver)
+}
+
+// moved runs on a worker, while the body is still in its cache.
+func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State) {
+	w := &s.workers[worker]
+	linear, angular := b.Linear.Geom(), b.Angular.Geom()
+	if !b.Origin.Within(body.MaxCoordinate) || math.IsNaN(linear.LenSq()+angular.LenSq()) {
+		w.lost = append(w.lost, b)
+		if !b.Origin.Within(math.MaxFloat32) || b.Origin.Within(body.MaxCoordinate) {
+			b.Place(b.Previous.Origin, b.Previous.Rotation)
+			b.Linear, b.Angular, b.Medium = kernel.Vec{}, kernel.Vec{}, nil
+			return
+		}
+	}
+	s.timeRest(b, motion)
+	if b.HasColliders() && broad.Refit(b, linear.Scale(s.Tick)) {
+		w.escaped = append(w.escaped, b)
+	}
+}
+
+func (s *Sim) moveBoxes() {
+	for i := range s.workers {
+		w := &s.workers[i]
+		for _, b := range w.escaped {
+			s.broad.Set(b)
+		}
+		s.BroadMoves += len(w.escaped)
+		s.Lost = append(s.Lost, w.lost...)
+		w.escaped, w.lost = w.escaped[:0], w.lost[:0]
+	}
+	s.broad.Settle()
+	s.clock(&s.BroadPhase)
+}
+
+// DropContactEvents forgets the touches that began and ended.
+func (s *Sim) DropContactEvents() { s.contacts.Events = s.contacts.Events[:0] }

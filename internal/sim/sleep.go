@@ -1,0 +1,184 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// Values of a body's Index that are not places.
+const (
+	unlisted = -1
+	joining  = -2
+)
+
+// wakefulness is the list of awake bodies. A sleeping island needs no record of its
+// own: its contacts stay as they were, and waking follows them.
+type wakefulness struct {
+	awake     []*body.Body // the dynamic ones by key, then the kinematic
+	dynamic   int
+	joining   []*body.Body
+	unsettled bool // awake holds bodies that are not
+	unsorted  bool
+	ready     []bool // by Index: the body has rested long enough
+}
+
+func byKindAndKey(a, b *body.Body) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key))
+}
+
+// Awake returns the bodies that were awake at the last [Sim.ListAwake]: the dynamic
+// ones by key, then the kinematic.
+func (s *Sim) Awake() []*body.Body { return s.awake }
+
+// ListAwake brings the list up to date, and returns the dynamic bodies in it.
+func (s *Sim) ListAwake() []*body.Body {
+	if !s.unsettled && len(s.joining) == 0 {
+		return s.awake[:s.dynamic]
+	}
+	asleep := func(b *body.Body) bool {
+		b.Index = unlisted
+		return !b.Awake
+	}
+	s.awake, s.joining = slices.DeleteFunc(s.awake, asleep), slices.DeleteFunc(s.joining, asleep)
+	if s.unsorted {
+		slices.SortFunc(s.awake, byKindAndKey)
+	}
+	slices.SortFunc(s.joining, byKindAndKey)
+	s.awake = body.MergeSorted(s.awake, s.joining, byKindAndKey)
+	clear(s.joining)
+	s.joining, s.dynamic, s.unsettled, s.unsorted, s.outdated = s.joining[:0], 0, false, false, true
+	for i, b := range s.awake {
+		if b.Index = int32(i); b.Kind == body.Dynamic {
+			s.dynamic++
+		}
+	}
+	return s.awake[:s.dynamic]
+}
+
+// list marks one body as awake.
+func (s *Sim) list(b *body.Body) {
+	if b.Awake {
+		return
+	}
+	b.Awake, b.Rested = true, 0
+	if b.Index == unlisted {
+		b.Index, s.joining = joining, append(s.joining, b)
+	}
+	for p := range s.contacts.Of(b) {
+		s.contacts.Activate(p)
+	}
+}
+
+// Wake wakes a dynamic body with its island, and starts its time at rest anew.
+func (s *Sim) Wake(b *body.Body) {
+	s.rouse(b)
+	b.Rested = 0
+}
+
+func (s *Sim) rouse(b *body.Body) {
+	if !b.Present || !b.Sleeping() {
+		return
+	}
+	first := len(s.Woke)
+	wake := func(b *body.Body) {
+		s.list(b)
+		s.Woke = append(s.Woke, b)
+	}
+	for wake(b); first < len(s.Woke); first++ {
+		for other := range s.neighbours(s.Woke[first]) {
+			if other.Present && other.Sleeping() {
+				wake(other)
+			}
+		}
+	}
+}
+
+// neighbours yields the bodies that b has a constraint with.
+func (s *Sim) neighbours(b *body.Body) func(yield func(*body.Body) bool) {
+	return func(yield func(*body.Body) bool) {
+		for p := range s.contacts.Of(b) {
+			if len(p.Manifolds) > 0 && !yield(p.Other(b)) {
+				return
+			}
+		}
+	}
+}
+
+// carryRiders keeps awake whatever a moving kinematic body touches, however slow it is.
+func (s *Sim) carryRiders() {
+	s.ListAwake()
+	for _, carrier := range s.awake[s.dynamic:] {
+		for rider := range s.neighbours(carrier) {
+			if rider.Kind == body.Dynamic && carrier.Moving() {
+				s.disturb(rider, true)
+			}
+		}
+	}
+}
+
+// lullIslands puts the islands of the given bodies to sleep, except those that may not.
+func (s *Sim) lullIslands(lulled []*body.Body) {
+	for _, b := range lulled {
+		if !b.Present || !b.Awake || b.Kind != body.Dynamic {
+			continue
+		}
+		members := s.islands.Islands[s.islands.Of(b.Index)].Bodies
+		if !slices.ContainsFunc(members, func(i int32) bool { return !maySleep(s.awake[i]) }) {
+			s.sleep(members)
+		}
+	}
+}
+
+func maySleep(b *body.Body) bool { return b.Held == body.Free && !b.NeverSleep }
+
+// timeRest counts how long the body's farthest point has been slow. Being pushed out
+// of an overlap leaves no velocity, so the distance moved counts too.
+func (s *Sim) timeRest(b *body.Body, motion *kernel.State) {
+	if !s.Sleep {
+		return
+	}
+	reach := float64(b.Extent.Reach)
+	speed := b.Linear.Geom().Len() + b.Angular.Geom().Len()*reach
+	if speed < s.SleepSpeed {
+		speed = (motion.Shift.Geom().Len() + 2*motion.Turn.V.Geom().Len()*reach) / (2 * s.Tick)
+	}
+	if b.Rested += float32(s.Tick); speed >= s.SleepSpeed || !maySleep(b) {
+		b.Rested = 0
+	}
+	s.ready[b.Index] = float64(b.Rested) >= s.SleepTime
+}
+
+func (s *Sim) sleepIslands() {
+	for i := 0; s.Sleep && i < len(s.islands.Islands); i++ {
+		members := s.islands.Islands[i].Bodies
+		if !slices.ContainsFunc(members, func(i int32) bool { return !s.ready[i] }) {
+			s.sleep(members)
+		}
+	}
+	for _, b := range s.awake[s.dynamic:] {
+		if !b.Moving() {
+			s.unlist(b)
+		}
+	}
+	s.clock(&s.Islands)
+}
+
+// sleep leaves each body's loads as they are. If a contact wakes it in the middle of
+// a tick, after the force systems have run, those loads stand in for theirs.
+func (s *Sim) sleep(members []int32) {
+	for _, i := range members {
+		b := s.awake[i]
+		b.Linear, b.Angular = kernel.Vec{}, kernel.Vec{}
+		s.unlist(b)
+		s.Slept = append(s.Slept, b)
+	}
+}
+
+func (s *Sim) unlist(b *body.Body) {
+	b.Awake, s.unsettled = false, true
+	b.Settle()
+	s.contacts.Prune()
+}

@@ -1,0 +1,153 @@
+package solver
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// A medium with force F, stiffness K, damping C and added mass A gives a body that
+// has moved by x, in a substep of length h, the impulse
+//
+//	λ = h·(F − K·x) − h·C·(v − u) − (A + h²K/4)·(v − v₀)
+//
+// where u is the medium's own velocity, v₀ the body's when the medium last acted,
+// and v the new one, v* + W·λ, with W the inverse mass. v* already holds the warm
+// start of contacts and joints, so a hull feels the weight of its cargo.
+//
+// Damping is implicit, and can stop a body but never reverse it. The spring is
+// explicit, so a slow bob keeps its energy; the term h²K/4 makes it the trapezoidal
+// rule, which is stable at any stiffness.
+
+// enter readies a body's medium for the substeps.
+func enter(b *body.Body, h float64) {
+	m := b.Medium
+	velocity := body.Join(b.Linear.Geom(), b.Angular.Geom())
+	for i := range m.Last {
+		m.Last[i], m.Applied[i] = velocity[i]-m.Unseen[i], 0
+	}
+	m.Power, m.Rigid = m.Drag.At(&m.Last), b.Inertia()
+
+	m.Mass = body.Form{}
+	for i := range m.Mass.Matrix {
+		m.Mass.Matrix[i] = m.Stiffness.Matrix[i] * (h * h / 4)
+	}
+	pendulum := (m.Lever.X.Len() + m.Lever.Y.Len() + m.Lever.Z.Len()) * (h * h / 4)
+	for _, i := range [...]int{9, 14, 20} { // the angular diagonal
+		m.Mass.Matrix[i] += pendulum
+	}
+	m.Momentum = m.Mass.Apply(&m.Last)
+
+	// Mass that was not carried along in the last tick is still at rest in the medium,
+	// and the body must share its momentum with it. That is the slam of entering water.
+	carried, moving := 1.0, m.Inertia.Apply(&m.Last)
+	if energy := m.Inertia.At(&m.Last); energy > m.Carried {
+		carried = m.Carried / energy
+	}
+	for i := range m.Momentum {
+		m.Momentum[i] += carried*moving[i] + (1-carried)*m.Inertia.Pull[i]
+	}
+	for i := range m.Mass.Matrix {
+		m.Mass.Matrix[i] += m.Inertia.Matrix[i]
+	}
+}
+
+// resist lets the medium act for one substep.
+func resist(b *body.Body, s *kernel.State, h float64) {
+	m := b.Medium
+	// Drag was stated for the speed at the start of the tick. Scaling it by the speed
+	// at the start of each substep solves v' = −c·v² exactly.
+	drag := 1.0
+	if m.Power > 0 {
+		const mostGrowth = 2
+		drag = min(mostGrowth, math.Sqrt(m.Drag.At(&m.Last)/m.Power))
+	}
+	turn := s.Turn.V.Geom().Scale(2)
+	moved := body.Join(s.Shift.Geom(), turn)
+	spring := m.Stiffness.Apply(&moved)
+	// Σ (θ × r) × f, from the columns Σ r·f of Lever.
+	tilt := m.Lever.Unapply(turn).Sub(turn.Scale(m.Lever.X.X + m.Lever.Y.Y + m.Lever.Z.Z))
+	force := body.Join(m.Force, m.Torque.Add(tilt))
+
+	free := body.Join(s.Linear.Geom(), s.Angular.Geom())
+	var system [21]float64
+	var momentum body.Six
+	for i := range free {
+		free[i] -= m.Applied[i] // The warm start repeated it.
+		momentum[i] = m.Momentum[i] + h*(force[i]-spring[i]+m.Damping.Pull[i]+drag*m.Drag.Pull[i])
+	}
+	for i := range system {
+		system[i] = m.Mass.Matrix[i] + h*(m.Damping.Matrix[i]+drag*m.Drag.Matrix[i])
+	}
+	addRigid(b, &free, &system, &momentum)
+	solveSymmetric(&system, &momentum)
+
+	linear, angular := momentum.Split()
+	s.Linear, s.Angular = kernel.ToVec(linear), kernel.ToVec(angular)
+	m.Last = body.Join(s.Linear.Geom(), s.Angular.Geom())
+	m.Momentum = m.Mass.Apply(&m.Last)
+	for i := range free {
+		m.Applied[i] = m.Last[i] - free[i]
+	}
+}
+
+// addRigid adds the body's own mass and momentum, and takes the locked axes out.
+func addRigid(b *body.Body, velocity *body.Six, system *[21]float64, momentum *body.Six) {
+	linear, angular := velocity.Split()
+	inertia := b.Medium.Rigid
+	own := body.Join(linear.Scale(b.Mass), inertia.Apply(angular))
+	for i := range own {
+		momentum[i] += own[i]
+	}
+	system[0], system[2], system[5] = system[0]+b.Mass, system[2]+b.Mass, system[5]+b.Mass
+	system[9], system[14], system[20] = system[9]+inertia.Diagonal.X, system[14]+inertia.Diagonal.Y, system[20]+inertia.Diagonal.Z
+	system[19], system[18], system[13] = system[19]+inertia.Off.X, system[18]+inertia.Off.Y, system[13]+inertia.Off.Z
+	for i := 0; i < 6 && b.Locks != 0; i++ {
+		if b.Locks>>i&1 != 0 {
+			for j := range 6 {
+				system[at(max(i, j), min(i, j))] = 0
+			}
+			system[at(i, i)], momentum[i] = 1, 0
+		}
+	}
+}
+
+func at(row, column int) int { return row*(row+1)/2 + column }
+
+// solveSymmetric replaces x by M⁻¹·x, and the positive definite M by its factors L·D·Lᵀ.
+func solveSymmetric(m *[21]float64, x *body.Six) {
+	var inverse body.Six
+	for i := range 6 {
+		row := m[at(i, 0) : at(i, i)+1]
+		for j := 1; j < i; j++ {
+			for k, l := range m[at(j, 0):at(j, j)] {
+				row[j] -= row[k] * l
+			}
+		}
+		floor := row[i] * 1e-14 // Below this a pivot is all rounding.
+		for j, scaled := range row[:i] {
+			row[j] = scaled * inverse[j]
+			row[i] -= scaled * row[j]
+			x[i] -= row[j] * x[j]
+		}
+		inverse[i] = 1 / max(row[i], floor)
+	}
+	for i := range x {
+		x[i] *= inverse[i]
+	}
+	for i := 5; i > 0; i-- {
+		for j, l := range m[at(i, 0):at(i, i)] {
+			x[j] -= l * x[i]
+		}
+	}
+}
+
+// leave keeps what the medium needs in the next tick.
+func leave(m *body.Medium, s *kernel.State) {
+	m.Unseen = body.Join(s.Linear.Geom(), s.Angular.Geom())
+	for i := range m.Unseen {
+		m.Unseen[i] -= m.Last[i]
+	}
+	m.Carried = m.Inertia.At(&m.Last)
+}

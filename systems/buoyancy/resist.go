@@ -1,0 +1,91 @@
+package buoyancy
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/hydro"
+	"github.com/clinker-physics/clinker/systems/physics"
+)
+
+// wetPanel is the wet share of a panel.
+type wetPanel struct {
+	*hydro.Panel
+	surface *surface
+	area    float64
+	point   geom.Vec3 // in the world
+}
+
+// The slope of a face's normal-force coefficient against its angle of attack, per radian.
+const (
+	hullSlope = 0.7 // a planing bottom
+	foilSlope = 3   // a plate about twice as deep as it is long
+)
+
+// creep is the speed below which drag turns linear, so that a drifting body comes to rest.
+const creep = 0.1 // m/s
+
+// resist applies drag, lift and added mass to each wet panel, and returns the added mass in heave.
+func (w *worker) resist(hull *hydro.Hull) (heaving float64) {
+	carried := carriedDepths(hull, w.findWetPanels(hull))
+	for i := range w.wet {
+		p := &w.wet[i]
+		normal, flow := w.frame.Axes.Apply(p.Normal), p.surface.velocity
+		velocity := w.linear.Add(w.angular.Cross(p.point.Sub(w.center))).Sub(flow)
+		across := velocity.Dot(normal)
+		sliding := velocity.AddScaled(normal, -across)
+		along, half := sliding.Len(), w.density*p.area/2
+
+		r := physics.Resistance{
+			Point: p.point.Array(), Direction: normal.Array(), Flow: flow.Dot(normal),
+			Damping:   half * w.damping * creep,
+			AddedMass: w.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried),
+		}
+		if across > 0 { // Only a face that meets the flow is pressed. Lift fades as cos⁴ as it stalls.
+			attached := along * along / (along*along + across*across)
+			r.Drag = half * (w.pressure*across + w.lift*(hullSlope+(foilSlope-hullSlope)*p.Foil)*along*attached*attached)
+		}
+		w.body.Resist(&r)
+		heaving += r.AddedMass * normal.Y * normal.Y
+
+		if along > 1e-3 && w.friction > 0 {
+			sliding = sliding.Scale(1 / along)
+			w.body.Resist(&physics.Resistance{Point: r.Point, Direction: sliding.Array(), Flow: flow.Dot(sliding), Drag: half * w.friction * along})
+		}
+	}
+	return heaving
+}
+
+// findWetPanels counts a panel that will reach the water within this tick as partly wet
+// already, or a light body would be deep under before it felt anything. It returns the wet
+// area as seen along each of the body's axes, from both sides.
+func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
+	w.wet = w.wet[:0]
+	// The vertical speed of the point at p in body space is rising + tilt·p.
+	tilt := w.frame.Axes.Unapply(geom.Vec3{Y: 1}.Cross(w.angular))
+	rising := w.linear.Add(w.angular.Cross(w.frame.Origin.Sub(w.center))).Y
+	fall := w.descent(0)
+	for i := range hull.Regions {
+		s, panels := &w.surfaces[i], hull.Regions[i].Panels
+		for j := range panels {
+			p := &panels[j]
+			if share, center := p.Wet(s.plane, fall+max(0, s.velocity.Y-rising-tilt.Dot(p.Center))*w.tick); share > 0 {
+				w.wet = append(w.wet, wetPanel{p, s, p.Area * share, w.frame.Apply(center)})
+				seen = seen.AddScaled(p.Normal.Abs(), p.Area*share)
+			}
+		}
+	}
+	return seen
+}
+
+// carriedDepths returns how thick a layer of water moves with a face that looks along each of
+// the body's axes. Potential flow gives 0.23 of the side for a square plate and 0.32 for a
+// cube, and π/8 of the width for a long strip.
+func carriedDepths(hull *hydro.Hull, seen geom.Vec3) (depths geom.Vec3) {
+	const square, strip = 0.28, math.Pi / 8
+	extent := hull.Bounds.Half().Scale(2)
+	for axis := range 3 {
+		depths = depths.With(axis, min(square*math.Sqrt(seen.At(axis)/2), strip*extent.With(axis, extent.Greatest()).Least()))
+	}
+	return depths
+}

@@ -1,0 +1,87 @@
+package physics
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/island"
+	"github.com/clinker-physics/clinker/internal/sim"
+	"github.com/clinker-physics/clinker/jobs"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Config sets up an [Engine]. The zero value is the default.
+type Config struct {
+	TimeStep float64                         // s per tick; zero is 1/60
+	Substeps int                             // per tick; zero is 4
+	Gravity  components.Optional[mgl64.Vec3] // m/s²; the default is 9.81 downward
+
+	// An island sleeps once no point of it has moved faster than SleepSpeed for SleepTime.
+	SleepSpeed float64 // m/s; zero is 0.05
+	SleepTime  float64 // s; zero is 0.5
+	NeverSleep bool
+
+	// Workers counts the goroutines that share a tick, the caller's included. Zero is
+	// GOMAXPROCS. No result depends on it.
+	Workers int
+	// Executor lends the goroutines, in place of Workers. Many engines can share one
+	// [jobs.Pool]. If it is nil the engine starts a pool when it first has enough to do.
+	Executor  jobs.Executor
+	Splitting Splitting
+
+	// OnProblem is called once for each new problem. If it is nil they go to log/slog.
+	OnProblem func(Problem)
+}
+
+// Splitting says how an island that is too large for one worker is shared. Its
+// constraints are coloured into groups within which no two have a body in common.
+type Splitting struct {
+	// Threshold is the fewest constraints in an island that is split. Zero is 128.
+	Threshold int
+	// Groups is the number of colours, 2 to 32. The last is solved by one worker. Zero is
+	// 32. It sets the order of constraints, and so the exact results.
+	Groups int
+	// MinGroup is the fewest constraints in a group that is shared. Zero is 32.
+	MinGroup int
+}
+
+const (
+	maxAcceleration = 1e6
+	maxWorkers      = 1024
+)
+
+var standardGravity = mgl64.Vec3{0, -9.81, 0}
+
+func (c *Config) settings() (sim.Settings, error) {
+	s := sim.Settings{
+		Tick: cmp.Or(c.TimeStep, 1.0/60), Substeps: cmp.Or(c.Substeps, 4),
+		Sleep: !c.NeverSleep, SleepSpeed: cmp.Or(c.SleepSpeed, 0.05), SleepTime: cmp.Or(c.SleepTime, 0.5),
+		HitSpeed: 1,
+		Splitting: island.Splitting{
+			Threshold: cmp.Or(c.Splitting.Threshold, 128),
+			Groups:    cmp.Or(c.Splitting.Groups, island.MaxGroups),
+			MinGroup:  cmp.Or(c.Splitting.MinGroup, 32),
+		},
+	}
+	var fault check.First
+	fault.Between("TimeStep", s.Tick, 1e-5, 1, " s")
+	fault.Between("Substeps", float64(s.Substeps), 1, 256, "")
+	fault.Vector("Gravity", geom.V(c.Gravity.Value), maxAcceleration, " m/s²")
+	fault.Between("SleepSpeed", s.SleepSpeed, 0, 1e3, " m/s")
+	fault.Between("SleepTime", s.SleepTime, 0, 1e3, " s")
+	fault.Between("Workers", float64(c.Workers), 0, maxWorkers, "")
+	fault.Between("Splitting.Threshold", float64(s.Splitting.Threshold), 1, 1e19, "")
+	fault.Between("Splitting.Groups", float64(s.Splitting.Groups), 2, island.MaxGroups, "")
+	fault.Between("Splitting.MinGroup", float64(s.Splitting.MinGroup), 1, 1e19, "")
+	if c.Executor != nil && c.Workers != 0 {
+		fault.Fail("Workers", errors.New("it is set together with Executor, which has its own count; set one of them"))
+	}
+	if fault.Err != nil {
+		return s, fmt.Errorf("physics: Config.%s: %w", fault.Field, fault.Err)
+	}
+	return s, nil
+}

@@ -1,0 +1,148 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Mode says how to read the vector of a push or a twist.
+type Mode uint8
+
+// The modes. The first two last for one tick, and the others act at once.
+const (
+	Force          Mode = iota // N, or N·m
+	Acceleration               // m/s², or rad/s², whatever the mass
+	Impulse                    // N·s, or N·m·s
+	VelocityChange             // m/s, or rad/s, whatever the mass
+)
+
+// Push pushes a body at its centre of mass, in world axes, and wakes it. The entity may
+// be the body or one of its parts, and may have been spawned in this tick. A push that is
+// made between ticks acts in the next.
+func (e *Engine) Push(entity ecs.Entity, mode Mode, vector mgl64.Vec3) {
+	e.request(request{call: "Push", entity: entity, mode: mode, vector: geom.V(vector)})
+}
+
+// PushAt is [Engine.Push] at a point in the world, so it also turns the body.
+func (e *Engine) PushAt(entity ecs.Entity, mode Mode, vector, point mgl64.Vec3) {
+	e.request(request{call: "PushAt", entity: entity, mode: mode, vector: geom.V(vector), point: geom.V(point)})
+}
+
+// Twist is the angular [Engine.Push].
+func (e *Engine) Twist(entity ecs.Entity, mode Mode, vector mgl64.Vec3) {
+	e.request(request{call: "Twist", entity: entity, mode: mode, vector: geom.V(vector)})
+}
+
+// Wake wakes a body and its island.
+func (e *Engine) Wake(entity ecs.Entity) { e.request(request{call: "Wake", entity: entity}) }
+
+// Sleep stops a body and its island, and puts them to sleep before they next move.
+func (e *Engine) Sleep(entity ecs.Entity) { e.request(request{call: "Sleep", entity: entity}) }
+
+// requests are calls that wait for a later point in the tick.
+type requests struct {
+	waiting []request // for the end of the fold, which may be the first to see their entities
+	kicks   []kick    // for when the velocity that they add to has been read
+	lulled  []*body.Body
+}
+
+type request struct {
+	call          string
+	entity        ecs.Entity
+	mode          Mode
+	vector, point geom.Vec3
+}
+
+type kick struct {
+	body            *body.Body
+	linear, angular geom.Vec3
+}
+
+func (e *Engine) request(r request) {
+	e.attach()
+	var fault check.First
+	if e.closed {
+		fault.Fail(r.call, ErrClosed)
+	}
+	limit := maxLoad
+	if r.mode == Acceleration || r.mode == VelocityChange {
+		limit = maxAcceleration
+	}
+	fault.Choice(r.call, uint8(r.mode), uint8(VelocityChange))
+	fault.Vector(r.call, r.vector, limit, "")
+	fault.Vector(r.call, r.point, body.MaxCoordinate, " m")
+	if !e.reportFault(r.entity, &fault) {
+		return
+	}
+	if e.folded && e.node(r.entity) != nil {
+		e.serve(&r)
+	} else {
+		e.waiting = append(e.waiting, r)
+	}
+}
+
+// wakeRequested runs before the awake bodies are listed, so that force systems see these too.
+func (e *Engine) wakeRequested() {
+	for i := range e.waiting {
+		if b := e.bodyOf(e.waiting[i].entity); b != nil && e.waiting[i].call != "Sleep" {
+			e.sim.Wake(b)
+		}
+	}
+}
+
+func (e *Engine) serveRequests() {
+	for i := range e.waiting {
+		e.serve(&e.waiting[i])
+	}
+	e.waiting = e.waiting[:0]
+	e.applyKicks()
+}
+
+func (e *Engine) serve(r *request) {
+	b := e.bodyOf(r.entity)
+	if b == nil || b.Kind != body.Dynamic {
+		e.Report(r.entity, r.call, errNotDynamic)
+		return
+	}
+	if r.call == "Sleep" {
+		e.lulled = append(e.lulled, b)
+		return
+	}
+	e.lulled = slices.DeleteFunc(e.lulled, func(other *body.Body) bool { return other == b })
+	e.sim.Wake(b)
+
+	massless := r.mode == Acceleration || r.mode == VelocityChange
+	linear, angular := r.vector, geom.Vec3{}
+	if massless {
+		linear = linear.Scale(b.Mass)
+	}
+	switch r.call {
+	case "PushAt":
+		angular = r.point.Sub(b.WorldCenter()).Cross(linear)
+	case "Twist":
+		if linear, angular = angular, r.vector; massless {
+			angular = b.Inertia().Apply(angular)
+		}
+	}
+	if r.mode == Force || r.mode == Acceleration {
+		b.AddLoad(linear, angular)
+	} else {
+		e.kicks = append(e.kicks, kick{b, linear.Scale(1 / b.Mass), b.InverseInertia.Geom().Apply(angular)})
+	}
+}
+
+func (e *Engine) applyKicks() {
+	limit := func(v geom.Vec3, most float64) geom.Vec3 { return v.Scale(min(1, most/v.Len())) }
+	for _, k := range e.kicks {
+		if b := k.body; b.Present && b.Kind == body.Dynamic {
+			b.SetVelocity(limit(b.Linear.Geom().Add(k.linear), body.MaxSpeed), limit(b.Angular.Geom().Add(k.angular), body.MaxSpin))
+			e.publishVelocity(b)
+		}
+	}
+	e.kicks = e.kicks[:0]
+}
