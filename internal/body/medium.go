@@ -49,7 +49,7 @@ func (s *Six) Split() (linear, angular geom.Vec3) {
 
 // Dot returns s · t.
 func (s *Six) Dot(t *Six) float64 {
-	return s[0]*t[0] + s[1]*t[1] + s[2]*t[2] + (s[3]*t[3] + s[4]*t[4] + s[5]*t[5])
+	return float64(s[0]*t[0]) + float64(s[1]*t[1]) + float64(s[2]*t[2]) + (float64(s[3]*t[3]) + float64(s[4]*t[4]) + float64(s[5]*t[5]))
 }
 
 // Form is Σ c·(u − J·v)² for a body's velocity v, over elements that each have a
@@ -68,22 +68,22 @@ func (f *Form) Add(row *Six, coefficient, speed float64) {
 	}
 	a, b, c, d, e, g := row[0], row[1], row[2], row[3], row[4], row[5]
 	m, k := &f.Matrix, coefficient*a
-	m[0] += k * a
+	m[0] += float64(k * a)
 	k = coefficient * b
-	m[1], m[2] = m[1]+k*a, m[2]+k*b
+	m[1], m[2] = m[1]+float64(k*a), m[2]+float64(k*b)
 	k = coefficient * c
-	m[3], m[4], m[5] = m[3]+k*a, m[4]+k*b, m[5]+k*c
+	m[3], m[4], m[5] = m[3]+float64(k*a), m[4]+float64(k*b), m[5]+float64(k*c)
 	k = coefficient * d
-	m[6], m[7], m[8], m[9] = m[6]+k*a, m[7]+k*b, m[8]+k*c, m[9]+k*d
+	m[6], m[7], m[8], m[9] = m[6]+float64(k*a), m[7]+float64(k*b), m[8]+float64(k*c), m[9]+float64(k*d)
 	k = coefficient * e
-	m[10], m[11], m[12], m[13], m[14] = m[10]+k*a, m[11]+k*b, m[12]+k*c, m[13]+k*d, m[14]+k*e
+	m[10], m[11], m[12], m[13], m[14] = m[10]+float64(k*a), m[11]+float64(k*b), m[12]+float64(k*c), m[13]+float64(k*d), m[14]+float64(k*e)
 	k = coefficient * g
-	m[15], m[16], m[17], m[18], m[19], m[20] = m[15]+k*a, m[16]+k*b, m[17]+k*c, m[18]+k*d, m[19]+k*e, m[20]+k*g
+	m[15], m[16], m[17], m[18], m[19], m[20] = m[15]+float64(k*a), m[16]+float64(k*b), m[17]+float64(k*c), m[18]+float64(k*d), m[19]+float64(k*e), m[20]+float64(k*g)
 	if speed != 0 {
 		for i, j := range row {
-			f.Pull[i] += coefficient * speed * j
+			f.Pull[i] += float64(coefficient * speed * j)
 		}
-		f.Rest += coefficient * speed * speed
+		f.Rest += float64(coefficient * speed * speed)
 	}
 }
 
@@ -103,7 +103,7 @@ func (f *Form) Apply(v *Six) Six {
 // At returns the value of the form.
 func (f *Form) At(v *Six) float64 {
 	mv := f.Apply(v)
-	return max(0, f.Rest-2*f.Pull.Dot(v)+mv.Dot(v))
+	return max(0, f.Rest-float64(2*f.Pull.Dot(v))+mv.Dot(v))
 }
 
 // Immerse returns the body's medium, ready for this tick's elements.

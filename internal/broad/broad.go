@@ -47,7 +47,7 @@ func New(workers int, known func(a, b *body.Body) bool) *Phase {
 func Refit(b *body.Body, step geom.Vec3) bool {
 	const ticksAhead = 4
 	needed, fat := b.Bounds().Grown(body.Speculative/2), b.Fat.Geom()
-	if fat.Contains(needed) && needed.Grown(8*body.Padding+2*ticksAhead*step.Len()).Contains(fat) {
+	if fat.Contains(needed) && needed.Grown(8*body.Padding+float64(2*ticksAhead*step.Len())).Contains(fat) {
 		return false
 	}
 	b.Fat = bvh.Round(needed.Grown(body.Padding).Swept(step.Scale(ticksAhead)))

@@ -42,7 +42,7 @@ func (b *Box) union(c *Box) Box {
 // area is half the surface, to which the chance of being searched is proportional.
 func (b *Box) area() float32 {
 	x, y, z := b.Max.X-b.Min.X, b.Max.Y-b.Min.Y, b.Max.Z-b.Min.Z
-	return x*y + y*z + z*x
+	return float32(x*y) + float32(y*z) + float32(z*x)
 }
 
 func (b *Box) unionArea(c *Box) float32 {

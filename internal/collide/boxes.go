@@ -31,11 +31,11 @@ func separateBoxes(a, b *Convex, margin float64) Axis {
 		// Each component is the test for one of a's edges crossed with b's edge j.
 		j1, j2 := (j+1)%3, (j+2)%3
 		edge, span := r.Column(j), spans.Column(j)
-		reachA := geom.Vec3{X: halfA.Y*span.Z + halfA.Z*span.Y, Y: halfA.Z*span.X + halfA.X*span.Z, Z: halfA.X*span.Y + halfA.Y*span.X}
+		reachA := geom.Vec3{X: float64(halfA.Y*span.Z) + float64(halfA.Z*span.Y), Y: float64(halfA.Z*span.X) + float64(halfA.X*span.Z), Z: float64(halfA.X*span.Y) + float64(halfA.Y*span.X)}
 		gaps := edge.Cross(offset).Abs().Sub(reachA).AddScaled(spans.Column(j2), -h[j1]).AddScaled(spans.Column(j1), -h[j2])
 		for i, gap := range gaps.Array() {
 			const parallel = 1e-6
-			lengthSq := 1 - edge.At(i)*edge.At(i)
+			lengthSq := 1 - float64(edge.At(i)*edge.At(i))
 			if lengthSq > parallel && gap*math.Abs(gap) > toBeat*math.Abs(toBeat)*lengthSq {
 				edgeA, edgeB, separation = i, j, gap/math.Sqrt(lengthSq)
 				toBeat = separation

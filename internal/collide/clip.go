@@ -40,7 +40,7 @@ func (s *Scratch) Clip(a, b *Convex, axis *Axis, margin float64, points []Point)
 	if plane, ok := s.trim(incident, reference, outward); ok {
 		stretch := 1 / plane.Normal.Dot(outward)
 		for _, p := range incident.points {
-			gap := plane.Height(p) * stretch
+			gap := float64(plane.Height(p) * stretch)
 			if gap-radii > margin {
 				continue
 			}

@@ -31,7 +31,7 @@ func closest(a, b *Convex, lift, guess geom.Vec3) (axis Axis, onFace, apart bool
 	}
 	scale := 1 / nearest.Len()
 	axis = Axis{Normal: nearest.Scale(scale), Witnessed: true}
-	axis.Separation = height*scale - lift.Dot(axis.Normal) - a.Shape.Radius() - b.Shape.Radius()
+	axis.Separation = float64(height*scale) - lift.Dot(axis.Normal) - a.Shape.Radius() - b.Shape.Radius()
 	for _, c := range s.corners[:s.count] {
 		axis.Witness = axis.Witness.AddScaled(c.onB, c.weight)
 	}

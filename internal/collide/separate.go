@@ -133,11 +133,11 @@ func closestOnSegments(fromA, toA, fromB, toB geom.Vec3) (onA, onB geom.Vec3) {
 	u, v, w := toA.Sub(fromA), toB.Sub(fromB), fromB.Sub(fromA)
 	uu, uv, vv := u.LenSq()+tiny, u.Dot(v), v.LenSq()+tiny
 	var s float64
-	if determinant := uu*vv - uv*uv; determinant > 1e-12*uu*vv {
-		s = geom.Clamp((u.Dot(w)*vv-v.Dot(w)*uv)/determinant, 0, 1)
+	if determinant := float64(uu*vv) - float64(uv*uv); determinant > 1e-12*uu*vv {
+		s = geom.Clamp((float64(u.Dot(w)*vv)-float64(v.Dot(w)*uv))/determinant, 0, 1)
 	}
-	t := geom.Clamp((s*uv-v.Dot(w))/vv, 0, 1)
-	s = geom.Clamp((t*uv+u.Dot(w))/uu, 0, 1)
+	t := geom.Clamp((float64(s*uv)-v.Dot(w))/vv, 0, 1)
+	s = geom.Clamp((float64(t*uv)+u.Dot(w))/uu, 0, 1)
 	return fromA.AddScaled(u, s), fromB.AddScaled(v, t)
 }
 

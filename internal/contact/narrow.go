@@ -133,7 +133,7 @@ func leeway(m *collide.Meeting) float64 {
 	if m.A.Shape.Curved() || m.B.Shape.Curved() && m.B.Shape.Radius() == 0 {
 		return 0
 	}
-	return share*m.B.Shape.Core().Half().Greatest() + share*m.B.Shape.Radius()
+	return float64(share*m.B.Shape.Core().Half().Greatest()) + float64(share*m.B.Shape.Radius())
 }
 
 // storeTouches drops the touches that gave no point, and ends those that have gone.

@@ -107,6 +107,6 @@ func (p *Pair) drifted() bool {
 	// A turn by θ moves a point at distance r by at most 2·r·sin(θ/2), and two nearby
 	// unit quaternions are sin(θ/2) apart.
 	was := p.Rotation.Geom()
-	turn := seen.Rotation.Vec().Sub(was.Vec()).LenSq() + (seen.Rotation.W-was.W)*(seen.Rotation.W-was.W)
+	turn := seen.Rotation.Vec().Sub(was.Vec()).LenSq() + float64((seen.Rotation.W-was.W)*(seen.Rotation.W-was.W))
 	return 4*turn*float64(p.Lever*p.Lever) > slack*slack
 }

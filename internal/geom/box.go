@@ -12,10 +12,25 @@ func Around(center, half Vec3) Box { return Box{center.Sub(half), center.Add(hal
 // Enclose returns the smallest box that holds the points.
 func Enclose(points []Vec3) Box {
 	b := Nowhere
-	for _, p := range points {
-		b = Box{b.Min.Min(p), b.Max.Max(p)}
-	}
+	b.Include(points)
 	return b
+}
+
+// Include grows b to hold the points.
+func (b *Box) Include(points []Vec3) {
+	stretch := func(low, high *float64, x float64) {
+		if x < *low {
+			*low = x
+		}
+		if x > *high {
+			*high = x
+		}
+	}
+	for _, p := range points {
+		stretch(&b.Min.X, &b.Max.X, p.X)
+		stretch(&b.Min.Y, &b.Max.Y, p.Y)
+		stretch(&b.Min.Z, &b.Max.Z, p.Z)
+	}
 }
 
 // Center returns the middle of b.

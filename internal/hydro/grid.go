@@ -52,8 +52,8 @@ func (g *grid) divider(box geom.Box) (geom.Plane, bool) {
 	const overhang = 0.35 // of a region
 	for axis := range 3 {
 		origin, size := g.origin.At(axis), g.size.At(axis)
-		wall := origin + size*math.Ceil((box.Min.At(axis)-origin)/size+overhang)
-		if wall < box.Max.At(axis)-overhang*size {
+		wall := origin + float64(size*math.Ceil((box.Min.At(axis)-origin)/size+overhang))
+		if wall < box.Max.At(axis)-float64(overhang*size) {
 			return geom.Plane{Normal: geom.Axis(axis), Offset: wall}, true
 		}
 	}

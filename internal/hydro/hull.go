@@ -30,15 +30,20 @@ func (h *Hull) Cut(plane geom.Plane, sum *Cut) {
 }
 
 // assemble returns nil if the pieces have no volume.
-func assemble(pieces []*piece) *Hull {
+func assemble(pieces []*piece, total float64) *Hull {
 	h := &Hull{Bounds: geom.Nowhere}
 	var aligned []geom.Box
 	var cells []cell
 	for _, p := range pieces {
-		if h.Bounds = h.Bounds.Union(p.bounds); p.aligned {
-			aligned = append(aligned, p.bounds)
-		} else {
+		frame := p.Pose.Frame()
+		bounds := p.Shape.Bounds(&frame)
+		switch h.Bounds = h.Bounds.Union(bounds); {
+		case p.intricate(total):
 			cells = append(cells, p.cells...)
+		case p.whole && alignedBlock(bounds).volume < p.size*(1+1e-9):
+			aligned = append(aligned, bounds)
+		case p.volume > 0:
+			cells = append(cells, p.block())
 		}
 	}
 	if h.Bounds == geom.Nowhere {

@@ -14,15 +14,22 @@ type Panel struct {
 	Area   float64   // as seen along Normal
 	Foil   float64   // the share of it, 0 to 1, that is one side of a thin plate with water on both
 	spread geom.Sym3 // the variance of its points
+	radius float64   // no point is farther from Center
 }
 
 // Wet returns the share of the panel that lies under the plane, on average while the panel
 // sinks by a further descent, and the centre of that share. It treats the panel as a
 // rectangle of the same spread.
 func (p *Panel) Wet(plane geom.Plane, descent float64) (share float64, center geom.Vec3) {
+	height := plane.Height(p.Center)
+	if height >= p.radius+descent {
+		return 0, p.Center
+	} else if height <= -p.radius {
+		return 1, p.Center
+	}
 	rise := p.spread.Apply(plane.Normal)
 	reach := math.Sqrt(3*max(0, rise.Dot(plane.Normal))) + 1e-9
-	share = (reach + descent - plane.Height(p.Center)) / (2*reach + descent)
+	share = (reach + descent - height) / (float64(2*reach) + descent)
 	if share <= 0 || share >= 1 {
 		return geom.Clamp(share, 0, 1), p.Center
 	}
@@ -41,7 +48,7 @@ type patch struct {
 func newPatch(points []geom.Vec3, normal geom.Vec3, foil float64) patch {
 	var sum Cut
 	for i := 2; i < len(points); i++ {
-		sum.addTriangle(points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0])).Dot(normal)/2, points[0], points[i-1], points[i])
+		sum.addTriangle(float64(points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0])).Dot(normal)/2), points[0], points[i-1], points[i])
 	}
 	return patch{points, normal, geom.Enclose(points), sum.Waterplane, foil}
 }
@@ -87,10 +94,11 @@ func (p *patch) gather(g *grid, sums map[int]*panelSum) {
 		sums[index] = sum
 	}
 	sum.moments.Add(&p.moments)
-	sum.area, sum.foil = sum.area.AddScaled(p.normal, p.moments.Amount), sum.foil+p.foil*p.moments.Amount
+	sum.area, sum.foil = sum.area.AddScaled(p.normal, p.moments.Amount), sum.foil+float64(p.foil*p.moments.Amount)
 }
 
 func (s *panelSum) panel() Panel {
 	m := &s.moments
-	return Panel{Center: m.Center(), Normal: s.area.Unit(), Area: s.area.Len(), Foil: s.foil / m.Amount, spread: m.Spread().Scale(1 / m.Amount)}
+	spread := m.Spread().Scale(1 / m.Amount)
+	return Panel{Center: m.Center(), Normal: s.area.Unit(), Area: s.area.Len(), Foil: s.foil / m.Amount, spread: spread, radius: math.Sqrt(3 * max(0, spread.Trace()))}
 }

@@ -25,9 +25,9 @@ func (b *ball) measure() (float64, geom.Vec3) {
 func (b *ball) cut(plane geom.Plane, sum *Cut) {
 	r := b.radius
 	h := geom.Clamp(r-plane.Height(b.center), 0, 2*r)
-	sum.addVolume(math.Pi*h*h*(r-h/3), b.center.AddScaled(plane.Normal, -0.75*(2*r-h)*(2*r-h)/(3*r-h)))
+	sum.addVolume(float64(math.Pi*h*h*(r-h/3)), b.center.AddScaled(plane.Normal, -0.75*(float64(2*r)-h)*(float64(2*r)-h)/(float64(3*r)-h)))
 	u, v := plane.Normal.Tangents()
-	sum.addArea(math.Pi*h*(2*r-h), b.center.AddScaled(plane.Normal, h-r), u, v, h*(2*r-h)/4)
+	sum.addArea(float64(math.Pi*h*(float64(2*r)-h)), b.center.AddScaled(plane.Normal, h-r), u, v, h*(float64(2*r)-h)/4)
 }
 
 // spindle is a length of a cylinder, or of a sphere, along an axis.
@@ -65,8 +65,8 @@ func (s *spindle) measure() (float64, geom.Vec3) {
 
 func (s *spindle) addWhole(a, b float64, sum *Cut) {
 	rr := s.radius * s.radius
-	sum.addVolume(math.Pi*(rr*(b-a)-s.taper*(b*b*b-a*a*a)/3), s.origin)
-	sum.Moment = sum.Moment.AddScaled(s.axis, math.Pi*(rr*(b*b-a*a)/2-s.taper*(b*b*b*b-a*a*a*a)/4))
+	sum.addVolume(float64(math.Pi*(float64(rr*(b-a))-s.taper*(float64(b*b*b)-float64(a*a*a))/3)), s.origin)
+	sum.Moment = sum.Moment.AddScaled(s.axis, math.Pi*(float64(rr*(float64(b*b)-float64(a*a))/2)-float64(s.taper*(float64(b*b*b*b)-float64(a*a*a*a))/4)))
 }
 
 func (s *spindle) divide(g *grid, pieces []cell) []cell {
@@ -74,7 +74,7 @@ func (s *spindle) divide(g *grid, pieces []cell) []cell {
 	step := (s.to - s.from) / float64(count)
 	for i := range count {
 		piece := *s
-		piece.from, piece.to = s.from+step*float64(i), s.from+step*float64(i+1)
+		piece.from, piece.to = s.from+float64(step*float64(i)), s.from+float64(step*float64(i+1))
 		pieces = append(pieces, &piece)
 	}
 	return pieces
@@ -92,12 +92,12 @@ func (s *spindle) cut(plane geom.Plane, sum *Cut) {
 	}
 	// The plane crosses the slices between the roots of (depth − t·cos)² = sin²·(r² − taper·t²).
 	first, last := s.from, s.from
-	a := cos*cos + s.taper*sin*sin
-	if spread := a*s.radius*s.radius - s.taper*depth*depth; a < 1e-18 && math.Abs(depth) < s.radius {
+	a := float64(cos*cos) + float64(s.taper*sin*sin)
+	if spread := float64(a*s.radius*s.radius) - float64(s.taper*depth*depth); a < 1e-18 && math.Abs(depth) < s.radius {
 		last = s.to
 	} else if a >= 1e-18 && spread > 0 {
-		half := sin * math.Sqrt(spread)
-		first, last = geom.Clamp((depth*cos-half)/a, s.from, s.to), geom.Clamp((depth*cos+half)/a, s.from, s.to)
+		half := float64(sin * math.Sqrt(spread))
+		first, last = geom.Clamp((float64(depth*cos)-half)/a, s.from, s.to), geom.Clamp((float64(depth*cos)+half)/a, s.from, s.to)
 	}
 	for _, span := range [2][2]float64{{s.from, first}, {last, s.to}} {
 		if depth > (span[0]+span[1])/2*cos {
@@ -105,12 +105,12 @@ func (s *spindle) cut(plane geom.Plane, sum *Cut) {
 		}
 	}
 	for i := 0; i < len(slicing) && first < last; i++ {
-		t, width := first+(last-first)*slicing[i].at, (last-first)*slicing[i].weight
-		rr, level := max(0, s.radius*s.radius-s.taper*t*t), (depth-t*cos)/sin
-		chord, center := math.Sqrt(max(0, rr-level*level)), s.origin.AddScaled(s.axis, t)
-		sum.addVolume(width*(rr*geom.Atan2(chord, -level)+level*chord), center)
+		t, width := first+float64((last-first)*slicing[i].at), (last-first)*slicing[i].weight
+		rr, level := max(0, float64(s.radius*s.radius)-float64(s.taper*t*t)), (depth-float64(t*cos))/sin
+		chord, center := math.Sqrt(max(0, rr-float64(level*level))), s.origin.AddScaled(s.axis, t)
+		sum.addVolume(float64(width*(float64(rr*geom.Atan2(chord, -level))+float64(level*chord))), center)
 		sum.Moment = sum.Moment.AddScaled(rising, -width*2/3*chord*chord*chord)
-		sum.addArea(width*2*chord/sin, center.AddScaled(rising, level), s.axis.Cross(rising), geom.Vec3{}, chord*chord/3)
+		sum.addArea(width*2*chord/sin, center.AddScaled(rising, level), s.axis.Cross(rising), geom.Vec3{}, float64(chord*chord)/3)
 	}
 }
 

@@ -1,7 +1,6 @@
 package hydro
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -21,13 +20,12 @@ type solid struct {
 type face struct {
 	plane  geom.Plane
 	points []geom.Vec3
-	outer  bool // It is the shape's own surface, and not a cut.
 }
 
 func newSolid(faces []face) *solid {
 	s := &solid{faces: faces, bounds: geom.Nowhere}
 	for _, f := range faces {
-		s.bounds = s.bounds.Union(geom.Enclose(f.points))
+		s.bounds.Include(f.points)
 	}
 	return s
 }
@@ -50,7 +48,7 @@ func solidOf(s *shape.Shape, frame *geom.Frame) *solid {
 		plane := s.FacePlane(f)
 		plane.Normal = frame.Axes.Apply(plane.Normal)
 		plane.Offset += plane.Normal.Dot(frame.Origin)
-		faces[i] = face{plane, slices.Clip(points[first:]), true}
+		faces[i] = face{plane, slices.Clip(points[first:])}
 	}
 	return newSolid(faces)
 }
@@ -62,7 +60,7 @@ func lathe(s *shape.Shape, frame *geom.Frame) *solid {
 	outline := []geom.Vec3{{X: radius, Y: half}} // the upper half, rising
 	for band := 1; band < bands && s.Kind != shape.Cylinder; band++ {
 		sin, cos := geom.SinCos(math.Pi / 2 * float64(band) / (bands - 0.5))
-		outline = append(outline, geom.Vec3{X: radius * cos, Y: half + radius*sin})
+		outline = append(outline, geom.Vec3{X: radius * cos, Y: half + float64(radius*sin)})
 	}
 	for _, p := range outline {
 		if p.Y > 0 {
@@ -93,7 +91,7 @@ func lathe(s *shape.Shape, frame *geom.Frame) *solid {
 }
 
 func outerFace(points []geom.Vec3) face {
-	return face{geom.Through(points[0], areaOf(points).Unit()), points, true}
+	return face{geom.Through(points[0], areaOf(points).Unit()), points}
 }
 
 // areaOf returns a polygon's normal times its area.
@@ -138,109 +136,4 @@ func (s *solid) heights(plane geom.Plane) (low, high float64) {
 		low, high = min(low, l), max(high, h)
 	}
 	return low, high
-}
-
-// split returns what lies behind a plane and in front of it; either may be nil.
-func (s *solid) split(plane geom.Plane) (behind, front *solid) {
-	switch low, high := s.heights(plane); {
-	case high < sliver:
-		return s, nil
-	case low > -sliver:
-		return nil, s
-	}
-	var faces [2][]face
-	var rim []geom.Vec3
-	for _, f := range s.faces {
-		for side, cut := range [2]geom.Plane{plane, plane.Flipped()} {
-			points := f.points
-			if _, high := heights(points, cut); high > 0 {
-				points = cut.Clip(points, make([]geom.Vec3, 0, len(points)+1))
-			}
-			if len(points) >= 3 {
-				faces[side] = append(faces[side], face{f.plane, points, f.outer})
-			}
-			for _, p := range points {
-				const same = 1e-9
-				if math.Abs(plane.Height(p)) < same && !slices.ContainsFunc(rim, func(q geom.Vec3) bool { return p.Sub(q).Within(same) }) {
-					rim = append(rim, p)
-				}
-			}
-		}
-	}
-	if len(rim) >= 3 {
-		sortAround(rim, plane.Normal)
-		back := slices.Clone(rim)
-		slices.Reverse(back)
-		faces[0], faces[1] = append(faces[0], face{plane, rim, false}), append(faces[1], face{plane.Flipped(), back, false})
-	}
-	return newSolid(faces[0]), newSolid(faces[1])
-}
-
-// sortAround orders the corners of a convex polygon counter-clockwise.
-func sortAround(points []geom.Vec3, normal geom.Vec3) {
-	var center geom.Vec3
-	for _, p := range points {
-		center = center.AddScaled(p, 1/float64(len(points)))
-	}
-	u, v := normal.Tangents()
-	turn := func(p geom.Vec3) float64 { // It rises with the angle, and needs no trigonometry.
-		x, y := p.Sub(center).Dot(u), p.Sub(center).Dot(v)
-		t := 1 - x/(math.Abs(x)+math.Abs(y))
-		if y < 0 {
-			return -t
-		}
-		return t
-	}
-	slices.SortFunc(points, func(a, b geom.Vec3) int { return cmp.Compare(turn(a), turn(b)) })
-}
-
-// clearOf reports whether one of other's faces has all of s in front of it.
-func (s *solid) clearOf(other *solid) bool {
-	return slices.ContainsFunc(other.faces, func(f face) bool {
-		low, _ := s.heights(f.plane)
-		return low > -sliver
-	})
-}
-
-// subtract appends to rest the convex pieces of s that lie outside other.
-func (s *solid) subtract(other *solid, rest []*solid) []*solid {
-	whole := len(rest)
-	if !s.bounds.Grown(-sliver).Overlaps(other.bounds) || s.clearOf(other) || other.clearOf(s) {
-		return append(rest, s)
-	}
-	inside := s
-	for _, f := range other.faces {
-		var outside *solid
-		if inside, outside = inside.split(f.plane); inside == nil {
-			return append(rest[:whole], s)
-		}
-		if outside != nil {
-			rest = append(rest, outside)
-		}
-	}
-	return rest
-}
-
-// shade appends to rest the convex pieces of a polygon that, moved by offset, lie outside s.
-func (s *solid) shade(polygon []geom.Vec3, offset geom.Vec3, rest [][]geom.Vec3) [][]geom.Vec3 {
-	moved := func(f *face) geom.Plane {
-		return geom.Plane{Normal: f.plane.Normal, Offset: f.plane.Offset - f.plane.Normal.Dot(offset)}
-	}
-	for i := range s.faces {
-		if low, _ := heights(polygon, moved(&s.faces[i])); low > -sliver {
-			return append(rest, polygon)
-		}
-	}
-	whole, inside := len(rest), polygon
-	for i := range s.faces {
-		plane := moved(&s.faces[i])
-		switch low, high := heights(inside, plane); {
-		case low > -sliver:
-			return append(rest[:whole], polygon)
-		case high > sliver:
-			rest = append(rest, plane.Flipped().Clip(inside, make([]geom.Vec3, 0, len(inside)+1)))
-			inside = plane.Clip(inside, make([]geom.Vec3, 0, len(inside)+1))
-		}
-	}
-	return rest
 }

@@ -76,13 +76,15 @@ func finish(c *Bodies, _ *BodyRows, step *Step, i lane) {
 func (b *Body) precess(angular Vec, tick float32) (Vec, Quat) {
 	r := b.Rotation.mat()
 	before := r.unapply(angular)
-	dt := tick * shrink(before.dot(before)*tick*tick, 1)
+	dt := tick * shrink(float32(before.dot(before)*tick*tick), 1)
 	middle := before
 	for range 2 {
 		middle = before.add(b.spinRate(middle).scale(dt * 0.5))
 	}
 	after := before.add(b.spinRate(middle).scale(dt))
-	after = after.scale(shrink(after.dot(b.LocalInertia.apply(after)), sqrt(abs(before.dot(b.LocalInertia.apply(before))))))
+	const kept = 1 - 3e-7 // of the energy at most, so that rounding cannot add any
+	energy := abs(before.dot(b.LocalInertia.apply(before))) * kept
+	after = after.scale(shrink(abs(after.dot(b.LocalInertia.apply(after))), sqrt(energy)))
 	return turn(r.apply(middle).scale(dt)).unit().rotate(r.apply(after)), turn(r.apply(middle.sub(before)).scale(dt))
 }
 

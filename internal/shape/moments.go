@@ -17,7 +17,7 @@ type Moments struct {
 // Moments returns the shape's moments by volume.
 func (s *Shape) Moments() Moments {
 	r, half := s.Size.X, s.Size.Y
-	ball, barrel := 4*math.Pi/3*r*r*r, 2*math.Pi*r*r*half
+	ball, barrel := float64(4*math.Pi/3*r*r*r), float64(2*math.Pi*r*r*half)
 	switch s.Kind {
 	case Sphere:
 		half, barrel = 0, 0
@@ -29,8 +29,8 @@ func (s *Shape) Moments() Moments {
 		return Moments{m.Amount, m.First.Mul(s.Size), second}.Scaled(s.Size.X * s.Size.Y * s.Size.Z)
 	}
 	// A barrel between two half balls, each with its centroid 3r/8 beyond the end.
-	across := barrel*r*r/4 + ball*r*r/5
-	along := barrel*half*half/3 + ball*(r*r/5+half*half+0.75*half*r)
+	across := float64(barrel*r*r/4) + ball*r*r/5
+	along := barrel*half*half/3 + float64(ball*(r*r/5+float64(half*half)+float64(0.75*half*r)))
 	return Moments{Amount: ball + barrel, Second: geom.Sym3{Diagonal: geom.Vec3{X: across, Y: along, Z: across}}}
 }
 

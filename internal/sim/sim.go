@@ -91,10 +91,10 @@ func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 func tune(settings Settings) kernel.Step {
 	h := settings.Tick / float64(settings.Substeps)
 	// A spring needs about eight substeps a period to act like one.
-	omega := 2 * math.Pi * min(30, 0.125/h)
+	omega := float64(2 * math.Pi * min(30, 0.125/h))
 	return kernel.Step{
 		Tick: float32(settings.Tick), Substep: float32(h), InverseSubstep: float32(1 / h),
-		Contact: kernel.Soften(omega, 10, h), StaticContact: kernel.Soften(2*omega, 5, h),
+		Contact: kernel.Soften(omega, 10, h), StaticContact: kernel.Soften(omega+omega, 5, h),
 		Reach: body.Speculative, PushOut: 3, BounceSpeed: 1,
 		// A little under the limits, so that rounding never leaves a body beyond them.
 		MaxSpeed: body.MaxSpeed * 0.9999, MaxSpin: body.MaxSpin * 0.9999,

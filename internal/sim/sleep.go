@@ -141,9 +141,9 @@ func (s *Sim) timeRest(b *body.Body, motion *kernel.State) {
 		return
 	}
 	reach := float64(b.Extent.Reach)
-	speed := b.Linear.Geom().Len() + b.Angular.Geom().Len()*reach
+	speed := b.Linear.Geom().Len() + float64(b.Angular.Geom().Len()*reach)
 	if speed < s.SleepSpeed {
-		speed = (motion.Shift.Geom().Len() + 2*motion.Turn.V.Geom().Len()*reach) / (2 * s.Tick)
+		speed = (motion.Shift.Geom().Len() + float64(2*motion.Turn.V.Geom().Len()*reach)) / (2 * s.Tick)
 	}
 	if b.Rested += float32(s.Tick); speed >= s.SleepSpeed || !maySleep(b) {
 		b.Rested = 0

@@ -33,7 +33,7 @@ func enter(b *body.Body, h float64) {
 	for i := range m.Mass.Matrix {
 		m.Mass.Matrix[i] = m.Stiffness.Matrix[i] * (h * h / 4)
 	}
-	pendulum := (m.Lever.X.Len() + m.Lever.Y.Len() + m.Lever.Z.Len()) * (h * h / 4)
+	pendulum := float64((m.Lever.X.Len() + m.Lever.Y.Len() + m.Lever.Z.Len()) * (h * h / 4))
 	for _, i := range [...]int{9, 14, 20} { // the angular diagonal
 		m.Mass.Matrix[i] += pendulum
 	}
@@ -46,7 +46,7 @@ func enter(b *body.Body, h float64) {
 		carried = m.Carried / energy
 	}
 	for i := range m.Momentum {
-		m.Momentum[i] += carried*moving[i] + (1-carried)*m.Inertia.Pull[i]
+		m.Momentum[i] += float64(carried*moving[i]) + float64((1-carried)*m.Inertia.Pull[i])
 	}
 	for i := range m.Mass.Matrix {
 		m.Mass.Matrix[i] += m.Inertia.Matrix[i]
@@ -75,10 +75,10 @@ func resist(b *body.Body, s *kernel.State, h float64) {
 	var momentum body.Six
 	for i := range free {
 		free[i] -= m.Applied[i] // The warm start repeated it.
-		momentum[i] = m.Momentum[i] + h*(force[i]-spring[i]+m.Damping.Pull[i]+drag*m.Drag.Pull[i])
+		momentum[i] = m.Momentum[i] + float64(h*(force[i]-spring[i]+m.Damping.Pull[i]+float64(drag*m.Drag.Pull[i])))
 	}
 	for i := range system {
-		system[i] = m.Mass.Matrix[i] + h*(m.Damping.Matrix[i]+drag*m.Drag.Matrix[i])
+		system[i] = m.Mass.Matrix[i] + float64(h*(m.Damping.Matrix[i]+float64(drag*m.Drag.Matrix[i])))
 	}
 	addRigid(b, &free, &system, &momentum)
 	solveSymmetric(&system, &momentum)
@@ -122,14 +122,14 @@ func solveSymmetric(m *[21]float64, x *body.Six) {
 		row := m[at(i, 0) : at(i, i)+1]
 		for j := 1; j < i; j++ {
 			for k, l := range m[at(j, 0):at(j, j)] {
-				row[j] -= row[k] * l
+				row[j] -= float64(row[k] * l)
 			}
 		}
 		floor := row[i] * 1e-14 // Below this a pivot is all rounding.
 		for j, scaled := range row[:i] {
 			row[j] = scaled * inverse[j]
-			row[i] -= scaled * row[j]
-			x[i] -= row[j] * x[j]
+			row[i] -= float64(scaled * row[j])
+			x[i] -= float64(row[j] * x[j])
 		}
 		inverse[i] = 1 / max(row[i], floor)
 	}
@@ -138,7 +138,7 @@ func solveSymmetric(m *[21]float64, x *body.Six) {
 	}
 	for i := 5; i > 0; i-- {
 		for j, l := range m[at(i, 0):at(i, i)] {
-			x[j] -= l * x[i]
+			x[j] -= float64(l * x[i])
 		}
 	}
 }

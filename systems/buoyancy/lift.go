@@ -44,7 +44,7 @@ func (w *worker) float(s *System, f *floater) {
 		}
 	}
 	reach := bounds.Half().Len()
-	if bounds.Min.Y-w.descent(w.linear.Y-w.angular.Len()*2*reach) > water.Level {
+	if bounds.Min.Y-w.descent(w.linear.Y-float64(w.angular.Len()*2*reach)) > water.Level {
 		return
 	}
 	w.density, w.surfaces = water.Density, w.surfaces[:0]
@@ -66,7 +66,7 @@ func (w *worker) float(s *System, f *floater) {
 
 // descent returns how far a point that rises at the given speed may fall in this tick.
 func (w *worker) descent(rising float64) float64 {
-	return max(0, -rising*w.tick) + w.gravity.Len()*w.tick*w.tick/2
+	return max(0, -rising*w.tick) + float64(w.gravity.Len()*w.tick*w.tick/2)
 }
 
 // spring tells the solver how lift changes as the body moves within the tick: by ρ·g for each
@@ -74,7 +74,7 @@ func (w *worker) descent(rising float64) float64 {
 func (w *worker) spring(hull *hydro.Hull, cut *hydro.Cut, addedMass float64) {
 	const dampingRatio = 0.25 // of heave, typical of a beamy hull
 	area, flow := cut.Waterplane, w.surfaces[0].velocity.Y
-	if fall := -(w.linear.Y - flow) * w.tick; fall > 0 && cut.Volume <= area.Amount*fall {
+	if fall := float64(-(w.linear.Y - flow) * w.tick); fall > 0 && cut.Volume <= area.Amount*fall {
 		// It is falling in, and the waterplane of now says little about the end of the tick.
 		later := &w.later
 		*later = hydro.Cut{}
@@ -91,13 +91,13 @@ func (w *worker) spring(hull *hydro.Hull, cut *hydro.Cut, addedMass float64) {
 		return
 	}
 	stiffness := w.density * math.Abs(w.gravity.Y) * area.Amount
-	damping := 2 * dampingRatio * w.damping * math.Sqrt(stiffness*(w.density*max(0, cut.Volume)+addedMass))
+	damping := 2 * dampingRatio * w.damping * math.Sqrt(stiffness*(float64(w.density*max(0, cut.Volume))+addedMass))
 
 	// The columns of the Cholesky factor of the variance, in the world's x and z.
 	variance := area.Spread().Rotated(&w.frame.Axes).Scale(1 / area.Amount)
 	first := geom.Vec3{X: math.Sqrt(max(0, variance.Diagonal.X)) + 1e-9}
 	first.Z = variance.Off.Y / first.X
-	second := geom.Vec3{Z: math.Sqrt(max(0, variance.Diagonal.Z-first.Z*first.Z))}
+	second := geom.Vec3{Z: math.Sqrt(max(0, variance.Diagonal.Z-float64(first.Z*first.Z)))}
 	center := w.frame.Apply(area.Center())
 	r := physics.Resistance{Direction: [3]float64{0, 1, 0}, Flow: flow, Stiffness: stiffness / 4, Damping: damping / 4}
 	for _, offset := range [...]geom.Vec3{first, first.Neg(), second, second.Neg()} {
@@ -110,7 +110,7 @@ func (w *worker) spring(hull *hydro.Hull, cut *hydro.Cut, addedMass float64) {
 // sink or capsize far more slowly than the speed at which the engine lets it sleep.
 func (w *worker) holdIfUnsettled(cut *hydro.Cut, reach float64) {
 	const settled = 0.002 // m/s
-	heaving := math.Abs(w.linear.Y) + w.angular.With(1, 0).Len()*reach
+	heaving := math.Abs(w.linear.Y) + float64(w.angular.With(1, 0).Len()*reach)
 	if cut.Volume > 0 && (heaving > settled || w.surfaces[0].velocity != geom.Vec3{} && w.linear.Len() > settled) {
 		w.body.KeepAwake()
 	}

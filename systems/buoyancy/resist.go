@@ -42,11 +42,11 @@ func (w *worker) resist(hull *hydro.Hull) (heaving float64) {
 			AddedMass: w.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried),
 		}
 		if across > 0 { // Only a face that meets the flow is pressed. Lift fades as cos⁴ as it stalls.
-			attached := along * along / (along*along + across*across)
-			r.Drag = half * (w.pressure*across + w.lift*(hullSlope+(foilSlope-hullSlope)*p.Foil)*along*attached*attached)
+			attached := along * along / (float64(along*along) + float64(across*across))
+			r.Drag = half * (float64(w.pressure*across) + float64(w.lift*(hullSlope+float64((foilSlope-hullSlope)*p.Foil))*along*attached*attached))
 		}
 		w.body.Resist(&r)
-		heaving += r.AddedMass * normal.Y * normal.Y
+		heaving += float64(r.AddedMass * normal.Y * normal.Y)
 
 		if along > 1e-3 && w.friction > 0 {
 			sliding = sliding.Scale(1 / along)
@@ -69,7 +69,7 @@ func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
 		s, panels := &w.surfaces[i], hull.Regions[i].Panels
 		for j := range panels {
 			p := &panels[j]
-			if share, center := p.Wet(s.plane, fall+max(0, s.velocity.Y-rising-tilt.Dot(p.Center))*w.tick); share > 0 {
+			if share, center := p.Wet(s.plane, fall+float64(max(0, s.velocity.Y-rising-tilt.Dot(p.Center))*w.tick)); share > 0 {
 				w.wet = append(w.wet, wetPanel{p, s, p.Area * share, w.frame.Apply(center)})
 				seen = seen.AddScaled(p.Normal.Abs(), p.Area*share)
 			}

@@ -139,7 +139,8 @@ func (w *Watcher) tableFor(i int, mask ecs.Mask) *table {
 	}
 	t := &table{mask: mask}
 	if found > 0 {
-		t, w.tables = w.tables[i+found], slices.Delete(w.tables, i+found, i+found+1)
+		t = w.tables[i+found]
+		w.tables = slices.Delete(w.tables, i+found, i+found+1)
 	} else {
 		for _, c := range w.columns {
 			if mask.Get(c.ID) && c.Size > 0 {

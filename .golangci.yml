@@ -1,0 +1,7 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, misspell, nolintlint, unconvert, unparam, usestdlibvars]
+  settings:
+    misspell:
+      ignore-rules: [colour, neighbour]

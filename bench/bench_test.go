@@ -1,0 +1,38 @@
+package main
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/clinker-physics/clinker/systems/physics"
+)
+
+func TestExportedScenesReadBackTheSame(t *testing.T) {
+	for _, s := range []*scene{pyramid(3), pile(2, 2), terrain(1, 3), net(3), fleet(1, 20, true), sleepers(2, 2)} {
+		if read, err := parseScene(s.format()); err != nil || !reflect.DeepEqual(read, s) {
+			t.Errorf("%v in\n%s", err, s.format())
+		}
+	}
+}
+
+func TestBadSceneNamesItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"steps 9\nshape cone 1":  `line 2: unknown shape "cone"`,
+		"steps 9\n\ngravity low": `line 3: "low" is not a number`,
+		"steps 9\nforce 0 1 1 1": `line 2: the body is "0"`,
+		"steps 9\nshape box 1 1": "line 2: the file ends",
+		"gravity 0":              "steps is 0",
+	} {
+		if _, err := parseScene([]byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestSmallPyramidStands(t *testing.T) {
+	r, err := run(pyramid(4), physics.Config{Workers: 2})
+	if err != nil || r.Bodies != 30 || r.TopY < 6.99 || r.TopY > 7 || r.MeanSpeed > 0.005 || r.Lost > 0 {
+		t.Errorf("%+v, %v", r, err)
+	}
+}

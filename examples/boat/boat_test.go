@@ -1,0 +1,50 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"strings"
+	"testing"
+)
+
+func TestVoyage(t *testing.T) {
+	var out bytes.Buffer
+	var l log
+	if err := run([]string{"-json"}, &out); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(out.Bytes(), &l); err != nil || len(l.Phases) != 4 {
+		t.Fatalf("%v in %s", err, &out)
+	}
+	rest, shoved, driven, capsized := l.Phases[0], l.Phases[1], l.Phases[2], l.Phases[3]
+	const seconds, acceleration = 35, 0.5 / 100
+	for claim, holds := range map[string]bool{
+		"it rests upright with freeboard": rest.Speed < 0.01 && rest.Heel < 1 && rest.Draft > 0.5 && rest.Draft < 1,
+		"a shove moves it":                shoved.Speed > 0.05 && shoved.Heel < 15,
+		"the propeller drives it":         driven.Speed > 1.5 && driven.Heel < 20,
+		"the load capsizes it":            capsized.Heel > 80,
+		"the platform rises":              math.Abs(l.HoverRise/(acceleration*seconds*seconds/2)-1) < 0.01,
+	} {
+		if !holds {
+			t.Errorf("not true: %s\n%+v", claim, l)
+		}
+	}
+}
+
+func TestBoatHasThePartsAskedFor(t *testing.T) {
+	for _, count := range []int{fewestParts, 333, 500, mostParts} {
+		if got := len(boatParts(count)); got != count {
+			t.Errorf("%d parts, want %d", got, count)
+		}
+	}
+}
+
+func TestBadFlagGetsOneLine(t *testing.T) {
+	for _, args := range []string{"-parts 0", "-parts many", "-workers -1", "-sail", "away"} {
+		var out bytes.Buffer
+		if err := run(strings.Fields(args), &out); err == nil || strings.Contains(err.Error(), "\n") || out.Len() > 0 {
+			t.Errorf("%s: error %v, output %q", args, err, &out)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// harbour is the game: a boat with cargo beside a dock, and a platform that hovers.
+type harbour struct {
+	world    ecs.World
+	engine   *physics.Engine
+	schedule *clinker.Schedule
+
+	boat, propeller, platform ecs.Entity
+}
+
+const (
+	dockHeight, dockEdge = 0.9, 1.9
+	hoverHeight          = 3.0
+)
+
+func newHarbour(parts int, config physics.Config) (*harbour, error) {
+	h := &harbour{world: ecs.NewWorld()}
+	var err error
+	if h.engine, err = physics.New(&h.world, config); err != nil {
+		return nil, err
+	}
+	h.schedule = h.engine.Schedule(buoyancy.New(h.engine))
+	spawn := h.engine.Spawn
+
+	spawn(components.Water{})
+	spawn(components.At(0, dockHeight-0.1, dockEdge+1.5), components.Box(6, 0.1, 1.5), components.Collider{})
+
+	h.boat = spawn(append(boatParts(parts), components.Body{}, components.At(0, -0.25, 0))...)
+	aboard := components.Parent{Entity: h.boat}
+	spawn(aboard, components.At(0, 0.5, 0), components.Box(2.6, 0.42, 0.9), components.Buoyant{}) // the air inside
+	h.propeller = spawn(aboard, components.At(-3.4, -0.15, 0))
+	for _, x := range []float64{-1.4, -0.5, 1.5} {
+		h.dropCrate(vec{x, soleHeight + 0.05, 0})
+	}
+
+	// Half a newton more than its weight. It rises so slowly that it would pass for asleep.
+	h.platform = spawn(components.Body{}, components.At(-4, hoverHeight, dockEdge+1.5), components.Box(0.7, 0.06, 0.7),
+		components.Collider{}, components.Mass{Kilograms: 100}, components.ConstantForce{Force: vec{0, 981.5, 0}})
+	return h, nil
+}
+
+func (h *harbour) dropCrate(at vec) ecs.Entity {
+	return h.engine.Spawn(components.Body{}, components.Transform{Position: at}, components.Box(0.25, 0.25, 0.25),
+		components.Collider{}, components.Mass{Density: 400}, components.Buoyant{})
+}
+
+// drive sets the propeller's thrust in newtons.
+func (h *harbour) drive(thrust float64) {
+	clinker.Set(&h.world, h.propeller, components.ConstantForce{Force: vec{thrust, 0, 0}, Local: true})
+}
+
+// hoist hangs a load from the masthead, a little to one side.
+func (h *harbour) hoist(kilograms float64) {
+	h.engine.Spawn(components.Parent{Entity: h.boat}, components.At(0.6, mastHeight, -0.3), components.Box(0.25, 0.25, 0.25),
+		components.Mass{Kilograms: kilograms})
+}
+
+func (h *harbour) tick() { h.schedule.Update(&h.world) }
+
+func (h *harbour) body(entity ecs.Entity) physics.Body {
+	b, _ := h.engine.Body(entity)
+	return b
+}
+
+// draft returns how far below the calm surface the lowest of the keel and the gunwales is.
+func (h *harbour) draft() float64 {
+	b, lowest := h.body(h.boat), math.Inf(1)
+	for _, point := range []vec{{0, -0.44, 0}, hullPoint(0, -1), hullPoint(0, 1)} {
+		lowest = min(lowest, b.Position().Add(b.Rotation().Rotate(point)).Y())
+	}
+	return -lowest
+}
+
+// heel returns the angle of the mast from upright, in degrees.
+func (h *harbour) heel() float64 {
+	return math.Acos(max(-1, min(1, h.body(h.boat).Rotation().Rotate(vec{0, 1, 0}).Y()))) * 180 / math.Pi
+}

@@ -1,0 +1,71 @@
+// Command boat sails a boat of several hundred planks through a scripted voyage, and
+// prints what happened and what each tick cost.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/clinker-physics/clinker/systems/physics"
+)
+
+type options struct {
+	json           bool
+	parts, workers int
+}
+
+func main() {
+	if err := run(os.Args[1:], os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "boat:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string, out io.Writer) error {
+	o, err := parse(args, out)
+	if errors.Is(err, flag.ErrHelp) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var problem error
+	h, err := newHarbour(o.parts, physics.Config{Workers: o.workers, OnProblem: func(p physics.Problem) { problem = p }})
+	if err != nil {
+		return err
+	}
+	defer h.engine.Close()
+
+	switch l := h.voyage(o.parts); {
+	case problem != nil:
+		return problem
+	case o.json:
+		return json.NewEncoder(out).Encode(l)
+	default:
+		return l.print(out)
+	}
+}
+
+func parse(args []string, out io.Writer) (o options, err error) {
+	flags := flag.NewFlagSet("boat", flag.ContinueOnError)
+	flags.BoolVar(&o.json, "json", false, "print one JSON object in place of the table")
+	flags.IntVar(&o.parts, "parts", 500, fmt.Sprintf("the number of parts in the boat, %d to %d", fewestParts, mostParts))
+	flags.IntVar(&o.workers, "workers", 0, "the number of goroutines that share a tick; 0 is one for each core")
+	flags.SetOutput(io.Discard) // An error is one line, without the usage.
+	switch err = flags.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		flags.SetOutput(out)
+		flags.PrintDefaults()
+	case err != nil:
+	case flags.NArg() > 0:
+		err = fmt.Errorf("unexpected argument %q; -h lists the flags", flags.Arg(0))
+	case o.parts < fewestParts || o.parts > mostParts:
+		err = fmt.Errorf("-parts is %d; it must be from %d to %d", o.parts, fewestParts, mostParts)
+	case o.workers < 0 || o.workers > 1024:
+		err = fmt.Errorf("-workers is %d; it must be from 0 to 1024", o.workers)
+	}
+	return o, err
+}

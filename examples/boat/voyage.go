@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/clinker-physics/clinker/systems/physics"
+)
+
+// log is what happened on the scripted voyage.
+type log struct {
+	BoatParts int     `json:"boat_parts"`
+	HoverRise float64 `json:"hover_rise"`
+	Phases    []phase `json:"phases"`
+}
+
+// phase gives the cost of a tick, and the state of the boat at the end.
+type phase struct {
+	Name   string  `json:"name"`
+	MeanMs float64 `json:"mean_ms"`
+	P99Ms  float64 `json:"p99_ms"`
+	Draft  float64 `json:"draft"`
+	Heel   float64 `json:"heel_deg"`
+	Speed  float64 `json:"speed"`
+}
+
+func (h *harbour) voyage(parts int) log {
+	h.tick() // The first tick folds the boat and bakes its hull.
+	l := log{BoatParts: parts}
+	sail := func(name string, seconds float64, each func()) {
+		l.Phases = append(l.Phases, h.sail(name, seconds, each))
+	}
+
+	sail("rest", 10, func() {})
+	sail("shoved", 3, func() {
+		h.engine.PushAt(h.boat, physics.Force, vec{0, 0, -400}, h.body(h.boat).Position().Add(vec{0, depth, beam / 2}))
+	})
+	h.drive(1500)
+	sail("driven", 12, func() {})
+	h.drive(0)
+	h.hoist(900)
+	sail("capsized", 10, func() {})
+
+	l.HoverRise = h.body(h.platform).Position().Y() - hoverHeight
+	return l
+}
+
+func (h *harbour) sail(name string, seconds float64, each func()) phase {
+	times := make([]float64, int(seconds/h.engine.TimeStep()+0.5))
+	p := phase{Name: name}
+	for i := range times {
+		each()
+		start := time.Now()
+		h.tick()
+		times[i] = time.Since(start).Seconds() * 1000
+		p.MeanMs += times[i] / float64(len(times))
+	}
+	slices.Sort(times)
+	p.P99Ms, p.Draft, p.Heel, p.Speed = times[len(times)*99/100], h.draft(), h.heel(), h.body(h.boat).Velocity().Linear.Len()
+	return p
+}
+
+func (l log) print(out io.Writer) error {
+	text := fmt.Sprintf("A boat of %d parts, with cargo.\n\n", l.BoatParts)
+	text += fmt.Sprintf("%-9s %8s %8s %10s %12s %11s\n", "", "draft m", "heel °", "speed m/s", "mean ms/tick", "p99 ms/tick")
+	for _, p := range l.Phases {
+		text += fmt.Sprintf("%-9s %8.2f %8.1f %10.2f %12.3f %11.3f\n", p.Name, p.Draft, p.Heel, p.Speed, p.MeanMs, p.P99Ms)
+	}
+	_, err := fmt.Fprintf(out, "%s\nThe hover platform never slept, and rose %.2f m.\n", text, l.HoverRise)
+	return err
+}

@@ -1,0 +1,113 @@
+package hydro
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// block is a box, the commonest cell by far.
+type block struct {
+	center geom.Vec3
+	half   geom.Mat3 // from the centre to three faces; right-handed
+	volume float64   // less than the box's own if it stands for one that others overlap
+}
+
+func alignedBlock(box geom.Box) *block {
+	h := box.Half()
+	return &block{box.Center(), geom.Mat3{X: geom.Vec3{X: h.X}, Y: geom.Vec3{Y: h.Y}, Z: geom.Vec3{Z: h.Z}}, 8 * h.X * h.Y * h.Z}
+}
+
+func (b *block) bounds() geom.Box {
+	return geom.Around(b.center, b.half.X.Abs().Add(b.half.Y.Abs()).Add(b.half.Z.Abs()))
+}
+
+func (b *block) measure() (float64, geom.Vec3) { return b.volume, b.center.Scale(b.volume) }
+
+func (b *block) cut(plane geom.Plane, sum *Cut) {
+	depth, rise := -plane.Height(b.center), b.half.Unapply(plane.Normal)
+	up, u, v := b.half.Y, b.half.Z, b.half.X
+	rUp, rU, rV := rise.Y, rise.Z, rise.X
+	switch rise.Abs().Major() {
+	case 0:
+		up, u, v, rUp, rU, rV = v, up, u, rV, rUp, rU
+	case 2:
+		up, u, v, rUp, rU, rV = u, v, up, rU, rV, rUp
+	}
+	if rUp < 0 {
+		up, rUp = up.Neg(), -rUp
+	}
+	switch slant := math.Abs(rU) + math.Abs(rV); {
+	case depth <= -rUp-slant:
+	case depth >= rUp+slant:
+		sum.addVolume(b.volume, b.center)
+	case math.Abs(depth) <= rUp-slant:
+		// The plane crosses only the four upright edges. In the box's own coordinates from
+		// −1 to 1 it lies at m + s·u + t·v, and the integrals under it are polynomials.
+		m, s, t := depth/rUp, -rU/rUp, -rV/rUp
+		half := b.volume / 2
+		sum.addVolume(float64(half*(1+m)), b.center)
+		sum.Moment = sum.Moment.AddScaled(u, half*s/3).AddScaled(v, half*t/3).AddScaled(up, half*(float64(m*m)+(float64(s*s)+float64(t*t))/3-1)/2)
+		sum.addArea(half/rUp, b.center.AddScaled(up, m), u.AddScaled(up, s), v.AddScaled(up, t), 1.0/3)
+	default:
+		b.cutCorners(depth, rise, sum)
+	}
+}
+
+// cutCorners sums the tetrahedra that the plane cuts from the octant at each corner, with
+// alternating signs. In the box's own coordinates, the one at corner s whose depth is t has
+// volume t³/6abc and its centroid at s + t/4·(1/a, 1/b, 1/c), where a, b, c are the rises.
+func (b *block) cutCorners(depth float64, rise geom.Vec3, sum *Cut) {
+	sides := geom.Vec3{X: math.Copysign(1, rise.X), Y: math.Copysign(1, rise.Y), Z: math.Copysign(1, rise.Z)}
+	const flattest = 1e-4 // Any less, and the terms would cancel to noise.
+	rise = rise.Abs()
+	rise = rise.Max(geom.Splat(rise.Greatest() * flattest))
+	sign := 1.0
+	if depth > 0 { // Take the dry part, which has fewer corners, from the whole.
+		sum.addVolume(b.volume, b.center)
+		depth, sides, sign = -depth, sides.Neg(), -1
+	}
+	var squares, cubes, fourths float64
+	var bySquare, byCube geom.Vec3
+	for _, s := range shape.Cube.Vertices[:7] {
+		if t := depth - s.Dot(rise); t > 0 {
+			square := float64(-s.X * s.Y * s.Z * t * t)
+			squares, cubes, fourths = squares+square, cubes+float64(square*t), fourths+float64(square*t*t)
+			bySquare, byCube = bySquare.AddScaled(s, square), byCube.AddScaled(s, square*t)
+		}
+	}
+	if squares <= 0 {
+		return
+	}
+	run, scale := geom.Vec3{X: 1 / rise.X, Y: 1 / rise.Y, Z: 1 / rise.Z}, b.volume/(8*rise.X*rise.Y*rise.Z)
+	sum.addVolume(sign*scale*cubes/6, b.center)
+	sum.Moment = sum.Moment.AddScaled(b.half.Apply(byCube.AddScaled(run, fourths/4).Mul(sides)), sign*scale/6)
+
+	// The section's spread only stiffens the motion within a tick, so a rectangle that is
+	// centred there and fits in the box will do.
+	middle := bySquare.AddScaled(run, cubes/3).Scale(1 / squares)
+	room := geom.Splat(1).Sub(middle.Abs())
+	up := rise.Major()
+	u, v := (up+1)%3, (up+2)%3
+	sum.addArea(float64(scale*squares/2), b.half.Apply(middle.Mul(sides)).Add(b.center), b.half.Column(u).Scale(room.At(u)), b.half.Column(v).Scale(room.At(v)), 1.0/3)
+}
+
+func (b *block) divide(g *grid, pieces []cell) []cell {
+	var counts [3]int
+	for i := range counts {
+		counts[i] = g.pieces(b.half.Column(i).Scale(2))
+	}
+	share := geom.Vec3{X: 1 / float64(counts[0]), Y: 1 / float64(counts[1]), Z: 1 / float64(counts[2])}
+	half := stretched(&b.half, share)
+	total := counts[0] * counts[1] * counts[2]
+	if total == 1 {
+		return append(pieces, b)
+	}
+	for i := range total {
+		x, y, z := i%counts[0], i/counts[0]%counts[1], i/counts[0]/counts[1]
+		at := geom.Vec3{X: float64(2*x + 1 - counts[0]), Y: float64(2*y + 1 - counts[1]), Z: float64(2*z + 1 - counts[2])}
+		pieces = append(pieces, &block{half.Apply(at).Add(b.center), half, b.volume / float64(total)})
+	}
+	return pieces
+}

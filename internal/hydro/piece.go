@@ -1,0 +1,143 @@
+package hydro
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// piece is a shape, and what remains of it among its neighbours.
+type piece struct {
+	Piece
+	solid *solid
+	size  float64 // its volume when whole
+	leaf  bvh.Leaf
+	stale bool
+
+	volume float64
+	moment geom.Vec3
+	whole  bool
+	cells  []cell // what remains, exactly; made when first needed
+	skin   []patch
+}
+
+func newPiece(given Piece) *piece {
+	frame := given.Pose.Frame()
+	return &piece{Piece: given, solid: solidOf(&given.Shape, &frame), size: given.Shape.Moments().Amount, stale: true}
+}
+
+// precedence says which of two pieces keeps their overlap: the larger, which would
+// otherwise be cut to shreds by the many small ones that can touch it.
+func precedence(a, b *piece) int {
+	return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.Key, b.Key))
+}
+
+// carve returns what the pieces before p leave of it. That lasts until the next call.
+func (a *arena) carve(p *piece, neighbours []*piece) []*solid {
+	a.reset()
+	rest := []*solid{p.solid}
+	var next []*solid
+	for _, other := range neighbours[:slices.Index(neighbours, p)] {
+		for _, s := range rest {
+			next = a.subtract(s, other.solid, next)
+		}
+		rest, next = next, rest[:0]
+	}
+	return rest
+}
+
+func (p *piece) weigh(rest []*solid) {
+	p.volume, p.moment, p.cells, p.stale = 0, geom.Vec3{}, nil, false
+	p.whole = len(rest) == 1 && rest[0] == p.solid
+	for _, s := range rest {
+		volume, moment := s.measure()
+		p.volume, p.moment = p.volume+volume, p.moment.Add(moment)
+	}
+	if frame := p.Pose.Frame(); p.whole && p.Shape.Curved() {
+		p.cells = roundCells(&p.Shape, &frame)
+	}
+}
+
+// intricate reports whether p needs its exact cells. A box that has lost little, or has
+// little left, beside the hull's total volume can stand for what remains of it: the volume
+// and centroid are still exact, and so is any cut that misses it. A hull of lapped planks
+// would otherwise have thousands of slivers at its waterline.
+func (p *piece) intricate(total float64) bool {
+	const slight = 0.005
+	return p.volume > 0 && (p.Shape.Kind != shape.Box || min(p.volume, p.size-p.volume) > slight*total)
+}
+
+// block returns the box that stands for p.
+func (p *piece) block() *block {
+	frame, size := p.Pose.Frame(), p.Shape.Size
+	if p.whole {
+		return &block{frame.Origin, stretched(&frame.Axes, size), p.size}
+	}
+	// Move it to the centroid of what remains, and shrink it to stay within the original.
+	center := p.moment.Scale(1 / p.volume)
+	return &block{center, stretched(&frame.Axes, size.Sub(frame.Unapply(center).Abs()).Max(geom.Splat(sliver))), p.volume}
+}
+
+func stretched(m *geom.Mat3, by geom.Vec3) geom.Mat3 {
+	return geom.Mat3{X: m.X.Scale(by.X), Y: m.Y.Scale(by.Y), Z: m.Z.Scale(by.Z)}
+}
+
+// expose keeps those parts of p's faces that have open water before them. Where the faces of
+// two pieces coincide, the one with precedence keeps its own.
+func (p *piece) expose(a *arena, neighbours []*piece) {
+	const hairline = shelter / 40
+	a.reset()
+	p.skin = nil
+	var open, next [][]geom.Vec3
+	for _, f := range p.solid.faces {
+		open = append(open[:0], f.points)
+		bounds := geom.Enclose(f.points)
+		for _, distance := range [...]float64{hairline, shelter, -10 * sliver} {
+			offset := f.plane.Normal.Scale(distance)
+			probe := geom.Box{Min: bounds.Min.Add(offset), Max: bounds.Max.Add(offset)}
+			for _, other := range neighbours {
+				if len(open) == 0 || other == p && distance < 0 {
+					break
+				}
+				if other == p || !probe.Overlaps(other.solid.bounds) {
+					continue
+				}
+				for _, polygon := range open {
+					next = a.shade(polygon, offset, other.solid, next)
+				}
+				open, next = next, open[:0]
+			}
+		}
+		for _, polygon := range open {
+			p.skin = append(p.skin, newPatch(slices.Clone(polygon), f.plane.Normal, 0))
+		}
+	}
+	p.markFoil()
+}
+
+// markFoil marks the two broad sides of a thin piece, as far as both are exposed.
+func (p *piece) markFoil() {
+	const thin, broadside = 0.25, 0.9
+	half := p.Shape.Core().Half().Add(geom.Splat(p.Shape.Radius()))
+	axis := half.Neg().Major()
+	if half.At(axis) > thin*half.With(axis, half.Greatest()).Least() {
+		return
+	}
+	normal := p.Pose.Rotation.Rotate(geom.Axis(axis))
+	var front, back float64
+	for _, patch := range p.skin {
+		if alignment := patch.normal.Dot(normal); alignment > broadside {
+			front += patch.moments.Amount
+		} else if alignment < -broadside {
+			back += patch.moments.Amount
+		}
+	}
+	for i := range p.skin {
+		if alignment := p.skin[i].normal.Dot(normal); min(front, back) > 0 && alignment*alignment > broadside*broadside {
+			p.skin[i].foil = min(front, back) / max(front, back)
+		}
+	}
+}

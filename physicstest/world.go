@@ -1,0 +1,109 @@
+// Package physicstest helps a game test its own systems, in the manner of
+// net/http/httptest: build a world, run one system or all of them, and state what
+// should have happened. A failure shows the state of the body concerned.
+package physicstest
+
+import (
+	"math"
+	"testing"
+
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// World is an arche world with an engine and all of Clinker's systems.
+type World struct {
+	*ecs.World
+	Engine   *physics.Engine
+	Buoyancy *buoyancy.System
+	Schedule *clinker.Schedule // A test may add its own systems.
+
+	t        testing.TB
+	problems []physics.Problem // reported, and not yet expected
+}
+
+// New returns an empty world that is closed when the test ends. Any problem that the
+// engine reports fails the test, unless [World.WantProblem] claims it.
+func New(t testing.TB, config physics.Config) *World {
+	t.Helper()
+	w := &World{World: new(ecs.NewWorld()), t: t}
+	handle := config.OnProblem
+	config.OnProblem = func(p physics.Problem) {
+		if w.problems = append(w.problems, p); handle != nil {
+			handle(p)
+		}
+	}
+	var err error
+	if w.Engine, err = physics.New(w.World, config); err != nil {
+		t.Fatal(err)
+	}
+	w.Buoyancy = buoyancy.New(w.Engine)
+	w.Schedule = w.Engine.Schedule(w.Buoyancy)
+	t.Cleanup(func() {
+		w.Engine.Close()
+		for _, p := range w.problems {
+			t.Errorf("unexpected problem: %v", p)
+		}
+	})
+	return w
+}
+
+// Spawn is [clinker.Spawn].
+func (w *World) Spawn(values ...any) ecs.Entity { return clinker.Spawn(w.World, values...) }
+
+// Set is [clinker.Set].
+func (w *World) Set(entity ecs.Entity, values ...any) { clinker.Set(w.World, entity, values...) }
+
+// Fold runs the fold system and then the given ones, but not the solver. Nothing moves,
+// and [World.WantLoad] sees exactly what those systems applied.
+func (w *World) Fold(systems ...clinker.System) {
+	physics.NewFold(w.Engine).Update(w.World)
+	for _, system := range systems {
+		system.Update(w.World)
+	}
+}
+
+// Tick runs whole ticks.
+func (w *World) Tick(count int) {
+	for range count {
+		w.Schedule.Update(w.World)
+	}
+}
+
+// Run ticks for a time in seconds.
+func (w *World) Run(seconds float64) { w.Tick(w.ticks(seconds)) }
+
+func (w *World) ticks(seconds float64) int { return int(math.Round(seconds / w.Engine.TimeStep())) }
+
+// During ticks for a time in seconds, and calls each after every tick.
+func (w *World) During(seconds float64, each func()) {
+	for range w.ticks(seconds) {
+		w.Tick(1)
+		each()
+	}
+}
+
+// Until ticks until done is true after a tick, and returns the seconds that took. It
+// ends the test if that would be more than limit.
+func (w *World) Until(limit float64, what string, done func() bool) float64 {
+	w.t.Helper()
+	for tick := range w.ticks(limit) {
+		if w.Tick(1); done() {
+			return float64(tick+1) * w.Engine.TimeStep()
+		}
+	}
+	w.t.Fatalf("still waiting after %g s for %s\n%s", limit, what, w.describeAwake())
+	return 0
+}
+
+// Body returns the body that an entity is, or is a part of. It ends the test if there is none.
+func (w *World) Body(entity ecs.Entity) physics.Body {
+	w.t.Helper()
+	b, ok := w.Engine.Body(entity)
+	if !ok {
+		w.t.Fatalf("entity %d has no body after tick %d; problems: %v", entity.ID(), w.Engine.Ticks(), w.Engine.Problems())
+	}
+	return b
+}
