@@ -66,7 +66,7 @@ func (b *Baker) Bake(pieces []Piece) *Hull {
 			p.weigh(b.arena.carve(p, neighbours))
 			p.expose(&b.arena, neighbours)
 		}
-		total += p.volume
+		total += p.rest.Amount
 	}
 	for _, p := range b.pieces {
 		if p.cells == nil && p.intricate(total) {

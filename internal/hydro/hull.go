@@ -42,7 +42,7 @@ func assemble(pieces []*piece, total float64) *Hull {
 			cells = append(cells, p.cells...)
 		case p.whole && alignedBlock(bounds).volume < p.size*(1+1e-9):
 			aligned = append(aligned, bounds)
-		case p.volume > 0:
+		case p.rest.Amount > 0:
 			cells = append(cells, p.block())
 		}
 	}

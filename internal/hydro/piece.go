@@ -2,6 +2,7 @@ package hydro
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/bvh"
@@ -17,11 +18,10 @@ type piece struct {
 	leaf  bvh.Leaf
 	stale bool
 
-	volume float64
-	moment geom.Vec3
-	whole  bool
-	cells  []cell // what remains, exactly; made when first needed
-	skin   []patch
+	rest  shape.Moments // of what remains, in its own space
+	whole bool
+	cells []cell // what remains, exactly; made when first needed
+	skin  []patch
 }
 
 func newPiece(given Piece) *piece {
@@ -50,24 +50,33 @@ func (a *arena) carve(p *piece, neighbours []*piece) []*solid {
 }
 
 func (p *piece) weigh(rest []*solid) {
-	p.volume, p.moment, p.cells, p.stale = 0, geom.Vec3{}, nil, false
-	p.whole = len(rest) == 1 && rest[0] == p.solid
+	frame := p.Pose.Frame()
+	p.rest, p.cells, p.stale = shape.Moments{}, nil, false
+	if p.whole = len(rest) == 1 && rest[0] == p.solid; p.whole {
+		if p.rest = p.Shape.Moments(); p.Shape.Curved() {
+			p.cells = roundCells(&p.Shape, &frame)
+		}
+		return
+	}
 	for _, s := range rest {
-		volume, moment := s.measure()
-		p.volume, p.moment = p.volume+volume, p.moment.Add(moment)
+		apex := s.faces[0].points[0]
+		for _, f := range s.faces[1:] {
+			for i := 2; i < len(f.points); i++ {
+				p.rest.AddTetrahedron(apex, f.points[0], f.points[i-1], f.points[i])
+			}
+		}
 	}
-	if frame := p.Pose.Frame(); p.whole && p.Shape.Curved() {
-		p.cells = roundCells(&p.Shape, &frame)
-	}
+	back := p.Pose.Inverse().Frame()
+	p.rest = p.rest.Placed(&back)
 }
 
 // intricate reports whether p needs its exact cells. A box that has lost little, or has
-// little left, beside the hull's total volume can stand for what remains of it: the volume
-// and centroid are still exact, and so is any cut that misses it. A hull of lapped planks
+// little left, beside the hull's total volume can stand for what remains of it, with the
+// same volume, centroid and spread. A hull of lapped planks
 // would otherwise have thousands of slivers at its waterline.
 func (p *piece) intricate(total float64) bool {
-	const slight = 0.005
-	return p.volume > 0 && (p.Shape.Kind != shape.Box || min(p.volume, p.size-p.volume) > slight*total)
+	const slight = 0.001
+	return p.rest.Amount > 0 && (p.Shape.Kind != shape.Box || min(p.rest.Amount, p.size-p.rest.Amount) > slight*total)
 }
 
 // block returns the box that stands for p.
@@ -76,9 +85,10 @@ func (p *piece) block() *block {
 	if p.whole {
 		return &block{frame.Origin, stretched(&frame.Axes, size), p.size}
 	}
-	// Move it to the centroid of what remains, and shrink it to stay within the original.
-	center := p.moment.Scale(1 / p.volume)
-	return &block{center, stretched(&frame.Axes, size.Sub(frame.Unapply(center).Abs()).Max(geom.Splat(sliver))), p.volume}
+	// A box of half extent h has variance h²/3.
+	variance := p.rest.Spread().Diagonal.Scale(3 / p.rest.Amount).Max(geom.Splat(sliver * sliver))
+	size = size.Min(geom.Vec3{X: math.Sqrt(variance.X), Y: math.Sqrt(variance.Y), Z: math.Sqrt(variance.Z)})
+	return &block{frame.Apply(p.rest.Center()), stretched(&frame.Axes, size), p.rest.Amount}
 }
 
 func stretched(m *geom.Mat3, by geom.Vec3) geom.Mat3 {

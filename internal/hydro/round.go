@@ -105,7 +105,7 @@ func (s *spindle) cut(plane geom.Plane, sum *Cut) {
 		}
 	}
 	for i := 0; i < len(slicing) && first < last; i++ {
-		t, width := first+float64((last-first)*slicing[i].at), (last-first)*slicing[i].weight
+		t, width := first+float64((last-first)*slicing[i].at), float64((last-first)*slicing[i].weight)
 		rr, level := max(0, float64(s.radius*s.radius)-float64(s.taper*t*t)), (depth-float64(t*cos))/sin
 		chord, center := math.Sqrt(max(0, rr-float64(level*level))), s.origin.AddScaled(s.axis, t)
 		sum.addVolume(float64(width*(float64(rr*geom.Atan2(chord, -level))+float64(level*chord))), center)

@@ -52,7 +52,7 @@ func newHull(vertices []geom.Vec3, faces [][]int32) *Hull {
 			if k >= 2 {
 				b, c := vertices[corners[k-1]], vertices[corner]
 				area = area.Add(b.Sub(first).Cross(c.Sub(first)))
-				h.moments.addTetrahedron(vertices[0], first, b, c)
+				h.moments.AddTetrahedron(vertices[0], first, b, c)
 			}
 		}
 		plane := geom.Through(vertices[h.farthest(area)], area.Unit())

@@ -70,8 +70,9 @@ func (m *Moments) Inertia() geom.Sym3 {
 	return geom.Sym3{Diagonal: geom.Splat(spread.Trace())}.AddScaled(spread, -1)
 }
 
-// addTetrahedron uses ∫x·xᵀ = V/20 · (Σ v·vᵀ + Σv·Σvᵀ) over the four corners v.
-func (m *Moments) addTetrahedron(a, b, c, d geom.Vec3) {
+// AddTetrahedron adds one whose corners b, c, d run clockwise seen from a. It uses
+// ∫x·xᵀ = V/20 · (Σ v·vᵀ + Σv·Σvᵀ) over the four corners v.
+func (m *Moments) AddTetrahedron(a, b, c, d geom.Vec3) {
 	volume, sum := b.Sub(a).Dot(c.Sub(a).Cross(d.Sub(a)))/6, a.Add(b).Add(c).Add(d)
 	m.Amount += volume
 	m.First = m.First.AddScaled(sum, volume/4)
