@@ -109,7 +109,7 @@ func (r *result) judge(s *scene, w *world) {
 	for _, j := range s.joints {
 		anchor := func(i int) mgl64.Vec3 {
 			t := w.pose(i)
-			return t.Position.Add(t.Rotation.Normalize().Rotate(mgl64.Vec3(j.at).Sub(s.bodies[i].at)))
+			return t.Position.Add(t.Rotation.Normalize().Rotate(j.at.Sub(s.bodies[i].at)))
 		}
 		r.JointGap = max(r.JointGap, round(anchor(j.a).Sub(anchor(j.b)).Len()))
 	}

@@ -1,5 +1,7 @@
 package main
 
+import "github.com/go-gl/mathgl/mgl64"
+
 // scene is a benchmark in the terms of the scene file, which every engine can read.
 type scene struct {
 	steps, skip int
@@ -12,7 +14,7 @@ type scene struct {
 	forces      []sceneForce
 }
 
-type vec = [3]float64
+type vec = mgl64.Vec3
 
 type water struct{ level, density float64 }
 

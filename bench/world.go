@@ -64,7 +64,15 @@ func (w *world) shape(s sceneShape) (components.Shape, error) {
 	case "capsule":
 		return components.Capsule(s.size[0], s.size[1]), nil
 	}
-	return components.Shape{}, errUnsupported
+	build := physics.NewHull
+	if s.kind == "mesh" {
+		build = func(points []vec) (*physics.Geometry, error) { return physics.NewMesh(points, s.triangles) }
+	}
+	geometry, err := build(s.points)
+	if err != nil {
+		return components.Shape{}, err
+	}
+	return w.engine.AddGeometry(geometry), nil
 }
 
 func bodyValues(b sceneBody, shapes []components.Shape, afloat bool) []any {

@@ -10,6 +10,13 @@ const (
 	BoxShape ShapeKind = iota
 	SphereShape
 	CapsuleShape
+	CylinderShape
+	WedgeShape
+	HullShape
+
+	// These have no volume and cannot be on a dynamic body.
+	MeshShape // a triangle mesh or a height field
+	PlaneShape
 )
 
 // Shape is a part's geometry, centred on the entity's origin. Make one with [Box]
@@ -17,7 +24,15 @@ const (
 // no size and is reported.
 type Shape struct {
 	Kind ShapeKind
-	Size mgl64.Vec3 // m
+	// Size is in metres. For a hull it is a stretch along each axis, and for a mesh the same
+	// along all three; zero is none.
+	Size   mgl64.Vec3
+	Handle Handle // of a hull or a mesh
+}
+
+// Handle names geometry that an engine holds. The engine's AddGeometry returns a Shape with one.
+type Handle struct {
+	Index, Generation uint32
 }
 
 // Box returns a box. Size is its half extents.
@@ -33,3 +48,17 @@ func Sphere(radius float64) Shape { return Shape{Kind: SphereShape, Size: mgl64.
 func Capsule(radius, halfLength float64) Shape {
 	return Shape{Kind: CapsuleShape, Size: mgl64.Vec3{radius, halfLength}}
 }
+
+// Cylinder returns a cylinder along y. Size[0] is its radius, and Size[1] half its height.
+func Cylinder(radius, halfHeight float64) Shape {
+	return Shape{Kind: CylinderShape, Size: mgl64.Vec3{radius, halfHeight}}
+}
+
+// Wedge returns the half of a box that lies under a slope which rises along x. Size is the
+// box's half extents.
+func Wedge(halfX, halfY, halfZ float64) Shape {
+	return Shape{Kind: WedgeShape, Size: mgl64.Vec3{halfX, halfY, halfZ}}
+}
+
+// Plane returns endless ground: all that lies below y = 0.
+func Plane() Shape { return Shape{Kind: PlaneShape} }

@@ -95,6 +95,14 @@ func (w *World) wantAwake(want bool, entities []ecs.Entity) {
 	}
 }
 
+// WantEvents checks that a list, such as one of [World.Events], is exactly the given events.
+func WantEvents[E comparable](w *World, got []E, want ...E) {
+	w.t.Helper()
+	if !slices.Equal(got, want) {
+		w.t.Errorf("after tick %d, the events are\n%+v\nwant\n%+v", w.Engine.Ticks(), got, want)
+	}
+}
+
 // WantProblem claims a problem that has been reported for an entity and a field. It fails
 // the test if there is none, or if its message lacks one of the given phrases.
 func (w *World) WantProblem(entity ecs.Entity, field string, phrases ...string) {
@@ -116,7 +124,7 @@ func (w *World) WantProblem(entity ecs.Entity, field string, phrases ...string) 
 func Describe(b physics.Body) string {
 	state, v := "asleep", b.Velocity()
 	if b.Awake() {
-		state = "awake"
+		state = "awake because " + b.WhyAwake().String()
 	}
 	return fmt.Sprintf("entity %d (%.5g kg, %s, at %.5g, turned %.4g, moving %.4g, spinning %.4g)",
 		b.Entity().ID(), b.Mass(), state, b.Position(), b.Rotation(), v.Linear, v.Angular)

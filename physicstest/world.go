@@ -19,6 +19,8 @@ type World struct {
 	Engine   *physics.Engine
 	Buoyancy *buoyancy.System
 	Schedule *clinker.Schedule // A test may add its own systems.
+	// Events gathers those of every tick. A test may empty it.
+	Events physics.Events
 
 	t        testing.TB
 	problems []physics.Problem // reported, and not yet expected
@@ -69,6 +71,9 @@ func (w *World) Fold(systems ...clinker.System) {
 func (w *World) Tick(count int) {
 	for range count {
 		w.Schedule.Update(w.World)
+		all, last := &w.Events, w.Engine.Events()
+		all.Contacts, all.Hits = append(all.Contacts, last.Contacts...), append(all.Hits, last.Hits...)
+		all.Sensors, all.Woke, all.Slept = append(all.Sensors, last.Sensors...), append(all.Woke, last.Woke...), append(all.Slept, last.Slept...)
 	}
 }
 

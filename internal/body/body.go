@@ -30,6 +30,7 @@ type Body struct {
 	Awake   bool
 	Held    Hold // what forbids sleep in this tick
 	Roused  bool // It woke during the step. The owner clears this.
+	Steered bool // Its velocity was set for one tick only, to reach a target.
 	Sensing bool // It has a sensor part.
 
 	kernel.Body

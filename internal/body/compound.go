@@ -132,3 +132,11 @@ func (b *Body) measure() {
 	reach := core.Center().Sub(b.Center.Geom()).Abs().Add(core.Half()).Len() + round
 	b.Extent = Extent{Core: bvh.Round(core), Round: float32(round), Reach: float32(reach), Thickness: float32(thickness)}
 }
+
+// Search is [bvh.Tree.Search] over the colliders, with a probe in body space.
+func (c *Compound) Search(probe *bvh.Probe, limit float64, visit func(*Part) float64) float64 {
+	if c.Sole != nil {
+		return visit(c.Sole)
+	}
+	return c.tree.Search(probe, limit, visit)
+}

@@ -107,6 +107,11 @@ func (p *Phase) Near(box *bvh.Box, staticOnly bool, found []*body.Body) []*body.
 	return p.static.Overlapping(box, found)
 }
 
+// Search is [bvh.Tree.Search] over the bodies.
+func (p *Phase) Search(probe *bvh.Probe, limit float64, visit func(*body.Body) float64) {
+	p.moving.Search(probe, p.static.Search(probe, limit, visit), visit)
+}
+
 // FindPairs calls add, in no fixed order and perhaps twice, for each new pair.
 func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
 	const grain = 64

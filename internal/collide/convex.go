@@ -5,7 +5,8 @@ import (
 	"github.com/clinker-physics/clinker/internal/shape"
 )
 
-// Convex is a convex shape or a triangle, placed in the space that a pair shares.
+// Convex is a convex shape or a triangle, placed in the space that a pair shares. A mesh or a
+// plane may be placed in one too, but only to be cut up by [Scratch.Pieces].
 type Convex struct {
 	Shape shape.Shape // of kind None for a triangle
 	Frame geom.Frame  // For a triangle, the axes are its corners and the origin is its normal.
@@ -28,7 +29,7 @@ func (c *Convex) Center() geom.Vec3 {
 		return corners.X.Add(corners.Y).Add(corners.Z).Scale(1.0 / 3)
 	}
 	if c.Shape.Kind == shape.Polytope {
-		return c.Frame.Apply(c.Shape.Core().Center())
+		return c.Frame.Apply(c.Shape.Middle())
 	}
 	return c.Frame.Origin
 }
@@ -88,6 +89,8 @@ func (c *Convex) feature(direction geom.Vec3, f *feature) {
 		f.points[i] = c.Frame.Axes.Apply(p).Add(c.Frame.Origin)
 	}
 }
+
+func (c *Convex) round() bool { return c.Shape.Kind == shape.Sphere || c.Shape.Kind == shape.Capsule }
 
 // segment returns the ends of the core of a sphere or a capsule.
 func (c *Convex) segment() (from, to geom.Vec3) {

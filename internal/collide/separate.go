@@ -20,6 +20,7 @@ type Scratch struct {
 	featureA, featureB feature
 	polygon            []geom.Vec3
 	shell              shape.Shell
+	triangles          []int32
 }
 
 // Along measures a and b along a given normal.
@@ -34,7 +35,7 @@ func (s *Scratch) Separate(a, b *Convex, hint geom.Vec3, margin float64) Axis {
 	switch kindA, kindB := a.Shape.Kind, b.Shape.Kind; {
 	case kindA == shape.Box && kindB == shape.Box:
 		return separateBoxes(a, b, margin)
-	case a.Shape.Radius() > 0 && b.Shape.Radius() > 0:
+	case a.round() && b.round():
 		return separateRound(a, b)
 	case kindA == shape.Box && kindB == shape.Sphere:
 		return separateBoxSphere(a, b)
@@ -54,6 +55,9 @@ func (s *Scratch) Separate(a, b *Convex, hint geom.Vec3, margin float64) Axis {
 // Exact returns the axis of the distance between a and b, or of their least
 // overlap, always with a witness.
 func (s *Scratch) Exact(a, b *Convex) Axis {
+	if a.round() && b.round() {
+		return separateRound(a, b)
+	}
 	if axis, _, apart := closest(a, b, geom.Vec3{}, b.Center().Sub(a.Center())); apart {
 		return axis
 	}

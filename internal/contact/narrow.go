@@ -9,6 +9,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/collide"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/shape"
 )
 
 // narrow finds the contacts of one pair at a time. It works in A's space.
@@ -18,6 +19,7 @@ type narrow struct {
 	partsA     []*body.Part
 	partsB     []*body.Part
 	candidates [][2]*body.Part
+	pieces     []collide.Convex
 	touches    []Touch
 	meetings   []collide.Meeting
 	points     []collide.Point
@@ -40,12 +42,17 @@ func (n *narrow) collide(s *Set, p *Pair) {
 		for len(old) > 0 && compareParts([2]*body.Part{old[0].A, old[0].B}, parts) < 0 {
 			old = old[1:]
 		}
-		sensor := touch.A.Sensor || touch.B.Sensor
+		sensor := NoSensor
+		if touch.A.Sensor {
+			sensor = SensorA
+		} else if touch.B.Sensor {
+			sensor = SensorB
+		}
 		if len(old) > 0 && old[0].A == touch.A && old[0].B == touch.B && old[0].Sensor == sensor {
 			touch.TouchState = old[0].TouchState
 		}
 		touch.Sensor, touch.Manifold, touch.Gap = sensor, -1, math.MaxFloat32
-		if sensor || !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic) {
+		if sensor != NoSensor || !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic) {
 			n.meet(p, &touch)
 		}
 	}
@@ -91,49 +98,85 @@ func (n *narrow) findCandidates(p *Pair) {
 
 // meet measures two parts, and keeps their touch if they are in reach.
 func (n *narrow) meet(p *Pair, touch *Touch) {
-	first := len(n.meetings)
-	n.meetings = slices.Grow(n.meetings, 1)[:first+1]
-	m := &n.meetings[first]
-	m.A, m.B = touch.A.Convex(geom.Pose{Rotation: geom.Identity}), touch.B.Convex(n.seen)
-	m.KeyA, m.KeyB, m.Tag = touch.A.Key, touch.B.Key, int32(len(n.touches))
+	a, b := touch.A.Convex(geom.Pose{Rotation: geom.Identity}), touch.B.Convex(n.seen)
+	first, sole := len(n.meetings), p.A.Sole != nil && p.B.Sole != nil
+	if !b.Shape.IsConvex() { // B is not dynamic then, so A is a sensor, and the order does not matter.
+		if a, b = b, a; !b.Shape.IsConvex() {
+			return
+		}
+	}
+	gap := math.Inf(1)
+	if a.Shape.IsConvex() {
+		hint := touch.Normal
+		if sole {
+			hint = p.Hint
+		}
+		axis := n.Separate(&a, &b, hint.Geom().Unit(), body.Speculative)
+		if gap, touch.Normal = axis.Separation, kernel.ToVec(axis.Normal); sole {
+			p.Hint = touch.Normal
+		}
+		n.addMeeting(touch, &a, &b, &axis)
+	} else {
+		gap = n.meetSurface(touch, &a, &b, n.seen.Apply(p.B.Center.Geom()))
+	}
 
-	sole, hint := p.A.Sole != nil && p.B.Sole != nil, touch.Normal
-	if sole {
-		hint = p.Hint
-	}
-	m.Axis = n.Separate(&m.A, &m.B, hint.Geom().Unit(), body.Speculative)
-	touch.Normal = kernel.ToVec(m.Normal)
-	if sole {
-		p.Hint = touch.Normal
-	}
-
-	if m.Separation > body.Speculative || touch.Sensor || touch.Ignored {
-		n.meetings = n.meetings[:first]
-	}
 	switch {
-	case touch.Sensor:
-		n.leeway = min(n.leeway, math.Abs(m.Separation))
-		if m.Separation < 0 {
+	case touch.Sensor != NoSensor:
+		n.leeway = min(n.leeway, math.Abs(gap))
+		if gap < 0 {
 			touch.Gap = 0
 			n.touches = append(n.touches, *touch)
 		}
-	case m.Separation <= body.Speculative:
-		n.leeway = min(n.leeway, leeway(m))
+	case gap <= body.Speculative:
+		n.leeway = min(n.leeway, leeway(&a.Shape, &b.Shape))
 		n.touches = append(n.touches, *touch)
-	case sole:
-		n.leeway = m.Separation - body.Speculative + body.Drift
+	case sole && a.Shape.IsConvex():
+		n.leeway = gap - body.Speculative + body.Drift
+	}
+	if touch.Sensor != NoSensor || touch.Ignored {
+		n.meetings = n.meetings[:first]
 	}
 }
 
-// leeway returns how far a meeting's shapes may drift while its points stay good.
+// meetSurface measures b against a mesh or a plane, and returns the least gap.
+func (n *narrow) meetSurface(touch *Touch, surface, b *collide.Convex, center geom.Vec3) float64 {
+	gap := math.Inf(1)
+	n.pieces = n.Pieces(surface, b.Bounds().Grown(body.Speculative), n.pieces[:0])
+	for i := range n.pieces {
+		var axis collide.Axis
+		switch piece := &n.pieces[i]; {
+		case !piece.IsTriangle():
+			axis = collide.Along(piece, b, piece.Frame.Axes.Y)
+			axis.Witness, axis.Witnessed = b.Support(axis.Normal.Neg()), true
+		case touch.Sensor != NoSensor:
+			axis = n.Exact(piece, b)
+		default:
+			axis = n.AgainstFront(piece, b, center, body.Speculative)
+		}
+		gap = min(gap, axis.Separation)
+		n.addMeeting(touch, &n.pieces[i], b, &axis)
+	}
+	return gap
+}
+
+func (n *narrow) addMeeting(touch *Touch, a, b *collide.Convex, axis *collide.Axis) {
+	if axis.Separation > body.Speculative {
+		return
+	}
+	n.meetings = slices.Grow(n.meetings, 1)[:len(n.meetings)+1]
+	m := &n.meetings[len(n.meetings)-1]
+	m.A, m.B, m.Axis, m.KeyA, m.KeyB, m.Tag = *a, *b, *axis, touch.A.Key, touch.B.Key, int32(len(n.touches))
+}
+
+// leeway returns how far two shapes may drift while their points stay good.
 // A curved surface brings new points into contact as it rolls, and only B's radius
 // allows for that.
-func leeway(m *collide.Meeting) float64 {
+func leeway(a, b *shape.Shape) float64 {
 	const share = 0.04
-	if m.A.Shape.Curved() || m.B.Shape.Curved() && m.B.Shape.Radius() == 0 {
+	if a.Curved() || b.Kind == shape.Cylinder {
 		return 0
 	}
-	return float64(share*m.B.Shape.Core().Half().Greatest()) + float64(share*m.B.Shape.Radius())
+	return share * (b.Core().Half().Greatest() + b.Radius())
 }
 
 // storeTouches drops the touches that gave no point, and ends those that have gone.
@@ -142,7 +185,7 @@ func (n *narrow) storeTouches(s *Set, p *Pair) {
 	p.waiting = false
 	for i := range n.touches {
 		t := &n.touches[i]
-		if t.Manifold < 0 && !t.Sensor && !t.Ignored {
+		if t.Manifold < 0 && t.Sensor == NoSensor && !t.Ignored {
 			continue
 		}
 		if kept < i {

@@ -53,10 +53,20 @@ type TouchState struct {
 	Gap      float32
 	Manifold int32 // which of the pair's holds its nearest point; −1 if none
 	Begun    bool  // Its begin event has been sent.
-	Sensor   bool
+	Sensor   Sensor
 	Asked    bool // The pair filter has seen it,
 	Ignored  bool // and refused it.
 }
+
+// Sensor says which part of a touch was a sensor when it was made.
+type Sensor uint8
+
+// The answers.
+const (
+	NoSensor Sensor = iota
+	SensorA
+	SensorB
+)
 
 // Other returns the body that is not b.
 func (p *Pair) Other(b *body.Body) *body.Body {

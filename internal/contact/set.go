@@ -40,7 +40,7 @@ type list struct {
 type Event struct {
 	A, B   *body.Part
 	Begin  bool
-	Sensor bool
+	Sensor *body.Part // A or B, or nil if they collide
 }
 
 // NewSet returns an empty set.
@@ -181,7 +181,11 @@ func (t *Touch) end(events []Event) []Event {
 	if !t.Begun {
 		return events
 	}
-	return append(events, Event{A: t.A, B: t.B, Sensor: t.Sensor})
+	return append(events, t.event(false))
+}
+
+func (t *Touch) event(begin bool) Event {
+	return Event{t.A, t.B, begin, [...]*body.Part{NoSensor: nil, SensorA: t.A, SensorB: t.B}[t.Sensor]}
 }
 
 // Activate makes sure that p is updated, as it must be once one of its bodies wakes.

@@ -87,8 +87,10 @@ func (s *Set) askFilter() {
 func (s *Set) ask(p *Pair) (refused bool) {
 	for i := range p.Touches {
 		if t := &p.Touches[i]; !t.Asked {
-			t.Asked, t.Ignored = true, !s.Filter(t.A, t.B)
-			refused = refused || t.Ignored
+			if t.Asked, t.Ignored = true, !s.Filter(t.A, t.B); t.Ignored {
+				s.Events = t.end(s.Events)
+			}
+			refused, t.Begun = refused || t.Ignored, t.Begun && !t.Ignored
 		}
 	}
 	return refused
@@ -106,7 +108,7 @@ func (s *Set) Announce() {
 				switch {
 				case t.Begun || t.Ignored:
 				case t.Gap <= body.Slop || p.Manifolds[t.Manifold].pressed(int32(j)):
-					t.Begun, s.Events = true, append(s.Events, Event{A: t.A, B: t.B, Begin: true, Sensor: t.Sensor})
+					t.Begun, s.Events = true, append(s.Events, t.event(true))
 				default:
 					p.waiting = true
 				}

@@ -9,6 +9,15 @@ type Vec3 struct{ X, Y, Z float64 }
 // V converts an array such as an mgl64.Vec3.
 func V(a [3]float64) Vec3 { return Vec3{a[0], a[1], a[2]} }
 
+// Vs converts a list of them.
+func Vs[A ~[3]float64](list []A) []Vec3 {
+	converted := make([]Vec3, len(list))
+	for i, a := range list {
+		converted[i] = V(a)
+	}
+	return converted
+}
+
 // Splat returns the vector whose three components are s.
 func Splat(s float64) Vec3 { return Vec3{s, s, s} }
 

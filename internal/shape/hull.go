@@ -25,7 +25,7 @@ type Face struct {
 
 // Cube reaches from −1 to 1. Its faces are +x, −x, +y, −y, +z, −z, and bits 0, 1
 // and 2 of a vertex's index are set where its x, y and z are positive.
-var Cube = newHull(
+var Cube = NewHull(
 	[]geom.Vec3{
 		{X: -1, Y: -1, Z: -1}, {X: 1, Y: -1, Z: -1}, {X: -1, Y: 1, Z: -1}, {X: 1, Y: 1, Z: -1},
 		{X: -1, Y: -1, Z: 1}, {X: 1, Y: -1, Z: 1}, {X: -1, Y: 1, Z: 1}, {X: 1, Y: 1, Z: 1},
@@ -34,7 +34,7 @@ var Cube = newHull(
 )
 
 // Wedge is the half of [Cube] under the slope that rises along x.
-var Wedge = newHull(
+var Wedge = NewHull(
 	[]geom.Vec3{
 		{X: -1, Y: -1, Z: -1}, {X: 1, Y: -1, Z: -1}, {X: 1, Y: 1, Z: -1},
 		{X: -1, Y: -1, Z: 1}, {X: 1, Y: -1, Z: 1}, {X: 1, Y: 1, Z: 1},
@@ -42,7 +42,8 @@ var Wedge = newHull(
 	[][]int32{{0, 2, 1}, {3, 4, 5}, {0, 1, 4, 3}, {1, 2, 5, 4}, {0, 3, 5, 2}},
 )
 
-func newHull(vertices []geom.Vec3, faces [][]int32) *Hull {
+// NewHull keeps the vertices and faces, which must form a convex polyhedron.
+func NewHull(vertices []geom.Vec3, faces [][]int32) *Hull {
 	h := &Hull{Vertices: vertices, around: make([][]int32, len(vertices)), bounds: geom.Enclose(vertices), thickness: math.Inf(1)}
 	for i, corners := range faces {
 		var area geom.Vec3

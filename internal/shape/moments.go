@@ -19,6 +19,8 @@ func (s *Shape) Moments() Moments {
 	r, half := s.Size.X, s.Size.Y
 	ball, barrel := float64(4*math.Pi/3*r*r*r), float64(2*math.Pi*r*r*half)
 	switch s.Kind {
+	case None, Surface, Plane:
+		return Moments{}
 	case Sphere:
 		half, barrel = 0, 0
 	case Cylinder:

@@ -19,6 +19,8 @@ const (
 	Cylinder      // Size.X is the radius, Size.Y half the height.
 	Box           // Size is the half extents, and Hull is [Cube].
 	Polytope      // Hull, stretched by Size.
+	Surface       // Mesh, scaled by Size.X.
+	Plane         // All that lies below y = 0.
 )
 
 // Shape is a shape in its own space, with any scale already applied.
@@ -29,6 +31,7 @@ type Shape struct {
 	Kind Kind
 	Size geom.Vec3
 	Hull *Hull
+	Mesh *Mesh
 }
 
 // NewBox returns a box with the given half extents.
@@ -40,6 +43,17 @@ func (s *Shape) Radius() float64 {
 		return s.Size.X
 	}
 	return 0
+}
+
+// IsConvex reports whether the shape is convex and bounded.
+func (s *Shape) IsConvex() bool { return s.Kind < Surface }
+
+// Middle returns a point well inside a convex shape.
+func (s *Shape) Middle() geom.Vec3 {
+	if s.Kind == Polytope {
+		return s.Hull.moments.Center().Mul(s.Size)
+	}
+	return geom.Vec3{}
 }
 
 // Curved reports whether any of the surface is curved.
@@ -54,6 +68,12 @@ func (s *Shape) Core() geom.Box {
 		return geom.Around(geom.Vec3{}, s.Size.With(2, s.Size.X))
 	case Box, Polytope:
 		return geom.Box{Min: s.Hull.bounds.Min.Mul(s.Size), Max: s.Hull.bounds.Max.Mul(s.Size)}
+	case Surface:
+		bounds := s.Mesh.tree.Bounds()
+		return geom.Box{Min: bounds.Min.Scale(s.Size.X), Max: bounds.Max.Scale(s.Size.X)}
+	case Plane:
+		const far = 1 << 25 // beyond any coordinate
+		return geom.Box{Min: geom.Splat(-far), Max: geom.Vec3{X: far, Z: far}}
 	}
 	return geom.Box{}
 }

@@ -176,6 +176,7 @@ func (s *Sim) commit(e *edit) {
 	}
 	if e.launched {
 		b.SetVelocity(e.linear, e.angular)
+		b.Steered = false
 	}
 	if b.Kind == body.Static {
 		b.SetVelocity(geom.Vec3{}, geom.Vec3{})
@@ -223,5 +224,13 @@ func (s *Sim) invalidatePairs(e *edit) {
 		if len(p.Manifolds) > 0 && (touched || region != geom.Nowhere && region.Overlaps(other.Bounds())) {
 			s.Wake(other)
 		}
+	}
+}
+
+// Steer gives a kinematic body a velocity for one tick.
+func (s *Sim) Steer(b *body.Body, linear, angular geom.Vec3) {
+	b.SetVelocity(linear, angular)
+	if b.Steered = true; b.Moving() {
+		s.list(b)
 	}
 }

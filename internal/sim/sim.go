@@ -43,6 +43,7 @@ type Sim struct {
 	edits
 	wakefulness
 	plan
+	sweeps
 	workers []worker
 	lap     time.Time
 
@@ -55,6 +56,8 @@ type Sim struct {
 type worker struct {
 	escaped []*body.Body // from their fat boxes
 	lost    []*body.Body
+	fast    []*body.Body
+	sweeper sweeper
 	_       [64]byte
 }
 
@@ -63,12 +66,6 @@ type Stats struct {
 	BroadPhase, Contacts, Islands, Solver time.Duration
 
 	PartsFolded, MassUpdates, CompoundRebuilds, BroadMoves int
-}
-
-// Events holds what happened since the owner last emptied it, in no fixed order.
-type Events struct {
-	Slept, Woke []*body.Body
-	Lost        []*body.Body // They went out of range, or their motion was not a number.
 }
 
 // New returns an empty simulation.
@@ -82,7 +79,7 @@ func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 			b.Held = body.BySurface
 		}
 	}
-	s.packSome = s.pack
+	s.packSome, s.sweepSome = s.pack, s.sweepRange
 	s.solver.Step, s.solver.Substeps, s.solver.HitSpeed, s.solver.Moved = tune(settings), settings.Substeps, float32(settings.HitSpeed), s.moved
 	s.SetGravity(gravity)
 	return s
@@ -134,8 +131,10 @@ func (s *Sim) Step(lulled []*body.Body) {
 	s.updateContacts()
 	s.buildIslands(lulled)
 	s.solveIslands()
+	s.sweepFastBodies()
 	s.moveBoxes()
 	s.sleepIslands()
+	s.sortEvents()
 }
 
 // clock adds the time since the last call to a stage's total.
@@ -161,7 +160,7 @@ func (s *Sim) updateContacts() {
 
 func (s *Sim) solveIslands() {
 	s.solver.Solve(s.team)
-	s.hits = s.solver.Hits(s.hits[:0])
+	s.describeHits()
 	s.contacts.Announce()
 	s.clock(&s.Solver)
 }
@@ -179,7 +178,11 @@ func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State) {
 		}
 	}
 	s.timeRest(b, motion)
-	if b.HasColliders() && broad.Refit(b, linear.Scale(s.Tick)) {
+	switch {
+	case !b.HasColliders():
+	case isFast(b, motion):
+		w.fast = append(w.fast, b)
+	case broad.Refit(b, linear.Scale(s.Tick)):
 		w.escaped = append(w.escaped, b)
 	}
 }
@@ -197,6 +200,3 @@ func (s *Sim) moveBoxes() {
 	s.broad.Settle()
 	s.clock(&s.BroadPhase)
 }
-
-// DropContactEvents forgets the touches that began and ended.
-func (s *Sim) DropContactEvents() { s.contacts.Events = s.contacts.Events[:0] }

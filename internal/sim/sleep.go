@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -97,7 +98,7 @@ func (s *Sim) rouse(b *body.Body) {
 }
 
 // neighbours yields the bodies that b has a constraint with.
-func (s *Sim) neighbours(b *body.Body) func(yield func(*body.Body) bool) {
+func (s *Sim) neighbours(b *body.Body) iter.Seq[*body.Body] {
 	return func(yield func(*body.Body) bool) {
 		for p := range s.contacts.Of(b) {
 			if len(p.Manifolds) > 0 && !yield(p.Other(b)) {
@@ -181,4 +182,22 @@ func (s *Sim) unlist(b *body.Body) {
 	b.Awake, s.unsettled = false, true
 	b.Settle()
 	s.contacts.Prune()
+}
+
+// Restless returns the nearest body of b's island that keeps it awake, and the neighbour of b by
+// way of which it does. If there is none, the island is only waiting out its time at rest.
+func (s *Sim) Restless(b *body.Body) (cause, neighbour *body.Body) {
+	via := map[*body.Body]*body.Body{b: nil}
+	for queue := []*body.Body{b}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if at.Rested == 0 || !maySleep(at) {
+			return at, via[at]
+		}
+		for _, other := range slices.SortedFunc(s.neighbours(at), byKindAndKey) {
+			if _, seen := via[other]; !seen && other.Kind == body.Dynamic {
+				via[other], queue = cmp.Or(via[at], other), append(queue, other)
+			}
+		}
+	}
+	return nil, nil
 }

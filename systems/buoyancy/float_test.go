@@ -149,3 +149,20 @@ func TestSleepingRaftDoesNotDropWhenAContactWakesIt(t *testing.T) {
 	w.WantAwake(boat)
 	w.WantVelocity(boat, vec{}, vec{}, 1e-3)
 }
+
+func TestEveryConvexShapeDisplacesItsVolume(t *testing.T) {
+	w := calm(t)
+	octahedron, err := physics.NewHull([]vec{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for volume, shape := range map[float64]c.Shape{
+		math.Pi * 2: c.Cylinder(1, 1), math.Pi * (2 + 4.0/3): c.Capsule(1, 1), 4: c.Wedge(1, 1, 1), 4.0 / 3: w.Engine.AddGeometry(octahedron),
+	} {
+		sunk, half := solid(w, shape, 700, heeled(-9, 1)), solid(w, shape, 700, heeled(0, math.Pi/2))
+		w.Fold(w.Buoyancy)
+		w.Want("mass", w.Body(sunk).Mass(), 700*volume, 1e-9)
+		w.WantLoad(sunk, vec{0, waterDensity * g * volume, 0}, vec{}, 0.1)
+		w.WantLoad(half, vec{0, waterDensity * g * volume / 2, 0}, vec{}, 0.1)
+	}
+}

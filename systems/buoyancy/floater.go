@@ -98,6 +98,13 @@ func (s *System) shapeOf(described components.Shape) shape.Shape {
 		return shape.Shape{Kind: shape.Sphere, Size: size}
 	case components.CapsuleShape:
 		return shape.Shape{Kind: shape.Capsule, Size: size}
+	case components.CylinderShape:
+		return shape.Shape{Kind: shape.Cylinder, Size: size}
+	case components.WedgeShape:
+		return shape.Shape{Kind: shape.Polytope, Size: size, Hull: shape.Wedge}
+	case components.HullShape:
+		vertices, faces := s.engine.Geometry(described).Surface()
+		return shape.Shape{Kind: shape.Polytope, Size: size, Hull: shape.NewHull(geom.Vs(vertices), faces)}
 	}
 	return shape.NewBox(size)
 }

@@ -25,6 +25,9 @@ type Config struct {
 	SleepTime  float64 // s; zero is 0.5
 	NeverSleep bool
 
+	// HitSpeed is the slowest approach, in m/s, that makes a [HitEvent]. Zero is 1.
+	HitSpeed float64
+
 	// Workers counts the goroutines that share a tick, the caller's included. Zero is
 	// GOMAXPROCS. No result depends on it.
 	Workers int
@@ -60,7 +63,7 @@ func (c *Config) settings() (sim.Settings, error) {
 	s := sim.Settings{
 		Tick: cmp.Or(c.TimeStep, 1.0/60), Substeps: cmp.Or(c.Substeps, 4),
 		Sleep: !c.NeverSleep, SleepSpeed: cmp.Or(c.SleepSpeed, 0.05), SleepTime: cmp.Or(c.SleepTime, 0.5),
-		HitSpeed: 1,
+		HitSpeed: cmp.Or(c.HitSpeed, 1),
 		Splitting: island.Splitting{
 			Threshold: cmp.Or(c.Splitting.Threshold, 128),
 			Groups:    cmp.Or(c.Splitting.Groups, island.MaxGroups),
@@ -73,6 +76,7 @@ func (c *Config) settings() (sim.Settings, error) {
 	fault.Vector("Gravity", geom.V(c.Gravity.Value), maxAcceleration, " m/s²")
 	fault.Between("SleepSpeed", s.SleepSpeed, 0, 1e3, " m/s")
 	fault.Between("SleepTime", s.SleepTime, 0, 1e3, " s")
+	fault.Between("HitSpeed", s.HitSpeed, 0, 1e6, " m/s")
 	fault.Between("Workers", float64(c.Workers), 0, maxWorkers, "")
 	fault.Between("Splitting.Threshold", float64(s.Splitting.Threshold), 1, 1e19, "")
 	fault.Between("Splitting.Groups", float64(s.Splitting.Groups), 2, island.MaxGroups, "")

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/sim"
@@ -23,7 +24,8 @@ type Engine struct {
 	settings  sim.Settings
 	ids       componentIDs
 	resource  ecs.ResID
-	marker    *marker
+	assets    *Assets
+	filter    func(a, b *body.Part) bool
 	watcher   *watch.Watcher
 	pool      *ownPool
 	team      *jobs.Team
@@ -31,6 +33,8 @@ type Engine struct {
 	tasks     tasks
 	workers   []worker
 	reporting sync.Mutex // held by a worker that reports a problem
+
+	batch rayBatch
 
 	session
 }
@@ -43,13 +47,11 @@ type session struct {
 	awake    []Body
 	problems problems
 	timing   timing
+	events   Events
 	hierarchy
 	requests
 	standing standingForces
 }
-
-// marker is a resource of the world. World.Reset tells nobody, but it drops this.
-type marker struct{ _ byte }
 
 // New returns an engine for a world, which may already hold entities. A world has at
 // most one engine.
@@ -62,10 +64,10 @@ func New(world *ecs.World, config Config) (*Engine, error) {
 		return nil, errors.New("physics: the world is nil")
 	case world.IsLocked():
 		return nil, fmt.Errorf("physics: %w", ErrLocked)
-	case world.Resources().Has(ecs.ResourceID[marker](world)):
+	case world.Resources().Has(ecs.ResourceID[Assets](world)):
 		return nil, errors.New("physics: the world already has an engine; close that one first")
 	}
-	e := &Engine{world: world, config: config, settings: settings, resource: ecs.ResourceID[marker](world), marker: new(marker)}
+	e := &Engine{world: world, config: config, settings: settings, resource: ecs.ResourceID[Assets](world), assets: newAssets()}
 	e.pool = &ownPool{workers: config.Workers}
 	executor := config.Executor
 	if executor == nil {
@@ -80,18 +82,20 @@ func New(world *ecs.World, config Config) (*Engine, error) {
 	return e, nil
 }
 
-// attach starts afresh if the world is new to the engine or has been reset.
+// attach starts afresh if the world is new to the engine or has been reset. World.Reset
+// tells nobody, but it drops the resources.
 func (e *Engine) attach() {
 	resources := e.world.Resources()
 	if resources.Has(e.resource) || e.closed {
 		return
 	}
-	resources.Add(e.resource, e.marker)
+	resources.Add(e.resource, e.assets)
 	e.watcher.Forget()
 	e.session = session{
 		sim:      sim.New(e.settings, geom.V(e.config.Gravity.Or(standardGravity)), e.team),
 		problems: newProblems(e.config.OnProblem),
 	}
+	e.sim.SetFilter(e.filter)
 }
 
 // Close stops the engine's own workers and lets go of the world. The components stay as they are.
@@ -107,21 +111,25 @@ func (e *Engine) Close() {
 	e.world.Resources().Remove(e.resource)
 }
 
-// usable reports misuse on behalf of the named call.
-func (e *Engine) usable(world *ecs.World, call string) bool {
-	var err error
+func (e *Engine) misuse(world *ecs.World) error {
 	switch e.attach(); {
 	case e.closed:
-		err = ErrClosed
+		return ErrClosed
 	case world != e.world:
-		err = ErrWrongWorld
+		return ErrWrongWorld
 	case world.IsLocked():
-		err = ErrLocked
-	default:
-		return true
+		return ErrLocked
 	}
-	e.Report(ecs.Entity{}, call, err)
-	return false
+	return nil
+}
+
+// usable reports misuse on behalf of the named call.
+func (e *Engine) usable(world *ecs.World, call string) bool {
+	err := e.misuse(world)
+	if err != nil {
+		e.Report(ecs.Entity{}, call, err)
+	}
+	return err == nil
 }
 
 // World returns the world that the engine was made for.
@@ -165,6 +173,23 @@ func (e *Engine) reportFault(entity ecs.Entity, fault *check.First) bool {
 		e.Report(entity, fault.Field, fault.Err)
 	}
 	return fault.Err == nil
+}
+
+// SetPairFilter sets a function that decides whether two parts may collide or sense each other,
+// once their layers allow it; nil removes it. It is called on the ticking goroutine, in a fixed
+// order, when the parts come into reach, and its answer stands until they part or [Engine.Refilter].
+func (e *Engine) SetPairFilter(filter func(a, b Part) bool) {
+	if e.filter = nil; filter != nil {
+		e.filter = func(a, b *body.Part) bool { return filter(Part{e, a}, Part{e, b}) }
+	}
+	e.sim.SetFilter(e.filter)
+}
+
+// Refilter has the pair filter asked again about all that is in reach of a body.
+func (e *Engine) Refilter(entity ecs.Entity) {
+	if b := e.bodyOf(entity); b != nil {
+		e.sim.Refilter(b)
+	}
 }
 
 // Hash digests the pose, velocity and sleep of every body. Two runs that have had the

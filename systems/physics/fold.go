@@ -29,8 +29,7 @@ func (f *Fold) Update(world *ecs.World) {
 	e.sim.Stats = sim.Stats{}
 	e.problems.nextTick()
 
-	e.watcher.Scan(e.team, e.tasks.touch)
-	e.foldTouched()
+	e.sync()
 	e.wakeRequested()
 	e.listAwake()
 	e.folded, e.standing.applied = true, false
@@ -40,6 +39,20 @@ func (f *Fold) Update(world *ecs.World) {
 
 // Finalize does nothing.
 func (*Fold) Finalize(*ecs.World) {}
+
+// Sync reads the game's edits without ticking, so that queries and [Engine.Body] see them.
+// No time passes and nothing moves.
+func (e *Engine) Sync() {
+	if e.usable(e.world, "Sync") {
+		e.sync()
+		e.team.Rest()
+	}
+}
+
+func (e *Engine) sync() {
+	e.watcher.Scan(e.team, e.tasks.touch)
+	e.foldTouched()
+}
 
 // listAwake fixes the bodies that force systems see in this tick.
 func (e *Engine) listAwake() {

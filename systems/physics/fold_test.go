@@ -99,8 +99,8 @@ func TestOverlappingPartsOfOneBodyNeverCollide(t *testing.T) {
 	}
 	w.During(2, func() {
 		w.WantVelocity(boat, vec{}, vec{}, 0)
-		w.Want("pairs", float64(w.Engine.Stats().Pairs), 0, 0)
 	})
+	physicstest.WantEvents(w, w.Events.Contacts)
 	w.Want("mass", w.Body(boat).Mass(), 50_000, 1e-6)
 }
 

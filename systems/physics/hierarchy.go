@@ -29,7 +29,9 @@ type node struct {
 	body   *body.Body // its own: declared, or made for a collider with no body above it
 	part   *body.Part
 	parent ecs.Entity
-	scale  float64 // of a declared body, as its parts last saw it
+	// What the parts of a declared body depend on.
+	scale   float64
+	dynamic bool
 
 	// Children stay linked to the slot when their parent dies, and are folded again then.
 	firstChild, next, previous uint32
@@ -141,15 +143,16 @@ func (e *Engine) admit(entity ecs.Entity) {
 	}
 
 	declared, scale := mask.Get(e.ids.body.id), 1.0
+	dynamic := declared && e.ids.body.of(e.world, entity).Kind == components.Dynamic
 	if t := e.ids.transform.of(e.world, entity); t != nil && declared {
 		scale = t.Scale
 	}
 	if declared != n.declared {
 		e.dropBody(n)
-	} else if declared && scale == n.scale && reach == toBodies {
+	} else if declared && scale == n.scale && dynamic == n.dynamic && reach == toBodies {
 		reach = nowhere // Moving a body touches none of its parts.
 	}
-	n.declared, n.scale = declared, scale
+	n.declared, n.scale, n.dynamic = declared, scale, dynamic
 	if e.relink(id) {
 		reach = throughBodies
 	}

@@ -89,12 +89,9 @@ func (b Body) Load() (force, torque mgl64.Vec3) {
 	return f.Array(), t.Array()
 }
 
-// accepts reports whether a load is to be applied. Workers may call it, so it reports a
-// bad value under a lock.
+// accepts reports whether a load is to be applied.
 func (b Body) accepts(call string, valid bool) bool {
 	if !valid {
-		b.engine.reporting.Lock()
-		defer b.engine.reporting.Unlock()
 		b.engine.Report(b.Entity(), call, fmt.Errorf("a value is negative, beyond %g or not a number, so the load was left out", maxLoad))
 	}
 	return valid && b.body.Index >= 0

@@ -39,13 +39,13 @@ func (p *ownPool) stop() {
 // tasks are the engine's methods that it hands to others, bound once so that a tick
 // does not allocate.
 type tasks struct {
-	touch                           func(ecs.Entity)
-	committed                       func(*body.Body)
-	compareAwake, publish, unburden func(worker, start, end int)
+	touch                                     func(ecs.Entity)
+	committed                                 func(*body.Body)
+	compareAwake, publish, unburden, castRays func(worker, start, end int)
 }
 
 func (e *Engine) bindTasks() tasks {
-	return tasks{touch: e.touch, committed: e.committed, compareAwake: e.compareAwake, publish: e.publishAwake, unburden: e.clearLoads}
+	return tasks{touch: e.touch, committed: e.committed, compareAwake: e.compareAwake, publish: e.publishAwake, unburden: e.clearLoads, castRays: e.castRays}
 }
 
 // worker holds what one goroutine found.

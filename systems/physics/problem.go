@@ -69,8 +69,10 @@ func (p *problems) nextTick() {
 }
 
 // Report lets a force system report a problem as the engine does. One that is reported
-// on every tick reaches Config.OnProblem only on the first.
+// on every tick reaches Config.OnProblem only on the first. Workers may call it.
 func (e *Engine) Report(entity ecs.Entity, field string, err error) {
+	e.reporting.Lock()
+	defer e.reporting.Unlock()
 	p, key, problem := &e.problems, subject{entity, field}, Problem{entity, field, err}
 	_, now := p.passing[key]
 	_, before := p.earlier[key]

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -44,6 +45,15 @@ func (e *Engine) Wake(entity ecs.Entity) { e.request(request{call: "Wake", entit
 // Sleep stops a body and its island, and puts them to sleep before they next move.
 func (e *Engine) Sleep(entity ecs.Entity) { e.request(request{call: "Sleep", entity: entity}) }
 
+// MoveTo gives a kinematic body the velocity that brings it to a pose in the next tick, so that
+// it carries and pushes other bodies on the way. Unless it is moved again, it then stops.
+func (e *Engine) MoveTo(entity ecs.Entity, position mgl64.Vec3, rotation mgl64.Quat) {
+	var fault check.First
+	if turn := readRotation("MoveTo", rotation, &fault); e.reportFault(entity, &fault) {
+		e.request(request{call: "MoveTo", entity: entity, point: geom.V(position), rotation: turn})
+	}
+}
+
 // requests are calls that wait for a later point in the tick.
 type requests struct {
 	waiting []request // for the end of the fold, which may be the first to see their entities
@@ -56,6 +66,7 @@ type request struct {
 	entity        ecs.Entity
 	mode          Mode
 	vector, point geom.Vec3
+	rotation      geom.Quat
 }
 
 type kick struct {
@@ -96,6 +107,11 @@ func (e *Engine) wakeRequested() {
 }
 
 func (e *Engine) serveRequests() {
+	for _, b := range e.sim.Awake()[len(e.awake):] {
+		if b.Steered {
+			e.kicks = append(e.kicks, kick{body: b})
+		}
+	}
 	for i := range e.waiting {
 		e.serve(&e.waiting[i])
 	}
@@ -105,6 +121,10 @@ func (e *Engine) serveRequests() {
 
 func (e *Engine) serve(r *request) {
 	b := e.bodyOf(r.entity)
+	if r.call == "MoveTo" {
+		e.steer(b, r)
+		return
+	}
 	if b == nil || b.Kind != body.Dynamic {
 		e.Report(r.entity, r.call, errNotDynamic)
 		return
@@ -136,13 +156,33 @@ func (e *Engine) serve(r *request) {
 	}
 }
 
+func (e *Engine) steer(b *body.Body, r *request) {
+	if b == nil || b.Kind != body.Kinematic {
+		e.Report(r.entity, r.call, errors.New("it needs a kinematic body"))
+		return
+	}
+	var fault check.First
+	target := geom.Pose{Position: r.point, Rotation: r.rotation}
+	linear := fault.Vector(r.call, target.Apply(b.Center.Geom()).Sub(b.WorldCenter()).Scale(1/e.settings.Tick), body.MaxSpeed, " m/s to get there in a tick")
+	angular := fault.Vector(r.call, r.rotation.Mul(b.Rotation.Geom().Inverse()).Log().Scale(1/e.settings.Tick), body.MaxSpin, " rad/s")
+	if e.reportFault(r.entity, &fault) {
+		e.kicks = append(e.kicks, kick{b, linear, angular})
+	}
+}
+
+// applyKicks adds to the velocity of a dynamic body, and replaces that of a kinematic one.
 func (e *Engine) applyKicks() {
 	limit := func(v geom.Vec3, most float64) geom.Vec3 { return v.Scale(min(1, most/v.Len())) }
 	for _, k := range e.kicks {
-		if b := k.body; b.Present && b.Kind == body.Dynamic {
+		switch b := k.body; {
+		case !b.Present:
+			continue
+		case b.Kind == body.Dynamic:
 			b.SetVelocity(limit(b.Linear.Geom().Add(k.linear), body.MaxSpeed), limit(b.Angular.Geom().Add(k.angular), body.MaxSpin))
-			e.publishVelocity(b)
+		case b.Kind == body.Kinematic:
+			e.sim.Steer(b, k.linear, k.angular)
 		}
+		e.publishVelocity(k.body)
 	}
 	e.kicks = e.kicks[:0]
 }

@@ -95,7 +95,9 @@ func (e *Engine) readPart(entity ecs.Entity, place *placement, fault *check.Firs
 
 	collider, mass := e.ids.collider.of(e.world, entity), e.ids.mass.of(e.world, entity)
 	if s := e.ids.shape.of(e.world, entity); s != nil {
-		spec.Shape = e.readShape(s, place.scale, fault)
+		if spec.Shape = e.readShape(s, place.scale, fault); !spec.Shape.IsConvex() {
+			e.checkSurface(place.owner, spec.Displaces || mass != nil && mass.Kilograms == 0, fault)
+		}
 	} else if collider != nil || spec.Displaces || mass != nil && mass.Kilograms == 0 {
 		fault.Fail("Shape", errors.New("the entity has none, and a Collider, a Buoyant or a Mass by density needs one"))
 	}
@@ -107,6 +109,14 @@ func (e *Engine) readPart(entity ecs.Entity, place *placement, fault *check.Firs
 		readCollider(collider, &spec, fault)
 	}
 	return spec
+}
+
+func (e *Engine) checkSurface(owner *body.Body, needsVolume bool, fault *check.First) {
+	if owner != nil && e.ids.body.of(e.world, entityOf(owner.Tag)).Kind == components.Dynamic {
+		fault.Fail("Shape.Kind", errors.New("a mesh, height field or plane cannot be on a dynamic body; use hulls, or make the body static or kinematic"))
+	} else if needsVolume {
+		fault.Fail("Shape.Kind", errors.New("a mesh, height field or plane has no volume, so it can neither weigh by density nor be Buoyant"))
+	}
 }
 
 func readCollider(c *components.Collider, spec *body.Spec, fault *check.First) {

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/clinker-physics/clinker/components"
@@ -20,11 +21,20 @@ func (e *Engine) readShape(s *components.Shape, scale float64, fault *check.Firs
 		return value
 	}
 	switch s.Kind {
-	case components.BoxShape:
+	case components.BoxShape, components.WedgeShape:
 		length("box half extent x", size.X, body.MinSize)
 		length("box half extent y", size.Y, body.MinSize)
 		length("box half extent z", size.Z, body.MinSize)
+		if s.Kind == components.WedgeShape {
+			return shape.Shape{Kind: shape.Polytope, Size: size, Hull: shape.Wedge}
+		}
 		return shape.NewBox(size)
+	case components.CylinderShape:
+		return shape.Shape{Kind: shape.Cylinder, Size: geom.Vec3{X: length("cylinder radius", size.X, body.MinSize), Y: length("cylinder half height", size.Y, body.MinSize)}}
+	case components.PlaneShape:
+		return shape.Shape{Kind: shape.Plane}
+	case components.HullShape, components.MeshShape:
+		return e.readGeometry(s, scale, fault)
 	case components.SphereShape:
 		return shape.Shape{Kind: shape.Sphere, Size: geom.Vec3{X: length("sphere radius", size.X, body.MinSize)}}
 	case components.CapsuleShape:
@@ -34,18 +44,38 @@ func (e *Engine) readShape(s *components.Shape, scale float64, fault *check.Firs
 		}
 		return shape.Shape{Kind: shape.Capsule, Size: size}
 	}
-	fault.Choice("Shape.Kind", uint8(s.Kind), uint8(components.CapsuleShape))
+	fault.Choice("Shape.Kind", uint8(s.Kind), uint8(components.PlaneShape))
 	return shape.Shape{}
+}
+
+func (e *Engine) readGeometry(s *components.Shape, scale float64, fault *check.First) shape.Shape {
+	g := e.Geometry(*s)
+	if g == nil {
+		fault.Fail("Shape.Handle", fmt.Errorf("it is %v, which has been released or did not come from this engine's AddGeometry", s.Handle))
+		return shape.Shape{}
+	}
+	read := g.shape
+	read.Size = cmp.Or(geom.V(s.Size), geom.Splat(1)).Scale(scale)
+	switch core := read.Core(); {
+	case !(read.Size.Least() > 0) || !core.Min.Within(body.MaxSize) || !core.Max.Within(body.MaxSize):
+		fault.Fail("Shape.Size", fmt.Errorf("it is %v after scaling; it must be positive and keep the shape within %g m", read.Size.Array(), float64(body.MaxSize)))
+	case read.Kind == shape.Surface && read.Size != geom.Splat(read.Size.X):
+		fault.Fail("Shape.Size", fmt.Errorf("it is %v; a mesh must be stretched equally along all axes", s.Size))
+	case read.Kind == shape.Polytope && core.Half().Least() < body.MinSize:
+		fault.Fail("Shape.Size", fmt.Errorf("the hull's half extents are %v after scaling; each must be at least %g m", core.Half().Array(), body.MinSize))
+	}
+	return read
 }
 
 // describeShape is the inverse of readShape.
 func (e *Engine) describeShape(s *shape.Shape) (components.Shape, bool) {
-	described := components.Shape{Size: s.Size.Array()}
-	switch s.Kind {
-	case shape.Sphere:
-		described.Kind = components.SphereShape
-	case shape.Capsule:
-		described.Kind = components.CapsuleShape
+	kinds := [...]components.ShapeKind{
+		shape.Sphere: components.SphereShape, shape.Capsule: components.CapsuleShape, shape.Cylinder: components.CylinderShape,
+		shape.Box: components.BoxShape, shape.Polytope: components.HullShape, shape.Surface: components.MeshShape, shape.Plane: components.PlaneShape,
+	}
+	described := components.Shape{Kind: kinds[s.Kind], Size: s.Size.Array(), Handle: e.assets.handles[identity{s.Hull, s.Mesh}]}
+	if s.Hull == shape.Wedge {
+		described.Kind = components.WedgeShape
 	}
 	return described, s.Kind != shape.None
 }

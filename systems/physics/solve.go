@@ -70,8 +70,8 @@ func (e *Engine) writeBack() {
 		}
 	}
 	e.lulled = e.lulled[:0]
-	e.sim.Slept, e.sim.Woke, e.sim.Lost = e.sim.Slept[:0], e.sim.Woke[:0], e.sim.Lost[:0]
-	e.sim.DropContactEvents()
+	e.events.fill(&e.sim.Events)
+	e.sim.ClearEvents()
 }
 
 type timing struct {

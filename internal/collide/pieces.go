@@ -1,0 +1,79 @@
+package collide
+
+import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// Pieces appends the convex pieces of any placed shape that may overlap a box, in a fixed
+// order: a convex shape itself, a mesh's triangles, or a block of the ground under a plane.
+func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex {
+	if whole.Shape.IsConvex() {
+		return append(pieces, *whole)
+	}
+	axes, half := &whole.Frame.Axes, near.Half()
+	local := geom.Around(whole.Frame.Unapply(near.Center()), geom.Vec3{X: axes.X.Abs().Dot(half), Y: axes.Y.Abs().Dot(half), Z: axes.Z.Abs().Dot(half)})
+	if whole.Shape.Kind == shape.Plane {
+		// It is so wide and deep that the only short way out of it is up.
+		size := 1 + float64(2*local.Half().Len()) + float64(2*max(0, -local.Min.Y))
+		frame := geom.Frame{Axes: *axes, Origin: whole.Frame.Apply(local.Center().With(1, -size))}
+		return append(pieces, Convex{shape.NewBox(geom.Splat(size)), frame})
+	}
+	shrink := 1 / whole.Shape.Size.X
+	s.triangles = whole.Shape.Mesh.Overlapping(geom.Box{Min: local.Min.Scale(shrink), Max: local.Max.Scale(shrink)}, s.triangles[:0])
+	slices.Sort(s.triangles)
+	for _, i := range s.triangles {
+		pieces = append(pieces, whole.MeshTriangle(int(i)))
+	}
+	return pieces
+}
+
+// MeshTriangle returns one triangle of a placed mesh.
+func (c *Convex) MeshTriangle(i int) Convex {
+	corners, scale := c.Shape.Mesh.Triangle(i), c.Shape.Size.X
+	return Triangle(c.Frame.Apply(corners[0].Scale(scale)), c.Frame.Apply(corners[1].Scale(scale)), c.Frame.Apply(corners[2].Scale(scale)))
+}
+
+// Bounds returns a box around c.
+func (c *Convex) Bounds() geom.Box {
+	if corners := &c.Frame.Axes; c.IsTriangle() {
+		return geom.Enclose([]geom.Vec3{corners.X, corners.Y, corners.Z})
+	}
+	return c.Shape.Bounds(&c.Frame)
+}
+
+// AgainstFront is [Scratch.Separate] for a triangle that pushes only toward its front. It lets
+// b through from behind, unless inside, a point of b's body, is still in front.
+func (s *Scratch) AgainstFront(triangle, b *Convex, inside geom.Vec3, margin float64) Axis {
+	const sideways = -0.05 // An edge may push at up to a right angle from the front, and a little more.
+	apart := Axis{Normal: triangle.Frame.Origin, Separation: 2 * margin}
+	front, radius := triangle.Front(), b.Shape.Radius()
+	deepest := b.Support(front.Normal.Neg())
+	face := Axis{Normal: front.Normal, Separation: front.Height(deepest) - radius, Witness: deepest, Witnessed: true}
+	if face.Separation > margin {
+		return face
+	}
+	if front.Height(b.Center()) < 0 && front.Height(inside) < 0 {
+		return apart
+	}
+	over, from := true, triangle.Frame.Axes.Z
+	for i := range 3 {
+		to := triangle.Frame.Axes.Column(i)
+		if outward := to.Sub(from).Cross(front.Normal); outward.Dot(deepest.Sub(to)) > 0 {
+			side := geom.Through(to, outward.Unit())
+			if over = false; -b.Extent(side.Normal.Neg())-side.Offset > margin {
+				return apart
+			}
+		}
+		from = to
+	}
+	if over {
+		return face
+	}
+	if axis := s.Separate(triangle, b, front.Normal, margin); axis.Normal.Dot(front.Normal) > sideways {
+		return axis
+	}
+	return apart
+}

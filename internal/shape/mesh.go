@@ -1,0 +1,127 @@
+package shape
+
+import (
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// Mesh is a surface of triangles, each of which faces the side from which its corners run
+// counter-clockwise. It never changes, so shapes and worlds share it.
+type Mesh struct {
+	// Either these,
+	Vertices  []geom.Vec3
+	Triangles [][3]int32
+	// or these, from which they follow.
+	Field HeightField
+
+	Skipped int // triangles that had no area
+	tree    bvh.Tree[int32]
+	leaf    int // how many triangles each leaf of the tree begins a run of
+}
+
+// HeightField is heights on a grid that is centred on the origin, by rows along z.
+type HeightField struct {
+	Heights       []float32
+	Columns, Rows int
+	Spacing       float64
+}
+
+// NewMesh keeps the slices, whose indices must be in range.
+func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
+	m := &Mesh{Vertices: vertices, Triangles: triangles[:0], leaf: 1}
+	for _, t := range triangles {
+		u, v := vertices[t[1]].Sub(vertices[t[0]]), vertices[t[2]].Sub(vertices[t[0]])
+		if u.Cross(v).LenSq() > float64(1e-20*u.LenSq()*v.LenSq())+1e-30 {
+			m.Triangles = append(m.Triangles, t)
+		}
+	}
+	m.Skipped = len(triangles) - len(m.Triangles)
+	m.index()
+	return m
+}
+
+// NewHeightField keeps the heights. Its triangles are made as they are needed.
+func NewHeightField(field HeightField) *Mesh {
+	m := &Mesh{Field: field, leaf: 8}
+	m.index()
+	return m
+}
+
+// Len returns the number of triangles.
+func (m *Mesh) Len() int {
+	if f := &m.Field; f.Heights != nil {
+		return 2 * (f.Columns - 1) * (f.Rows - 1)
+	}
+	return len(m.Triangles)
+}
+
+// Corners returns the numbers of a triangle's vertices.
+func (m *Mesh) Corners(i int) [3]int32 {
+	f := &m.Field
+	if f.Heights == nil {
+		return m.Triangles[i]
+	}
+	row := int32(f.Columns)
+	first := int32(i/2 + i/2/(f.Columns-1))
+	if i%2 == 0 {
+		return [3]int32{first, first + row, first + 1}
+	}
+	return [3]int32{first + 1, first + row, first + row + 1}
+}
+
+// Vertex returns a vertex by its number.
+func (m *Mesh) Vertex(i int32) geom.Vec3 {
+	f := &m.Field
+	if f.Heights == nil {
+		return m.Vertices[i]
+	}
+	column, row := 2*(int(i)%f.Columns)-f.Columns+1, 2*(int(i)/f.Columns)-f.Rows+1
+	return geom.Vec3{X: float64(column), Z: float64(row)}.Scale(f.Spacing/2).With(1, float64(f.Heights[i]))
+}
+
+// Triangle returns the corners of a triangle.
+func (m *Mesh) Triangle(i int) [3]geom.Vec3 {
+	c := m.Corners(i)
+	return [3]geom.Vec3{m.Vertex(c[0]), m.Vertex(c[1]), m.Vertex(c[2])}
+}
+
+func (m *Mesh) index() {
+	for first := 0; first < m.Len(); first += m.leaf {
+		bounds := geom.Nowhere
+		for i := first; i < min(first+m.leaf, m.Len()); i++ {
+			corners := m.Triangle(i)
+			bounds.Include(corners[:])
+		}
+		m.tree.Add(bvh.Round(bounds), int32(first))
+	}
+	m.tree.Settle()
+	m.tree.Trim()
+}
+
+// Overlapping appends to found, in no fixed order, the triangles whose boxes overlap box.
+func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
+	rounded, start := bvh.Round(box), len(found)
+	found = m.tree.Overlapping(&rounded, found)
+	if m.leaf == 1 {
+		return found
+	}
+	end := len(found)
+	for _, first := range found[start:end] {
+		for i := int(first); i < min(int(first)+m.leaf, m.Len()); i++ {
+			if corners := m.Triangle(i); geom.Enclose(corners[:]).Overlaps(box) {
+				found = append(found, int32(i))
+			}
+		}
+	}
+	return append(found[:start], found[end:]...)
+}
+
+// Search is [bvh.Tree.Search] over the triangles.
+func (m *Mesh) Search(probe *bvh.Probe, limit float64, visit func(triangle int) float64) float64 {
+	return m.tree.Search(probe, limit, func(first int32) (limit float64) {
+		for i := int(first); i < min(int(first)+m.leaf, m.Len()) && limit >= 0; i++ {
+			limit = visit(i)
+		}
+		return limit
+	})
+}

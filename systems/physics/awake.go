@@ -1,0 +1,77 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Reason is why a body is awake.
+type Reason uint8
+
+// The reasons.
+const (
+	NotAwake      Reason = iota
+	Moving               // It moves faster than Config.SleepSpeed, or has just been disturbed.
+	Settling             // The whole island is still, and waits out Config.SleepTime.
+	NeverSleeps          // Body.NeverSleep or Config.NeverSleep is set.
+	StandingForce        // It has a ConstantForce.
+	HeldBySystem         // A force system calls KeepAwake, as buoyancy does until it is in balance.
+	Carried              // It lies on a moving kinematic body or a conveyor.
+	Motorised            // It is on a joint whose motor runs.
+)
+
+// String describes the reason as something that a body does.
+func (r Reason) String() string {
+	phrases := [...]string{
+		"is not awake", "is moving", "is settling", "may never sleep", "has a constant force",
+		"is held awake by a force system", "lies on a moving surface", "is driven by a motor",
+	}
+	if int(r) >= len(phrases) {
+		return fmt.Sprintf("Reason(%d)", uint8(r))
+	}
+	return phrases[r]
+}
+
+// Wakefulness answers why a body is awake.
+type Wakefulness struct {
+	Reason Reason
+	// Cause is the body that has the reason: this one, or the nearest such in its island.
+	Cause ecs.Entity
+	// Neighbour is the body next to this one on the way to Cause; zero if that is this one.
+	Neighbour ecs.Entity
+}
+
+// String puts the answer into words.
+func (w Wakefulness) String() string {
+	if w.Neighbour.IsZero() {
+		return "it " + w.Reason.String()
+	}
+	return fmt.Sprintf("through entity %d it is in an island with entity %d, which %v", w.Neighbour.ID(), w.Cause.ID(), w.Reason)
+}
+
+// WhyAwake explains, as of the last tick, what keeps the body from sleeping.
+func (b Body) WhyAwake() Wakefulness {
+	w := Wakefulness{Cause: b.Entity()}
+	switch {
+	case !b.body.Awake:
+	case b.body.Kind == body.Kinematic:
+		w.Reason = Moving
+	case !b.engine.settings.Sleep:
+		w.Reason = NeverSleeps
+	default:
+		cause, neighbour := b.engine.sim.Restless(b.body)
+		if w.Reason = Settling; cause != nil {
+			w.Cause = entityOf(cause.Tag)
+			w.Reason = [...]Reason{body.Free: Moving, body.ByForce: StandingForce, body.BySystem: HeldBySystem, body.BySurface: Carried, body.ByMotor: Motorised}[cause.Held]
+			if cause.NeverSleep {
+				w.Reason = NeverSleeps
+			}
+		}
+		if neighbour != nil {
+			w.Neighbour = entityOf(neighbour.Tag)
+		}
+	}
+	return w
+}
