@@ -24,6 +24,7 @@ func TestVoyage(t *testing.T) {
 		"a shove moves it":                shoved.Speed > 0.05 && shoved.Heel < 15,
 		"the propeller drives it":         driven.Speed > 1.5 && driven.Heel < 20,
 		"the load capsizes it":            capsized.Heel > 80,
+		"it is dry until it is swamped":   driven.Aboard == 0 && capsized.Aboard > 2,
 		"the platform rises":              math.Abs(l.HoverRise/(acceleration*seconds*seconds/2)-1) < 0.01,
 	} {
 		if !holds {

@@ -16,7 +16,9 @@ type harbour struct {
 	engine   *physics.Engine
 	schedule *clinker.Schedule
 
-	boat, propeller, platform ecs.Entity
+	water *buoyancy.System
+
+	sea, boat, propeller, rudder, platform ecs.Entity
 }
 
 const (
@@ -30,18 +32,19 @@ func newHarbour(parts int, config physics.Config) (*harbour, error) {
 	if h.engine, err = physics.New(&h.world, config); err != nil {
 		return nil, err
 	}
-	h.schedule = h.engine.Schedule(buoyancy.New(h.engine))
+	h.water = buoyancy.New(h.engine)
+	h.schedule = h.engine.Schedule(h.water)
 	spawn := h.engine.Spawn
 
-	spawn(components.Water{})
+	h.sea = spawn(components.Water{})
 	spawn(components.At(0, dockHeight-0.1, dockEdge+1.5), components.Box(6, 0.1, 1.5), components.Collider{})
 
-	h.boat = spawn(append(boatParts(parts), components.Body{}, components.At(0, -0.25, 0))...)
+	h.boat = spawn(append(boatParts(parts), components.Body{}, components.At(0, -0.3, 0), components.Hollow{Gap: caulking(parts)})...)
 	aboard := components.Parent{Entity: h.boat}
-	spawn(aboard, components.At(0, 0.5, 0), components.Box(2.6, 0.42, 0.9), components.Buoyant{}) // the air inside
+	h.rudder = spawn(append(timber(components.At(-4, 0, 0), components.Box(0.28, 0.45, 0.02), oak), aboard)...)
 	h.propeller = spawn(aboard, components.At(-3.4, -0.15, 0))
 	for _, x := range []float64{-1.4, -0.5, 1.5} {
-		h.dropCrate(vec{x, soleHeight + 0.05, 0})
+		h.dropCrate(vec{x, soleHeight - 0.02, 0})
 	}
 
 	// Half a newton more than its weight. It rises so slowly that it would pass for asleep.
@@ -57,13 +60,26 @@ func (h *harbour) dropCrate(at vec) ecs.Entity {
 
 // drive sets the propeller's thrust in newtons.
 func (h *harbour) drive(thrust float64) {
-	clinker.Set(&h.world, h.propeller, components.ConstantForce{Force: vec{thrust, 0, 0}, Local: true})
+	clinker.Set(&h.world, h.propeller, components.Propeller{Thrust: vec{thrust, 0, 0}})
+}
+
+// raiseSea sets the height of the waves in metres.
+func (h *harbour) raiseSea(height float64) {
+	clinker.Set(&h.world, h.sea, components.Water{Waves: buoyancy.Sea(height, 0.9*math.Pi)})
+}
+
+// waterAboard returns the water in the boat, in cubic metres.
+func (h *harbour) waterAboard() (total float64) {
+	for _, bilge := range clinker.Get[components.Hollow](&h.world, h.boat).Bilges {
+		total += bilge.Water
+	}
+	return total
 }
 
 // hoist hangs a load from the masthead, a little to one side.
 func (h *harbour) hoist(kilograms float64) {
-	h.engine.Spawn(components.Parent{Entity: h.boat}, components.At(0.6, mastHeight, -0.3), components.Box(0.25, 0.25, 0.25),
-		components.Mass{Kilograms: kilograms})
+	h.engine.Spawn(components.Parent{Entity: h.boat}, components.At(0.6, mastHeight, -0.3), components.Cylinder(0.5, 0.5),
+		components.Mass{Kilograms: kilograms}, components.Buoyant{})
 }
 
 func (h *harbour) tick() { h.schedule.Update(&h.world) }

@@ -110,6 +110,9 @@ func rail(count int) (parts []any) {
 	return parts
 }
 
+// caulking returns the widest gap that is sealed. The fewer the planks, the worse they fit.
+func caulking(parts int) float64 { return max(0.02, 12/float64(parts)) }
+
 // boatParts returns exactly count parts, mostly planks.
 func boatParts(count int) []any {
 	parts := fittings()

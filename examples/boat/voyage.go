@@ -24,6 +24,7 @@ type phase struct {
 	Draft  float64 `json:"draft"`
 	Heel   float64 `json:"heel_deg"`
 	Speed  float64 `json:"speed"`
+	Aboard float64 `json:"water_aboard"`
 }
 
 func (h *harbour) voyage(parts int) log {
@@ -38,9 +39,10 @@ func (h *harbour) voyage(parts int) log {
 		h.engine.PushAt(h.boat, physics.Force, vec{0, 0, -400}, h.body(h.boat).Position().Add(vec{0, depth, beam / 2}))
 	})
 	h.drive(1500)
+	h.raiseSea(0.5)
 	sail("driven", 12, func() {})
 	h.drive(0)
-	h.hoist(900)
+	h.hoist(850)
 	sail("capsized", 10, func() {})
 
 	l.HoverRise = h.body(h.platform).Position().Y() - hoverHeight
@@ -59,14 +61,15 @@ func (h *harbour) sail(name string, seconds float64, each func()) phase {
 	}
 	slices.Sort(times)
 	p.P99Ms, p.Draft, p.Heel, p.Speed = times[len(times)*99/100], h.draft(), h.heel(), h.body(h.boat).Velocity().Linear.Len()
+	p.Aboard = h.waterAboard()
 	return p
 }
 
 func (l log) print(out io.Writer) error {
 	text := fmt.Sprintf("A boat of %d parts, with cargo.\n\n", l.BoatParts)
-	text += fmt.Sprintf("%-9s %8s %8s %10s %12s %11s\n", "", "draft m", "heel °", "speed m/s", "mean ms/tick", "p99 ms/tick")
+	text += fmt.Sprintf("%-9s %8s %8s %10s %10s %12s %11s\n", "", "draft m", "heel °", "speed m/s", "water m³", "mean ms/tick", "p99 ms/tick")
 	for _, p := range l.Phases {
-		text += fmt.Sprintf("%-9s %8.2f %8.1f %10.2f %12.3f %11.3f\n", p.Name, p.Draft, p.Heel, p.Speed, p.MeanMs, p.P99Ms)
+		text += fmt.Sprintf("%-9s %8.2f %8.1f %10.2f %10.2f %12.3f %11.3f\n", p.Name, p.Draft, p.Heel, p.Speed, p.Aboard, p.MeanMs, p.P99Ms)
 	}
 	_, err := fmt.Fprintf(out, "%s\nThe hover platform never slept, and rose %.2f m.\n", text, l.HoverRise)
 	return err

@@ -13,7 +13,18 @@ type Piece struct {
 	Key   uint64
 	Pose  geom.Pose
 	Shape shape.Shape
+	Air   Air
 }
+
+// Air says whether a piece declares a compartment.
+type Air uint8
+
+// What a piece can be.
+const (
+	Solid Air = iota
+	Sealed
+	Open // at the top
+)
 
 // Baker makes hulls. It keeps what it has worked out for each piece, so that an edit
 // cuts only that piece and its neighbours again. A hull depends on the pieces alone,
@@ -29,13 +40,14 @@ type Baker struct {
 const shelter = 0.04 // m
 
 // Bake returns the hull of the given pieces, which are in order of keys, or nil if there are none.
-func (b *Baker) Bake(pieces []Piece) *Hull {
+// If survey is not nil it is done, and its compartments are the hull's too.
+func (b *Baker) Bake(pieces []Piece, survey *Survey) *Hull {
 	old := b.pieces
 	b.pieces = make([]*piece, 0, len(pieces))
-	var changed []geom.Box
+	var changed []*solid
 	remove := func() {
 		b.tree.Remove(old[0].leaf)
-		changed, old = append(changed, old[0].solid.bounds), old[1:]
+		changed, old = append(changed, old[0].solid), old[1:]
 	}
 	for _, given := range pieces {
 		for len(old) > 0 && old[0].Key <= given.Key && old[0].Piece != given {
@@ -47,24 +59,31 @@ func (b *Baker) Bake(pieces []Piece) *Hull {
 		}
 		p := newPiece(given)
 		p.leaf = b.tree.Add(bvh.Round(p.solid.bounds), p)
-		b.pieces, changed = append(b.pieces, p), append(changed, p.solid.bounds)
+		b.pieces, changed = append(b.pieces, p), append(changed, p.solid)
 	}
 	for len(old) > 0 {
 		remove()
 	}
 	b.tree.Settle()
 
-	for _, box := range changed {
-		for _, p := range b.around(box) {
-			p.stale = true
+	for _, edited := range changed {
+		for _, p := range b.around(edited.bounds) {
+			p.stale = p.stale || !p.solid.clearOf(edited, shelter) && !edited.clearOf(p.solid, shelter)
 		}
 	}
 	var total float64
+	for i := 0; survey != nil && i < len(survey.Compartments); i++ {
+		total += survey.Compartments[i].Capacity
+	}
 	for _, p := range b.pieces {
 		if p.stale {
 			neighbours := b.neighbours(p)
-			p.weigh(b.arena.carve(p, neighbours))
-			p.expose(&b.arena, neighbours)
+			if p.weigh(b.arena.carve(p, neighbours)); p.Shape.Kind == shape.Box && p.rest.Amount > 0 {
+				p.standIn = p.block()
+			}
+			if p.expose(&b.arena, neighbours); p.Air != Solid {
+				p.declared = p.declare(&b.arena, neighbours)
+			}
 		}
 		total += p.rest.Amount
 	}
@@ -75,7 +94,7 @@ func (b *Baker) Bake(pieces []Piece) *Hull {
 			}
 		}
 	}
-	return assemble(b.pieces, total)
+	return assemble(b.pieces, survey, total)
 }
 
 // neighbours returns p and the pieces near it, in order of precedence.

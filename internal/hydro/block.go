@@ -15,8 +15,7 @@ type block struct {
 }
 
 func alignedBlock(box geom.Box) *block {
-	h := box.Half()
-	return &block{box.Center(), geom.Mat3{X: geom.Vec3{X: h.X}, Y: geom.Vec3{Y: h.Y}, Z: geom.Vec3{Z: h.Z}}, 8 * h.X * h.Y * h.Z}
+	return boxBlock(box.Half(), &geom.Frame{Axes: identity, Origin: box.Center()})
 }
 
 func (b *block) bounds() geom.Box {
@@ -110,4 +109,20 @@ func (b *block) divide(g *grid, pieces []cell) []cell {
 		pieces = append(pieces, &block{half.Apply(at).Add(b.center), half, b.volume / float64(total)})
 	}
 	return pieces
+}
+
+var identity = geom.Identity.Mat()
+
+func stretched(m *geom.Mat3, by geom.Vec3) geom.Mat3 {
+	return geom.Mat3{X: m.X.Scale(by.X), Y: m.Y.Scale(by.Y), Z: m.Z.Scale(by.Z)}
+}
+
+func boxBlock(half geom.Vec3, frame *geom.Frame) *block {
+	return &block{frame.Origin, stretched(&frame.Axes, half), 8 * half.X * half.Y * half.Z}
+}
+
+// halfOf returns the half extents of a box with the given variances, which are h²/3.
+func halfOf(variance geom.Vec3) geom.Vec3 {
+	v := variance.Scale(3).Max(geom.Splat(sliver * sliver))
+	return geom.Vec3{X: math.Sqrt(v.X), Y: math.Sqrt(v.Y), Z: math.Sqrt(v.Z)}
 }

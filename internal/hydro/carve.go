@@ -100,11 +100,11 @@ func (a *arena) closeRim(normal geom.Vec3) (forward, backward []geom.Vec3) {
 	return forward, backward
 }
 
-// clearOf reports whether one of other's faces has all of s in front of it.
-func (s *solid) clearOf(other *solid) bool {
+// clearOf reports whether one of other's faces has all of s at least margin in front of it.
+func (s *solid) clearOf(other *solid, margin float64) bool {
 	for i := range other.faces {
 		plane := other.faces[i].plane
-		if !slices.ContainsFunc(s.faces, func(f face) bool { return dips(f.points, plane) }) {
+		if plane.Offset += margin; !slices.ContainsFunc(s.faces, func(f face) bool { return dips(f.points, plane) }) {
 			return true
 		}
 	}
@@ -124,7 +124,7 @@ func dips(points []geom.Vec3, plane geom.Plane) bool {
 // subtract appends to rest the convex pieces of s that lie outside other.
 func (a *arena) subtract(s, other *solid, rest []*solid) []*solid {
 	whole := len(rest)
-	if !s.bounds.Grown(-sliver).Overlaps(other.bounds) || s.clearOf(other) || other.clearOf(s) {
+	if !s.bounds.Grown(-sliver).Overlaps(other.bounds) || s.clearOf(other, 0) || other.clearOf(s, 0) {
 		return append(rest, s)
 	}
 	inside := s

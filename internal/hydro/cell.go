@@ -50,3 +50,44 @@ type cell interface {
 	// divide appends pieces that are no larger than the grid's regions.
 	divide(g *grid, pieces []cell) []cell
 }
+
+// wholeCells returns a shape exactly.
+func wholeCells(s *shape.Shape, frame *geom.Frame) (cells []cell) {
+	switch s.Kind {
+	case shape.Box:
+		return []cell{boxBlock(s.Size, frame)}
+	case shape.Sphere:
+		return []cell{&ball{frame.Origin, s.Size.X}}
+	case shape.Polytope:
+		return []cell{newPolyhedron(solidOf(s, frame))}
+	}
+	spindles, count := capsuleSpindles(s, frame)
+	for i := range count {
+		cells = append(cells, &spindles[i])
+	}
+	return cells
+}
+
+// Share returns how much of a convex shape, from 0 to 1, lies under a plane in its own space.
+func Share(s *shape.Shape, plane geom.Plane) float64 {
+	var sum Cut
+	switch frame := (geom.Frame{Axes: identity}); s.Kind {
+	case shape.Sphere:
+		(&ball{radius: s.Size.X}).cut(plane, &sum)
+	case shape.Capsule, shape.Cylinder:
+		spindles, count := capsuleSpindles(s, &frame)
+		for i := range count {
+			spindles[i].cut(plane, &sum)
+		}
+	default:
+		points := make([]geom.Vec3, 0, 32)
+		for _, f := range s.Hull.Faces {
+			points = points[:0]
+			for _, corner := range f.Corners {
+				points = append(points, s.Hull.Vertices[corner].Mul(s.Size))
+			}
+			sum.addFace(points, plane, plane.Normal.Scale(plane.Offset))
+		}
+	}
+	return geom.Clamp(sum.Volume/s.Moments().Amount, 0, 1)
+}

@@ -2,7 +2,6 @@ package hydro
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -11,8 +10,25 @@ import (
 
 // Hull is the union of a body's shapes, in body space. It never changes.
 type Hull struct {
-	Bounds  geom.Box
-	Regions []Region
+	Volume       float64 // m³, with every compartment dry
+	Footprint    float64 // half the width of a region
+	Regions      []Region
+	Compartments []*Compartment // the declared ones by key, then those that were found
+
+	bounds geom.Box
+}
+
+// Bounds returns a box around the hull.
+func (h *Hull) Bounds() geom.Box { return h.bounds }
+
+// RegionAt returns the place of the region nearest to a point.
+func (h *Hull) RegionAt(point geom.Vec3) (nearest int) {
+	for i := range h.Regions {
+		if h.Regions[i].Center.Sub(point).LenSq() < h.Regions[nearest].Center.Sub(point).LenSq() {
+			nearest = i
+		}
+	}
+	return nearest
 }
 
 // Region is a part of a hull that is small enough for the water's surface to be flat over it.
@@ -22,39 +38,54 @@ type Region struct {
 	Panels []Panel
 }
 
-// Cut adds to sum what lies under one plane.
+// Cut sets sum to what lies under one plane.
 func (h *Hull) Cut(plane geom.Plane, sum *Cut) {
+	*sum = Cut{}
 	for i := range h.Regions {
 		h.Regions[i].Cut(plane, sum)
 	}
 }
 
 // assemble returns nil if the pieces have no volume.
-func assemble(pieces []*piece, total float64) *Hull {
-	h := &Hull{Bounds: geom.Nowhere}
+func assemble(pieces []*piece, survey *Survey, total float64) *Hull {
+	h := &Hull{Volume: total, bounds: geom.Nowhere}
 	var aligned []geom.Box
 	var cells []cell
 	for _, p := range pieces {
-		frame := p.Pose.Frame()
-		bounds := p.Shape.Bounds(&frame)
-		switch h.Bounds = h.Bounds.Union(bounds); {
+		if p.declared != nil {
+			h.Compartments = append(h.Compartments, p.declared)
+		}
+		switch h.bounds = h.bounds.Union(p.bounds); {
 		case p.intricate(total):
 			cells = append(cells, p.cells...)
-		case p.whole && alignedBlock(bounds).volume < p.size*(1+1e-9):
-			aligned = append(aligned, bounds)
+		case p.whole && 8*p.bounds.Half().X*p.bounds.Half().Y*p.bounds.Half().Z < p.size*(1+1e-9):
+			aligned = append(aligned, p.bounds)
 		case p.rest.Amount > 0:
-			cells = append(cells, p.block())
+			cells = append(cells, p.standIn)
 		}
 	}
-	if h.Bounds == geom.Nowhere {
+	if h.bounds == geom.Nowhere {
 		return nil
 	}
 	for _, box := range mergeBoxes(aligned) {
 		cells = append(cells, alignedBlock(box))
 	}
+	for i := 0; survey != nil && i < len(survey.Compartments); i++ {
+		h.Compartments = append(h.Compartments, survey.Compartments[i])
+		for _, n := range survey.Compartments[i].space.nodes {
+			if n.cell != nil {
+				cells = append(cells, n.cell)
+			}
+		}
+	}
+	h.divide(cells, pieces, survey)
+	return h
+}
 
-	g := newGrid(h.Bounds)
-	byRegion, sums := make([][]cell, g.len()), map[int]*panelSum{}
+// divide sorts cells, and the pieces' wet skin, into regions.
+func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
+	g := newGrid(h.bounds)
+	byRegion, sums := make([][]cell, g.len()), make([]*panelSum, g.len()*facings)
 	var small []cell
 	for _, c := range cells {
 		small = c.divide(g, small[:0])
@@ -63,26 +94,39 @@ func assemble(pieces []*piece, total float64) *Hull {
 			byRegion[i] = append(byRegion[i], c)
 		}
 	}
+	var wet []patch
 	for _, p := range pieces {
-		for i := range p.skin {
-			p.skin[i].gather(g, sums)
+		if now := (sharing{*g, survey}); p.sharedIn != now {
+			wet, p.shares, p.sharedIn = p.wetSkin(survey, wet[:0]), p.shares[:0], now
+			for i := range wet {
+				p.shares = wet[i].gather(g, p.shares)
+			}
+		}
+		for i := range p.shares {
+			sum := &sums[p.shares[i].panel]
+			if *sum == nil {
+				*sum = new(panelSum)
+			}
+			(*sum).add(&p.shares[i].panelSum)
 		}
 	}
-	h.Regions = make([]Region, g.len())
-	for _, index := range slices.Sorted(maps.Keys(sums)) {
-		r := &h.Regions[index/facings]
-		r.Panels = append(r.Panels, sums[index].panel())
-	}
-	for i := range h.Regions {
-		r := &h.Regions[i]
-		if r.Volume = newVolume(byRegion[i]); len(r.nodes) > 0 {
-			r.Center = r.nodes[0].center
+	h.Footprint = g.size.Greatest() / 2
+	for i, cells := range byRegion {
+		r := Region{Volume: newVolume(cells)}
+		for _, sum := range sums[i*facings:][:facings] {
+			if sum != nil {
+				r.Panels = append(r.Panels, sum.panel())
+			}
+		}
+		if len(cells) > 0 {
+			r.Center = r.nodes[0].moment.Scale(1 / r.nodes[0].volume)
 		} else if len(r.Panels) > 0 {
 			r.Center = r.Panels[0].Center
+		} else {
+			continue
 		}
+		h.Regions = append(h.Regions, r)
 	}
-	h.Regions = slices.DeleteFunc(h.Regions, func(r Region) bool { return len(r.nodes)+len(r.Panels) == 0 })
-	return h
 }
 
 // mergeBoxes joins boxes that share a whole face, along each axis in turn.

@@ -66,9 +66,9 @@ func TestCutAgreesWithCountingPoints(t *testing.T) {
 		for i := 1; trial >= 40 && i < 5; i++ {
 			pieces, tolerance = append(pieces, randomPiece(r, trial+i, 0.6)), 0.015 // Curved ones get flat faces.
 		}
-		hull := new(Baker).Bake(pieces)
+		hull := new(Baker).Bake(pieces, nil)
 		plane := geom.Plane{Normal: randomVec(r).Unit(), Offset: r.NormFloat64() / 3}
-		got, want := cutOf(hull, plane), count(pieces, hull.Bounds, plane)
+		got, want := cutOf(hull, plane), count(pieces, hull.Bounds(), plane)
 		whole := cutOf(hull, geom.Plane{Normal: plane.Normal, Offset: 99}).Volume
 		if !(math.Abs(got.Volume-want.Volume) < tolerance*whole) || !got.Moment.Sub(want.Moment).Within(tolerance*whole) {
 			t.Errorf("trial %d: volume %.4f at %.4f, want %.4f at %.4f", trial, got.Volume, got.Center(), want.Volume, want.Center())
@@ -81,7 +81,7 @@ func TestTwoSidesOfACutMakeTheWholeAndTheWaterplaneIsItsRate(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for trial := range 500 {
 		piece := randomPiece(r, trial, 0.1)
-		hull, plane := new(Baker).Bake([]Piece{piece}), geom.Plane{Normal: randomVec(r).Unit(), Offset: r.NormFloat64() / 3}
+		hull, plane := new(Baker).Bake([]Piece{piece}, nil), geom.Plane{Normal: randomVec(r).Unit(), Offset: r.NormFloat64() / 3}
 		if trial%3 == 0 { // along and across the shape's own axes
 			plane.Normal = piece.Pose.Rotation.Rotate(geom.Axis(trial / 15 % 3))
 		}
@@ -105,7 +105,7 @@ func TestLappedPlanksDisplaceTheirUnion(t *testing.T) {
 		pieces = append(pieces, Piece{Key: uint64(i), Pose: geom.Pose{Position: at, Rotation: geom.Turn(randomVec(r).Scale(0.1))}, Shape: shape.NewBox(geom.Vec3{X: 0.2, Y: 0.05, Z: 0.1})})
 	}
 	var baker Baker
-	hull, plane := baker.Bake(pieces), geom.Plane{Normal: geom.Axis(1), Offset: 0.01}
+	hull, plane := baker.Bake(pieces, nil), geom.Plane{Normal: geom.Axis(1), Offset: 0.01}
 	var exact Cut // from every sliver, which the hull does not keep
 	for _, p := range baker.pieces {
 		for _, s := range baker.arena.carve(p, baker.neighbours(p)) {
@@ -127,7 +127,7 @@ func TestHullDoesNotDependOnTheEditsThatLedToIt(t *testing.T) {
 	for edit := range 12 {
 		pieces[edit%len(pieces)] = randomPiece(r, edit%len(pieces), 1.5)
 		some := pieces[r.IntN(3):]
-		if !reflect.DeepEqual(baker.Bake(some), new(Baker).Bake(some)) {
+		if !reflect.DeepEqual(baker.Bake(some, nil), new(Baker).Bake(some, nil)) {
 			t.Fatalf("edit %d", edit)
 		}
 	}

@@ -45,12 +45,12 @@ type patch struct {
 	foil    float64
 }
 
-func newPatch(points []geom.Vec3, normal geom.Vec3, foil float64) patch {
+func newPatch(points []geom.Vec3, normal geom.Vec3) patch {
 	var sum Cut
 	for i := 2; i < len(points); i++ {
 		sum.addTriangle(float64(points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0])).Dot(normal)/2), points[0], points[i-1], points[i])
 	}
-	return patch{points, normal, geom.Enclose(points), sum.Waterplane, foil}
+	return patch{points, normal, geom.Enclose(points), sum.Waterplane, 0}
 }
 
 // facings is the number of ways that a panel can look: toward a face, an edge or a corner of a cube.
@@ -75,26 +75,38 @@ type panelSum struct {
 	foil    float64
 }
 
-// gather adds a patch to the panels of the regions that it lies in.
-func (p *patch) gather(g *grid, sums map[int]*panelSum) {
+// share is what a piece adds to one panel.
+type share struct {
+	panel int // its region times facings, plus its facing
+	panelSum
+}
+
+func (s *panelSum) add(other *panelSum) {
+	s.moments.Add(&other.moments)
+	s.area, s.foil = s.area.Add(other.area), s.foil+other.foil
+}
+
+// gather adds a patch to the shares of the panels that it lies in.
+func (p *patch) gather(g *grid, shares []share) []share {
 	if wall, ok := g.divider(p.bounds); ok {
 		for _, side := range [2]geom.Plane{wall, wall.Flipped()} {
-			half := newPatch(side.Clip(p.points, nil), p.normal, p.foil)
-			half.gather(g, sums)
+			half := newPatch(side.Clip(p.points, make([]geom.Vec3, 0, len(p.points)+1)), p.normal)
+			half.foil = p.foil
+			shares = half.gather(g, shares)
 		}
-		return
+		return shares
 	}
 	if p.moments.Amount <= 0 {
-		return
+		return shares
 	}
-	index := g.index(p.moments.Center())*facings + facing(p.normal)
-	sum := sums[index]
-	if sum == nil {
-		sum = new(panelSum)
-		sums[index] = sum
+	own := share{g.index(p.moments.Center())*facings + facing(p.normal), panelSum{p.moments, p.normal.Scale(p.moments.Amount), p.foil * p.moments.Amount}}
+	for i := range shares {
+		if shares[i].panel == own.panel {
+			shares[i].add(&own.panelSum)
+			return shares
+		}
 	}
-	sum.moments.Add(&p.moments)
-	sum.area, sum.foil = sum.area.AddScaled(p.normal, p.moments.Amount), sum.foil+float64(p.foil*p.moments.Amount)
+	return append(shares, own)
 }
 
 func (s *panelSum) panel() Panel {

@@ -13,20 +13,31 @@ import (
 // piece is a shape, and what remains of it among its neighbours.
 type piece struct {
 	Piece
-	solid *solid
-	size  float64 // its volume when whole
-	leaf  bvh.Leaf
-	stale bool
+	solid  *solid
+	bounds geom.Box
+	size   float64 // its volume when whole
+	leaf   bvh.Leaf
+	stale  bool
 
-	rest  shape.Moments // of what remains, in its own space
-	whole bool
-	cells []cell // what remains, exactly; made when first needed
-	skin  []patch
+	rest     shape.Moments // of what remains, in its own space
+	whole    bool
+	cells    []cell // what remains, exactly; made when first needed
+	standIn  *block // for what remains of a box
+	skin     []patch
+	declared *Compartment // if it is air
+
+	shares   []share
+	sharedIn sharing // what the shares were worked out for
+}
+
+type sharing struct {
+	grid   grid
+	survey *Survey
 }
 
 func newPiece(given Piece) *piece {
 	frame := given.Pose.Frame()
-	return &piece{Piece: given, solid: solidOf(&given.Shape, &frame), size: given.Shape.Moments().Amount, stale: true}
+	return &piece{Piece: given, solid: solidOf(&given.Shape, &frame), bounds: given.Shape.Bounds(&frame), size: given.Shape.Moments().Amount, stale: true}
 }
 
 // precedence says which of two pieces keeps their overlap: the larger, which would
@@ -53,8 +64,8 @@ func (p *piece) weigh(rest []*solid) {
 	frame := p.Pose.Frame()
 	p.rest, p.cells, p.stale = shape.Moments{}, nil, false
 	if p.whole = len(rest) == 1 && rest[0] == p.solid; p.whole {
-		if p.rest = p.Shape.Moments(); p.Shape.Curved() {
-			p.cells = roundCells(&p.Shape, &frame)
+		if p.rest = p.Shape.Moments(); p.Shape.Kind != shape.Box {
+			p.cells = wholeCells(&p.Shape, &frame)
 		}
 		return
 	}
@@ -83,16 +94,10 @@ func (p *piece) intricate(total float64) bool {
 func (p *piece) block() *block {
 	frame, size := p.Pose.Frame(), p.Shape.Size
 	if p.whole {
-		return &block{frame.Origin, stretched(&frame.Axes, size), p.size}
+		return boxBlock(size, &frame)
 	}
-	// A box of half extent h has variance h²/3.
-	variance := p.rest.Spread().Diagonal.Scale(3 / p.rest.Amount).Max(geom.Splat(sliver * sliver))
-	size = size.Min(geom.Vec3{X: math.Sqrt(variance.X), Y: math.Sqrt(variance.Y), Z: math.Sqrt(variance.Z)})
+	size = size.Min(halfOf(p.rest.Spread().Diagonal.Scale(1 / p.rest.Amount)))
 	return &block{frame.Apply(p.rest.Center()), stretched(&frame.Axes, size), p.rest.Amount}
-}
-
-func stretched(m *geom.Mat3, by geom.Vec3) geom.Mat3 {
-	return geom.Mat3{X: m.X.Scale(by.X), Y: m.Y.Scale(by.Y), Z: m.Z.Scale(by.Z)}
 }
 
 // expose keeps those parts of p's faces that have open water before them. Where the faces of
@@ -100,7 +105,7 @@ func stretched(m *geom.Mat3, by geom.Vec3) geom.Mat3 {
 func (p *piece) expose(a *arena, neighbours []*piece) {
 	const hairline = shelter / 40
 	a.reset()
-	p.skin = nil
+	p.skin, p.sharedIn = nil, sharing{}
 	var open, next [][]geom.Vec3
 	for _, f := range p.solid.faces {
 		open = append(open[:0], f.points)
@@ -122,32 +127,39 @@ func (p *piece) expose(a *arena, neighbours []*piece) {
 			}
 		}
 		for _, polygon := range open {
-			p.skin = append(p.skin, newPatch(slices.Clone(polygon), f.plane.Normal, 0))
+			p.skin = append(p.skin, newPatch(slices.Clone(polygon), f.plane.Normal))
 		}
 	}
-	p.markFoil()
 }
 
-// markFoil marks the two broad sides of a thin piece, as far as both are exposed.
-func (p *piece) markFoil() {
+// wetSkin appends the patches that face no compartment. It marks the broad sides of a thin piece as
+// a foil, as far as both of them are wet.
+func (p *piece) wetSkin(survey *Survey, wet []patch) []patch {
 	const thin, broadside = 0.25, 0.9
+	first := len(wet)
+	for i := range p.skin {
+		if patch := &p.skin[i]; survey == nil || !survey.shelters(patch.moments.Center(), patch.normal) {
+			wet = append(wet, *patch)
+		}
+	}
 	half := p.Shape.Core().Half().Add(geom.Splat(p.Shape.Radius()))
 	axis := half.Neg().Major()
 	if half.At(axis) > thin*half.With(axis, half.Greatest()).Least() {
-		return
+		return wet
 	}
 	normal := p.Pose.Rotation.Rotate(geom.Axis(axis))
 	var front, back float64
-	for _, patch := range p.skin {
-		if alignment := patch.normal.Dot(normal); alignment > broadside {
+	for i := range wet[first:] {
+		if patch := &wet[first+i]; patch.normal.Dot(normal) > broadside {
 			front += patch.moments.Amount
-		} else if alignment < -broadside {
+		} else if patch.normal.Dot(normal) < -broadside {
 			back += patch.moments.Amount
 		}
 	}
-	for i := range p.skin {
-		if alignment := p.skin[i].normal.Dot(normal); min(front, back) > 0 && alignment*alignment > broadside*broadside {
-			p.skin[i].foil = min(front, back) / max(front, back)
+	for i := range wet[first:] {
+		if patch := &wet[first+i]; min(front, back) > 0 && math.Abs(patch.normal.Dot(normal)) > broadside {
+			patch.foil = min(front, back) / max(front, back)
 		}
 	}
+	return wet
 }

@@ -38,17 +38,18 @@ type spindle struct {
 	taper        float64 // 0 for a cylinder and 1 for a sphere: a slice at t has radius √(r² − taper·t²)
 }
 
-// roundCells returns a curved shape exactly.
-func roundCells(s *shape.Shape, frame *geom.Frame) []cell {
+// capsuleSpindles returns a barrel, which is all there is to a cylinder, and its two caps.
+func capsuleSpindles(s *shape.Shape, frame *geom.Frame) (all [3]spindle, count int) {
 	r, half, axis := s.Size.X, s.Size.Y, frame.Axes.Y
-	if s.Kind == shape.Sphere {
-		return []cell{&ball{frame.Origin, r}}
+	all = [3]spindle{
+		{frame.Origin, axis, -half, half, r, 0},
+		{frame.Origin.AddScaled(axis, half), axis, 0, r, r, 1},
+		{frame.Origin.AddScaled(axis, -half), axis, -r, 0, r, 1},
 	}
-	cells := []cell{&spindle{frame.Origin, axis, -half, half, r, 0}}
-	if s.Kind == shape.Capsule {
-		cells = append(cells, &spindle{frame.Origin.AddScaled(axis, half), axis, 0, r, r, 1}, &spindle{frame.Origin.AddScaled(axis, -half), axis, -r, 0, r, 1})
+	if s.Kind == shape.Cylinder {
+		return all, 1
 	}
-	return cells
+	return all, 3
 }
 
 func (s *spindle) bounds() geom.Box {

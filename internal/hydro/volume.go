@@ -21,50 +21,63 @@ func newVolume(cells []cell) Volume {
 	if len(cells) == 0 {
 		return Volume{}
 	}
-	leaves := make([]node, len(cells))
+	leaves := make([]leaf, len(cells))
 	for i, c := range cells {
-		box := c.bounds()
-		leaves[i] = node{center: box.Center(), half: box.Half(), cell: c}
-		leaves[i].volume, leaves[i].moment = c.measure()
+		leaves[i] = leaf{c.bounds().Center(), c}
 	}
-	v := Volume{make([]node, 0, 2*len(cells))}
+	v := Volume{make([]node, 0, len(cells)*3/2+1)}
 	v.build(leaves)
 	return v
 }
 
-func (v *Volume) build(leaves []node) {
-	const loose = 3 // So few cells are cheaper to try than to search.
+type leaf struct {
+	center geom.Vec3
+	cell   cell
+}
+
+func (v *Volume) build(leaves []leaf) {
+	const loose = 4 // So few cells are cheaper to try than to search.
 	self := len(v.nodes)
 	if len(leaves) == 1 || len(leaves) <= loose && self > 0 {
-		for _, leaf := range leaves {
-			leaf.next = len(v.nodes) + 1
-			v.nodes = append(v.nodes, leaf)
+		for _, l := range leaves {
+			volume, moment := l.cell.measure()
+			v.nodes = append(v.nodes, node{l.center, l.cell.bounds().Half(), volume, moment, l.cell, len(v.nodes) + 1})
 		}
 		return
 	}
-	var n node
-	box, centers := geom.Nowhere, geom.Nowhere
-	for i := range leaves {
-		leaf := &leaves[i]
-		box, centers = box.Union(geom.Around(leaf.center, leaf.half)), centers.Union(geom.Box{Min: leaf.center, Max: leaf.center})
-		n.volume, n.moment = n.volume+leaf.volume, n.moment.Add(leaf.moment)
+	v.nodes = append(v.nodes, node{})
+	middle := partition(leaves)
+	v.build(leaves[:middle])
+	v.build(leaves[middle:])
+
+	n, box := &v.nodes[self], geom.Nowhere
+	for i := self + 1; i < len(v.nodes); i = v.nodes[i].next {
+		child := &v.nodes[i]
+		box.Include([]geom.Vec3{child.center.Sub(child.half), child.center.Add(child.half)})
+		n.volume, n.moment = n.volume+child.volume, n.moment.Add(child.moment)
 	}
-	// A hull is mostly upright, so layers are the likeliest to be wholly wet or dry.
-	axis, middle := centers.Half().Mul(geom.Vec3{X: 1, Y: 4, Z: 1}).Major(), 0
+	n.center, n.half, n.next = box.Center(), box.Half(), len(v.nodes)
+}
+
+// partition prefers to split into layers, which in a hull that is mostly upright are the likeliest
+// to be wholly wet or dry.
+func partition(leaves []leaf) (middle int) {
+	centers := geom.Nowhere
 	for i := range leaves {
-		if leaves[i].center.At(axis) < centers.Center().At(axis) {
+		centers.Include([]geom.Vec3{leaves[i].center})
+	}
+	axis := centers.Half().Mul(geom.Vec3{X: 1, Y: 4, Z: 1}).Major()
+	pivot := centers.Center().At(axis)
+	for i := range leaves {
+		if leaves[i].center.At(axis) < pivot {
 			leaves[i], leaves[middle] = leaves[middle], leaves[i]
 			middle++
 		}
 	}
 	if middle == 0 || middle == len(leaves) {
-		middle = len(leaves) / 2
+		return len(leaves) / 2
 	}
-	v.nodes = append(v.nodes, n)
-	v.build(leaves[:middle])
-	v.build(leaves[middle:])
-	n.center, n.half, n.next = box.Center(), box.Half(), len(v.nodes)
-	v.nodes[self] = n
+	return middle
 }
 
 // Cut adds what lies under the plane to sum, and returns how many cells it had to clip.

@@ -201,3 +201,11 @@ func (s *Sim) Restless(b *body.Body) (cause, neighbour *body.Body) {
 	}
 	return nil, nil
 }
+
+// Free reports whether b has no constraint or lock.
+func (s *Sim) Free(b *body.Body) bool {
+	for range s.neighbours(b) {
+		return false
+	}
+	return b.Locks == 0
+}

@@ -12,8 +12,8 @@ import (
 
 // floater is what the system keeps for one body.
 type floater struct {
-	body     physics.Body
-	revision uint64
+	body          physics.Body
+	key, revision uint64
 
 	pieces    []hydro.Piece
 	revisions []uint64 // of the pieces' parts
@@ -22,24 +22,36 @@ type floater struct {
 	baked     *hydro.Hull
 
 	coefficients
+	hold
+
+	// From the last tick in which it was awake.
+	host      *floater // in whose compartment it lies
+	lift      geom.Vec3
+	displaced float64 // kg
+	speed     float64
+	wet       bool
 }
 
-type coefficients struct{ pressure, friction, lift, damping, addedMass float64 }
+type coefficients struct{ pressure, friction, planing, damping, addedMass float64 }
 
 // floaterOf returns a body's floater with its pieces up to date.
 func (s *System) floaterOf(b physics.Body) *floater {
+	f := s.record(b)
+	if f.revision != b.Revision() {
+		s.readPieces(f)
+	}
+	return f
+}
+
+func (s *System) record(b physics.Body) *floater {
 	id := int(b.Entity().ID())
 	if missing := id + 1 - len(s.floaters); missing > 0 {
 		s.floaters = append(s.floaters, make([]*floater, missing)...)
 	}
 	f := s.floaters[id]
 	if f == nil || f.body != b {
-		f = &floater{body: b}
+		f = &floater{body: b, key: s.engine.Key(b.Entity())}
 		s.floaters[id] = f
-	}
-	if f.revision != b.Revision() {
-		f.revision = b.Revision()
-		s.readPieces(f)
 	}
 	return f
 }
@@ -58,37 +70,51 @@ func (s *System) sweep() {
 }
 
 func (s *System) readPieces(f *floater) {
-	count := 0
+	f.revision = f.body.Revision()
+	count, changed, declared := 0, false, f.declared
 	for part := range f.body.Parts() {
-		if !part.Buoyant() {
+		air := hydro.Solid
+		if len(declared) > 0 && declared[0].entity == part.Entity() {
+			air, declared = declared[0].air, declared[1:]
+		} else if !part.Buoyant() {
 			continue
 		}
 		if count == len(f.pieces) {
 			f.pieces, f.revisions = append(f.pieces, hydro.Piece{}), append(f.revisions, 0)
 		}
 		if f.revisions[count] != part.Revision() {
-			described, _ := part.Shape()
-			piece := hydro.Piece{Key: s.engine.Key(part.Entity()), Pose: poseOf(part.Position(), part.Rotation()), Shape: s.shapeOf(described)}
-			f.stale = f.stale || piece != f.pieces[count]
+			piece := s.pieceOf(part, air)
+			changed = changed || piece != f.pieces[count]
 			f.pieces[count], f.revisions[count] = piece, part.Revision()
 		}
 		count++
 	}
-	f.stale = f.stale || count != len(f.pieces)
+	if changed || count != len(f.pieces) {
+		f.stale, f.unsurveyed = true, true
+	}
 	f.pieces, f.revisions = f.pieces[:count], f.revisions[:count]
 }
 
-func (f *floater) buoyant() bool { return len(f.pieces) > 0 }
+func (s *System) pieceOf(part physics.Part, air hydro.Air) hydro.Piece {
+	described, _ := part.Shape()
+	return hydro.Piece{Key: s.engine.Key(part.Entity()), Pose: poseOf(part.Position(), part.Rotation()), Shape: s.shapeOf(described), Air: air}
+}
 
 func (f *floater) hull() *hydro.Hull {
 	if f.stale {
-		f.baked, f.stale = f.baker.Bake(f.pieces), false
+		f.baked, f.stale = f.baker.Bake(f.pieces, f.survey), false
 	}
 	return f.baked
 }
 
 func poseOf(position mgl64.Vec3, q mgl64.Quat) geom.Pose {
 	return geom.Pose{Position: geom.V(position), Rotation: geom.Quat{X: q.V[0], Y: q.V[1], Z: q.V[2], W: q.W}}
+}
+
+func frameOf(b physics.Body) geom.Frame { return poseOf(b.Position(), b.Rotation()).Frame() }
+
+func worldPose(p physics.Part) geom.Pose {
+	return poseOf(p.Body().Position(), p.Body().Rotation()).Mul(poseOf(p.Position(), p.Rotation()))
 }
 
 func (s *System) shapeOf(described components.Shape) shape.Shape {
@@ -103,16 +129,24 @@ func (s *System) shapeOf(described components.Shape) shape.Shape {
 	case components.WedgeShape:
 		return shape.Shape{Kind: shape.Polytope, Size: size, Hull: shape.Wedge}
 	case components.HullShape:
-		vertices, faces := s.engine.Geometry(described).Surface()
-		return shape.Shape{Kind: shape.Polytope, Size: size, Hull: shape.NewHull(geom.Vs(vertices), faces)}
+		geometry := s.engine.Geometry(described)
+		if s.hulls[geometry] == nil {
+			const kept = 1024 // so that released ones do not pile up
+			if len(s.hulls) == kept {
+				clear(s.hulls)
+			}
+			vertices, faces := geometry.Surface()
+			s.hulls[geometry] = shape.NewHull(geom.Vs(vertices), faces)
+		}
+		return shape.Shape{Kind: shape.Polytope, Size: size, Hull: s.hulls[geometry]}
 	}
 	return shape.NewBox(size)
 }
 
 func (s *System) readCoefficients(f *floater) {
 	const most = 1e3
-	f.coefficients = coefficients{pressure: 1, friction: 0.005, lift: 1, damping: 1, addedMass: 1}
-	h := (*components.Hydrodynamics)(s.component(f.body.Entity(), s.ids.hydrodynamics))
+	f.coefficients = coefficients{pressure: 1, friction: 0.005, planing: 1, damping: 1, addedMass: 1}
+	h := s.hydrodynamics.of(f.body.Entity())
 	if h == nil {
 		return
 	}
@@ -120,13 +154,11 @@ func (s *System) readCoefficients(f *floater) {
 	read := coefficients{
 		pressure:  fault.Between("Hydrodynamics.PressureDrag", h.PressureDrag.Or(f.pressure), 0, most, ""),
 		friction:  fault.Between("Hydrodynamics.SkinFriction", h.SkinFriction.Or(f.friction), 0, most, ""),
-		lift:      fault.Between("Hydrodynamics.Lift", h.Lift.Or(f.lift), 0, most, ""),
+		planing:   fault.Between("Hydrodynamics.Lift", h.Lift.Or(f.planing), 0, most, ""),
 		damping:   fault.Between("Hydrodynamics.Damping", h.Damping.Or(f.damping), 0, most, ""),
 		addedMass: fault.Between("Hydrodynamics.AddedMass", h.AddedMass.Or(f.addedMass), 0, most, ""),
 	}
-	if fault.Err != nil {
-		s.engine.Report(f.body.Entity(), fault.Field, fault.Err) // It floats on, with the defaults.
-	} else {
+	if s.sound(f.body.Entity(), &fault) { // If not, it floats on with the defaults.
 		f.coefficients = read
 	}
 }

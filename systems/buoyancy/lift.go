@@ -3,65 +3,76 @@ package buoyancy
 import (
 	"math"
 
+	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
+	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/systems/physics"
 )
 
 // worker floats one body at a time.
 type worker struct {
 	*floater
-	frame   geom.Frame
-	center  geom.Vec3 // of mass, in the world
-	linear  geom.Vec3
-	angular geom.Vec3
-	gravity geom.Vec3
-	tick    float64
-	density float64
+	passage
+	cut      hydro.Cut
+	surfaces []surface // by region
+	panels   []wetPanel
+	_        [64]byte
+}
 
-	now, later hydro.Cut
-	surfaces   []surface // by region
-	wet        []wetPanel
-	_          [64]byte
+// passage is one body in one tick.
+type passage struct {
+	frame           geom.Frame
+	up              geom.Vec3 // in body space
+	center          geom.Vec3 // of mass, in the world
+	linear, angular geom.Vec3
+	gravity         geom.Vec3
+	tick            float64
+	radius          float64 // of the hull
+	crest           float64 // no water over the hull is higher
+
+	force, torque geom.Vec3     // all that would act on the body at rest
+	waterplane    shape.Moments // by density
+	rising        float64       // the water's upward speed, summed likewise
+	unsettled     bool
 }
 
 // surface is the water at one region of a hull.
 type surface struct {
-	plane    geom.Plane // in body space
-	velocity geom.Vec3
+	sample
+	at    geom.Vec3  // where it was sampled
+	plane geom.Plane // in body space
 }
 
-func (w *worker) float(s *System, f *floater) {
-	velocity := f.body.Velocity()
-	w.floater, w.frame, w.center = f, poseOf(f.body.Position(), f.body.Rotation()).Frame(), geom.V(f.body.Center())
-	w.linear, w.angular, w.gravity, w.tick = geom.V(velocity.Linear), geom.V(velocity.Angular), s.gravity, s.engine.TimeStep()
+func upIn(frame *geom.Frame) geom.Vec3 { return frame.Axes.Unapply(geom.Vec3{Y: 1}) }
 
-	hull := f.hull()
-	water, bounds := &s.waters.list[0], w.frame.Bound(hull.Bounds)
-	for i := range s.waters.list {
-		if s.waters.list[i].Level > water.Level {
-			water = &s.waters.list[i]
-		}
+func (w *worker) float(s *System, f *floater) {
+	velocity, hull := f.body.Velocity(), f.hull()
+	w.floater, w.frame, w.center, w.gravity, w.tick = f, frameOf(f.body), geom.V(f.body.Center()), s.gravity, s.engine.TimeStep()
+	w.linear, w.angular, w.radius = geom.V(velocity.Linear), geom.V(velocity.Angular), hull.Bounds().Half().Len()
+	f.host, f.lift, f.displaced = nil, geom.Vec3{}, 0
+
+	bounds := w.frame.Bound(hull.Bounds())
+	coming := bounds.Swept(geom.Vec3{Y: -w.descent(w.linear.Y - float64(w.angular.Len()*2*w.radius))})
+	var shelter *bilge
+	if f.host, shelter = s.shelterOf(bounds, f.body); !f.wet {
+		f.speed = w.linear.Len()
 	}
-	reach := bounds.Half().Len()
-	if bounds.Min.Y-w.descent(w.linear.Y-float64(w.angular.Len()*2*reach)) > water.Level {
+	if len(f.bilges) == 0 && (f.host == nil && !anyMeets(s.now, coming) || f.host != nil && shelter.level < coming.Min.Y) {
+		f.host, f.speed = nil, w.linear.Len()
 		return
 	}
-	w.density, w.surfaces = water.Density, w.surfaces[:0]
-	plane := geom.Plane{Normal: w.frame.Axes.Unapply(geom.Vec3{Y: 1}), Offset: water.Level - w.frame.Origin.Y}
-	for range hull.Regions {
-		w.surfaces = append(w.surfaces, surface{plane, geom.V(water.Current)})
-	}
 
-	cut := &w.now
-	*cut = hydro.Cut{}
-	hull.Cut(plane, cut)
-	if cut.Volume > 0 {
-		f.body.AddForce(w.gravity.Scale(-w.density*cut.Volume).Array(), w.frame.Apply(cut.Center()).Array())
+	force, torque := f.body.Load()
+	w.up, w.force, w.torque = upIn(&w.frame), geom.V(force).Add(geom.V(f.body.Weight())), geom.V(torque)
+	w.waterplane, w.rising, w.unsettled = shape.Moments{}, 0, f.resurvey != nil
+	w.sampleSurfaces(s, shelter)
+	w.flood(s.densityAround(f))
+	if f.body.Kind() == components.Dynamic {
+		w.displace()
+		w.spring(w.resist())
+		w.holdIfUnsettled()
 	}
-	heaving := w.resist(hull)
-	w.spring(hull, cut, heaving)
-	w.holdIfUnsettled(cut, reach)
 }
 
 // descent returns how far a point that rises at the given speed may fall in this tick.
@@ -69,34 +80,74 @@ func (w *worker) descent(rising float64) float64 {
 	return max(0, -rising*w.tick) + float64(w.gravity.Len()*w.tick*w.tick/2)
 }
 
+func (w *worker) sampleSurfaces(s *System, shelter *bilge) {
+	w.surfaces, w.crest = w.surfaces[:0], dry.height
+	for i := range w.baked.Regions {
+		at := surface{at: w.frame.Apply(w.baked.Regions[i].Center)}
+		if w.host != nil {
+			at.sample = s.inside(w.host, shelter, at.at)
+		} else {
+			at.sample = s.sample(waterAt(s.now, at.at), at.at, s.time, w.baked.Footprint)
+		}
+		at.plane = geom.Plane{Normal: w.up, Offset: at.height - w.frame.Origin.Y}
+		if at.slope != (geom.Vec3{}) {
+			at.plane = geom.Through(w.frame.Unapply(at.at.With(1, at.height)), w.frame.Axes.Unapply(at.slope.Neg().With(1, 1).Unit()))
+		}
+		w.crest = max(w.crest, at.height+float64(2*at.slope.Len()*w.baked.Footprint))
+		w.surfaces, w.unsettled = append(w.surfaces, at), w.unsettled || at.moving
+	}
+}
+
+func (w *worker) apply(force, at geom.Vec3) {
+	w.force, w.torque = w.force.Add(force), w.torque.Add(at.Sub(w.center).Cross(force))
+	if w.body.Kind() == components.Dynamic {
+		w.body.AddForce(force.Array(), at.Array())
+	}
+}
+
+// displace gives the body the force that the displaced water would have felt: what holds it up
+// against gravity, and what accelerates it, which on a wave is the push down the slope.
+func (w *worker) displace() {
+	for i := range w.baked.Regions {
+		s := &w.surfaces[i]
+		w.cut = hydro.Cut{}
+		if w.baked.Regions[i].Cut(s.plane, &w.cut); w.cut.Volume <= 0 {
+			continue
+		}
+		lift := s.acceleration.Sub(w.gravity).Scale(s.density * w.cut.Volume)
+		w.apply(lift, w.frame.Apply(w.cut.Center()))
+		if w.displaced == 0 && w.wet {
+			w.speed = w.linear.Sub(s.velocity).Len()
+		}
+		w.lift, w.displaced = w.lift.Add(lift), w.displaced+float64(s.density*w.cut.Volume)
+		area := w.cut.Waterplane.Scaled(s.density)
+		w.waterplane.Add(&area)
+		w.rising += float64(area.Amount * s.velocity.Y)
+		w.unsettled = w.unsettled || w.host == nil && s.velocity != geom.Vec3{} && w.body.Free()
+	}
+}
+
 // spring tells the solver how lift changes as the body moves within the tick: by ρ·g for each
 // square metre of waterplane. Four springs have the same area, centre and second moments.
-func (w *worker) spring(hull *hydro.Hull, cut *hydro.Cut, addedMass float64) {
+func (w *worker) spring(addedMass float64) {
 	const dampingRatio = 0.25 // of heave, typical of a beamy hull
-	area, flow := cut.Waterplane, w.surfaces[0].velocity.Y
-	if fall := float64(-(w.linear.Y - flow) * w.tick); fall > 0 && cut.Volume <= area.Amount*fall {
-		// It is falling in, and the waterplane of now says little about the end of the tick.
-		later := &w.later
-		*later = hydro.Cut{}
-		for i := range hull.Regions {
-			plane := w.surfaces[i].plane
-			plane.Offset += fall
-			hull.Regions[i].Cut(plane, later)
-		}
-		if mean := (later.Volume - cut.Volume) / fall; mean > area.Amount && later.Waterplane.Amount > mean/4 {
-			area = later.Waterplane.Scaled(mean / later.Waterplane.Amount)
-		}
+	area, flow := w.waterplane, w.surfaces[0].velocity.Y
+	if area.Amount > 0 {
+		flow = w.rising / area.Amount
 	}
-	if area.Amount < 1e-12 {
+	if fall := float64((flow - w.linear.Y) * w.tick); fall > 0 && w.displaced <= area.Amount*fall {
+		area = w.meanWaterplane(fall)
+	}
+	if area.Amount < 1e-9 {
 		return
 	}
-	stiffness := w.density * math.Abs(w.gravity.Y) * area.Amount
-	damping := 2 * dampingRatio * w.damping * math.Sqrt(stiffness*(float64(w.density*max(0, cut.Volume))+addedMass))
+	stiffness := math.Abs(w.gravity.Y) * area.Amount
+	damping := 2 * dampingRatio * w.damping * math.Sqrt(stiffness*(w.displaced+addedMass))
 
 	// The columns of the Cholesky factor of the variance, in the world's x and z.
 	variance := area.Spread().Rotated(&w.frame.Axes).Scale(1 / area.Amount)
 	first := geom.Vec3{X: math.Sqrt(max(0, variance.Diagonal.X)) + 1e-9}
-	first.Z = variance.Off.Y / first.X
+	first.Z = geom.Clamp(variance.Off.Y/first.X, -w.radius, w.radius)
 	second := geom.Vec3{Z: math.Sqrt(max(0, variance.Diagonal.Z-float64(first.Z*first.Z)))}
 	center := w.frame.Apply(area.Center())
 	r := physics.Resistance{Direction: [3]float64{0, 1, 0}, Flow: flow, Stiffness: stiffness / 4, Damping: damping / 4}
@@ -106,12 +157,40 @@ func (w *worker) spring(hull *hydro.Hull, cut *hydro.Cut, addedMass float64) {
 	}
 }
 
-// holdIfUnsettled keeps a wet body awake until it is truly in balance. In water a body can
-// sink or capsize far more slowly than the speed at which the engine lets it sleep.
-func (w *worker) holdIfUnsettled(cut *hydro.Cut, reach float64) {
-	const settled = 0.002 // m/s
-	heaving := math.Abs(w.linear.Y) + float64(w.angular.With(1, 0).Len()*reach)
-	if cut.Volume > 0 && (heaving > settled || w.surfaces[0].velocity != geom.Vec3{} && w.linear.Len() > settled) {
+// meanWaterplane is for a body that is falling in, whose waterplane of now says little about the
+// end of the tick. It returns the one that gives the right lift there.
+func (w *worker) meanWaterplane(fall float64) shape.Moments {
+	var later shape.Moments
+	gained := -w.displaced
+	for i := range w.baked.Regions {
+		s := &w.surfaces[i]
+		w.cut = hydro.Cut{}
+		w.baked.Regions[i].Cut(geom.Plane{Normal: s.plane.Normal, Offset: s.plane.Offset + fall}, &w.cut)
+		mass := float64(s.density * w.cut.Volume)
+		gained += mass
+		later.Add(&shape.Moments{Amount: mass, First: w.cut.Center().Scale(mass), Second: geom.Outer(w.cut.Center()).Scale(mass)})
+	}
+	if gained/fall <= w.waterplane.Amount {
+		return w.waterplane
+	}
+	return later.Scaled(gained / fall / later.Amount)
+}
+
+// holdIfUnsettled keeps a wet body awake until it is truly in balance. In water a body can sink or
+// capsize far more slowly than the speed at which the engine lets it sleep.
+func (w *worker) holdIfUnsettled() {
+	const (
+		still = 0.002 // m/s
+		level = 2e-4  // m from its true draft
+		even  = 3e-5  // rad, roughly, from its true heel
+	)
+	if w.displaced > 0 && !w.unsettled {
+		weight := w.displaced * w.gravity.Len()
+		slack := min(level*w.waterplane.Amount*w.gravity.Len(), 0.005*weight) + float64(1e-6*weight)
+		w.unsettled = math.Abs(w.linear.Y)+float64(w.angular.With(1, 0).Len()*w.radius) > still ||
+			(math.Abs(w.force.Y) > slack || w.torque.With(1, 0).Len() > (float64(even*weight)+slack)*w.radius) && w.body.Free()
+	}
+	if w.unsettled {
 		w.body.KeepAwake()
 	}
 }

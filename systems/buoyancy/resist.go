@@ -26,24 +26,28 @@ const (
 const creep = 0.1 // m/s
 
 // resist applies drag, lift and added mass to each wet panel, and returns the added mass in heave.
-func (w *worker) resist(hull *hydro.Hull) (heaving float64) {
-	carried := carriedDepths(hull, w.findWetPanels(hull))
-	for i := range w.wet {
-		p := &w.wet[i]
+func (w *worker) resist() (heaving float64) {
+	carried := carriedDepths(w.baked, w.findWetPanels(w.baked))
+	var surge, twist geom.Vec3 // from the added mass, which the water's own acceleration pushes
+	for i := range w.panels {
+		p := &w.panels[i]
 		normal, flow := w.frame.Axes.Apply(p.Normal), p.surface.velocity
 		velocity := w.linear.Add(w.angular.Cross(p.point.Sub(w.center))).Sub(flow)
 		across := velocity.Dot(normal)
 		sliding := velocity.AddScaled(normal, -across)
-		along, half := sliding.Len(), w.density*p.area/2
+		along, half := sliding.Len(), p.surface.density*p.area/2
 
 		r := physics.Resistance{
 			Point: p.point.Array(), Direction: normal.Array(), Flow: flow.Dot(normal),
 			Damping:   half * w.damping * creep,
-			AddedMass: w.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried),
+			AddedMass: p.surface.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried),
 		}
-		if across > 0 { // Only a face that meets the flow is pressed. Lift fades as cos⁴ as it stalls.
-			attached := along * along / (float64(along*along) + float64(across*across))
-			r.Drag = half * (float64(w.pressure*across) + float64(w.lift*(hullSlope+float64((foilSlope-hullSlope)*p.Foil))*along*attached*attached))
+		if across > 0 { // Only a face that meets the flow is pressed.
+			r.Drag = half * plateDrag(w.pressure, w.planing*(hullSlope+float64((foilSlope-hullSlope)*p.Foil)), across, along)
+		}
+		if p.surface.moving {
+			push := normal.Scale(r.AddedMass * p.surface.acceleration.Dot(normal))
+			surge, twist = surge.Add(push), twist.Add(p.point.Sub(w.center).Cross(push))
 		}
 		w.body.Resist(&r)
 		heaving += float64(r.AddedMass * normal.Y * normal.Y)
@@ -53,14 +57,25 @@ func (w *worker) resist(hull *hydro.Hull) (heaving float64) {
 			w.body.Resist(&physics.Resistance{Point: r.Point, Direction: sliding.Array(), Flow: flow.Dot(sliding), Drag: half * w.friction * along})
 		}
 	}
+	if surge != (geom.Vec3{}) || twist != (geom.Vec3{}) {
+		w.body.AddForce(surge.Array(), w.center.Array())
+		w.body.AddTorque(twist.Array())
+	}
 	return heaving
+}
+
+// plateDrag returns the pressure on a plate over ρ/2 times its speed across the flow. The
+// coefficient is pressure·sin²α + slope·sin α·cos⁵α, so lift fades as the plate stalls.
+func plateDrag(pressure, slope, across, along float64) float64 {
+	attached := along * along / (float64(along*along) + float64(across*across) + 1e-30)
+	return float64(pressure*across) + float64(slope*along*attached*attached)
 }
 
 // findWetPanels counts a panel that will reach the water within this tick as partly wet
 // already, or a light body would be deep under before it felt anything. It returns the wet
 // area as seen along each of the body's axes, from both sides.
 func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
-	w.wet = w.wet[:0]
+	w.panels = w.panels[:0]
 	// The vertical speed of the point at p in body space is rising + tilt·p.
 	tilt := w.frame.Axes.Unapply(geom.Vec3{Y: 1}.Cross(w.angular))
 	rising := w.linear.Add(w.angular.Cross(w.frame.Origin.Sub(w.center))).Y
@@ -70,7 +85,7 @@ func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
 		for j := range panels {
 			p := &panels[j]
 			if share, center := p.Wet(s.plane, fall+float64(max(0, s.velocity.Y-rising-tilt.Dot(p.Center))*w.tick)); share > 0 {
-				w.wet = append(w.wet, wetPanel{p, s, p.Area * share, w.frame.Apply(center)})
+				w.panels = append(w.panels, wetPanel{p, s, p.Area * share, w.frame.Apply(center)})
 				seen = seen.AddScaled(p.Normal.Abs(), p.Area*share)
 			}
 		}
@@ -83,7 +98,7 @@ func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
 // cube, and π/8 of the width for a long strip.
 func carriedDepths(hull *hydro.Hull, seen geom.Vec3) (depths geom.Vec3) {
 	const square, strip = 0.28, math.Pi / 8
-	extent := hull.Bounds.Half().Scale(2)
+	extent := hull.Bounds().Half().Scale(2)
 	for axis := range 3 {
 		depths = depths.With(axis, min(square*math.Sqrt(seen.At(axis)/2), strip*extent.With(axis, extent.Greatest()).Least()))
 	}

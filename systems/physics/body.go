@@ -79,6 +79,14 @@ func (b Body) VelocityAt(point mgl64.Vec3) mgl64.Vec3 {
 // Mass returns the mass in kg.
 func (b Body) Mass() float64 { return b.body.Mass }
 
+// Weight returns the force of gravity on the body, in N.
+func (b Body) Weight() mgl64.Vec3 {
+	return b.engine.sim.Gravity().Scale(b.body.Mass * float64(b.body.GravityScale)).Array()
+}
+
+// Free reports whether only forces act on the body: it has no contact, joint or lock.
+func (b Body) Free() bool { return b.engine.sim.Free(b.body) }
+
 // Center returns the centre of mass, in the world.
 func (b Body) Center() mgl64.Vec3 { return b.body.WorldCenter().Array() }
 

@@ -155,6 +155,9 @@ func (e *Engine) TimeStep() float64 { return e.settings.Tick }
 // Ticks returns how many ticks have been solved.
 func (e *Engine) Ticks() uint64 { return e.ticks }
 
+// Time returns the simulated time in seconds.
+func (e *Engine) Time() float64 { return float64(float64(e.ticks) * e.settings.Tick) }
+
 // Gravity returns the acceleration of free fall in m/s².
 func (e *Engine) Gravity() mgl64.Vec3 { return e.sim.Gravity().Array() }
 

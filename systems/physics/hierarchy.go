@@ -29,6 +29,7 @@ type node struct {
 	body   *body.Body // its own: declared, or made for a collider with no body above it
 	part   *body.Part
 	parent ecs.Entity
+	digest uint64 // of its components for other systems
 	// What the parts of a declared body depend on.
 	scale   float64
 	dynamic bool

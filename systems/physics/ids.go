@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"hash/maphash"
 	"unsafe"
 
 	"github.com/clinker-physics/clinker/components"
@@ -34,7 +35,8 @@ type componentIDs struct {
 	all     []watch.Column
 	watched ecs.Mask
 	// An entity with any of these is a part, which is to say it has a place on a body.
-	placed ecs.Mask
+	placed  ecs.Mask
+	digests []func(*ecs.World, ecs.Entity) uint64
 }
 
 func (c *componentIDs) register(world *ecs.World) []watch.Column {
@@ -50,9 +52,15 @@ func (c *componentIDs) register(world *ecs.World) []watch.Column {
 	c.buoyant = watched[components.Buoyant](c, world, true)
 	c.force = watched[components.ConstantForce](c, world, true)
 
-	// Other systems read these, and need only keys and places for their entities.
-	watched[components.Water](c, world, false)
-	watched[components.Hydrodynamics](c, world, false)
+	// Other systems read these. The engine gives their entities keys and places, and wakes a body when one changes.
+	foreign[components.Water](c, world, false)
+	foreign[components.Wind](c, world, false)
+	foreign[components.Hydrodynamics](c, world, false)
+	foreign[components.Hollow](c, world, false)
+	foreign[components.Compartment](c, world, true)
+	foreign[components.Leak](c, world, true)
+	foreign[components.Propeller](c, world, true)
+	foreign[components.Sail](c, world, true)
 	return c.all
 }
 
@@ -63,6 +71,26 @@ func watched[T any](c *componentIDs, world *ecs.World, placed bool) column[T] {
 	c.watched.Set(id, true)
 	c.placed.Set(id, placed)
 	return column[T]{id}
+}
+
+var seed = maphash.MakeSeed()
+
+func foreign[T comparable](c *componentIDs, world *ecs.World, placed bool) {
+	values := watched[T](c, world, placed)
+	c.digests = append(c.digests, func(world *ecs.World, entity ecs.Entity) uint64 {
+		if value := values.of(world, entity); value != nil {
+			return maphash.Comparable(seed, *value)
+		}
+		return 0
+	})
+}
+
+// digest changes when one of an entity's components for other systems does.
+func (c *componentIDs) digest(world *ecs.World, entity ecs.Entity) (sum uint64) {
+	for _, digest := range c.digests {
+		sum += digest(world, entity)
+	}
+	return sum
 }
 
 // An entity is two 32-bit numbers that arche does not let others set, and a tag holds them as they are.

@@ -29,7 +29,8 @@ func (b Body) AddForce(force, point mgl64.Vec3) {
 // AddTorque applies a torque in N·m without waking the body.
 func (b Body) AddTorque(torque mgl64.Vec3) {
 	if b.accepts("AddTorque", geom.V(torque).Within(maxLoad)) {
-		b.body.AddLoad(geom.Vec3{}, geom.V(torque))
+		m := b.body.Immerse()
+		m.Torque = m.Torque.Add(geom.V(torque))
 	}
 }
 

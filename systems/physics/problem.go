@@ -81,6 +81,17 @@ func (e *Engine) Report(entity ecs.Entity, field string, err error) {
 	}
 }
 
+// Aside reports whether an entity or one of its ancestors is set aside, so that a force system need
+// not report the same problem again.
+func (e *Engine) Aside(entity ecs.Entity) bool {
+	for n, depth := e.node(entity), 0; n != nil && depth <= MaxDepth; n, depth = e.node(n.parent), depth+1 {
+		if _, aside := e.problems.aside[n.entity]; aside {
+			return true
+		}
+	}
+	return false
+}
+
 // Problems returns the entities that are set aside, and what else has been reported
 // since the last tick began.
 func (e *Engine) Problems() []Problem {

@@ -64,6 +64,12 @@ func (e *Engine) resolve(n *node) {
 		fault.Fail("ConstantForce", errors.New("there is no body to push; put it on a body or on an entity below one"))
 	}
 
+	if digest := e.ids.digest(e.world, n.entity); digest != n.digest {
+		if n.digest = digest; place.owner != nil {
+			e.sim.Wake(place.owner)
+		}
+	}
+
 	switch old, aside := e.problems.aside[n.entity]; {
 	case fault.Err != nil:
 		e.problems.setAside(Problem{n.entity, fault.Field, fault.Err})
@@ -76,6 +82,7 @@ func (e *Engine) resolve(n *node) {
 // which may be the fault of an ancestor, where it is then reported.
 func (e *Engine) locate(n *node, fault *check.First) (placement, bool) {
 	place := placement{pose: origin, scale: 1}
+	var ancestors check.First
 	for at, depth, blame := n, 0, fault; ; depth++ {
 		if place.owner == nil {
 			var transform components.Transform
@@ -111,7 +118,7 @@ func (e *Engine) locate(n *node, fault *check.First) (placement, bool) {
 			fault.Fail("Parent.Entity", fmt.Errorf("its ancestors form a cycle or are more than %d deep", MaxDepth))
 			return place, false
 		}
-		at, blame = parent, &check.First{}
+		at, blame = parent, &ancestors
 	}
 }
 
