@@ -34,9 +34,6 @@ func main() {
 	flag.Parse()
 	if err := dispatch(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
-		if errors.Is(err, errUnsupported) {
-			os.Exit(3)
-		}
 		os.Exit(1)
 	}
 }
@@ -113,9 +110,6 @@ func printTable() error {
 	for _, s := range standard {
 		for config.Workers = 1; config.Workers <= runtime.GOMAXPROCS(0); config.Workers *= 2 {
 			r, err := run(s.build(), config)
-			if errors.Is(err, errUnsupported) {
-				break
-			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}

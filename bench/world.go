@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/clinker-physics/clinker/components"
@@ -11,8 +10,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
-
-var errUnsupported = errors.New("the engine lacks something that the scene needs")
 
 // world is a scene built through the public API.
 type world struct {
@@ -43,8 +40,8 @@ func build(s *scene, config physics.Config) (*world, error) {
 	for _, b := range s.bodies {
 		w.bodies = append(w.bodies, w.engine.Spawn(bodyValues(b, shapes, s.water != nil)...))
 	}
-	if len(s.joints) > 0 {
-		return nil, errUnsupported
+	for _, j := range s.joints {
+		w.engine.Spawn(components.Ball(w.bodies[j.a], w.bodies[j.b], j.at))
 	}
 	for _, f := range s.forces {
 		if old := clinker.Get[components.ConstantForce](&w.World, w.bodies[f.body]); old != nil {

@@ -9,6 +9,7 @@ import (
 
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -16,9 +17,10 @@ import (
 // World is an arche world with an engine and all of Clinker's systems.
 type World struct {
 	*ecs.World
-	Engine   *physics.Engine
-	Buoyancy *buoyancy.System
-	Schedule *clinker.Schedule // A test may add its own systems.
+	Engine     *physics.Engine
+	Buoyancy   *buoyancy.System
+	Characters *character.System
+	Schedule   *clinker.Schedule // A test may add its own systems.
 	// Events gathers those of every tick. A test may empty it.
 	Events physics.Events
 
@@ -42,7 +44,8 @@ func New(t testing.TB, config physics.Config) *World {
 		t.Fatal(err)
 	}
 	w.Buoyancy = buoyancy.New(w.Engine)
-	w.Schedule = w.Engine.Schedule(w.Buoyancy)
+	w.Characters = character.New(w.Engine, w.Buoyancy)
+	w.Schedule = w.Engine.Schedule(w.Buoyancy, w.Characters)
 	t.Cleanup(func() {
 		w.Engine.Close()
 		for _, p := range w.problems {
@@ -73,6 +76,7 @@ func (w *World) Tick(count int) {
 		w.Schedule.Update(w.World)
 		all, last := &w.Events, w.Engine.Events()
 		all.Contacts, all.Hits = append(all.Contacts, last.Contacts...), append(all.Hits, last.Hits...)
+		all.Broken = append(all.Broken, last.Broken...)
 		all.Sensors, all.Woke, all.Slept = append(all.Sensors, last.Sensors...), append(all.Woke, last.Woke...), append(all.Slept, last.Slept...)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -17,12 +18,13 @@ type harbour struct {
 	schedule *clinker.Schedule
 
 	water *buoyancy.System
+	crew  *character.System
 
-	sea, boat, propeller, rudder, platform ecs.Entity
+	sea, boat, propeller, tiller, sailor, platform ecs.Entity
 }
 
 const (
-	dockHeight, dockEdge = 0.9, 1.9
+	dockHeight, dockEdge = 0.15, 1.4
 	hoverHeight          = 3.0
 )
 
@@ -33,7 +35,8 @@ func newHarbour(parts int, config physics.Config) (*harbour, error) {
 		return nil, err
 	}
 	h.water = buoyancy.New(h.engine)
-	h.schedule = h.engine.Schedule(h.water)
+	h.crew = character.New(h.engine, h.water)
+	h.schedule = h.engine.Schedule(h.water, h.crew)
 	spawn := h.engine.Spawn
 
 	h.sea = spawn(components.Water{})
@@ -41,16 +44,47 @@ func newHarbour(parts int, config physics.Config) (*harbour, error) {
 
 	h.boat = spawn(append(boatParts(parts), components.Body{}, components.At(0, -0.3, 0), components.Hollow{Gap: caulking(parts)})...)
 	aboard := components.Parent{Entity: h.boat}
-	h.rudder = spawn(append(timber(components.At(-4, 0, 0), components.Box(0.28, 0.45, 0.02), oak), aboard)...)
 	h.propeller = spawn(aboard, components.At(-3.4, -0.15, 0))
+	h.hangRudder()
+	h.tieDinghy()
+	h.sailor = character.Spawn(h.engine, vec{0, dockHeight, dockEdge + 0.8}, components.Character{})
 	for _, x := range []float64{-1.4, -0.5, 1.5} {
 		h.dropCrate(vec{x, soleHeight - 0.02, 0})
 	}
 
 	// Half a newton more than its weight. It rises so slowly that it would pass for asleep.
-	h.platform = spawn(components.Body{}, components.At(-4, hoverHeight, dockEdge+1.5), components.Box(0.7, 0.06, 0.7),
+	h.platform = spawn(components.Body{}, components.At(-4, hoverHeight, dockEdge+2), components.Box(0.7, 0.06, 0.7),
 		components.Collider{}, components.Mass{Kilograms: 100}, components.ConstantForce{Force: vec{0, 981.5, 0}})
 	return h, nil
+}
+
+func (h *harbour) hangRudder() {
+	rudder := h.engine.Spawn(components.Body{}, components.At(-4.1, -0.3, 0),
+		timber(components.At(-0.25, 0, 0), components.Box(0.25, 0.4, 0.025), oak),
+		timber(components.At(0, 0.75, 0), components.Box(0.04, 0.85, 0.04), oak),
+		ornament(components.At(0.5, 1.55, 0.1), components.Box(0.55, 0.025, 0.025)),
+	)
+	hinge := components.Hinge(h.boat, rudder, vec{-4.1, -0.1, 0}, vec{0, 1, 0})
+	hinge.Twist.Limit = components.Between(-0.7, 0.7)
+	h.tiller = h.engine.Spawn(hinge)
+	h.steer(0)
+}
+
+// steer puts the rudder over by an angle. Positive turns the boat to starboard, toward its +z.
+func (h *harbour) steer(angle float64) {
+	clinker.Get[components.Joint](&h.world, h.tiller).Twist.Motor = components.Motor{Target: components.Some(angle), Speed: 1.5, MaxForce: 2000}
+}
+
+func (h *harbour) tieDinghy() {
+	dinghy := h.engine.Spawn(append(dinghyParts(), components.Body{}, components.At(-8.5, -0.05, -0.4))...)
+	painter := components.Distance(h.boat, dinghy, vec{-4, 0.6, 0}, vec{-7.4, 0.15, -0.4}, components.Freedom{Limit: components.Between(0, 3.8)})
+	painter.Collide = true
+	h.engine.Spawn(painter)
+}
+
+// walk sets the sailor's velocity.
+func (h *harbour) walk(velocity vec) {
+	clinker.Get[components.Character](&h.world, h.sailor).Velocity = velocity
 }
 
 func (h *harbour) dropCrate(at vec) ecs.Entity {

@@ -110,6 +110,22 @@ func rail(count int) (parts []any) {
 	return parts
 }
 
+// dinghyParts returns a punt with a pointed bow. It is simple enough to declare its air.
+func dinghyParts() []any {
+	parts := []any{
+		timber(components.At(0, 0.015, 0), components.Box(0.75, 0.015, 0.45), pine),
+		timber(components.At(-0.735, 0.2, 0), components.Box(0.015, 0.17, 0.42), pine),
+		timber(components.At(-0.1, 0.27, 0), components.Box(0.1, 0.012, 0.42), oak),
+		timber(components.At(-0.45, -0.08, 0), components.Box(0.3, 0.08, 0.012), oak),
+		clinker.Child{components.At(0.015, 0.2, 0), components.Box(0.735, 0.17, 0.42), components.Compartment{Open: true}},
+	}
+	for _, side := range []float64{-1, 1} {
+		cheek := components.Transform{Position: vec{1, 0.185, 0.225 * side}, Rotation: mgl64.Mat4ToQuat(mgl64.Mat3FromCols(vec{-1, 0, 0}, vec{0, 0, side}, vec{0, side, 0}).Mat4())}
+		parts = append(parts, timber(components.At(0, 0.2, 0.435*side), components.Box(0.75, 0.17, 0.015), pine), timber(cheek, components.Wedge(0.25, 0.225, 0.185), 150))
+	}
+	return parts
+}
+
 // caulking returns the widest gap that is sealed. The fewer the planks, the worse they fit.
 func caulking(parts int) float64 { return max(0.02, 12/float64(parts)) }
 

@@ -5,8 +5,6 @@ import (
 	"io"
 	"slices"
 	"time"
-
-	"github.com/clinker-physics/clinker/systems/physics"
 )
 
 // log is what happened on the scripted voyage.
@@ -35,9 +33,10 @@ func (h *harbour) voyage(parts int) log {
 	}
 
 	sail("rest", 10, func() {})
-	sail("shoved", 3, func() {
-		h.engine.PushAt(h.boat, physics.Force, vec{0, 0, -400}, h.body(h.boat).Position().Add(vec{0, depth, beam / 2}))
+	sail("shoved", 3, func() { // The sailor leans on the gunwale, as far as the edge of the dock.
+		h.walk(vec{0, 0, -min(1.5, 3*(h.body(h.sailor).Position().Z()-dockEdge+0.12))})
 	})
+	h.walk(vec{})
 	h.drive(1500)
 	h.raiseSea(0.5)
 	sail("driven", 12, func() {})

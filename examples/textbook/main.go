@@ -92,7 +92,7 @@ func table() string {
 		log.Fatal(err)
 	}
 	row("its metacentric height, m", "B²/12T − BG", 4/(12*0.25)-0.125, statics.MetacentricHeight)
-	period, _ := newTank(calm, raft(c.At(0, -0.05, 0), c.Inviscid())...).swing(0, 10)
+	period, _ := newTank(calm, raft(c.At(0, -0.05, 0), c.Inviscid())...).swing(0.1, 10)
 	row("its heave period with no drag, s", "2π√(T/g)", 2*math.Pi*math.Sqrt(0.25/g), period)
 	period, heave := newTank(c.Water{Waves: [c.MaxWaves]c.Wave{{Amplitude: 0.5, Length: 100}}}, raft()...).swing(20, 3)
 	row("its period in a 100 m swell, s", "√(2πλ/g)", math.Sqrt(2*math.Pi*100/g), period)

@@ -43,6 +43,7 @@ type Body struct {
 		Rotation kernel.Quat
 	} // its pose before the last step that moved it
 	Medium *Medium
+	Joints []*Joint // by key
 
 	Tag  Tag
 	Mass float64 // kg

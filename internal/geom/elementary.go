@@ -71,7 +71,7 @@ func Decay(x float64) float64 {
 	}
 	halvings := math.Floor(float64(x*math.Log2E) + 0.5)
 	scale := math.Float64frombits(uint64(1023-int(halvings)) << 52)
-	return float64(horner(float64(halvings*math.Ln2)-x, expSeries) * scale)
+	return float64(horner(float64(halvings*math.Ln2)-float64(x), expSeries) * scale)
 }
 
 // Cbrt returns the cube root of x ≥ 0.

@@ -42,6 +42,26 @@ func reciprocal(x float32) float32 {
 // shrink returns the factor that brings a vector of the given squared length within limit.
 func shrink(lengthSq, limit float32) float32 { return lesser(limit/sqrt(lengthSq+tiny), 1) }
 
+// atan2 halves the angle twice and sums four terms of its series.
+func atan2(y, x float32) float32 {
+	t := lesser(abs(x), abs(y)) / (greater(abs(x), abs(y)) + tiny)
+	for range 2 {
+		t /= 1 + sqrt(1+float32(t*t))
+	}
+	s := t * t
+	angle := float32(4 * t * (1 - float32(s*(1.0/3-float32(s*(1.0/5-float32(s*(1.0/7))))))))
+	if abs(y) > abs(x) {
+		angle = math.Pi/2 - angle
+	}
+	if x < 0 {
+		angle = math.Pi - angle
+	}
+	if y < 0 {
+		angle = -angle
+	}
+	return angle
+}
+
 // Vec is a vector in single precision.
 type Vec struct{ X, Y, Z float32 }
 
@@ -74,6 +94,15 @@ func (a Vec) clamp(limit float32) Vec {
 }
 
 func (a Vec) within(limit float32) Vec { return a.scale(shrink(a.dot(a), limit)) }
+
+// direction returns a as a unit vector and a length, with a fallback for one that is too short to have a direction.
+func (a Vec) direction(fallback Vec) (Vec, float32) {
+	length := sqrt(a.dot(a))
+	if length > 1e-6 {
+		fallback = a.scale(1 / length)
+	}
+	return fallback, length
+}
 
 // nonzero returns 1 for each positive component and 0 for the others.
 func (a Vec) nonzero() Vec { return Vec{step(a.X), step(a.Y), step(a.Z)} }
@@ -119,6 +148,8 @@ func turn(v Vec) Quat {
 func (q Quat) mul(r Quat) Quat {
 	return Quat{q.V.cross(r.V).add(r.V.scale(q.W)).add(q.V.scale(r.W)), float32(q.W*r.W) - q.V.dot(r.V)}
 }
+
+func (q Quat) inverse() Quat { return Quat{q.V, -q.W} }
 
 func (q Quat) unit() Quat {
 	s := 1 / sqrt(q.V.dot(q.V)+float32(q.W*q.W))

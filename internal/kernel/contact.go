@@ -2,9 +2,14 @@ package kernel
 
 // Contacts is a batch of manifolds, no two of which share a dynamic body.
 type Contacts struct {
+	Ends
+	Manifold [Width]*Manifold
+}
+
+// Ends is the bodies of a batch of constraints.
+type Ends struct {
 	StateA, StateB [Width]*State
 	BodyA, BodyB   [Width]*Body
-	Manifold       [Width]*Manifold
 }
 
 // ContactRows is a batch's scratch space for one tick.

@@ -68,6 +68,94 @@ func BounceContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	}
 }
 
+// PrepareJoints runs [prepareJoints] on the first count lanes of a batch.
+func PrepareJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+	if wide {
+		prepareJointsWide(batch, rows, step)
+		return
+	}
+	for i := range lane(count) {
+		prepareJoints(batch, rows, step, i)
+	}
+}
+
+// PushJoints runs [pushJoints] on the first count lanes of a batch.
+func PushJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+	if wide {
+		pushJointsWide(batch, rows, step)
+		return
+	}
+	for i := range lane(count) {
+		pushJoints(batch, rows, step, i)
+	}
+}
+
+// RelaxJoints runs [relaxJoints] on the first count lanes of a batch.
+func RelaxJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+	if wide {
+		relaxJointsWide(batch, rows, step)
+		return
+	}
+	for i := range lane(count) {
+		relaxJoints(batch, rows, step, i)
+	}
+}
+
+// StoreJoints runs [storeJoints] on the first count lanes of a batch.
+func StoreJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+	if wide {
+		storeJointsWide(batch, rows, step)
+		return
+	}
+	for i := range lane(count) {
+		storeJoints(batch, rows, step, i)
+	}
+}
+
+// PreparePins runs [preparePins] on the first count lanes of a batch.
+func PreparePins(batch *Joints, rows *PinRows, step *Step, count int) {
+	if wide {
+		preparePinsWide(batch, rows, step)
+		return
+	}
+	for i := range lane(count) {
+		preparePins(batch, rows, step, i)
+	}
+}
+
+// PushPins runs [pushPins] on the first count lanes of a batch.
+func PushPins(batch *Joints, rows *PinRows, step *Step, count int) {
+	if wide {
+		pushPinsWide(batch, rows, step)
+		return
+	}
+	for i := range lane(count) {
+		pushPins(batch, rows, step, i)
+	}
+}
+
+// RelaxPins runs [relaxPins] on the first count lanes of a batch.
+func RelaxPins(batch *Joints, rows *PinRows, step *Step, count int) {
+	if wide {
+		relaxPinsWide(batch, rows, step)
+		return
+	}
+	for i := range lane(count) {
+		relaxPins(batch, rows, step, i)
+	}
+}
+
+// StorePins runs [storePins] on the first count lanes of a batch.
+func StorePins(batch *Joints, rows *PinRows, step *Step, count int) {
+	if wide {
+		storePinsWide(batch, rows, step)
+		return
+	}
+	for i := range lane(count) {
+		storePins(batch, rows, step, i)
+	}
+}
+
 // Start runs [start] on the first count lanes of a batch.
 func Start(batch *Bodies, rows *BodyRows, step *Step, count int) {
 	if wide {

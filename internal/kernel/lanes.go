@@ -23,6 +23,16 @@ func (s *symLanes) set(i lane, a Sym) {
 	s.off.set(i, a.Off)
 }
 
+type matLanes struct{ x, y, z vecLanes }
+
+func (m *matLanes) at(i lane) mat { return mat{m.x.at(i), m.y.at(i), m.z.at(i)} }
+
+func (m *matLanes) set(i lane, a mat) {
+	m.x.set(i, a.x)
+	m.y.set(i, a.y)
+	m.z.set(i, a.z)
+}
+
 // UseWide switches the assembly on or off, so that tests can compare the two
 // paths, and reports whether it is now on. No kernel may be running.
 func UseWide(on bool) bool {

@@ -18,6 +18,22 @@ func relaxContactsWide(batch *Contacts, rows *ContactRows, step *Step) {}
 
 func bounceContactsWide(batch *Contacts, rows *ContactRows, step *Step) {}
 
+func prepareJointsWide(batch *Joints, rows *JointRows, step *Step) {}
+
+func pushJointsWide(batch *Joints, rows *JointRows, step *Step) {}
+
+func relaxJointsWide(batch *Joints, rows *JointRows, step *Step) {}
+
+func storeJointsWide(batch *Joints, rows *JointRows, step *Step) {}
+
+func preparePinsWide(batch *Joints, rows *PinRows, step *Step) {}
+
+func pushPinsWide(batch *Joints, rows *PinRows, step *Step) {}
+
+func relaxPinsWide(batch *Joints, rows *PinRows, step *Step) {}
+
+func storePinsWide(batch *Joints, rows *PinRows, step *Step) {}
+
 func startWide(batch *Bodies, rows *BodyRows, step *Step) {}
 
 func accelerateWide(batch *Bodies, rows *BodyRows, step *Step) {}

@@ -9,6 +9,7 @@ type Step struct {
 
 	Contact       Softness // between two dynamic bodies
 	StaticContact Softness // against a body that cannot yield
+	Joint         Softness
 
 	Reach       float32 // m; a contact point farther off than this carries no friction
 	PushOut     float32 // m/s, the fastest that overlap is removed

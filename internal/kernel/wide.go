@@ -23,6 +23,30 @@ func relaxContactsWide(batch *Contacts, rows *ContactRows, step *Step)
 func bounceContactsWide(batch *Contacts, rows *ContactRows, step *Step)
 
 //go:noescape
+func prepareJointsWide(batch *Joints, rows *JointRows, step *Step)
+
+//go:noescape
+func pushJointsWide(batch *Joints, rows *JointRows, step *Step)
+
+//go:noescape
+func relaxJointsWide(batch *Joints, rows *JointRows, step *Step)
+
+//go:noescape
+func storeJointsWide(batch *Joints, rows *JointRows, step *Step)
+
+//go:noescape
+func preparePinsWide(batch *Joints, rows *PinRows, step *Step)
+
+//go:noescape
+func pushPinsWide(batch *Joints, rows *PinRows, step *Step)
+
+//go:noescape
+func relaxPinsWide(batch *Joints, rows *PinRows, step *Step)
+
+//go:noescape
+func storePinsWide(batch *Joints, rows *PinRows, step *Step)
+
+//go:noescape
 func startWide(batch *Bodies, rows *BodyRows, step *Step)
 
 //go:noescape

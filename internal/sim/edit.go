@@ -63,13 +63,25 @@ func (s *Sim) RemoveBody(b *body.Body) {
 }
 
 // Holds reports whether b has not been removed.
-func (s *Sim) Holds(b *body.Body) bool { return int(b.ID) < len(s.bodies) && s.bodies[b.ID] == b }
+func (s *Sim) Holds(b *body.Body) bool {
+	return uint(b.ID) < uint(len(s.bodies)) && s.bodies[b.ID] == b
+}
 
 // Bar keeps a body out of the simulation, or lets it back in.
 func (s *Sim) Bar(b *body.Body, barred bool) {
 	if s.barred[b.ID] != barred {
 		s.barred[b.ID] = barred
 		s.edit(b)
+	}
+}
+
+// Barred reports whether a body is barred.
+func (s *Sim) Barred(b *body.Body) bool { return s.barred[b.ID] }
+
+// wakeJoined wakes what is jointed to a body that has come, gone or been moved.
+func (s *Sim) wakeJoined(b *body.Body) {
+	for _, j := range b.Joints {
+		s.Wake(j.Other(b))
 	}
 }
 
@@ -80,6 +92,7 @@ func (s *Sim) withdraw(b *body.Body) {
 	}
 	b.Present, b.Awake, s.unsettled = false, false, true
 	s.count--
+	s.wakeJoined(b)
 	s.dropPairs(b)
 }
 
@@ -192,8 +205,11 @@ func (s *Sim) commit(e *edit) {
 		s.broad.Set(b)
 		s.BroadMoves++
 	}
+	if !b.Present || e.teleported {
+		s.wakeJoined(b)
+	}
 	if !b.Present {
-		b.Present = true
+		b.Present, s.outdated = true, true
 		s.count++
 		if b.Kind == body.Dynamic {
 			s.list(b) // A newcomer is awake without having woken.

@@ -13,6 +13,7 @@ import (
 type Events struct {
 	Touches     []contact.Event // A has the lower key
 	Hits        []Hit
+	Broken      []*body.Joint // The owner removes them.
 	Slept, Woke []*body.Body
 	Lost        []*body.Body // They went out of range, or their motion was not a number.
 }
@@ -26,7 +27,7 @@ type Hit struct {
 
 // ClearEvents empties the lists.
 func (s *Sim) ClearEvents() {
-	s.Events = Events{s.Touches[:0], s.Hits[:0], s.Slept[:0], s.Woke[:0], s.Lost[:0]}
+	s.Events = Events{s.Touches[:0], s.Hits[:0], s.Broken[:0], s.Slept[:0], s.Woke[:0], s.Lost[:0]}
 }
 
 // SetFilter sets the function that is asked about two parts when they come into reach, and

@@ -16,6 +16,7 @@ type plan struct {
 	constraints []solver.Constraint
 	edges       []island.Edge
 	sources     []source // by constraint
+	joints      int      // They come first.
 	outdated    bool
 	hits        []solver.Hit
 	packSome    func(worker, start, end int)
@@ -42,6 +43,15 @@ func (s *Sim) replan() {
 	}
 	s.outdated, s.contacts.Changed = false, false
 	s.constraints, s.edges, s.sources = s.constraints[:0], s.edges[:0], s.sources[:0]
+	for _, b := range s.awake[:s.dynamic] {
+		for _, j := range b.Joints {
+			if edge := (island.Edge{A: node(j.A), B: node(j.B)}); b.Index == max(edge.A, edge.B) && j.Other(b).Present {
+				s.constraints = append(s.constraints, solver.Constraint{A: j.A, B: j.B, Joint: j})
+				s.edges, s.sources = append(s.edges, edge), append(s.sources, source{})
+			}
+		}
+	}
+	s.joints = len(s.constraints)
 	for _, p := range s.contacts.Active() {
 		if len(p.Manifolds) == 0 {
 			continue
@@ -80,13 +90,13 @@ func (s *Sim) pack(_, start, end int) {
 
 // Counts describes the last step's plan.
 type Counts struct {
-	Bodies, Awake, Pairs, Constraints, Islands int
-	Split, Serial, Groups                      int // constraints in split islands, those solved serially, and parallel groups
+	Bodies, Awake, Pairs, Contacts, Joints, Islands int
+	Split, Serial, Groups                           int // constraints in split islands, those solved serially, and parallel groups
 }
 
 // Count describes the last step's plan.
 func (s *Sim) Count() Counts {
-	c := Counts{Bodies: s.count, Pairs: s.contacts.Len(), Constraints: len(s.constraints), Islands: len(s.islands.Islands)}
+	c := Counts{Bodies: s.count, Pairs: s.contacts.Len(), Contacts: len(s.constraints) - s.joints, Joints: s.joints, Islands: len(s.islands.Islands)}
 	for _, b := range s.awake {
 		if b.Awake {
 			c.Awake++

@@ -44,8 +44,10 @@ type Sim struct {
 	wakefulness
 	plan
 	sweeps
-	workers []worker
-	lap     time.Time
+	watched  []*body.Joint // by key: those that have a motor or can break
+	footings []Footing
+	workers  []worker
+	lap      time.Time
 
 	// Bound once, so that a tick does not allocate.
 	addPair func(a, b *body.Body)
@@ -73,7 +75,7 @@ func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 	workers := team.Workers()
 	s := &Sim{Settings: settings, team: team, contacts: contact.NewSet(workers), solver: solver.New(workers), workers: make([]worker, workers)}
 	s.broad = broad.New(workers, func(a, b *body.Body) bool { return s.contacts.Find(a, b) != nil })
-	s.addPair = func(a, b *body.Body) { s.contacts.Add(a, b) }
+	s.addPair = func(a, b *body.Body) { s.contacts.Add(a, b).Muted = muted(a, b) }
 	s.disturb = func(b *body.Body, hold bool) {
 		if s.rouse(b); hold {
 			b.Held = body.BySurface
@@ -92,6 +94,7 @@ func tune(settings Settings) kernel.Step {
 	return kernel.Step{
 		Tick: float32(settings.Tick), Substep: float32(h), InverseSubstep: float32(1 / h),
 		Contact: kernel.Soften(omega, 10, h), StaticContact: kernel.Soften(omega+omega, 5, h),
+		Joint: kernel.Soften(omega+omega, 2, h),
 		Reach: body.Speculative, PushOut: 3, BounceSpeed: 1,
 		// A little under the limits, so that rounding never leaves a body beyond them.
 		MaxSpeed: body.MaxSpeed * 0.9999, MaxSpin: body.MaxSpin * 0.9999,
@@ -151,7 +154,9 @@ func (s *Sim) findPairs() {
 func (s *Sim) updateContacts() {
 	before := len(s.Woke)
 	s.contacts.Update(s.team, s.disturb)
+	s.runMotors()
 	s.carryRiders()
+	s.findFootings()
 	for _, b := range s.Woke[before:] {
 		b.Roused = true
 	}
@@ -162,6 +167,7 @@ func (s *Sim) solveIslands() {
 	s.solver.Solve(s.team)
 	s.describeHits()
 	s.contacts.Announce()
+	s.breakJoints()
 	s.clock(&s.Solver)
 }
 

@@ -100,6 +100,11 @@ func (s *Sim) rouse(b *body.Body) {
 // neighbours yields the bodies that b has a constraint with.
 func (s *Sim) neighbours(b *body.Body) iter.Seq[*body.Body] {
 	return func(yield func(*body.Body) bool) {
+		for _, j := range b.Joints {
+			if j.Other(b).Present && !yield(j.Other(b)) {
+				return
+			}
+		}
 		for p := range s.contacts.Of(b) {
 			if len(p.Manifolds) > 0 && !yield(p.Other(b)) {
 				return

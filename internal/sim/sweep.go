@@ -99,15 +99,13 @@ func (s *Sim) sweepRange(worker, start, end int) {
 		slices.SortFunc(w.near, byKindAndKey)
 		w.mover, w.first = b, stop{time: 1}
 		for _, w.target = range w.near {
-			if w.target != b && !s.muted(b, w.target) {
+			if w.target != b && !muted(b, w.target) {
 				w.against(s)
 			}
 		}
 		s.stops[i] = w.first
 	}
 }
-
-func (*Sim) muted(_, _ *body.Body) bool { return false }
 
 func (w *sweeper) seen(time float64) geom.Pose {
 	return poseAt(w.target, time).Relative(poseAt(w.mover, time))

@@ -30,6 +30,8 @@ type bundle struct {
 type rows struct {
 	bodies   []kernel.BodyRows
 	contacts []kernel.ContactRows
+	pins     []kernel.PinRows
+	joints   []kernel.JointRows
 }
 
 // pass does one thing to batch i.
@@ -73,7 +75,8 @@ func (b *bundle) solve(worker int, team *jobs.Team) {
 
 func (b *bundle) begin(worker int, team *jobs.Team) {
 	b.worker, b.team, b.rows = worker, team, &b.solver.workers[worker].rows
-	b.rows.bodies, b.rows.contacts = sized(b.rows.bodies, len(b.bodies)), sized(b.rows.contacts, len(b.contacts))
+	b.rows.bodies, b.rows.contacts = sized(b.rows.bodies, len(b.bodies)), sized(b.rows.contacts, int(b.counts[contact]))
+	b.rows.pins, b.rows.joints = sized(b.rows.pins, int(b.counts[pin])), sized(b.rows.joints, int(b.counts[joint]))
 	b.immersed.Store(false)
 	b.struck.Store(false)
 	for i := range b.riders {

@@ -11,8 +11,10 @@ type layout struct {
 	batches  []batch // in the order in which they are solved
 	groups   []int32 // where each run of independent batches ends
 	contacts []contactBatch
+	joints   []jointBatch
+	counts   [kinds]int32 // of batches
 	riders   []rider
-	open     int32 // no batch before this has a free lane
+	open     [kinds]int32 // no batch of the kind before this has a free lane
 }
 
 type bodyBatch struct {
@@ -26,6 +28,34 @@ type bodyBatch struct {
 type batch struct {
 	constraints [kernel.Width]int32
 	count       int32
+	kind        kind
+	links, rows int32 // its places among the contact or joint batches, and among the rows of its kind
+}
+
+// kind says which kernels solve a constraint.
+type kind uint8
+
+const (
+	contact kind = iota
+	pin
+	joint
+	kinds
+)
+
+func (c *Constraint) kind() kind {
+	if c.Joint == nil {
+		return contact
+	} else if c.Joint.Pin {
+		return pin
+	}
+	return joint
+}
+
+func (b *batch) takes(k kind) bool { return b.kind == k && b.count < kernel.Width }
+
+type jointBatch struct {
+	kernel.Joints
+	still kernel.State
 }
 
 type contactBatch struct {
@@ -42,7 +72,8 @@ type rider struct {
 }
 
 func (b *bundle) reset() {
-	b.bodies, b.batches, b.groups, b.riders, b.open = b.bodies[:0], b.batches[:0], b.groups[:0], b.riders[:0], 0
+	b.bodies, b.batches, b.groups, b.riders = b.bodies[:0], b.batches[:0], b.groups[:0], b.riders[:0]
+	b.open, b.counts = [kinds]int32{}, [kinds]int32{}
 }
 
 func (b *bundle) addBody(index int32) {
@@ -73,14 +104,14 @@ func (b *bundle) pack(bodies, constraints, groups []int32) {
 			riders++
 		}
 		if len(groups) > 0 && int(groups[0]) == i+1 {
-			groups, b.open = groups[1:], int32(len(b.batches))
-			b.groups = append(b.groups, b.open)
+			end := int32(len(b.batches))
+			groups, b.groups, b.open = groups[1:], append(b.groups, end), [kinds]int32{end, end, end}
 		}
 	}
 	b.riders = sized(b.riders, riders)[:0]
-	b.contacts = sized(b.contacts, len(b.batches))
+	b.contacts, b.joints = sized(b.contacts, int(b.counts[contact])), sized(b.joints, int(b.counts[pin]+b.counts[joint]))
 	for i := range b.batches {
-		b.linkContacts(&b.batches[i], &b.contacts[i])
+		b.link(&b.batches[i])
 	}
 }
 
@@ -90,24 +121,30 @@ func rides(b *body.Body) bool { return b.Kind == body.Kinematic && b.Awake }
 // every batch that uses its bodies. Each body thus meets its constraints in the
 // order given, and the result is that of solving them one by one.
 func (b *bundle) place(index int32, c *Constraint) {
-	ready, at := b.solver.ready, b.open
+	k := c.kind()
+	ready, at := b.solver.ready, b.open[k]
 	if c.A.Kind == body.Dynamic {
 		at = max(at, ready[c.A.Index])
 	}
 	if c.B.Kind == body.Dynamic {
 		at = max(at, ready[c.B.Index])
 	}
-	for int(at) < len(b.batches) && b.batches[at].count == kernel.Width {
+	for int(at) < len(b.batches) && !b.batches[at].takes(k) {
 		at++
 	}
 	if int(at) == len(b.batches) {
-		b.batches = append(b.batches, batch{})
+		links := b.counts[contact]
+		if k != contact {
+			links = b.counts[pin] + b.counts[joint]
+		}
+		b.batches = append(b.batches, batch{kind: k, links: links, rows: b.counts[k]})
+		b.counts[k]++
 	}
 	chosen := &b.batches[at]
 	chosen.constraints[chosen.count] = index
 	chosen.count++
-	for int(b.open) < len(b.batches) && b.batches[b.open].count == kernel.Width {
-		b.open++
+	for int(b.open[k]) < len(b.batches) && !b.batches[b.open[k]].takes(k) {
+		b.open[k]++
 	}
 	if c.A.Kind == body.Dynamic {
 		ready[c.A.Index] = at + 1
@@ -117,16 +154,29 @@ func (b *bundle) place(index int32, c *Constraint) {
 	}
 }
 
-func (b *bundle) linkContacts(from *batch, to *contactBatch) {
-	to.still.Start(kernel.Vec{}, kernel.Vec{})
-	for lane, index := range from.constraints[:from.count] {
-		c := &b.solver.constraints[index]
-		to.StateA[lane], to.StateB[lane] = b.stateOf(c.A, &to.still), b.stateOf(c.B, &to.still)
-		to.BodyA[lane], to.BodyB[lane], to.Manifold[lane] = &c.A.Body, &c.B.Body, c.Manifold
+// link points a batch's lanes at their records. Unused lanes repeat the first.
+func (b *bundle) link(from *batch) {
+	var ends *kernel.Ends
+	var still *kernel.State
+	if from.kind == contact {
+		ends, still = &b.contacts[from.links].Ends, &b.contacts[from.links].still
+	} else {
+		ends, still = &b.joints[from.links].Ends, &b.joints[from.links].still
 	}
-	for lane := from.count; lane < kernel.Width; lane++ {
-		to.StateA[lane], to.StateB[lane] = to.StateA[0], to.StateB[0]
-		to.BodyA[lane], to.BodyB[lane], to.Manifold[lane] = to.BodyA[0], to.BodyB[0], to.Manifold[0]
+	still.Start(kernel.Vec{}, kernel.Vec{})
+	for lane, index := range &from.constraints {
+		c := &b.solver.constraints[from.constraints[0]]
+		if lane < int(from.count) {
+			c = &b.solver.constraints[index]
+			ends.StateA[lane], ends.StateB[lane] = b.stateOf(c.A, still), b.stateOf(c.B, still)
+		} else {
+			ends.StateA[lane], ends.StateB[lane] = ends.StateA[0], ends.StateB[0]
+		}
+		if ends.BodyA[lane], ends.BodyB[lane] = &c.A.Body, &c.B.Body; from.kind == contact {
+			b.contacts[from.links].Manifold[lane] = c.Manifold
+		} else {
+			b.joints[from.links].Joint[lane] = &c.Joint.Joint
+		}
 	}
 }
 

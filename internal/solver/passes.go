@@ -10,7 +10,18 @@ func (b *bundle) bodyBatch(i int) (*kernel.Bodies, *kernel.BodyRows, *kernel.Ste
 }
 
 func (b *bundle) contactBatch(i int) (*kernel.Contacts, *kernel.ContactRows, *kernel.Step, int) {
-	return &b.contacts[i].Contacts, &b.rows.contacts[i], &b.solver.Step, int(b.batches[i].count)
+	batch := &b.batches[i]
+	return &b.contacts[batch.links].Contacts, &b.rows.contacts[batch.rows], &b.solver.Step, int(batch.count)
+}
+
+func (b *bundle) pinBatch(i int) (*kernel.Joints, *kernel.PinRows, *kernel.Step, int) {
+	batch := &b.batches[i]
+	return &b.joints[batch.links].Joints, &b.rows.pins[batch.rows], &b.solver.Step, int(batch.count)
+}
+
+func (b *bundle) jointBatch(i int) (*kernel.Joints, *kernel.JointRows, *kernel.Step, int) {
+	batch := &b.batches[i]
+	return &b.joints[batch.links].Joints, &b.rows.joints[batch.rows], &b.solver.Step, int(batch.count)
 }
 
 func (b *bundle) start(_, i int) {
@@ -56,30 +67,70 @@ func (b *bundle) finish(worker, i int) {
 }
 
 func (b *bundle) prepare(_, i int) {
-	kernel.PrepareContacts(b.contactBatch(i))
-	kernel.WarmContacts(b.contactBatch(i))
-	if b.rows.contacts[i].Approaches(min(b.solver.BounceSpeed, b.solver.HitSpeed), int(b.batches[i].count)) {
-		raise(&b.struck)
+	switch b.batches[i].kind {
+	case contact:
+		kernel.PrepareContacts(b.contactBatch(i))
+		kernel.WarmContacts(b.contactBatch(i))
+		if b.strikes(i) {
+			raise(&b.struck)
+		}
+	case pin:
+		kernel.PreparePins(b.pinBatch(i))
+	default:
+		kernel.PrepareJoints(b.jointBatch(i))
 	}
 }
 
-func (b *bundle) push(_, i int)  { kernel.PushContacts(b.contactBatch(i)) }
-func (b *bundle) relax(_, i int) { kernel.RelaxContacts(b.contactBatch(i)) }
+func (b *bundle) push(_, i int) {
+	switch b.batches[i].kind {
+	case contact:
+		kernel.PushContacts(b.contactBatch(i))
+	case pin:
+		kernel.PushPins(b.pinBatch(i))
+	default:
+		kernel.PushJoints(b.jointBatch(i))
+	}
+}
+
+func (b *bundle) relax(_, i int) {
+	switch b.batches[i].kind {
+	case contact:
+		kernel.RelaxContacts(b.contactBatch(i))
+	case pin:
+		kernel.RelaxPins(b.pinBatch(i))
+	default:
+		kernel.RelaxJoints(b.jointBatch(i))
+	}
+}
 
 func (b *bundle) relaxAndStore(worker, i int) {
 	b.relax(worker, i)
-	kernel.StoreContacts(b.contactBatch(i))
+	switch b.batches[i].kind {
+	case contact:
+		kernel.StoreContacts(b.contactBatch(i))
+	case pin:
+		kernel.StorePins(b.pinBatch(i))
+	default:
+		kernel.StoreJoints(b.jointBatch(i))
+	}
+}
+
+// strikes reports whether a batch has a contact that closes fast enough to bounce or to be reported.
+func (b *bundle) strikes(i int) bool {
+	batch := &b.batches[i]
+	return batch.kind == contact && b.rows.contacts[batch.rows].Approaches(min(b.solver.BounceSpeed, b.solver.HitSpeed), int(batch.count))
 }
 
 func (b *bundle) bounce(worker, i int) {
-	s, batch, rows := b.solver, &b.batches[i], &b.rows.contacts[i]
-	if !rows.Approaches(min(s.BounceSpeed, s.HitSpeed), int(batch.count)) {
+	if !b.strikes(i) {
 		return
 	}
+	s, batch := b.solver, &b.batches[i]
+	contacts, rows, _, _ := b.contactBatch(i)
 	kernel.BounceContacts(b.contactBatch(i))
 	kernel.StoreContacts(b.contactBatch(i))
 	for lane, index := range batch.constraints[:batch.count] {
-		if speed, point := rows.Impact(lane, s.Reach); speed > s.HitSpeed && b.contacts[i].Manifold[lane].Impulses.Total > 0 {
+		if speed, point := rows.Impact(lane, s.Reach); speed > s.HitSpeed && contacts.Manifold[lane].Impulses.Total > 0 {
 			s.workers[worker].hits = append(s.workers[worker].hits, Hit{index, point, speed})
 		}
 	}

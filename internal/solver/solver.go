@@ -8,10 +8,11 @@ import (
 	"github.com/clinker-physics/clinker/jobs"
 )
 
-// Constraint is a manifold between two bodies, at least one of them dynamic.
+// Constraint is a manifold or a joint between two bodies, at least one of them dynamic.
 type Constraint struct {
 	A, B     *body.Body
 	Manifold *kernel.Manifold
+	Joint    *body.Joint
 }
 
 // Hit is a manifold that stopped a fast approach.

@@ -63,7 +63,7 @@ func (w *worker) pour(f *flow, b *bilge, o *hydro.Opening, discharge float64) {
 	}
 	outside, inside := max(0, w.seaOver(o.Point)-height), max(0, b.level-height)
 	f.breathes, f.head = f.breathes || outside == 0, max(f.head, math.Abs(outside-inside))
-	rate := float64(discharge * min(o.Area, o.Edge*max(outside, inside)*2/3) * math.Sqrt(2*w.gravity.Len()*math.Abs(outside-inside)))
+	rate := float64(discharge * min(o.Area, 2.0/3*o.Edge*max(outside, inside)) * math.Sqrt(2*float64(w.gravity.Len()*math.Abs(outside-inside))))
 	if outside > inside {
 		f.in += rate
 	} else {

@@ -148,5 +148,8 @@ func (p Part) Revision() uint64 { return p.part.Revision }
 // Collides reports whether the part has a Collider.
 func (p Part) Collides() bool { return p.part.Collides }
 
+// Layers returns the layers and the mask of the part's Collider, with their defaults applied.
+func (p Part) Layers() (layers, mask uint32) { return p.part.Layers, p.part.Mask }
+
 // Buoyant reports whether the part displaces water.
 func (p Part) Buoyant() bool { return p.part.Displaces }

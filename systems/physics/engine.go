@@ -92,8 +92,9 @@ func (e *Engine) attach() {
 	resources.Add(e.resource, e.assets)
 	e.watcher.Forget()
 	e.session = session{
-		sim:      sim.New(e.settings, geom.V(e.config.Gravity.Or(standardGravity)), e.team),
-		problems: newProblems(e.config.OnProblem),
+		sim:       sim.New(e.settings, geom.V(e.config.Gravity.Or(standardGravity)), e.team),
+		hierarchy: hierarchy{jointsAt: map[ecs.Entity][]ecs.Entity{}},
+		problems:  newProblems(e.config.OnProblem),
 	}
 	e.sim.SetFilter(e.filter)
 }

@@ -20,6 +20,7 @@ type Events struct {
 	Sensors  []SensorEvent
 	// Bodies that woke, and bodies that fell asleep. One that did both woke first.
 	Woke, Slept []ecs.Entity
+	Broken      []ecs.Entity // joints
 }
 
 // ContactEvent says that two parts began or ceased to touch. Every begin gets one end, even if
@@ -49,7 +50,10 @@ type SensorEvent struct {
 func (e *Engine) Events() Events { return e.events }
 
 func (ev *Events) fill(from *sim.Events) {
-	*ev = Events{ev.Contacts[:0], ev.Hits[:0], ev.Sensors[:0], ev.Woke[:0], ev.Slept[:0]}
+	*ev = Events{ev.Contacts[:0], ev.Hits[:0], ev.Sensors[:0], ev.Woke[:0], ev.Slept[:0], ev.Broken[:0]}
+	for _, j := range from.Broken {
+		ev.Broken = append(ev.Broken, entityOf(j.Tag))
+	}
 	for _, t := range from.Touches {
 		switch t.Sensor {
 		case nil:

@@ -13,14 +13,15 @@ import (
 // hierarchy mirrors the entities that the engine knows, and queues those to fold anew.
 // Folding is idempotent, so touching an entity that has not changed costs only time.
 type hierarchy struct {
-	nodes   []node // by entity ID
-	touched []ecs.Entity
-	queue   []uint32
-	fresh   []newcomer
-	bare    []ecs.Entity          // parents with none of our components, which no scan sees die
-	strays  []ecs.Entity          // entities whose parent has no slot to be linked into
-	keys    map[uint64]ecs.Entity // those that the game gave
-	lastKey uint64
+	nodes    []node // by entity ID
+	touched  []ecs.Entity
+	queue    []uint32
+	fresh    []newcomer
+	bare     []ecs.Entity          // parents with none of our components, which no scan sees die
+	strays   []ecs.Entity          // entities whose parent has no slot to be linked into
+	keys     map[uint64]ecs.Entity // those that the game gave
+	lastKey  uint64
+	jointsAt map[ecs.Entity][]ecs.Entity // the joints that name an entity
 }
 
 type node struct {
@@ -28,6 +29,7 @@ type node struct {
 	key    uint64
 	body   *body.Body // its own: declared, or made for a collider with no body above it
 	part   *body.Part
+	link   *link
 	parent ecs.Entity
 	digest uint64 // of its components for other systems
 	// What the parts of a declared body depend on.
@@ -80,10 +82,12 @@ func (e *Engine) foldTouched() {
 			n.body = e.sim.NewBody(n.key, tagOf(n.entity))
 		}
 	}
-	for _, id := range e.queue {
-		n := &e.nodes[id]
-		if n.queued, n.spread = false, nowhere; !n.entity.IsZero() {
-			e.resolve(n)
+	for _, joints := range [...]bool{false, true} { // Joints come last, when their ends are known.
+		for _, id := range e.queue {
+			n := &e.nodes[id]
+			if n.queued, n.spread = false, nowhere; !n.entity.IsZero() && e.world.HasUnchecked(n.entity, e.ids.joint.id) == joints {
+				e.resolve(n)
+			}
 		}
 	}
 	e.sim.Commit(e.tasks.committed)
@@ -158,6 +162,7 @@ func (e *Engine) admit(entity ecs.Entity) {
 		reach = throughBodies
 	}
 	e.touchBelow(id, reach)
+	e.touched = append(e.touched, e.jointsAt[entity]...)
 }
 
 func (e *Engine) makeSlot(id uint32) {
@@ -231,7 +236,9 @@ func (e *Engine) retire(id uint32) {
 	}
 	e.dropBody(n)
 	e.dropPart(n)
+	e.dropJoint(n)
 	e.unlink(n)
+	e.touched = append(e.touched, e.jointsAt[n.entity]...)
 	delete(e.problems.aside, n.entity)
 	if e.keys[n.key] == n.entity {
 		delete(e.keys, n.key)

@@ -30,6 +30,7 @@ type componentIDs struct {
 	collider  column[components.Collider]
 	mass      column[components.Mass]
 	buoyant   column[components.Buoyant]
+	joint     column[components.Joint]
 	force     column[components.ConstantForce]
 
 	all     []watch.Column
@@ -46,6 +47,7 @@ func (c *componentIDs) register(world *ecs.World) []watch.Column {
 	c.key = watched[components.Key](c, world, false)
 	c.body = watched[components.Body](c, world, false)
 	c.override = watched[components.MassOverride](c, world, false)
+	c.joint = watched[components.Joint](c, world, false)
 	c.shape = watched[components.Shape](c, world, true)
 	c.collider = watched[components.Collider](c, world, true)
 	c.mass = watched[components.Mass](c, world, true)
@@ -54,6 +56,7 @@ func (c *componentIDs) register(world *ecs.World) []watch.Column {
 
 	// Other systems read these. The engine gives their entities keys and places, and wakes a body when one changes.
 	foreign[components.Water](c, world, false)
+	foreign[components.Character](c, world, false)
 	foreign[components.Wind](c, world, false)
 	foreign[components.Hydrodynamics](c, world, false)
 	foreign[components.Hollow](c, world, false)

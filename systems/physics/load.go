@@ -6,6 +6,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/sim"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -63,6 +64,17 @@ func (b Body) Resist(r *Resistance) {
 	m.Damping.Add(&row, r.Damping, r.Flow)
 	m.Drag.Add(&row, r.Drag, r.Flow)
 	m.Inertia.Add(&row, r.AddedMass, r.Flow)
+}
+
+// Walk replaces the friction of the body's contacts for this tick. On ground that is no steeper than
+// maxSlope radians, friction drives the body toward a velocity over that ground, with at most grip
+// times the normal force. Anything steeper has none. The ground feels the opposite force. Unlike the
+// other methods, it is not for workers.
+func (b Body) Walk(velocity mgl64.Vec3, grip, maxSlope float64) {
+	if b.accepts("Walk", geom.V(velocity).Within(body.MaxSpeed) && grip >= 0 && grip <= 1e3 && maxSlope >= 0 && maxSlope <= math.Pi) {
+		_, upright := geom.SinCos(maxSlope)
+		b.engine.sim.Walk(sim.Footing{Body: b.body, Velocity: geom.V(velocity), Grip: grip, Upright: upright})
+	}
 }
 
 // KeepAwake forbids the body and its island to fall asleep in this tick.

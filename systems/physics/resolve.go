@@ -64,6 +64,11 @@ func (e *Engine) resolve(n *node) {
 		fault.Fail("ConstantForce", errors.New("there is no body to push; put it on a body or on an entity below one"))
 	}
 
+	if mask.Get(e.ids.joint.id) {
+		e.resolveJoint(n, &fault)
+	} else {
+		e.dropJoint(n)
+	}
 	if digest := e.ids.digest(e.world, n.entity); digest != n.digest {
 		if n.digest = digest; place.owner != nil {
 			e.sim.Wake(place.owner)

@@ -70,6 +70,7 @@ func (e *Engine) writeBack() {
 		}
 	}
 	e.lulled = e.lulled[:0]
+	e.markBroken()
 	e.events.fill(&e.sim.Events)
 	e.sim.ClearEvents()
 }

@@ -18,6 +18,7 @@ type Stats struct {
 	AwakeBodies int
 	Pairs       int // of bodies whose boxes overlap
 	Contacts    int // manifolds that were solved
+	Joints      int // that were solved
 	Islands     int // awake
 	// SplitGroups counts the groups that workers shared, and SerialShare is the part of
 	// the split islands' constraints, from 0 to 1, that one worker had to solve alone.
@@ -37,7 +38,7 @@ func (e *Engine) Stats() Stats {
 	return Stats{
 		TickMs: ms(t.tick), FoldMs: ms(t.fold), ForcesMs: ms(t.forces), BroadPhaseMs: ms(s.BroadPhase),
 		ContactsMs: ms(s.Contacts), IslandsMs: ms(s.Islands), SolverMs: ms(s.Solver), WriteBackMs: ms(t.writeBack),
-		Bodies: counts.Bodies, AwakeBodies: counts.Awake, Pairs: counts.Pairs, Contacts: counts.Constraints, Islands: counts.Islands,
+		Bodies: counts.Bodies, AwakeBodies: counts.Awake, Pairs: counts.Pairs, Contacts: counts.Contacts, Joints: counts.Joints, Islands: counts.Islands,
 		SplitGroups: counts.Groups, SerialShare: float64(counts.Serial) / float64(max(1, counts.Split)),
 		PartsFolded: s.PartsFolded, MassUpdates: s.MassUpdates, CompoundRebuilds: s.CompoundRebuilds, BroadPhaseMoves: s.BroadMoves,
 	}

@@ -119,7 +119,11 @@ func (t *tracer) unary(e *ast.UnaryExpr) value {
 	case token.SUB:
 		return t.apply(opXor, t.eval(e.X).(*node), t.bits(signBit))
 	case token.NOT:
-		return t.not(t.eval(e.X).(*node))
+		operand := t.eval(e.X)
+		if known, ok := operand.(bool); ok {
+			return !known
+		}
+		return t.not(operand.(*node))
 	}
 	panic("unsupported operator " + e.Op.String())
 }

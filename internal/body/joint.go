@@ -1,0 +1,39 @@
+package body
+
+import "github.com/clinker-physics/clinker/internal/kernel"
+
+// Joint ties two bodies together. It acts while both are present.
+type Joint struct {
+	kernel.Joint
+	JointOptions
+	Key uint64
+	Tag Tag
+}
+
+// JointOptions are a joint's settings that the kernels do not hold.
+type JointOptions struct {
+	A, B                    *Body
+	Pin                     bool // It only holds two points together.
+	Collide                 bool
+	BreakForce, BreakTorque float64 // 0 is never
+}
+
+// Other returns the body that is not b.
+func (j *Joint) Other(b *Body) *Body {
+	if j.A == b {
+		return j.B
+	}
+	return j.A
+}
+
+// Running reports whether a motor is trying to move the joint.
+func (j *Joint) Running() bool {
+	const arrived = 1e-3 // m or rad
+	for i, position := range j.Positions.Geom().Array() {
+		f := &j.Freedoms[i]
+		if off := position - float64(f.Target); f.MaxForce > 0 && (f.Speed != 0 || f.Gain > 0 && off*off > arrived*arrived) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+package kernel
+
+// Joint holds a frame fixed in body B to one fixed in body A. Every kind of joint is a choice of
+// what is locked, and of what its three freedoms measure.
+type Joint struct {
+	JointSpec
+	JointResult
+}
+
+// JointSpec is what a joint is.
+type JointSpec struct {
+	AnchorA        Vec // in A's space
+	_              float32
+	AnchorB        Vec
+	_              float32
+	FrameA, FrameB Quat // x is the joint's axis, and z a wheel's axle
+
+	Held    Vec // 1 for each of A's axes along which the anchors are held together
+	Aligned Vec // 1 for each axis about which the frames are
+	// At most one of these is 1.
+	Hinge, Wheel, Ball, Distance float32
+	_                            [2]float32
+
+	// Slide is along x, or between the anchors. Twist is about x. Swing is between the two
+	// x axes, or a wheel's turn on its axle. A ball uses Slide for swinging round its cone.
+	Freedoms [3]Freedom
+}
+
+// Freedom is one way in which a joint can move, and all that governs it.
+type Freedom struct {
+	Low, High float32
+	Middle    float32 // An angle is taken within half a turn of this.
+
+	Rest, Stiffness, Damping float32
+
+	// The motor aims at Speed, plus Gain times the distance to Target up to Haste.
+	Speed, Target, Gain, Haste float32
+	MaxForce                   float32
+	_                          float32
+}
+
+// JointResult is what a joint did to B in the last substep, which also starts the next tick.
+type JointResult struct {
+	Impulse      Vec     // in world axes
+	TotalImpulse float32 // its size, summed over the tick
+	Couple       Vec
+	TotalCouple  float32
+
+	Hold, Align Vec // along the joint's own axes
+	Positions   Vec
+	_           [3]float32
+	Efforts     [3]Effort
+}
+
+// Effort is the impulses of one freedom.
+type Effort struct{ Low, High, Spring, Motor float32 }
+
+// Joints is a batch of joints, no two of which share a dynamic body.
+type Joints struct {
+	Ends
+	Joint [Width]*Joint
+}
+
+// anchorRows is what every kind of joint keeps about its anchors.
+type anchorRows struct {
+	a, b           sideRows
+	startA, startB vecLanes // the arms when the tick began
+	apart          vecLanes // B's centre from A's then
+	gap            vecLanes // B's anchor from A's now
+	holdMass       symLanes
+	hold           vecLanes
+	aimLinear      vecLanes // See reaim.
+	aimA, aimB     vecLanes
+	totalImpulse   lanes
+}
+
+func (r *anchorRows) begin(a, b *Body, j *Joint, i lane) {
+	armA, armB := a.Rotation.rotate(j.AnchorA).sub(a.Arm), b.Rotation.rotate(j.AnchorB).sub(b.Arm)
+	r.a.set(i, a, armA)
+	r.b.set(i, b, armB)
+	r.startA.set(i, armA)
+	r.startB.set(i, armB)
+	r.apart.set(i, a.offsetTo(b).add(b.Arm.sub(a.Arm)))
+	r.aimLinear.set(i, Vec{})
+	r.aimA.set(i, Vec{})
+	r.aimB.set(i, Vec{})
+	r.totalImpulse[i] = 0
+}
+
+// follow moves the arms with the bodies.
+func (r *anchorRows) follow(a, b *State, i lane) {
+	armA, armB := a.Turn.rotate(r.startA.at(i)), b.Turn.rotate(r.startB.at(i))
+	r.a.arm.set(i, armA)
+	r.b.arm.set(i, armB)
+	r.gap.set(i, r.apart.at(i).add(armB.sub(armA)).add(b.Shift.sub(a.Shift)))
+}
+
+// wrench is an impulse on B, and its moments about the two centres of mass.
+type wrench struct{ linear, aboutA, aboutB Vec }
+
+func (r *anchorRows) wrench(impulse, couple Vec, i lane) wrench {
+	return wrench{impulse, r.a.arm.at(i).cross(impulse).add(couple), r.b.arm.at(i).cross(impulse).add(couple)}
+}
+
+// reaim notes how the accumulated impulses changed when the joint turned. The warm start repeats
+// them as they were applied, so the next substep must make up the difference.
+func (r *anchorRows) reaim(before, after wrench, i lane) {
+	r.aimLinear.set(i, after.linear.sub(before.linear))
+	r.aimA.set(i, after.aboutA.sub(before.aboutA))
+	r.aimB.set(i, after.aboutB.sub(before.aboutB))
+}
+
+func (r *anchorRows) aim(a, b *State, i lane) {
+	a.Linear = a.Linear.sub(r.aimLinear.at(i).mul(r.a.inverseMass.at(i)))
+	a.Angular = a.Angular.sub(r.a.inverseInertia.at(i).apply(r.aimA.at(i)))
+	b.Linear = b.Linear.add(r.aimLinear.at(i).mul(r.b.inverseMass.at(i)))
+	b.Angular = b.Angular.add(r.b.inverseInertia.at(i).apply(r.aimB.at(i)))
+}
+
+func (r *anchorRows) velocity(a, b *State, i lane) (linear, angular Vec) {
+	return relative(&r.a, &r.b, a.Linear, a.Angular, b.Linear, b.Angular, i)
+}
+
+// invert returns the inverse of the rows and columns of a response that are marked as used. A
+// margin keeps it finite where a locked axis makes the response singular.
+func (s Sym) invert(used Vec) Sym {
+	const margin = 1e-6
+	mask := outer(used)
+	scale := reciprocal(s.Diagonal.dot(used))
+	m := Sym{s.Diagonal.mul(used).scale(scale).add(Vec{1 + margin, 1 + margin, 1 + margin}.sub(used)), s.Off.mul(mask.Off).scale(scale)}.mat()
+	x, y, z := m.y.cross(m.z), m.z.cross(m.x), m.x.cross(m.y)
+	return Sym{Vec{x.X, y.Y, z.Z}.mul(used), Vec{y.Z, z.X, x.Y}.mul(mask.Off)}.scale(scale * reciprocal(m.x.dot(x)))
+}
+
+// correct returns the change of impulse in three rows that are solved together.
+func (soft Softness) correct(mass Sym, rate, distance, impulse Vec) Vec {
+	return impulse.scale(soft.Mass - 1).sub(mass.apply(rate.scale(soft.Mass).add(distance.scale(soft.Bias))))
+}

@@ -1,0 +1,140 @@
+package kernel
+
+// JointRows is the scratch space of a batch of joints of any kinds.
+type JointRows struct {
+	anchors             anchorRows
+	holdAxes, alignAxes matLanes
+	alignMass           symLanes
+	align, misalignment vecLanes
+	freedoms            [3]freedomRows
+	totalCouple         lanes
+}
+
+// measure finds the joint's axes, errors and masses where the bodies now are.
+func (r *JointRows) measure(c *Joints, i lane) {
+	k, j, a, b := &r.anchors, c.Joint[i], c.StateA[i], c.StateB[i]
+	k.follow(a, b, i)
+	gap := k.gap.at(i)
+	if j.Held.X < j.Held.Y { // It slides, so A is pushed where B's anchor is.
+		k.a.arm.set(i, k.a.arm.at(i).add(gap))
+	}
+	frameA, frameB := a.Turn.mul(c.BodyA[i].Rotation.mul(j.FrameA)), b.Turn.mul(c.BodyB[i].Rotation.mul(j.FrameB))
+	onA, onB := frameA.inverse().mat(), frameB.inverse().mat() // The rows are the axes.
+	turned := frameA.inverse().mul(frameB)
+	if turned.W < 0 {
+		turned = Quat{turned.V.scale(-1), -turned.W}
+	}
+	r.holdAxes.set(i, onA)
+	k.holdMass.set(i, k.a.response(onA, i).add(k.b.response(onA, i)).invert(j.Held))
+
+	bend, cos := onA.x.cross(onB.x), onA.x.dot(onB.x)
+	axes, misalignment := onA, turned.V.add(turned.V)
+	if j.Hinge > 0 {
+		misalignment = onA.apply(bend)
+	}
+	if j.Wheel > 0 { // The axle only has to stay square to the steering axis.
+		axes.x, misalignment.X = onB.z.cross(onA.x), onA.x.dot(onB.z)
+	}
+	r.alignAxes.set(i, axes)
+	r.misalignment.set(i, misalignment)
+	r.alignMass.set(i, k.a.inverseInertia.at(i).add(k.b.inverseInertia.at(i)).project(axes).invert(j.Aligned))
+
+	const folded = 0.1 // Twist has no meaning where the axes are opposed.
+	swingAxis, sin := bend.direction(onA.y)
+	slide := coordinate{linear: onA.x, position: gap.dot(onA.x)}
+	twist := coordinate{angular: onA.x.add(onB.x).scale(1 / greater(1+cos, folded)), position: 2 * atan2(turned.V.X, turned.W)}
+	swing := coordinate{angular: swingAxis, position: atan2(sin, cos)}
+	if j.Distance > 0 {
+		slide.linear, slide.position = gap.direction(onA.x)
+	}
+	if j.Ball > 0 {
+		slide = coordinate{angular: onB.x.cross(swingAxis)}
+	}
+	if j.Wheel > 0 {
+		twist = coordinate{angular: onA.x, position: atan2(-onB.z.dot(onA.y), onB.z.dot(onA.z))}
+		swing = coordinate{angular: onB.z, position: atan2(-onB.y.dot(onA.x), onB.x.dot(onA.x))}
+	}
+	r.freedoms[0].measure(k, slide, i)
+	r.freedoms[1].measure(k, twist.around(j.Freedoms[1].Middle), i)
+	r.freedoms[2].measure(k, swing.around(j.Freedoms[2].Middle), i)
+}
+
+// total returns the sum of the accumulated impulses, in world axes.
+func (r *JointRows) total(i lane) (impulse, couple Vec) {
+	impulse, couple = r.holdAxes.at(i).unapply(r.anchors.hold.at(i)), r.alignAxes.at(i).unapply(r.align.at(i))
+	for n := range 3 {
+		f := &r.freedoms[n]
+		sum := f.effort(i).sum()
+		impulse, couple = impulse.add(f.linear.at(i).scale(sum)), couple.add(f.angular.at(i).scale(sum))
+	}
+	return impulse, couple
+}
+
+func (r *JointRows) wrench(i lane) wrench {
+	impulse, couple := r.total(i)
+	return r.anchors.wrench(impulse, couple, i)
+}
+
+// solve takes the locks last, since they matter most.
+func (r *JointRows) solve(c *Joints, soft Softness, step *Step, relaxing bool, i lane) {
+	k, a, b := &r.anchors, c.StateA[i], c.StateB[i]
+	for n := range 3 {
+		r.freedoms[n].solve(k, &c.Joint[i].Freedoms[n], a, b, soft, step, relaxing, i)
+	}
+
+	_, spin := k.velocity(a, b, i)
+	change := soft.correct(r.alignMass.at(i), r.alignAxes.at(i).apply(spin), r.misalignment.at(i), r.align.at(i))
+	r.align.set(i, r.align.at(i).add(change))
+	push(&k.a, &k.b, a, b, Vec{}, r.alignAxes.at(i).unapply(change), i)
+
+	rate, _ := k.velocity(a, b, i)
+	axes := r.holdAxes.at(i)
+	change = soft.correct(k.holdMass.at(i), axes.apply(rate), axes.apply(k.gap.at(i)), k.hold.at(i))
+	k.hold.set(i, k.hold.at(i).add(change))
+	push(&k.a, &k.b, a, b, axes.unapply(change), Vec{}, i)
+}
+
+// prepareJoints also applies the warm start.
+//
+//kernel:export PrepareJoints
+func prepareJoints(c *Joints, r *JointRows, _ *Step, i lane) {
+	k, j := &r.anchors, c.Joint[i]
+	k.begin(c.BodyA[i], c.BodyB[i], j, i)
+	r.measure(c, i)
+	k.hold.set(i, j.Hold)
+	r.align.set(i, j.Align)
+	for n := range 3 {
+		r.freedoms[n].setEffort(j.Efforts[n], i)
+	}
+	r.totalCouple[i] = 0
+	impulse, couple := r.total(i)
+	push(&k.a, &k.b, c.StateA[i], c.StateB[i], impulse, couple, i)
+}
+
+//kernel:export PushJoints
+func pushJoints(c *Joints, r *JointRows, step *Step, i lane) {
+	r.anchors.aim(c.StateA[i], c.StateB[i], i)
+	r.solve(c, step.Joint, step, false, i)
+}
+
+//kernel:export RelaxJoints
+func relaxJoints(c *Joints, r *JointRows, step *Step, i lane) {
+	k, before := &r.anchors, r.wrench(i)
+	r.measure(c, i)
+	k.reaim(before, r.wrench(i), i)
+	r.solve(c, Softness{Mass: 1}, step, true, i)
+	impulse, couple := r.total(i)
+	k.totalImpulse[i] += sqrt(impulse.dot(impulse))
+	r.totalCouple[i] += sqrt(couple.dot(couple))
+}
+
+//kernel:export StoreJoints
+func storeJoints(c *Joints, r *JointRows, _ *Step, i lane) {
+	j := c.Joint[i]
+	j.Impulse, j.Couple = r.total(i)
+	j.TotalImpulse, j.TotalCouple, j.Hold, j.Align = r.anchors.totalImpulse[i], r.totalCouple[i], r.anchors.hold.at(i), r.align.at(i)
+	j.Positions = Vec{r.freedoms[0].position[i], r.freedoms[1].position[i], r.freedoms[2].position[i]}
+	for n := range 3 {
+		j.Efforts[n] = r.freedoms[n].effort(i)
+	}
+}

@@ -1,0 +1,59 @@
+package kernel
+
+// PinRows is the scratch space of a batch of plain ball joints, which only hold two points
+// together. Chains and nets are made of them, and they cost a fifth of any other joint.
+type PinRows struct{ anchors anchorRows }
+
+// measure inverts the response of the anchors, Σ W + [r]ᵀ·I⁻¹·[r] over both bodies.
+func (r *PinRows) measure(a, b *State, i lane) {
+	k := &r.anchors
+	k.follow(a, b, i)
+	k.holdMass.set(i, k.a.pointResponse(i).add(k.b.pointResponse(i)).invert(Vec{1, 1, 1}))
+}
+
+func (s *sideRows) pointResponse(i lane) Sym {
+	r, w := s.arm.at(i), s.inverseInertia.at(i).mat()
+	x, y, z := w.x.cross(r), w.y.cross(r), w.z.cross(r)
+	x, y, z = Vec{x.X, y.X, z.X}.cross(r), Vec{x.Y, y.Y, z.Y}.cross(r), Vec{x.Z, y.Z, z.Z}.cross(r)
+	return Sym{Vec{x.X, y.Y, z.Z}.add(s.inverseMass.at(i)), Vec{y.Z, z.X, x.Y}}
+}
+
+func (r *PinRows) solve(a, b *State, soft Softness, i lane) {
+	k := &r.anchors
+	rate, _ := k.velocity(a, b, i)
+	change := soft.correct(k.holdMass.at(i), rate, k.gap.at(i), k.hold.at(i))
+	k.hold.set(i, k.hold.at(i).add(change))
+	push(&k.a, &k.b, a, b, change, Vec{}, i)
+}
+
+// preparePins also applies the warm start.
+//
+//kernel:export PreparePins
+func preparePins(c *Joints, r *PinRows, _ *Step, i lane) {
+	k, j := &r.anchors, c.Joint[i]
+	k.begin(c.BodyA[i], c.BodyB[i], j, i)
+	r.measure(c.StateA[i], c.StateB[i], i)
+	k.hold.set(i, j.Impulse)
+	push(&k.a, &k.b, c.StateA[i], c.StateB[i], j.Impulse, Vec{}, i)
+}
+
+//kernel:export PushPins
+func pushPins(c *Joints, r *PinRows, step *Step, i lane) {
+	r.anchors.aim(c.StateA[i], c.StateB[i], i)
+	r.solve(c.StateA[i], c.StateB[i], step.Joint, i)
+}
+
+//kernel:export RelaxPins
+func relaxPins(c *Joints, r *PinRows, _ *Step, i lane) {
+	k, a, b := &r.anchors, c.StateA[i], c.StateB[i]
+	before := k.wrench(k.hold.at(i), Vec{}, i)
+	r.measure(a, b, i)
+	k.reaim(before, k.wrench(k.hold.at(i), Vec{}, i), i)
+	r.solve(a, b, Softness{Mass: 1}, i)
+	k.totalImpulse[i] += sqrt(k.hold.at(i).dot(k.hold.at(i)))
+}
+
+//kernel:export StorePins
+func storePins(c *Joints, r *PinRows, _ *Step, i lane) {
+	c.Joint[i].Impulse, c.Joint[i].TotalImpulse = r.anchors.hold.at(i), r.anchors.totalImpulse[i]
+}

@@ -1,0 +1,177 @@
+// Package character is the force system for players and others that walk.
+//
+// A character is a dynamic capsule with real mass. It walks by friction, which the solver works out
+// together with every other contact, so it heels a raft, rides a moving deck, pushes with bounded
+// force, and cannot move the boat that it stands on by leaning on a wall.
+package character
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// System moves every entity that has a Character. It runs between Fold and Solve, after buoyancy.
+type System struct {
+	engine *physics.Engine
+	water  *buoyancy.System
+	ids    struct{ character, shape, transform, body ecs.ID }
+	filter ecs.CachedFilter
+
+	listed []ecs.Entity
+	memory map[ecs.Entity]memory
+}
+
+// memory is what a character keeps from one tick to the next.
+type memory struct {
+	body     physics.Body
+	ground   physics.Ref // what it stands on, or last did
+	normal   geom.Vec3
+	standing bool
+	swimming bool
+	crouched bool
+	climbing bool
+	anchor   geom.Vec3 // where it means to stay, in the axes of the ground's body
+	carried  geom.Vec3 // the ground's velocity when it last stood there
+}
+
+// State is what a character is doing.
+type State struct {
+	Standing, Swimming, Crouched bool
+	// Ground is what it stands on, or in the air what it last stood on. It is zero if there is nothing.
+	Ground physics.Ref
+	Normal mgl64.Vec3
+	// Local is its pose in the axes of Ground's body, or else in the world. On a moving boat that is
+	// what a networked game should send.
+	Local components.Transform
+}
+
+// New returns the character system of an engine. With no water, which may be nil, nobody swims.
+func New(engine *physics.Engine, water *buoyancy.System) *System {
+	s, world := &System{engine: engine, water: water, memory: map[ecs.Entity]memory{}}, engine.World()
+	s.ids.character, s.ids.shape = ecs.ComponentID[components.Character](world), ecs.ComponentID[components.Shape](world)
+	s.ids.transform, s.ids.body = ecs.ComponentID[components.Transform](world), ecs.ComponentID[components.Body](world)
+	s.filter = world.Cache().Register(ecs.All(s.ids.character))
+	return s
+}
+
+// Spawn makes a character of 80 kg with its feet at a point. Further values, such as another Mass
+// or the game's own components, are added as by [physics.Engine.Spawn].
+func Spawn(engine *physics.Engine, feet mgl64.Vec3, c components.Character, values ...any) ecs.Entity {
+	b := readBuild(&c, &check.First{})
+	return engine.Spawn(append([]any{
+		c, components.Body{Locks: components.LockTurning}, components.At(feet[0], feet[1]+float64(b.height/2), feet[2]), b.capsule(false),
+		components.Collider{Friction: components.Some(0.0), FrictionRule: components.Least}, components.Mass{Kilograms: 80},
+	}, values...)...)
+}
+
+// build is a character's settings with their defaults.
+type build struct{ radius, height, crouchHeight, step, slope, grip, air float64 }
+
+func readBuild(c *components.Character, fault *check.First) (b build) {
+	fault.Vector("Character.Velocity", geom.V(c.Velocity), 100, " m/s")
+	fault.Between("Character.Jump", c.Jump, 0, 100, " m/s")
+	b.radius = fault.Between("Character.Radius", cmp.Or(c.Radius, 0.3), 0.01, 100, " m")
+	b.height = fault.Between("Character.Height", cmp.Or(c.Height, 1.8), 2*b.radius, 1000, " m")
+	b.crouchHeight = fault.Between("Character.CrouchHeight", cmp.Or(c.CrouchHeight, max(2*b.radius, 2.0/3*b.height)), 2*b.radius, b.height, " m")
+	b.step = fault.Between("Character.StepHeight", c.StepHeight.Or(min(0.35, b.height/2)), 0, b.height, " m")
+	b.slope = fault.Between("Character.MaxSlope", cmp.Or(c.MaxSlope, 50*math.Pi/180), 0, 1.5, " rad")
+	b.grip = fault.Between("Character.Grip", cmp.Or(c.Grip, 1.5), 0, 100, "")
+	b.air = fault.Between("Character.AirControl", c.AirControl.Or(4), 0, 1000, " m/s²")
+	return b
+}
+
+func (b *build) tall(crouched bool) float64 {
+	if crouched {
+		return b.crouchHeight
+	}
+	return b.height
+}
+
+func (b *build) capsule(crouched bool) components.Shape {
+	return components.Capsule(b.radius, float64(b.tall(crouched)/2)-b.radius)
+}
+
+// Initialize does nothing.
+func (*System) Initialize(*ecs.World) {}
+
+// Update runs the system.
+func (s *System) Update(world *ecs.World) {
+	if !s.engine.Ready(world, "character") {
+		return
+	}
+	s.listed = s.listed[:0]
+	for query := world.Query(&s.filter); query.Next(); {
+		if s.engine.Key(query.Entity()) != 0 && !s.engine.Aside(query.Entity()) {
+			s.listed = append(s.listed, query.Entity())
+		}
+	}
+	slices.SortFunc(s.listed, func(a, b ecs.Entity) int { return cmp.Compare(s.engine.Key(a), s.engine.Key(b)) })
+	for _, entity := range s.listed {
+		s.move(entity)
+	}
+	for entity, m := range s.memory {
+		if b, _ := s.engine.Body(entity); b != m.body || !world.Alive(entity) || !world.Has(entity, s.ids.character) {
+			delete(s.memory, entity)
+		}
+	}
+}
+
+// Finalize does nothing.
+func (*System) Finalize(*ecs.World) {}
+
+func (s *System) move(entity ecs.Entity) {
+	world := s.engine.World()
+	var fault check.First
+	w := walker{System: s, memory: s.memory[entity], asked: (*components.Character)(world.Get(entity, s.ids.character))}
+	w.build = readBuild(w.asked, &fault)
+	w.shape, w.transform = (*components.Shape)(world.Get(entity, s.ids.shape)), (*components.Transform)(world.Get(entity, s.ids.transform))
+	body, ok := s.engine.Body(entity)
+	switch settings := (*components.Body)(world.Get(entity, s.ids.body)); {
+	case !ok || settings == nil || w.shape == nil || w.transform == nil || settings.Kind != components.Dynamic || ^settings.Locks&components.LockTurning != 0:
+		fault.Fail("Character", errors.New("it needs a dynamic Body with LockTurning, and a Shape; character.Spawn gives it both"))
+	case cmp.Or(w.transform.Scale, 1) != 1:
+		fault.Fail("Transform.Scale", fmt.Errorf("it is %g; size a character by its Radius and Height", w.transform.Scale))
+	}
+	if fault.Err != nil {
+		s.engine.Report(entity, fault.Field, fault.Err)
+		return
+	}
+	if w.body != body {
+		w.memory = memory{body: body, crouched: *w.shape == w.capsule(true) && *w.shape != w.capsule(false)}
+	}
+	if body.Awake() {
+		w.walk()
+	}
+	s.memory[entity] = w.memory
+}
+
+// State returns what a character is doing. Its ground is as it was when the last tick began, and its
+// pose as it is now. It reports false if the entity is no character that a tick has moved.
+func (s *System) State(entity ecs.Entity) (State, bool) {
+	m, ok := s.memory[entity]
+	if b, _ := s.engine.Body(entity); !ok || b != m.body {
+		return State{}, false
+	}
+	state, pose := State{Standing: m.standing, Swimming: m.swimming, Crouched: m.crouched}, poseOf(m.body)
+	if ground, ok := s.engine.Body(m.ground.Body); ok {
+		state.Ground, state.Normal, pose = m.ground, m.normal.Array(), poseOf(ground).Relative(pose)
+	}
+	state.Local = components.Transform{Position: pose.Position.Array(), Rotation: mgl64.Quat{W: pose.Rotation.W, V: pose.Rotation.Vec().Array()}}
+	return state, true
+}
+
+func poseOf(b physics.Body) geom.Pose {
+	q := b.Rotation()
+	return geom.Pose{Position: geom.V(b.Position()), Rotation: geom.Quat{X: q.V[0], Y: q.V[1], Z: q.V[2], W: q.W}}
+}
