@@ -83,6 +83,7 @@ func (l Locks) free() geom.Vec3 { return (^l).axes() }
 type Extent struct {
 	Core      bvh.Box // The colliders lie within Round of this box.
 	Round     float32
+	Radius    float32 // from the origin to the farthest point
 	Reach     float32 // from the centre of mass to the farthest point
 	Thickness float32 // about half the least width of the body as a whole
 }
@@ -104,11 +105,24 @@ func (b *Body) Inertia() geom.Sym3 {
 	return b.LocalInertia.Geom().Rotated(&axes)
 }
 
-// Bounds returns a box around the colliders.
-func (b *Body) Bounds() geom.Box {
-	frame := b.Pose().Frame()
-	return frame.Bound(b.Extent.Core.Geom()).Grown(float64(b.Extent.Round))
+// Span returns the centre and half extents of a box around the colliders.
+func (b *Body) Span() (center, half geom.Vec3) {
+	low, high := b.Extent.Core.Min.Geom(), b.Extent.Core.Max.Geom()
+	var axes geom.Mat3
+	axes.SetRotation(b.Rotation.Geom())
+	size := high.Sub(low).Scale(0.5)
+	half = geom.Splat(float64(b.Extent.Round)).AddScaled(axes.X.Abs(), size.X).AddScaled(axes.Y.Abs(), size.Y).AddScaled(axes.Z.Abs(), size.Z)
+	if center = low.Add(size); center == (geom.Vec3{}) {
+		return b.Origin, half.Min(geom.Splat(float64(b.Extent.Radius)))
+	}
+	center = axes.Apply(center)
+	// A rock's box is much smaller than the box around its own box, once it has turned.
+	low, high = center.Sub(half).Max(geom.Splat(-float64(b.Extent.Radius))), center.Add(half).Min(geom.Splat(float64(b.Extent.Radius)))
+	return b.Origin.AddScaled(low.Add(high), 0.5), high.Sub(low).Scale(0.5)
 }
+
+// Bounds returns a box around the colliders.
+func (b *Body) Bounds() geom.Box { return geom.Around(b.Span()) }
 
 // Place sets the pose.
 func (b *Body) Place(origin geom.Vec3, rotation kernel.Quat) {

@@ -130,7 +130,12 @@ func (b *Body) measure() {
 		core = geom.Around(b.Center.Geom(), geom.Splat(b.gyration()))
 	}
 	reach := core.Center().Sub(b.Center.Geom()).Abs().Add(core.Half()).Len() + round
-	b.Extent = Extent{Core: bvh.Round(core), Round: float32(round), Reach: float32(reach), Thickness: float32(thickness)}
+	radius := core.Center().Abs().Add(core.Half()).Len() + round
+	if b.Sole != nil {
+		radius = min(radius, b.Sole.Pose.Position.Len()+b.Sole.Shape.Reach())
+	}
+	reach = min(reach, radius+b.Center.Geom().Len())
+	b.Extent = Extent{Radius: float32(radius * (1 + 1e-6)), Core: bvh.Round(core), Round: float32(round), Reach: float32(reach), Thickness: float32(thickness)}
 }
 
 // Search is [bvh.Tree.Search] over the colliders, with a probe in body space.

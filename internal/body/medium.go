@@ -42,6 +42,11 @@ func Join(linear, angular geom.Vec3) Six {
 	return Six{linear.X, linear.Y, linear.Z, angular.X, angular.Y, angular.Z}
 }
 
+// Set is [Join] in place.
+func (s *Six) Set(linear, angular geom.Vec3) {
+	s[0], s[1], s[2], s[3], s[4], s[5] = linear.X, linear.Y, linear.Z, angular.X, angular.Y, angular.Z
+}
+
 // Split is the inverse of [Join].
 func (s *Six) Split() (linear, angular geom.Vec3) {
 	return geom.Vec3{X: s[0], Y: s[1], Z: s[2]}, geom.Vec3{X: s[3], Y: s[4], Z: s[5]}

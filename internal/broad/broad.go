@@ -46,11 +46,15 @@ func New(workers int, known func(a, b *body.Body) bool) *Phase {
 // likely to move in a tick. It may be called for different bodies at once.
 func Refit(b *body.Body, step geom.Vec3) bool {
 	const ticksAhead = 4
-	needed, fat := b.Bounds().Grown(body.Speculative/2), b.Fat.Geom()
-	if fat.Contains(needed) && needed.Grown(8*body.Padding+float64(2*ticksAhead*step.Len())).Contains(fat) {
+	center, half := b.Span()
+	half = half.Add(geom.Splat(body.Speculative / 2))
+	below, above := center.Sub(half).Sub(b.Fat.Min.Geom()), b.Fat.Max.Geom().Sub(center.Add(half))
+	room := below.Add(above)
+	inside := below.X >= 0 && below.Y >= 0 && below.Z >= 0 && above.X >= 0 && above.Y >= 0 && above.Z >= 0
+	if inside && room.X+room.Y+room.Z <= 12*body.Padding+float64(3*ticksAhead*step.Len())+float64((half.X+half.Y+half.Z)/8)+float64(center.Len()*2e-6) {
 		return false
 	}
-	b.Fat = bvh.Round(needed.Grown(body.Padding).Swept(step.Scale(ticksAhead)))
+	b.Fat = bvh.Round(geom.Around(center, half.Add(geom.Splat(body.Padding))).Swept(step.Scale(ticksAhead)))
 	return true
 }
 

@@ -21,9 +21,10 @@ func Round(b geom.Box) Box {
 func up(x float64) float32 { return float32(x + float64(math.Abs(x)*1.2e-7)) }
 
 // Geom widens b.
-func (b *Box) Geom() geom.Box { return geom.Box{Min: b.Min.geom(), Max: b.Max.geom()} }
+func (b *Box) Geom() geom.Box { return geom.Box{Min: b.Min.Geom(), Max: b.Max.Geom()} }
 
-func (p Point) geom() geom.Vec3 { return geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)} }
+// Geom widens p.
+func (p Point) Geom() geom.Vec3 { return geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)} }
 
 // Overlaps reports whether b and c share a point.
 func (b *Box) Overlaps(c *Box) bool {

@@ -109,14 +109,14 @@ func orient(a, b *body.Body) (*body.Body, *body.Body) {
 
 // drifted reports whether B may have moved against A by more than the leeway.
 func (p *Pair) drifted() bool {
-	seen := p.A.Pose().Relative(p.B.Pose())
-	slack := float64(p.Leeway) - seen.Position.Sub(p.Position.Geom()).Len()
+	back := p.A.Rotation.Geom().Inverse()
+	slack := float64(p.Leeway) - back.Rotate(p.B.Origin.Sub(p.A.Origin)).Sub(p.Position.Geom()).Len()
 	if slack <= 0 {
 		return true
 	}
 	// A turn by θ moves a point at distance r by at most 2·r·sin(θ/2), and two nearby
 	// unit quaternions are sin(θ/2) apart.
-	was := p.Rotation.Geom()
-	turn := seen.Rotation.Vec().Sub(was.Vec()).LenSq() + float64((seen.Rotation.W-was.W)*(seen.Rotation.W-was.W))
+	was, now := p.Rotation.Geom(), back.Mul(p.B.Rotation.Geom())
+	turn := now.Vec().Sub(was.Vec()).LenSq() + float64((now.W-was.W)*(now.W-was.W))
 	return 4*turn*float64(p.Lever*p.Lever) > slack*slack
 }

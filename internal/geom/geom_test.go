@@ -44,7 +44,7 @@ func TestRotationsAgreeWithMathgl(t *testing.T) {
 			"log":        Turn(a).Log().Sub(a),
 			"between":    Between(a.Unit(), b.Unit()).Rotate(a.Unit()).Sub(b.Unit()),
 			"tangents":   u.Cross(w).Sub(a.Unit()),
-			"tensor":     Outer(v).Rotated(&m).Apply(b).Sub(want.Scale(want.Dot(b))),
+			"tensor":     new(Outer(v).Rotated(&m)).Apply(b).Sub(want.Scale(want.Dot(b))),
 		} {
 			if !off.Within(1e-9) {
 				t.Fatalf("%s is off by %v", name, off)

@@ -52,10 +52,19 @@ func (s Sym3) Mat() Mat3 {
 	return Mat3{Vec3{d.X, o.Z, o.Y}, Vec3{o.Z, d.Y, o.X}, Vec3{o.Y, o.X, d.Z}}
 }
 
-// Apply returns S·v.
-func (s Sym3) Apply(v Vec3) Vec3 {
-	m := s.Mat()
-	return m.Apply(v)
+// Apply returns S·v. Go copies a value this large through memory, so hot methods take a pointer.
+func (s *Sym3) Apply(v Vec3) Vec3 {
+	return Vec3{
+		float64(s.Diagonal.X*v.X) + float64(s.Off.Z*v.Y) + float64(s.Off.Y*v.Z),
+		float64(s.Off.Z*v.X) + float64(s.Diagonal.Y*v.Y) + float64(s.Off.X*v.Z),
+		float64(s.Off.Y*v.X) + float64(s.Off.X*v.Y) + float64(s.Diagonal.Z*v.Z),
+	}
+}
+
+// AddOuter adds k·v·vᵀ to S.
+func (s *Sym3) AddOuter(v Vec3, k float64) {
+	w := v.Scale(k)
+	s.Diagonal, s.Off = s.Diagonal.Add(v.Mul(w)), s.Off.Add(Vec3{v.Y, v.Z, v.X}.Mul(Vec3{w.Z, w.X, w.Y}))
 }
 
 // Rotated returns R·S·Rᵀ.

@@ -44,9 +44,12 @@ func (q Quat) Dot(r Quat) float64 { return q.Vec().Dot(r.Vec()) + float64(q.W*r.
 
 // Mul returns the rotation r followed by q.
 func (q Quat) Mul(r Quat) Quat {
-	a, b := q.Vec(), r.Vec()
-	v := a.Cross(b).AddScaled(b, q.W).AddScaled(a, r.W)
-	return Quat{v.X, v.Y, v.Z, float64(q.W*r.W) - a.Dot(b)}
+	return Quat{
+		float64(q.W*r.X) + float64(q.X*r.W) + (float64(q.Y*r.Z) - float64(q.Z*r.Y)),
+		float64(q.W*r.Y) + float64(q.Y*r.W) + (float64(q.Z*r.X) - float64(q.X*r.Z)),
+		float64(q.W*r.Z) + float64(q.Z*r.W) + (float64(q.X*r.Y) - float64(q.Y*r.X)),
+		float64(q.W*r.W) - float64(q.X*r.X) - (float64(q.Y*r.Y) + float64(q.Z*r.Z)),
+	}
 }
 
 // Unit normalises q. Zero becomes the identity.
@@ -81,14 +84,16 @@ func (q Quat) Rotate(v Vec3) Vec3 {
 func (q Quat) Unrotate(v Vec3) Vec3 { return q.Inverse().Rotate(v) }
 
 // Mat returns q as a matrix.
-func (q Quat) Mat() Mat3 {
+func (q Quat) Mat() (m Mat3) {
+	m.SetRotation(q)
+	return m
+}
+
+// SetRotation is [Quat.Mat] in place.
+func (m *Mat3) SetRotation(q Quat) {
 	x, y, z := q.X+q.X, q.Y+q.Y, q.Z+q.Z
 	xx, yy, zz := float64(q.X*x), float64(q.Y*y), float64(q.Z*z)
 	xy, xz, yz := float64(q.X*y), float64(q.X*z), float64(q.Y*z)
 	wx, wy, wz := float64(q.W*x), float64(q.W*y), float64(q.W*z)
-	return Mat3{
-		Vec3{1 - yy - zz, xy + wz, xz - wy},
-		Vec3{xy - wz, 1 - xx - zz, yz + wx},
-		Vec3{xz + wy, yz - wx, 1 - xx - yy},
-	}
+	m.X, m.Y, m.Z = Vec3{1 - yy - zz, xy + wz, xz - wy}, Vec3{xy - wz, 1 - xx - zz, yz + wx}, Vec3{xz + wy, yz - wx, 1 - xx - yy}
 }

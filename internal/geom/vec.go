@@ -9,6 +9,9 @@ type Vec3 struct{ X, Y, Z float64 }
 // V converts an array such as an mgl64.Vec3.
 func V(a [3]float64) Vec3 { return Vec3{a[0], a[1], a[2]} }
 
+// At is [V] without a copy, which stalls on an array that has just been written.
+func At[A ~[3]float64](a *A) Vec3 { return Vec3{(*a)[0], (*a)[1], (*a)[2]} }
+
 // Vs converts a list of them.
 func Vs[A ~[3]float64](list []A) []Vec3 {
 	converted := make([]Vec3, len(list))

@@ -20,12 +20,6 @@ func (c *Cut) Center() geom.Vec3 {
 	return c.Moment.Scale(1 / c.Volume)
 }
 
-// Add adds other to c.
-func (c *Cut) Add(other *Cut) {
-	c.Volume, c.Moment = c.Volume+other.Volume, c.Moment.Add(other.Moment)
-	c.Waterplane.Add(&other.Waterplane)
-}
-
 func (c *Cut) addVolume(volume float64, center geom.Vec3) {
 	c.Volume, c.Moment = c.Volume+volume, c.Moment.AddScaled(center, volume)
 }
@@ -38,7 +32,9 @@ func (c *Cut) addTetrahedron(apex, p, q, r geom.Vec3) {
 func (c *Cut) addArea(area float64, center, u, v geom.Vec3, spread float64) {
 	w := &c.Waterplane
 	w.Amount, w.First = w.Amount+area, w.First.AddScaled(center, area)
-	w.Second = w.Second.AddScaled(geom.Outer(center).AddScaled(geom.Outer(u), spread).AddScaled(geom.Outer(v), spread), area)
+	w.Second.AddOuter(center, area)
+	w.Second.AddOuter(u, area*spread)
+	w.Second.AddOuter(v, area*spread)
 }
 
 // cell is a convex piece of a hull. No two overlap.

@@ -15,6 +15,7 @@ type Hull struct {
 	bounds    geom.Box
 	moments   Moments
 	thickness float64
+	reach     float64
 }
 
 // Face is one side of a hull.
@@ -59,6 +60,9 @@ func NewHull(vertices []geom.Vec3, faces [][]int32) *Hull {
 		plane := geom.Through(vertices[h.farthest(area)], area.Unit())
 		h.Faces = append(h.Faces, Face{plane, corners})
 		h.thickness = min(h.thickness, -plane.Height(vertices[h.farthest(area.Neg())])/2)
+	}
+	for _, v := range vertices {
+		h.reach = max(h.reach, v.Len())
 	}
 	return h
 }

@@ -49,6 +49,13 @@ func (m *Moments) Add(other *Moments) {
 	m.Second.Off = m.Second.Off.Add(other.Second.Off)
 }
 
+// AddScaled adds k times other to m.
+func (m *Moments) AddScaled(other *Moments, k float64) {
+	m.Amount, m.First = m.Amount+float64(other.Amount*k), m.First.AddScaled(other.First, k)
+	m.Second.Diagonal = m.Second.Diagonal.AddScaled(other.Second.Diagonal, k)
+	m.Second.Off = m.Second.Off.AddScaled(other.Second.Off, k)
+}
+
 // Center returns the centroid.
 func (m *Moments) Center() geom.Vec3 {
 	if m.Amount == 0 {
@@ -79,6 +86,6 @@ func (m *Moments) AddTetrahedron(a, b, c, d geom.Vec3) {
 	m.Amount += volume
 	m.First = m.First.AddScaled(sum, volume/4)
 	for _, v := range [...]geom.Vec3{a, b, c, d, sum} {
-		m.Second = m.Second.AddScaled(geom.Outer(v), volume/20)
+		m.Second.AddOuter(v, volume/20)
 	}
 }

@@ -81,6 +81,16 @@ func (s *Shape) Core() geom.Box {
 // Bounds returns a box around the shape when it is placed by frame.
 func (s *Shape) Bounds(frame *geom.Frame) geom.Box { return frame.Bound(s.Core()).Grown(s.Radius()) }
 
+// Reach returns the distance from the origin to the farthest point.
+func (s *Shape) Reach() float64 {
+	core := s.Core()
+	reach := core.Center().Abs().Add(core.Half()).Len() + s.Radius()
+	if s.Kind == Polytope {
+		return min(reach, s.Hull.reach*s.Size.Greatest())
+	}
+	return reach
+}
+
 // Thickness returns about half the shape's least width.
 func (s *Shape) Thickness() float64 {
 	if s.Kind == Polytope {

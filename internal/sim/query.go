@@ -26,8 +26,7 @@ var scratches = sync.Pool{New: func() any { return new(collide.Scratch) }}
 func (s *Sim) Search(q *Query, accept func(*body.Part) bool, found func(*body.Part, collide.Hit) float64) {
 	scratch := scratches.Get().(*collide.Scratch)
 	defer scratches.Put(scratch)
-	core := q.Shape.Core()
-	probe, limit := bvh.Probe{Origin: q.Pose.Position, Direction: q.Direction, Radius: core.Center().Abs().Add(core.Half()).Len() + q.Shape.Radius()}, q.Limit
+	probe, limit := bvh.Probe{Origin: q.Pose.Position, Direction: q.Direction, Radius: q.Shape.Reach()}, q.Limit
 	s.broad.Search(&probe, limit, func(b *body.Body) float64 {
 		pose := b.Pose()
 		pose.Rotation = pose.Rotation.Unit()

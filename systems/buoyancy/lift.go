@@ -2,6 +2,7 @@ package buoyancy
 
 import (
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -81,9 +82,10 @@ func (w *worker) descent(rising float64) float64 {
 }
 
 func (w *worker) sampleSurfaces(s *System, shelter *bilge) {
-	w.surfaces, w.crest = w.surfaces[:0], dry.height
+	w.surfaces, w.crest = slices.Grow(w.surfaces[:0], len(w.baked.Regions))[:len(w.baked.Regions)], dry.height
 	for i := range w.baked.Regions {
-		at := surface{at: w.frame.Apply(w.baked.Regions[i].Center)}
+		at := &w.surfaces[i]
+		at.at = w.frame.Apply(w.baked.Regions[i].Center)
 		if w.host != nil {
 			at.sample = s.inside(w.host, shelter, at.at)
 		} else {
@@ -94,7 +96,7 @@ func (w *worker) sampleSurfaces(s *System, shelter *bilge) {
 			at.plane = geom.Through(w.frame.Unapply(at.at.With(1, at.height)), w.frame.Axes.Unapply(at.slope.Neg().With(1, 1).Unit()))
 		}
 		w.crest = max(w.crest, at.height+float64(2*at.slope.Len()*w.baked.Footprint))
-		w.surfaces, w.unsettled = append(w.surfaces, at), w.unsettled || at.moving
+		w.unsettled = w.unsettled || at.moving
 	}
 }
 
@@ -120,9 +122,8 @@ func (w *worker) displace() {
 			w.speed = w.linear.Sub(s.velocity).Len()
 		}
 		w.lift, w.displaced = w.lift.Add(lift), w.displaced+float64(s.density*w.cut.Volume)
-		area := w.cut.Waterplane.Scaled(s.density)
-		w.waterplane.Add(&area)
-		w.rising += float64(area.Amount * s.velocity.Y)
+		w.waterplane.AddScaled(&w.cut.Waterplane, s.density)
+		w.rising += float64(s.density * w.cut.Waterplane.Amount * s.velocity.Y)
 		w.unsettled = w.unsettled || w.host == nil && s.velocity != geom.Vec3{} && w.body.Free()
 	}
 }

@@ -29,6 +29,8 @@ const creep = 0.1 // m/s
 func (w *worker) resist() (heaving float64) {
 	carried := carriedDepths(w.baked, w.findWetPanels(w.baked))
 	var surge, twist geom.Vec3 // from the added mass, which the water's own acceleration pushes
+	var rubbing friction
+	var r physics.Resistance
 	for i := range w.panels {
 		p := &w.panels[i]
 		normal, flow := w.frame.Axes.Apply(p.Normal), p.surface.velocity
@@ -37,11 +39,10 @@ func (w *worker) resist() (heaving float64) {
 		sliding := velocity.AddScaled(normal, -across)
 		along, half := sliding.Len(), p.surface.density*p.area/2
 
-		r := physics.Resistance{
-			Point: p.point.Array(), Direction: normal.Array(), Flow: flow.Dot(normal),
-			Damping:   half * w.damping * creep,
-			AddedMass: p.surface.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried),
-		}
+		r.Point[0], r.Point[1], r.Point[2] = p.point.X, p.point.Y, p.point.Z
+		r.Direction[0], r.Direction[1], r.Direction[2] = normal.X, normal.Y, normal.Z
+		r.Flow, r.Damping, r.Drag = flow.Dot(normal), half*w.damping*creep, 0
+		r.AddedMass = float64(p.surface.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried))
 		if across > 0 { // Only a face that meets the flow is pressed.
 			r.Drag = half * plateDrag(w.pressure, w.planing*(hullSlope+float64((foilSlope-hullSlope)*p.Foil)), across, along)
 		}
@@ -52,9 +53,10 @@ func (w *worker) resist() (heaving float64) {
 		w.body.Resist(&r)
 		heaving += float64(r.AddedMass * normal.Y * normal.Y)
 
-		if along > 1e-3 && w.friction > 0 {
-			sliding = sliding.Scale(1 / along)
-			w.body.Resist(&physics.Resistance{Point: r.Point, Direction: sliding.Array(), Flow: flow.Dot(sliding), Drag: half * w.friction * along})
+		// Skin friction is slight, so one element serves a whole region.
+		rubbing.add(float64(half*w.friction*along), p.point, sliding)
+		if i+1 == len(w.panels) || w.panels[i+1].surface != p.surface {
+			w.rub(&rubbing, flow)
 		}
 	}
 	if surge != (geom.Vec3{}) || twist != (geom.Vec3{}) {
@@ -62,6 +64,24 @@ func (w *worker) resist() (heaving float64) {
 		w.body.AddTorque(twist.Array())
 	}
 	return heaving
+}
+
+// friction sums the skin friction of a region's panels, each weighted by its coefficient.
+type friction struct {
+	coefficient    float64
+	point, sliding geom.Vec3
+}
+
+func (f *friction) add(coefficient float64, point, sliding geom.Vec3) {
+	f.coefficient, f.point, f.sliding = f.coefficient+coefficient, f.point.AddScaled(point, coefficient), f.sliding.AddScaled(sliding, coefficient)
+}
+
+// rub applies a region's friction and empties the sum.
+func (w *worker) rub(f *friction, flow geom.Vec3) {
+	if direction := f.sliding.Unit(); f.coefficient > 1e-9 && direction != (geom.Vec3{}) {
+		w.body.Resist(&physics.Resistance{Point: f.point.Scale(1 / f.coefficient).Array(), Direction: direction.Array(), Flow: flow.Dot(direction), Drag: f.coefficient})
+	}
+	*f = friction{}
 }
 
 // plateDrag returns the pressure on a plate over ρ/2 times its speed across the flow. The
@@ -85,7 +105,9 @@ func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
 		for j := range panels {
 			p := &panels[j]
 			if share, center := p.Wet(s.plane, fall+float64(max(0, s.velocity.Y-rising-tilt.Dot(p.Center))*w.tick)); share > 0 {
-				w.panels = append(w.panels, wetPanel{p, s, p.Area * share, w.frame.Apply(center)})
+				w.panels = append(w.panels, wetPanel{})
+				wet := &w.panels[len(w.panels)-1]
+				wet.Panel, wet.surface, wet.area, wet.point = p, s, p.Area*share, w.frame.Apply(center)
 				seen = seen.AddScaled(p.Normal.Abs(), p.Area*share)
 			}
 		}

@@ -154,7 +154,9 @@ func (s *System) sample(w *water, point geom.Vec3, time, footprint float64) samp
 			s.engine.Report(w.entity, "Surface.Sample", fmt.Errorf("it gave %+v at %v, so the water was taken as calm there", own, point.Array()))
 		}
 	}
-	w.addWaves(&at, point, time, footprint)
+	if w.count > 0 {
+		w.addWaves(&at, point, time, footprint)
+	}
 	return at
 }
 

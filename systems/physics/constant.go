@@ -85,7 +85,7 @@ func (f *standingForce) apply(e *Engine) {
 		force, torque = turn.Rotate(force), turn.Rotate(torque)
 	}
 	if f.Acceleration {
-		force, torque = force.Scale(b.Mass), b.Inertia().Apply(torque)
+		force, torque = force.Scale(b.Mass), new(b.Inertia()).Apply(torque)
 	}
 	if f.part.Tag != b.Tag {
 		torque = torque.Add(rotation.Rotate(f.part.Pose.Position.Sub(b.Center.Geom())).Cross(force))

@@ -53,13 +53,15 @@ type Resistance struct {
 
 // Resist applies a resistance without waking the body.
 func (b Body) Resist(r *Resistance) {
-	direction, arm := geom.V(r.Direction), geom.V(r.Point).Sub(b.body.WorldCenter())
+	direction, arm := geom.At(&r.Direction), geom.At(&r.Point).Sub(b.body.WorldCenter())
 	positive := r.Stiffness >= 0 && r.Damping >= 0 && r.Drag >= 0 && r.AddedMass >= 0
 	finite := r.Stiffness+r.Damping+r.Drag+r.AddedMass+math.Abs(r.Flow)+arm.LenSq()+direction.LenSq() <= maxLoad
 	if !b.accepts("Resist", positive && finite) {
 		return
 	}
-	m, row := b.body.Immerse(), body.Join(direction, arm.Cross(direction))
+	var row body.Six
+	row.Set(direction, arm.Cross(direction))
+	m := b.body.Immerse()
 	m.Stiffness.Add(&row, r.Stiffness, 0)
 	m.Damping.Add(&row, r.Damping, r.Flow)
 	m.Drag.Add(&row, r.Drag, r.Flow)

@@ -146,13 +146,13 @@ func (e *Engine) serve(r *request) {
 		angular = r.point.Sub(b.WorldCenter()).Cross(linear)
 	case "Twist":
 		if linear, angular = angular, r.vector; massless {
-			angular = b.Inertia().Apply(angular)
+			angular = new(b.Inertia()).Apply(angular)
 		}
 	}
 	if r.mode == Force || r.mode == Acceleration {
 		b.AddLoad(linear, angular)
 	} else {
-		e.kicks = append(e.kicks, kick{b, linear.Scale(1 / b.Mass), b.InverseInertia.Geom().Apply(angular)})
+		e.kicks = append(e.kicks, kick{b, linear.Scale(1 / b.Mass), new(b.InverseInertia.Geom()).Apply(angular)})
 	}
 }
 

@@ -34,7 +34,7 @@ func (e *Engine) Merge(into, other ecs.Entity) error {
 	for _, from := range bodies {
 		momentum := from.Linear.Geom().Scale(from.Mass)
 		linear = linear.Add(momentum)
-		angular = angular.Add(from.Inertia().Apply(from.Angular.Geom())).Add(from.WorldCenter().Sub(center).Cross(momentum))
+		angular = angular.Add(new(from.Inertia()).Apply(from.Angular.Geom())).Add(from.WorldCenter().Sub(center).Cross(momentum))
 	}
 
 	e.place(other, into, unitPose(a).Relative(unitPose(b)), e.scaleOf(other))
