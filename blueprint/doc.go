@@ -1,0 +1,6 @@
+// Package blueprint saves and loads a body and its tree of parts as JSON that people can edit.
+//
+// [Capture] takes a [Blueprint] from a body, and [Parse] and [Load] read one. Each checks all of it
+// apart from the game's world, so a bad file changes nothing and [Blueprint.Spawn] needs no error.
+// docs/blueprints.md gives the format.
+package blueprint
