@@ -8,3 +8,5 @@ require (
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.50.0
 )
+
+require github.com/coder/websocket v1.8.15 // indirect

@@ -41,7 +41,7 @@ func TestImportsPointDownTheTable(t *testing.T) {
 		if err != nil || !entry.IsDir() || path == "." {
 			return err
 		}
-		if path = filepath.ToSlash(path); path[0] == '.' || entry.Name() == "gen" || entry.Name() == "node_modules" {
+		if path = filepath.ToSlash(path); path[0] == '.' || entry.Name() == "gen" || path == "e2e" {
 			return fs.SkipDir
 		}
 		pkg, _ := build.ImportDir(path, 0)

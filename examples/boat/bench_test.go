@@ -11,7 +11,7 @@ import (
 )
 
 func underWay(b *testing.B, waves float64) *harbour {
-	h, err := newHarbour(500, physics.Config{Workers: 1})
+	h, err := newHarbour(design{parts: 500}, physics.Config{Workers: 1})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 func TestVoyage(t *testing.T) {
 	var out bytes.Buffer
 	var l log
-	if err := run([]string{"-json"}, &out); err != nil {
+	if err := run(t.Context(), []string{"-json"}, &out); err != nil {
 		t.Fatal(err)
 	}
 	if err := json.Unmarshal(out.Bytes(), &l); err != nil || len(l.Phases) != 4 {
@@ -42,9 +42,9 @@ func TestBoatHasThePartsAskedFor(t *testing.T) {
 }
 
 func TestBadFlagGetsOneLine(t *testing.T) {
-	for _, args := range []string{"-parts 0", "-parts many", "-workers -1", "-sail", "away"} {
+	for _, args := range []string{"-parts 0", "-parts many", "-workers -1", "-sail", "away", "-boat missing.json", "-play -json", "-play -addr 127.0.0.1:99999"} {
 		var out bytes.Buffer
-		if err := run(strings.Fields(args), &out); err == nil || strings.Contains(err.Error(), "\n") || out.Len() > 0 {
+		if err := run(t.Context(), strings.Fields(args), &out); err == nil || strings.Contains(err.Error(), "\n") || out.Len() > 0 {
 			t.Errorf("%s: error %v, output %q", args, err, &out)
 		}
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"github.com/clinker-physics/clinker/blueprint"
+
 	"math"
 
 	"github.com/clinker-physics/clinker/components"
@@ -20,7 +22,18 @@ type harbour struct {
 	water *buoyancy.System
 	crew  *character.System
 
-	sea, boat, propeller, tiller, sailor, platform ecs.Entity
+	design
+	ground, cone components.Shape
+
+	sea, boat, tiller, sailor, platform ecs.Entity
+	propellers                          []ecs.Entity
+	seaHeight, loads                    float64
+}
+
+// design is which boat to build.
+type design struct {
+	parts int
+	plan  *blueprint.Blueprint // If it is nil, the boat is the one of hull.go.
 }
 
 const (
@@ -28,8 +41,8 @@ const (
 	hoverHeight          = 3.0
 )
 
-func newHarbour(parts int, config physics.Config) (*harbour, error) {
-	h := &harbour{world: ecs.NewWorld()}
+func newHarbour(d design, config physics.Config) (*harbour, error) {
+	h := &harbour{world: ecs.NewWorld(), design: d}
 	var err error
 	if h.engine, err = physics.New(&h.world, config); err != nil {
 		return nil, err
@@ -37,29 +50,46 @@ func newHarbour(parts int, config physics.Config) (*harbour, error) {
 	h.water = buoyancy.New(h.engine)
 	h.crew = character.New(h.engine, h.water)
 	h.schedule = h.engine.Schedule(h.water, h.crew)
-	spawn := h.engine.Spawn
-
-	h.sea = spawn(components.Water{})
-	spawn(components.At(0, dockHeight-0.1, dockEdge+1.5), components.Box(6, 0.1, 1.5), components.Collider{})
-
-	h.boat = spawn(append(boatParts(parts), components.Body{}, components.At(0, -0.3, 0), components.Hollow{Gap: caulking(parts)})...)
-	aboard := components.Parent{Entity: h.boat}
-	h.propeller = spawn(aboard, components.At(-3.4, -0.15, 0))
-	h.hangRudder()
-	h.tieDinghy()
-	h.sailor = character.Spawn(h.engine, vec{0, dockHeight, dockEdge + 0.8}, components.Character{})
-	for _, x := range []float64{-1.4, -0.5, 1.5} {
-		h.dropCrate(vec{x, soleHeight - 0.02, 0})
+	if err := h.buildShore(); err != nil {
+		return nil, err
 	}
-
-	// Half a newton more than its weight. It rises so slowly that it would pass for asleep.
-	h.platform = spawn(components.Body{}, components.At(-4, hoverHeight, dockEdge+2), components.Box(0.7, 0.06, 0.7),
-		components.Collider{}, components.Mass{Kilograms: 100}, components.ConstantForce{Force: vec{0, 981.5, 0}})
+	h.populate()
 	return h, nil
 }
 
+func (h *harbour) populate() {
+	spawn := h.engine.Spawn
+	h.sea, h.seaHeight, h.loads = spawn(components.Water{}), 0, 0
+	h.spawnShore()
+	h.spawnDock()
+	if h.plan != nil {
+		h.boat, h.tiller = h.plan.Spawn(h.engine, components.At(0, -0.1, 0)), ecs.Entity{}
+	} else {
+		h.launch()
+	}
+	h.propellers = nil
+	for query := h.world.Query(ecs.All(ecs.ComponentID[components.Propeller](&h.world))); query.Next(); {
+		h.propellers = append(h.propellers, query.Entity())
+	}
+	h.sailor = character.Spawn(h.engine, vec{0, dockHeight, dockEdge + 0.8}, components.Character{}, look("sailor", 0xf2b632))
+
+	// Half a newton more than its weight. It rises so slowly that it would pass for asleep.
+	h.platform = spawn(components.Body{}, components.At(-4, hoverHeight, dockEdge+4), components.Cylinder(0.7, 0.06), look("hover platform", slate),
+		components.Collider{}, components.Mass{Kilograms: 100}, components.ConstantForce{Force: vec{0, 981.5, 0}})
+}
+
+func (h *harbour) launch() {
+	h.boat = h.engine.Spawn(append(boatParts(h.parts), components.Body{}, components.At(0, -0.2, 0), components.Hollow{Gap: caulking(h.parts)},
+		look("boat", darkWood), clinker.Child{components.At(-3.4, -0.15, 0), components.Propeller{}})...)
+	h.hangRudder()
+	h.tieDinghy()
+	for _, x := range []float64{-1.4, -0.5, 1.5} {
+		h.dropCrate(vec{x, soleHeight + 0.08, 0})
+	}
+}
+
 func (h *harbour) hangRudder() {
-	rudder := h.engine.Spawn(components.Body{}, components.At(-4.1, -0.3, 0),
+	rudder := h.engine.Spawn(components.Body{}, components.At(-4.1, -0.2, 0), look("rudder", darkWood),
 		timber(components.At(-0.25, 0, 0), components.Box(0.25, 0.4, 0.025), oak),
 		timber(components.At(0, 0.75, 0), components.Box(0.04, 0.85, 0.04), oak),
 		ornament(components.At(0.5, 1.55, 0.1), components.Box(0.55, 0.025, 0.025)),
@@ -72,11 +102,18 @@ func (h *harbour) hangRudder() {
 
 // steer puts the rudder over by an angle. Positive turns the boat to starboard, toward its +z.
 func (h *harbour) steer(angle float64) {
-	clinker.Get[components.Joint](&h.world, h.tiller).Twist.Motor = components.Motor{Target: components.Some(angle), Speed: 1.5, MaxForce: 2000}
+	if hinge := clinker.Get[components.Joint](&h.world, h.tiller); hinge != nil {
+		hinge.Twist.Motor = components.Motor{Target: components.Some(angle), Speed: 1.5, MaxForce: 2000}
+		return
+	}
+	for _, entity := range h.propellers { // With no rudder, it steers as with an outboard motor.
+		p := clinker.Get[components.Propeller](&h.world, entity)
+		p.Thrust[2] = -p.Thrust[0] * angle
+	}
 }
 
 func (h *harbour) tieDinghy() {
-	dinghy := h.engine.Spawn(append(dinghyParts(), components.Body{}, components.At(-8.5, -0.05, -0.4))...)
+	dinghy := h.engine.Spawn(append(dinghyParts(), components.Body{}, components.At(-8.5, -0.05, -0.4), look("dinghy", cream))...)
 	painter := components.Distance(h.boat, dinghy, vec{-4, 0.6, 0}, vec{-7.4, 0.15, -0.4}, components.Freedom{Limit: components.Between(0, 3.8)})
 	painter.Collide = true
 	h.engine.Spawn(painter)
@@ -89,22 +126,28 @@ func (h *harbour) walk(velocity vec) {
 
 func (h *harbour) dropCrate(at vec) ecs.Entity {
 	return h.engine.Spawn(components.Body{}, components.Transform{Position: at}, components.Box(0.25, 0.25, 0.25),
-		components.Collider{}, components.Mass{Density: 400}, components.Buoyant{})
+		components.Collider{}, components.Mass{Density: 400}, components.Buoyant{}, look("crate", 0xd2a868))
 }
 
 // drive sets the propeller's thrust in newtons.
 func (h *harbour) drive(thrust float64) {
-	clinker.Set(&h.world, h.propeller, components.Propeller{Thrust: vec{thrust, 0, 0}})
+	for _, entity := range h.propellers {
+		clinker.Get[components.Propeller](&h.world, entity).Thrust = vec{thrust / float64(len(h.propellers)), 0, 0}
+	}
 }
 
 // raiseSea sets the height of the waves in metres.
 func (h *harbour) raiseSea(height float64) {
-	clinker.Set(&h.world, h.sea, components.Water{Waves: buoyancy.Sea(height, 0.9*math.Pi)})
+	waves := buoyancy.Sea(0.7, 0.9*math.Pi) // Only the heights change, so the surface does not jump.
+	for i := range waves {
+		waves[i].Amplitude *= height / 0.7
+	}
+	h.seaHeight, clinker.Get[components.Water](&h.world, h.sea).Waves = height, waves
 }
 
 // waterAboard returns the water in the boat, in cubic metres.
 func (h *harbour) waterAboard() (total float64) {
-	for _, bilge := range clinker.Get[components.Hollow](&h.world, h.boat).Bilges {
+	for _, bilge := range h.water.Compartments(h.boat) {
 		total += bilge.Water
 	}
 	return total
@@ -112,8 +155,10 @@ func (h *harbour) waterAboard() (total float64) {
 
 // hoist hangs a load from the masthead, a little to one side.
 func (h *harbour) hoist(kilograms float64) {
-	h.engine.Spawn(components.Parent{Entity: h.boat}, components.At(0.6, mastHeight, -0.3), components.Cylinder(0.5, 0.5),
-		components.Mass{Kilograms: kilograms}, components.Buoyant{})
+	half := math.Cbrt(kilograms / 1000 / (2 * math.Pi))
+	h.engine.Spawn(components.Parent{Entity: h.boat}, components.At(0.6, mastHeight-0.8*math.Mod(h.loads, 4), -0.1-half), components.Cylinder(half, half),
+		components.Mass{Kilograms: kilograms}, components.Buoyant{}, look("barrel", tar))
+	h.loads++
 }
 
 func (h *harbour) tick() { h.schedule.Update(&h.world) }
@@ -123,13 +168,19 @@ func (h *harbour) body(entity ecs.Entity) physics.Body {
 	return b
 }
 
-// draft returns how far below the calm surface the lowest of the keel and the gunwales is.
-func (h *harbour) draft() float64 {
-	b, lowest := h.body(h.boat), math.Inf(1)
-	for _, point := range []vec{{0, -0.44, 0}, hullPoint(0, -1), hullPoint(0, 1)} {
-		lowest = min(lowest, b.Position().Add(b.Rotation().Rotate(point)).Y())
+// draft returns how far below the calm surface the boat reaches.
+func (h *harbour) draft() (deepest float64) {
+	b := h.body(h.boat)
+	for part := range b.Parts() {
+		if shape, _ := part.Shape(); part.Buoyant() && part.Collides() {
+			up, reach := b.Rotation().Mul(part.Rotation()).Conjugate().Rotate(vec{0, 1, 0}), shape.Size[0]
+			if shape.Kind == components.BoxShape {
+				reach = math.Abs(up[0])*shape.Size[0] + math.Abs(up[1])*shape.Size[1] + math.Abs(up[2])*shape.Size[2]
+			}
+			deepest = max(deepest, reach-b.Position().Add(b.Rotation().Rotate(part.Position())).Y())
+		}
 	}
-	return -lowest
+	return deepest
 }
 
 // heel returns the angle of the mast from upright, in degrees.

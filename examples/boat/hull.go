@@ -73,7 +73,29 @@ func planking(stations, strakes int) (parts []any) {
 		place, shape := board([4]vec{at(0, 0), at(1, 0), at(1, 1), at(0, 1)}, 0.035, 0.012)
 		lean := mgl64.QuatRotate(math.Copysign(0.05, strake+0.5), vec{1, 0, 0})
 		place.Rotation = place.Rotation.Mul(lean)
-		parts = append(parts, timber(place, shape, pine))
+		color := uint32(honey)
+		if up := math.Abs(strake+0.5) / float64(strakes); up > 1-1/float64(strakes) {
+			color = red
+		} else if up < 0.55 {
+			color = tar
+		}
+		parts = append(parts, append(timber(place, shape, pine), look("plank", color)))
+	}
+	return parts
+}
+
+// sail returns a yard, and a striped sail that is only for show.
+func sail() []any {
+	const cloths, width = 9, 3.2
+	place, shape := spar(vec{0.7, mastHeight - 0.2, -width / 2}, vec{0.7, mastHeight - 0.2, width / 2}, 0.035)
+	parts := []any{ornament(place, shape)}
+	for i := range cloths {
+		at := func(across, y float64) vec {
+			z := (float64(i)+across)/cloths*2 - 1
+			return vec{0.72 + (0.3+0.35*(1-z*z))*(mastHeight-0.2-y)/2.4, y, z * width / 2}
+		}
+		place, shape := board([4]vec{at(0, 2.4), at(0, mastHeight-0.2), at(1, mastHeight-0.2), at(1, 2.4)}, 0.01, 0)
+		parts = append(parts, clinker.Child{place, shape, look("sail", []uint32{red, cream}[i%2])})
 	}
 	return parts
 }
@@ -96,7 +118,7 @@ func fittings() (parts []any) {
 	const boards = 14
 	for i := range boards {
 		x := (float64(i) - (boards-1)/2.0) * 0.4
-		parts = append(parts, timber(components.At(x, soleHeight-0.015, 0), components.Box(0.2, 0.015, hullPoint(x/3.7, 0.5).Z()), pine))
+		parts = append(parts, append(timber(components.At(x, soleHeight-0.015, 0), components.Box(0.2, 0.015, hullPoint(x/3.3, 0.44).Z()), pine), look("floorboard", weathered)))
 	}
 	return parts
 }
@@ -131,7 +153,7 @@ func caulking(parts int) float64 { return max(0.02, 12/float64(parts)) }
 
 // boatParts returns exactly count parts, mostly planks.
 func boatParts(count int) []any {
-	parts := fittings()
+	parts := append(fittings(), sail()...)
 	planks := float64(count-len(parts)) * 0.85
 	strakes := int(math.Sqrt(planks / 4))
 	parts = append(parts, planking(int(planks)/(2*strakes), strakes)...)

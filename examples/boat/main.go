@@ -1,8 +1,14 @@
 // Command boat sails a boat of several hundred planks through a scripted voyage, and
-// prints what happened and what each tick cost.
+// prints what happened and what each tick cost. With -play it is sailed from a browser.
 package main
 
 import (
+	"context"
+	"os/signal"
+	"syscall"
+
+	"github.com/clinker-physics/clinker/blueprint"
+
 	"encoding/json"
 	"errors"
 	"flag"
@@ -14,32 +20,44 @@ import (
 )
 
 type options struct {
-	json           bool
-	parts, workers int
+	json, play, open bool
+	address, boat    string
+	parts, workers   int
 }
 
 func main() {
-	if err := run(os.Args[1:], os.Stdout); err != nil {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "boat:", err)
 		os.Exit(1)
 	}
 }
 
-func run(args []string, out io.Writer) error {
+func run(ctx context.Context, args []string, out io.Writer) error {
 	o, err := parse(args, out)
 	if errors.Is(err, flag.ErrHelp) {
 		return nil
 	} else if err != nil {
 		return err
 	}
+	d := design{parts: o.parts}
+	if o.boat != "" {
+		if d.plan, err = blueprint.Load(o.boat); err != nil {
+			return err
+		}
+	}
 	var problem error
-	h, err := newHarbour(o.parts, physics.Config{Workers: o.workers, OnProblem: func(p physics.Problem) { problem = p }})
+	h, err := newHarbour(d, physics.Config{Workers: o.workers, OnProblem: func(p physics.Problem) { problem = p }})
 	if err != nil {
 		return err
 	}
 	defer h.engine.Close()
+	if o.play {
+		return serve(ctx, h, o, out) // The page lists any problems.
+	}
 
-	switch l := h.voyage(o.parts); {
+	switch l := h.voyage(); {
 	case problem != nil:
 		return problem
 	case o.json:
@@ -54,6 +72,10 @@ func parse(args []string, out io.Writer) (o options, err error) {
 	flags.BoolVar(&o.json, "json", false, "print one JSON object in place of the table")
 	flags.IntVar(&o.parts, "parts", 500, fmt.Sprintf("the number of parts in the boat, %d to %d", fewestParts, mostParts))
 	flags.IntVar(&o.workers, "workers", 0, "the number of goroutines that share a tick; 0 is one for each core")
+	flags.StringVar(&o.boat, "boat", "", "a blueprint `file` of another boat, such as those in examples/boat/boats")
+	flags.BoolVar(&o.play, "play", false, "sail it yourself, in a browser")
+	flags.StringVar(&o.address, "addr", "127.0.0.1:7417", "where -play serves")
+	flags.BoolVar(&o.open, "open", true, "whether -play opens a browser")
 	flags.SetOutput(io.Discard) // An error is one line, without the usage.
 	switch err = flags.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
@@ -64,6 +86,10 @@ func parse(args []string, out io.Writer) (o options, err error) {
 		err = fmt.Errorf("unexpected argument %q; -h lists the flags", flags.Arg(0))
 	case o.parts < fewestParts || o.parts > mostParts:
 		err = fmt.Errorf("-parts is %d; it must be from %d to %d", o.parts, fewestParts, mostParts)
+	case o.play && o.json:
+		err = errors.New("-json is for the scripted voyage, not for -play")
+	case o.boat != "" && o.parts != 500:
+		err = errors.New("-parts is for the built-in boat, not for -boat")
 	case o.workers < 0 || o.workers > 1024:
 		err = fmt.Errorf("-workers is %d; it must be from 0 to 1024", o.workers)
 	}

@@ -25,9 +25,14 @@ type phase struct {
 	Aboard float64 `json:"water_aboard"`
 }
 
-func (h *harbour) voyage(parts int) log {
+func (h *harbour) voyage() log {
 	h.tick() // The first tick folds the boat and bakes its hull.
-	l := log{BoatParts: parts}
+	var l log
+	for part := range h.body(h.boat).Parts() {
+		if _, shaped := part.Shape(); shaped {
+			l.BoatParts++
+		}
+	}
 	sail := func(name string, seconds float64, each func()) {
 		l.Phases = append(l.Phases, h.sail(name, seconds, each))
 	}

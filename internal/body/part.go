@@ -90,12 +90,26 @@ func (p *Part) Bounds() geom.Box {
 	return p.Shape.Bounds(&frame)
 }
 
-// Convex returns the part's shape in the space where its body has the given pose.
-func (p *Part) Convex(bodyPose geom.Pose) collide.Convex {
-	if p.Pose != (geom.Pose{Rotation: geom.Identity}) {
-		bodyPose = bodyPose.Mul(p.Pose)
+// Box is [Part.Bounds], from the body's tree if the part is in one.
+func (p *Part) Box() geom.Box {
+	if p.leaf == 0 {
+		return p.Bounds()
 	}
-	return collide.Convex{Shape: p.Shape, Frame: bodyPose.Frame()}
+	return p.Body.tree.Box(p.leaf).Geom()
+}
+
+// Convex returns the part's shape in the space where its body has the given pose.
+func (p *Part) Convex(bodyPose geom.Pose) (c collide.Convex) {
+	position, rotation := bodyPose.Position, bodyPose.Rotation
+	if p.Pose.Position != (geom.Vec3{}) {
+		position = position.Add(rotation.Rotate(p.Pose.Position))
+	}
+	if p.Pose.Rotation.W != 1 || p.Pose.Rotation.Vec() != (geom.Vec3{}) {
+		rotation = rotation.Mul(p.Pose.Rotation)
+	}
+	c.Shape, c.Frame.Origin = p.Shape, position
+	c.Frame.Axes.SetRotation(rotation)
+	return c
 }
 
 func (p *Part) weigh() {

@@ -82,11 +82,15 @@ func (n *narrow) findCandidates(p *Pair) {
 		}
 		return
 	}
-	back := n.seen.Inverse().Frame()
-	n.partsB = p.B.Colliders(back.Bound(p.A.Extent.Core.Geom()).Grown(float64(p.A.Extent.Round)+body.Speculative), n.partsB[:0])
+	frame, back := n.seen.Frame(), n.seen.Inverse().Frame()
+	n.partsB = n.partsB[:0]
+	if p.B.Sole != nil {
+		n.partsB = append(n.partsB, p.B.Sole)
+	} else if region := n.regionOf(p.A, frame.Bound(p.B.Extent.Core.Geom()).Grown(body.Speculative)); region.Min.X <= region.Max.X {
+		n.partsB = p.B.Colliders(back.Bound(region).Grown(body.Speculative), n.partsB)
+	}
 	for _, b := range n.partsB {
-		placed := b.Convex(n.seen)
-		n.partsA = p.A.Colliders(b.Shape.Bounds(&placed.Frame).Grown(body.Speculative), n.partsA[:0])
+		n.partsA = p.A.Colliders(frame.Bound(b.Box()).Grown(body.Speculative), n.partsA[:0])
 		for _, a := range n.partsA {
 			if a.Sees(b) {
 				n.candidates = append(n.candidates, [2]*body.Part{a, b})
@@ -94,6 +98,29 @@ func (n *narrow) findCandidates(p *Pair) {
 		}
 	}
 	slices.SortFunc(n.candidates, compareParts)
+}
+
+// regionOf returns a box around what a body has within another box. That spares a boat over the
+// seabed, or beside a quay, from trying each of its planks.
+func (n *narrow) regionOf(a *body.Body, within geom.Box) geom.Box {
+	region := geom.Nowhere
+	n.partsA = a.Colliders(within, n.partsA[:0])
+	for _, part := range n.partsA {
+		if part.Shape.Kind != shape.Surface {
+			box := part.Box()
+			region.Include([]geom.Vec3{box.Min, box.Max})
+			continue
+		}
+		mesh := part.Convex(geom.Pose{Rotation: geom.Identity})
+		n.pieces = n.Pieces(&mesh, within, n.pieces[:0])
+		for i := range n.pieces {
+			region = region.Union(n.pieces[i].Bounds())
+		}
+	}
+	if !region.Overlaps(within) {
+		return geom.Nowhere
+	}
+	return geom.Box{Min: region.Min.Max(within.Min), Max: region.Max.Min(within.Max)}
 }
 
 // meet measures two parts, and keeps their touch if they are in reach.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
@@ -74,6 +75,12 @@ func (p *Pair) Other(b *body.Body) *body.Body {
 		return p.B
 	}
 	return p.A
+}
+
+// Locate returns one of a manifold's points on B's surface, and its normal, in the world.
+func (p *Pair) Locate(m *Manifold, i int) (point, normal geom.Vec3) {
+	normal = p.A.Rotation.Geom().Rotate(m.Normal.Geom())
+	return p.B.Pose().Apply(m.Points[i].Local.Geom()).AddScaled(normal, -float64(m.Radius)), normal
 }
 
 func (p *Pair) side(b *body.Body) int {

@@ -60,8 +60,7 @@ func (s *Sim) describeHits() {
 		from := s.sources[hit.Constraint]
 		m := &from.pair.Manifolds[from.manifold]
 		touch := &from.pair.Touches[m.Touches[hit.Point]]
-		normal := from.pair.A.Rotation.Geom().Rotate(m.Normal.Geom())
-		point := from.pair.B.Pose().Apply(m.Points[hit.Point].Local.Geom()).AddScaled(normal, -float64(m.Radius))
+		point, normal := from.pair.Locate(m, hit.Point)
 		a, b := touch.A, touch.B
 		if a.Key > b.Key {
 			a, b, normal = b, a, normal.Neg()

@@ -111,3 +111,28 @@ func (s *Sim) Count() Counts {
 	}
 	return c
 }
+
+// Solved yields the manifolds of the last step, each with its group if its island was split, or
+// else −1. It yields nothing once an edit has changed them.
+func (s *Sim) Solved(yield func(p *contact.Pair, m *contact.Manifold, group int) bool) {
+	for i := 0; i < len(s.islands.Bundles) && !s.contacts.Changed; i++ {
+		b := &s.islands.Bundles[i]
+		for place, edge := range b.Edges {
+			group := -1
+			if b.Split {
+				group, _ = slices.BinarySearch(b.Groups, int32(place+1))
+			}
+			if from := s.sources[edge]; from.pair != nil && !yield(from.pair, &from.pair.Manifolds[from.manifold], group) {
+				return
+			}
+		}
+	}
+}
+
+// Island returns the first body of the island that b was in at the last step, or nil.
+func (s *Sim) Island(b *body.Body) *body.Body {
+	if s.outdated || b.Index < 0 || int(b.Index) >= s.dynamic {
+		return nil
+	}
+	return s.awake[s.islands.Islands[s.islands.Of(b.Index)].Bodies[0]]
+}

@@ -27,7 +27,8 @@ type floater struct {
 	// From the last tick in which it was awake.
 	host      *floater // in whose compartment it lies
 	lift      geom.Vec3
-	displaced float64 // kg
+	buoyancy  geom.Vec3 // the centre of the displaced water in body space, times its mass
+	displaced float64   // kg
 	speed     float64
 	wet       bool
 }

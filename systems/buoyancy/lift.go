@@ -51,7 +51,7 @@ func (w *worker) float(s *System, f *floater) {
 	velocity, hull := f.body.Velocity(), f.hull()
 	w.floater, w.frame, w.center, w.gravity, w.tick = f, frameOf(f.body), geom.V(f.body.Center()), s.gravity, s.engine.TimeStep()
 	w.linear, w.angular, w.radius = geom.V(velocity.Linear), geom.V(velocity.Angular), hull.Bounds().Half().Len()
-	f.host, f.lift, f.displaced = nil, geom.Vec3{}, 0
+	f.host, f.lift, f.buoyancy, f.displaced = nil, geom.Vec3{}, geom.Vec3{}, 0
 
 	bounds := w.frame.Bound(hull.Bounds())
 	coming := bounds.Swept(geom.Vec3{Y: -w.descent(w.linear.Y - float64(w.angular.Len()*2*w.radius))})
@@ -122,6 +122,7 @@ func (w *worker) displace() {
 			w.speed = w.linear.Sub(s.velocity).Len()
 		}
 		w.lift, w.displaced = w.lift.Add(lift), w.displaced+float64(s.density*w.cut.Volume)
+		w.buoyancy = w.buoyancy.AddScaled(w.cut.Moment, s.density)
 		w.waterplane.AddScaled(&w.cut.Waterplane, s.density)
 		w.rising += float64(s.density * w.cut.Waterplane.Amount * s.velocity.Y)
 		w.unsettled = w.unsettled || w.host == nil && s.velocity != geom.Vec3{} && w.body.Free()

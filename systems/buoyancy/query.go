@@ -1,6 +1,8 @@
 package buoyancy
 
 import (
+	"iter"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
@@ -51,6 +53,38 @@ func (s *System) Submerged(entity ecs.Entity) float64 {
 	return hydro.Share(&solid, geom.Through(frame.Unapply(frame.Origin.With(1, at.height)), frame.Axes.Unapply(at.slope.Neg().With(1, 1).Unit())))
 }
 
+// Displacement returns the kilograms of water that a body displaced when it was last awake, and the
+// centre of that water in the world.
+func (s *System) Displacement(entity ecs.Entity) (mass float64, center mgl64.Vec3) {
+	f := s.known(entity)
+	if f == nil || f.displaced == 0 {
+		return 0, center
+	}
+	frame := frameOf(f.body)
+	return f.displaced, frame.Apply(f.buoyancy.Scale(1 / f.displaced)).Array()
+}
+
+// known returns the floater of an entity's body, or nil.
+func (s *System) known(entity ecs.Entity) *floater {
+	if b, ok := s.engine.Body(entity); ok && int(b.Entity().ID()) < len(s.floaters) {
+		if f := s.floaters[b.Entity().ID()]; f != nil && f.body == b {
+			return f
+		}
+	}
+	return nil
+}
+
+// Hulls yields the bodies that have compartments, in order of keys.
+func (s *System) Hulls() iter.Seq[ecs.Entity] {
+	return func(yield func(ecs.Entity) bool) {
+		for _, f := range s.holds {
+			if !yield(f.body.Entity()) {
+				return
+			}
+		}
+	}
+}
+
 // Compartment describes one of a body's compartments. Its places are in the body's axes.
 type Compartment struct {
 	Entity   ecs.Entity // that has the Compartment component, or the body's if it was found
@@ -70,11 +104,10 @@ type Hole struct {
 // Compartments returns a body's compartments: the declared ones in order of keys, and then those that
 // were found, the largest first.
 func (s *System) Compartments(entity ecs.Entity) (all []Compartment) {
-	b, ok := s.engine.Body(entity)
-	if !ok {
+	f := s.known(entity)
+	if f == nil {
 		return nil
 	}
-	f := s.floaterOf(b)
 	for i := range f.bilges {
 		from := &f.bilges[i]
 		c := Compartment{Entity: from.entity, Capacity: from.Capacity, Min: from.Bounds().Min.Array(), Max: from.Bounds().Max.Array()}

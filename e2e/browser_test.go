@@ -1,0 +1,183 @@
+// Package e2e_test tries Clinker from another module, with dependencies that its users need not have.
+package e2e_test
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// sail starts the boat example, and returns its address and a function that interrupts it.
+func sail(t *testing.T, args ...string) (url string, stop func()) {
+	program := filepath.Join(t.TempDir(), "boat")
+	build := exec.Command("go", "build", "-o", program, "./examples/boat")
+	build.Dir = ".."
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	boat := exec.CommandContext(t.Context(), program, append([]string{"-play", "-open=false", "-addr", "127.0.0.1:0"}, args...)...)
+	boat.Stderr = os.Stderr
+	out, err := boat.StdoutPipe()
+	if err != nil || boat.Start() != nil {
+		t.Fatal("cannot start the example", err)
+	}
+	line, _ := bufio.NewReader(out).ReadString('\n')
+	return regexp.MustCompile(`http://\S+`).FindString(line), func() {
+		if err := boat.Process.Signal(os.Interrupt); err != nil || boat.Wait() != nil {
+			t.Errorf("it did not end cleanly: %v, %v", err, boat.ProcessState)
+		}
+	}
+}
+
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func open(t *testing.T, url string) browser {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WindowSize(1280, 860), chromedp.Flag("enable-unsafe-swiftshader", true),
+		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(func() { closeTab(); closeBrowser() })
+	b := browser{t, ctx}
+	b.do(chromedp.EmulateViewport(1280, 720))
+	messages := chromedp.Console(ctx)
+	go func() {
+		for m, err := range messages {
+			// The test stops the server on purpose, and the browser logs each attempt to reconnect.
+			if err == nil && (m.Type == "error" || m.IsException() || strings.Contains(m.Text, "GL_INVALID")) && !strings.Contains(m.Text, "WebSocket connection") {
+				t.Errorf("console: %v", m)
+			}
+		}
+	}()
+	b.do(chromedp.Navigate(url))
+	b.until(`reading("draft") > 0`)
+	return b
+}
+
+func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.ctx, steps...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+const helpers = `const value = (name) => [...document.querySelectorAll("dt")].find((e) => e.textContent === name)?.nextSibling.textContent ?? "";
+const reading = (name) => parseFloat(value(name)), by = (id) => document.getElementById(id);`
+
+func (b browser) eval(expression string) string {
+	b.t.Helper()
+	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{"+helpers+"String("+expression+")}"))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return text
+}
+
+func (b browser) until(condition string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(90 * time.Second); b.eval(condition) != "true"; time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("still not true: %s\n%s", condition, b.eval("document.body.innerText"))
+		}
+	}
+}
+
+func (b browser) key(event, code string) { b.eval(fmt.Sprintf(`dispatchEvent(new KeyboardEvent(%q, {code: %q}))`, event, code)) }
+
+func (b browser) tap(codes ...string) {
+	for _, code := range codes {
+		b.key("keydown", code)
+		b.key("keyup", code)
+		time.Sleep(150 * time.Millisecond)
+	}
+}
+
+// picture also saves the screenshot, if SCREENSHOTS names a folder.
+func (b browser) picture(name string) image.Image {
+	b.t.Helper()
+	data, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	if folder := os.Getenv("SCREENSHOTS"); err == nil && folder != "" {
+		err = os.WriteFile(filepath.Join(folder, name+".png"), data, 0o644)
+	}
+	decoded, invalid := png.Decode(bytes.NewReader(data))
+	if err != nil || invalid != nil {
+		b.t.Fatal(err, invalid)
+	}
+	return decoded
+}
+
+// changed returns the share of the picture between the panels that differs plainly.
+func changed(a, b image.Image) (share float64) {
+	for i := range 700 * 600 {
+		before, _, _, _ := a.At(290+i%700, 60+i/700).RGBA()
+		after, _, _, _ := b.At(290+i%700, 60+i/700).RGBA()
+		if max(before, after)-min(before, after) > 0x3000 {
+			share += 1.0 / (700 * 600)
+		}
+	}
+	return share
+}
+
+func TestBoatCanBePlayed(t *testing.T) {
+	url, stop := sail(t)
+	b := open(t, url)
+	b.until(`parseFloat(by("time").textContent) > 3`)
+	moored := b.picture("moored")
+
+	b.eval(`by("pause").click()`)
+	b.until(`by("pause").textContent === "Resume"`)
+	paused := b.eval(`by("time").textContent`)
+	b.eval(`by("step").click()`)
+	b.until(fmt.Sprintf(`Math.abs(parseFloat(by("time").textContent) - parseFloat(%q) - 0.015) < 0.006`, paused))
+	b.do(chromedp.MouseClickXY(640, 470))
+	b.until(`value("body").startsWith("boat") && value("why awake") !== ""`)
+	for _, overlays := range []string{"0, 1, 5, 6", "2", "3, 4"} {
+		toggle := fmt.Sprintf(`[%s].map((i) => by("overlay-" + i).click())`, overlays)
+		b.eval(toggle)
+		time.Sleep(time.Second)
+		b.picture("overlays " + overlays)
+		b.eval(toggle)
+	}
+	b.eval(`by("pause").click()`)
+	b.do(chromedp.MouseClickXY(640, 5))
+
+	b.tap("KeyE", "KeyE", "KeyC")
+	b.key("keydown", "ArrowUp")
+	b.until(`reading("speed") > 3`)
+	if share := changed(moored, b.picture("driven")); share < 0.02 {
+		t.Errorf("only %.3f of the picture changed", share)
+	}
+	b.key("keyup", "ArrowUp")
+	b.tap("KeyX", "KeyX", "KeyX", "KeyX")
+	b.until(`reading("water aboard") > 1`)
+	b.picture("leaking")
+	b.tap("KeyB", "KeyL", "KeyL", "KeyL", "KeyL")
+	b.until(`reading("heel") > 80`)
+	b.picture("capsized")
+	b.tap("KeyR")
+	b.until(`reading("heel") < 5 && reading("water aboard") === 0 && by("problems-section").hidden`)
+
+	stop()
+	b.until(`!by("notice").hidden`)
+	_, stop = sail(t, "-addr", strings.Trim(strings.TrimPrefix(url, "http://"), "/"), "-boat", "../examples/boat/boats/catamaran.json")
+	b.until(`by("notice").hidden && parseFloat(by("time").textContent) > 1`)
+	b.picture("catamaran")
+	stop()
+}

@@ -1,0 +1,45 @@
+package physics
+
+import (
+	"iter"
+
+	"github.com/clinker-physics/clinker/internal/contact"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// ContactPoint is one point at which the last tick held two parts apart.
+type ContactPoint struct {
+	A, B   Ref
+	Point  mgl64.Vec3
+	Normal mgl64.Vec3 // from A toward B
+	Force  float64    // N along the normal
+	Group  int        // its colour if its island was split, and otherwise −1
+}
+
+// ContactPoints yields the contacts of the awake bodies, in no fixed order. It is for use after a
+// tick, before anything is synced.
+func (e *Engine) ContactPoints() iter.Seq[ContactPoint] {
+	rate := float64(e.settings.Substeps) / e.settings.Tick
+	return func(yield func(ContactPoint) bool) {
+		e.sim.Solved(func(p *contact.Pair, m *contact.Manifold, group int) bool {
+			for i := range int(m.Count) {
+				touch := &p.Touches[m.Touches[i]]
+				point, normal := p.Locate(m, i)
+				if !yield(ContactPoint{refOf(touch.A), refOf(touch.B), point.Array(), normal.Array(), float64(m.Impulses.Normal[i]) * rate, group}) {
+					return false
+				}
+			}
+			return true
+		})
+	}
+}
+
+// Island returns an entity that is the same for all bodies of one awake island, as of the last tick.
+// It is zero for any other body.
+func (b Body) Island() ecs.Entity {
+	if first := b.engine.sim.Island(b.body); first != nil && b.body.Awake {
+		return entityOf(first.Tag)
+	}
+	return ecs.Entity{}
+}

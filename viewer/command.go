@@ -1,0 +1,70 @@
+package viewer
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"slices"
+
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// command is a message from a browser.
+type command struct {
+	Type     string     `json:"type"`
+	On       bool       `json:"on"`       // pause
+	Overlays Overlay    `json:"overlays"` // overlays
+	Held     []string   `json:"held"`     // keys
+	Heading  float64    `json:"heading"`
+	Origin   mgl64.Vec3 `json:"origin"` // pick
+	Toward   mgl64.Vec3 `json:"toward"`
+}
+
+// refusal ends a connection with a reason that the browser is told.
+type refusal struct{ reason string }
+
+func (r refusal) Error() string { return r.reason }
+
+func parseCommand(text []byte, keys []Key) (c command, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if decoder.DisallowUnknownFields(); !json.Valid(text) || decoder.Decode(&c) != nil {
+		return c, refusal{"the command is not JSON of the expected form"}
+	}
+	unlisted := func(code string) bool {
+		return !slices.ContainsFunc(keys, func(k Key) bool { return slices.Contains(k.Codes, code) })
+	}
+	switch {
+	case !slices.Contains([]string{"pause", "step", "overlays", "keys", "pick"}, c.Type):
+		return c, refusal{"unknown command"}
+	case c.Overlays > AllOverlays:
+		return c, refusal{"unknown overlay"}
+	case slices.ContainsFunc(c.Held, unlisted) || math.Abs(c.Heading) > 2*math.Pi:
+		return c, refusal{"unknown key, or a heading out of range"}
+	case c.Type == "pick" && (c.Origin.Len() > 1e7 || math.Abs(c.Toward.Len()-1) > 0.01):
+		return c, refusal{"a pick needs an origin in range and a unit direction"}
+	}
+	return c, nil
+}
+
+func (v *Viewer) obey(from *client, c command) {
+	switch c.Type {
+	case "pause":
+		v.paused, v.steps = c.On, 0
+	case "step":
+		v.paused, v.steps = true, v.steps+1
+	case "overlays":
+		from.overlays = c.Overlays
+	case "keys":
+		for _, code := range c.Held {
+			if !slices.Contains(from.held, code) && !v.Pressed(code) {
+				v.pressed = append(v.pressed, code)
+			}
+		}
+		from.held, v.heading = c.Held, c.Heading
+	case "pick":
+		hit, _ := v.engine.Raycast(physics.Ray{Origin: c.Origin, Direction: c.Toward}, physics.Filter{})
+		v.selected = hit.Ref
+	}
+	from.sent.frames = 0 // Answer at once.
+}

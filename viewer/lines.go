@@ -1,0 +1,107 @@
+package viewer
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Overlay is a set of things to draw over a world.
+type Overlay uint8
+
+// The overlays, which combine with |.
+const (
+	Contacts Overlay = 1 << iota // a stroke along each normal
+	Joints                       // a cross at each anchor, and a line between them
+	Sleep                        // a cross on each sleeping body, which the page also tints
+	Islands                      // a line from each body to its island's first, and a tint
+	Groups                       // contacts, coloured by their group in a split island
+	Centers                      // of mass in yellow, and of buoyancy in blue
+	Forces                       // weight, and the sum of the force systems, at 1.5 m to a body's weight
+
+	AllOverlays = 2*Forces - 1
+)
+
+// Line is a line in the world.
+type Line struct {
+	From, To mgl64.Vec3
+	Color    uint32 // 0xRRGGBB
+}
+
+type sketch []Line
+
+func (s *sketch) stroke(from, along mgl64.Vec3, color uint32) {
+	*s = append(*s, Line{from, from.Add(along), color})
+}
+
+func (s *sketch) cross(at mgl64.Vec3, size float64, color uint32) {
+	for _, arm := range [...]mgl64.Vec3{{size, 0, 0}, {0, size, 0}, {0, 0, size}} {
+		s.stroke(at.Sub(arm), arm.Mul(2), color)
+	}
+}
+
+// hue gives different numbers different bright colours.
+func hue(n uint32) (color uint32) {
+	for channel := range 3 {
+		color = color<<8 | uint32(150+105*math.Cos(2*math.Pi*(0.618*float64(n)+float64(channel)/3)))
+	}
+	return color
+}
+
+// Lines appends the overlays for the last tick, for a game's own renderer. water may be nil.
+func Lines(engine *physics.Engine, water *buoyancy.System, overlays Overlay, lines []Line) []Line {
+	s := sketch(lines)
+	if overlays&(Contacts|Groups) != 0 {
+		for c := range engine.ContactPoints() {
+			if overlays&Groups != 0 && c.Group >= 0 {
+				s.cross(c.Point, 0.06, hue(uint32(c.Group)))
+			} else if overlays&Contacts != 0 {
+				s.stroke(c.Point, c.Normal.Mul(0.25), 0xff4d3d)
+			}
+		}
+	}
+	if world := engine.World(); overlays&Joints != 0 {
+		for query := world.Query(ecs.All(ecs.ComponentID[components.Joint](world))); query.Next(); {
+			if j, ok := engine.Joint(query.Entity()); ok {
+				s.cross(j.AnchorA, 0.12, 0x5dff8a)
+				s.cross(j.AnchorB, 0.12, 0x5dff8a)
+				s.stroke(j.AnchorA, j.AnchorB.Sub(j.AnchorA), 0x5dff8a)
+			}
+		}
+	}
+	if overlays&(Sleep|Islands|Centers|Forces) != 0 {
+		for b := range engine.Bodies() {
+			if b.Kind() == components.Dynamic {
+				s.body(engine, water, b, overlays)
+			}
+		}
+	}
+	return s
+}
+
+func (s *sketch) body(engine *physics.Engine, water *buoyancy.System, b physics.Body, overlays Overlay) {
+	if overlays&Sleep != 0 && !b.Awake() {
+		s.cross(b.Center(), 0.15, 0x8fa3ff)
+	}
+	if first, ok := engine.Body(b.Island()); overlays&Islands != 0 && ok {
+		s.stroke(b.Center(), first.Center().Sub(b.Center()), hue(b.Island().ID()))
+	}
+	if overlays&Centers != 0 {
+		s.cross(b.Center(), 0.3, 0xffe14d)
+	}
+	if overlays&Centers != 0 && water != nil {
+		if mass, center := water.Displacement(b.Entity()); mass > 0 {
+			s.cross(center, 0.3, 0x35d6ff)
+		}
+	}
+	if overlays&Forces != 0 {
+		force, _ := b.Load()
+		scale := 1.5 / (9.81 * b.Mass())
+		s.stroke(b.Center(), b.Weight().Mul(scale), 0xffa03d)
+		s.stroke(b.Center(), force.Mul(scale), 0xff5de1)
+	}
+}

@@ -1,0 +1,164 @@
+// The GLSL of each pass, as a vertex and a fragment shader.
+
+import { POSES_PER_ROW } from "./scene.js";
+
+export const MAX_HULLS = 4;
+
+const COMMON = `#version 300 es
+precision highp float; precision highp int; precision highp sampler2DShadow;
+uniform mat4 camera, light;
+uniform vec3 eye, sun;
+uniform float seaLevel;
+uniform sampler2DShadow shadows;
+const vec3 SUNLIGHT = vec3(1.9, 1.62, 1.25), HAZE = vec3(0.72, 0.8, 0.86), DEEP = vec3(0.004, 0.06, 0.105);
+
+vec3 turn(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
+float hash(vec2 p) { return fract(sin(dot(p, vec2(12.99, 78.23))) * 43758.5); }
+float noise(vec2 p) {
+  vec2 i = floor(p), f = smoothstep(0.0, 1.0, p - i);
+  return mix(mix(hash(i), hash(i + vec2(1, 0)), f.x), mix(hash(i + vec2(0, 1)), hash(i + 1.0), f.x), f.y);
+}
+vec3 sky(vec3 d) {
+  float glare = max(dot(d, sun), 0.0);
+  return mix(HAZE, vec3(0.1, 0.3, 0.72), pow(max(d.y, 0.0), 0.45)) + SUNLIGHT * 0.15 * pow(glare, 12.0);
+}
+float sunlit(vec3 p) {
+  vec3 s = (light * vec4(p, 1)).xyz * 0.5 + 0.5;
+  float lit = 0.0;
+  for (int i = 0; i < 4; i++) lit += textureLod(shadows, s + vec3(vec2(i & 1, i >> 1) - 0.5, -0.4) / 2048.0, 0.0) / 4.0;
+  return mix(lit, 1.0, smoothstep(0.42, 0.5, max(abs(s.x - 0.5), abs(s.y - 0.5))));
+}
+float haze(vec3 p) { return 1.0 - exp(-distance(p, eye) / 900.0); }
+vec3 develop(vec3 c) { return pow(1.0 - exp(-1.5 * c), vec3(0.53)); }
+`;
+
+const PLACE = `
+layout(location = 0) in vec3 corner; layout(location = 1) in vec3 facing; layout(location = 2) in float stretch;
+layout(location = 3) in vec4 offset; layout(location = 4) in vec4 rotation; layout(location = 5) in vec4 scale; layout(location = 6) in vec4 look;
+uniform sampler2D poses;
+vec4 pose(int half_) { int slot = int(offset.w); return texelFetch(poses, ivec2(slot % ${POSES_PER_ROW} * 2 + half_, slot / ${POSES_PER_ROW}), 0); }
+vec3 inPart() { return corner * scale.xyz + vec3(0, stretch * scale.w, 0); }
+vec3 inBody() { return turn(rotation, inPart()) + offset.xyz; }
+vec3 inWorld() { return turn(pose(1), inBody()) + pose(0).xyz; }
+`;
+
+// With only set, this draws that one body in its own space.
+export const DEPTH = [`${COMMON}${PLACE}
+uniform int only;
+void main() { gl_Position = only < 0 ? camera * vec4(inWorld(), 1) : int(offset.w) == only ? camera * vec4(inBody(), 1) : vec4(2, 2, 2, 1); }`,
+`${COMMON} void main() {}`];
+
+export const SOLID = [`${COMMON}${PLACE}
+uniform int overlays, selected;
+out vec3 at, normal, grain; flat out vec3 paint; flat out float terrain;
+vec3 hue(float n) { return 0.59 + 0.41 * cos(6.2832 * (0.618 * n + vec3(0, 1, 2) / 3.0)); }
+void main() {
+  at = inWorld();
+  normal = turn(pose(1), turn(rotation, facing / scale.xyz));
+  grain = inPart() * mix(vec3(30), vec3(2), step(max(scale.x, max(scale.y, scale.z)), scale.xyz)) + mod(look.y, 97.0);
+  int rgb = int(look.x), status = int(pose(0).w);
+  bool dynamic = (status & 3) == 0;
+  paint = rgb >= 0 ? vec3(rgb >> 16, rgb >> 8 & 255, rgb & 255) / 255.0 : dynamic ? mix(hue(offset.w), vec3(0.7), 0.45) : vec3(0.55);
+  paint *= 0.9 + 0.2 * hash(vec2(mod(look.y, 991.0), 1));
+  if ((overlays & 4) != 0 && dynamic) paint = (status & 4) != 0 ? vec3(1, 0.6, 0.2) : vec3(0.4, 0.45, 0.85);
+  if ((overlays & 8) != 0 && status >> 3 != 0) paint = hue(float(status >> 3));
+  if (int(look.y) == selected) paint = vec3(1, 0.95, 0.2);
+  terrain = rgb < 0 ? look.z : 0.0;
+  gl_Position = camera * vec4(at, 1);
+}`, `${COMMON}
+in vec3 at, normal, grain; flat in vec3 paint; flat in float terrain;
+out vec4 color;
+void main() {
+  vec3 n = normalize(gl_FrontFacing ? normal : -normal), albedo = paint * (0.92 + 0.16 * noise(grain.xz + grain.y * vec2(0.7, 1.3)));
+  if (terrain > 0.0) {
+    float height = at.y - max(seaLevel, -99.0) + 0.6 * noise(at.xz * 0.4);
+    albedo = mix(vec3(0.8, 0.72, 0.53), mix(vec3(0.5, 0.48, 0.45), vec3(0.33, 0.47, 0.22), smoothstep(0.75, 0.86, n.y)), smoothstep(1.2, 1.7, height));
+  }
+  vec3 ambient = mix(vec3(0.17, 0.17, 0.17), vec3(0.36, 0.44, 0.56), 0.5 + 0.5 * n.y);
+  vec3 c = pow(albedo, vec3(2.2)) * (ambient + SUNLIGHT * max(dot(n, sun), 0.0) * sunlit(at + 0.04 * n));
+  float depth = max(seaLevel - 0.45 - at.y, 0.0);
+  c = mix(DEEP, c, exp(-depth * vec3(1.5, 0.75, 0.7)));
+  color = vec4(develop(mix(c, HAZE, haze(at))), 1);
+}`];
+
+export const SKY = [`${COMMON}
+uniform vec3 rays[3];
+out vec3 ray;
+void main() {
+  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
+  ray = rays[2] + corner.x * rays[0] + corner.y * rays[1];
+  gl_Position = vec4(corner, 1, 1);
+}`, `${COMMON}
+in vec3 ray; out vec4 color;
+void main() {
+  vec3 d = normalize(ray), c = sky(d) + SUNLIGHT * smoothstep(0.9993, 0.9997, dot(d, sun));
+  vec2 p = d.xz / (abs(d.y) + 0.12) * 1.6;
+  float cloud = 0.55 * noise(p) + 0.3 * noise(2.3 * p) + 0.15 * noise(5.1 * p);
+  c = mix(c, vec3(1.3, 1.25, 1.2), smoothstep(0.54, 0.8, cloud) * smoothstep(0.01, 0.14, d.y));
+  if (d.y < 0.0) c = mix(HAZE, seaLevel > -1e8 ? DEEP : vec3(0.2, 0.23, 0.27), smoothstep(0.0, 0.015, -d.y));
+  color = vec4(develop(c), 1);
+}`];
+
+// A hull's underside is drawn from below into a depth map. Water that is above it, and within the box of
+// its compartments, is inside: the sea is cut away there, and the water aboard everywhere else.
+const WAVES = `
+uniform vec4 waves[8]; // the wave vector, the amplitude and the phase
+uniform float level, time;
+vec3 surface(vec2 p, float blur) { // its height and slope
+  vec3 sum = vec3(level, 0, 0);
+  for (int i = 0; i < 8; i++) {
+    float angle = dot(waves[i].xy, p) + waves[i].w;
+    sum += waves[i].z * exp(-blur * blur * dot(waves[i].xy, waves[i].xy)) * vec3(sin(angle), waves[i].xy * cos(angle));
+  }
+  return sum;
+}`;
+
+export const WATER = [`${COMMON}${WAVES}
+layout(location = 0) in vec2 grid;
+uniform vec4 area; // its centre and half extents; an endless one has none, and is finer toward the centre
+out vec3 at;
+void main() {
+  vec2 p = area.z > 0.0 ? area.zw * grid : grid * (14.0 + 40.0 * grid * grid + 6000.0 * pow(abs(grid), vec2(9)));
+  at = vec3(area.xy + p, 0).xzy;
+  at.y = surface(at.xz, area.z > 0.0 ? 0.0 : length(p) / 50.0).x;
+  gl_Position = camera * vec4(at, 1);
+}`, `${COMMON}${WAVES}
+uniform sampler2DShadow undersides;
+uniform vec4 hullPose[${2 * MAX_HULLS}];
+uniform vec3 hullMin[${MAX_HULLS}], hullMax[${MAX_HULLS}];
+uniform int hulls, aboard;
+in vec3 at; out vec4 color;
+bool inside(int i) {
+  vec3 p = (turn(hullPose[2 * i + 1] * vec4(1, 1, 1, -1), at - hullPose[2 * i].xyz) - hullMin[i]) / (hullMax[i] - hullMin[i]);
+  if (any(greaterThan(abs(p - 0.5), vec3(0.5)))) return false;
+  return textureLod(undersides, vec3((p.xz + vec2(i & 1, i >> 1)) / 2.0, (p.y + 7.0) / 8.0), 0.0) < 0.01;
+}
+void main() {
+  if (aboard >= 0 && !inside(aboard)) discard;
+  for (int i = 0; i < hulls && aboard < 0; i++) if (inside(i)) discard;
+  float far = distance(at, eye);
+  vec3 s = surface(at.xz, far / 150.0), v = normalize(eye - at);
+  vec2 ripple = vec2(0), warp = at.xz + 2.5 * noise(at.xz * 0.23);
+  for (float i = 0.0; i < 7.0; i++) {
+    float k = 1.3 * pow(1.45, i);
+    vec2 way = vec2(cos(2.4 * i), sin(2.4 * i));
+    ripple += way * 0.032 * cos(k * dot(way, warp) - sqrt(9.81 * k) * time * 0.6) * exp(-k * far / 170.0);
+  }
+  vec3 n = normalize(vec3(-(s.yz + ripple), 1).xzy), r = reflect(-v, n);
+  float fresnel = 0.03 + 0.9 * pow(1.0 - abs(dot(n, v)), 5.0), lit = sunlit(at);
+  vec3 own = vec3(0.01, 0.15, 0.2) * (0.5 + 0.6 * lit * dot(n, sun)) * (1.0 + clamp(0.9 * (s.x - level), -0.4, 0.8));
+  vec3 c = mix(own, sky(vec3(r.x, abs(r.y), r.z)), fresnel) + SUNLIGHT * 2.0 * lit * pow(max(dot(r, sun), 0.0), 500.0);
+  color = vec4(develop(mix(c, HAZE, haze(at))), mix(0.62, 1.0, min(1.0, 1.5 * fresnel + far / 250.0)));
+}`];
+
+export const LINES = [`${COMMON}
+layout(location = 0) in vec3 from; layout(location = 1) in vec3 to; layout(location = 2) in vec4 bgr;
+uniform vec3 pixel;
+flat out vec3 paint;
+void main() {
+  vec4 a = camera * vec4(from, 1), b = camera * vec4(to, 1);
+  vec2 along = normalize((b.xy / b.w - a.xy / a.w) / pixel.xy + 1e-6);
+  gl_Position = gl_VertexID < 2 ? a : b;
+  gl_Position.xy += vec2(-along.y, along.x) * pixel.xy * gl_Position.w * (gl_VertexID % 2 == 0 ? -2.0 : 2.0);
+  paint = bgr.zyx;
+}`, `${COMMON} flat in vec3 paint; out vec4 color; void main() { color = vec4(paint, 1); }`];

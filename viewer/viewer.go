@@ -1,0 +1,139 @@
+// Package viewer shows a running world in a browser, for games that have no renderer of their own.
+//
+//	view := viewer.New(engine, schedule, viewer.Config{Water: water})
+//	go http.ListenAndServe("localhost:8080", view)
+//	view.Update(&world) // in place of schedule.Update
+//
+// The page is embedded and needs no network. With no browser attached the viewer does nothing, and a
+// slow one misses frames and never delays a tick. [Lines] gives the overlays as plain data.
+package viewer
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Config sets up a [Viewer]. The zero value is usable.
+type Config struct {
+	Title string
+	Water *buoyancy.System // With it, water stays out of dry hulls and centres of buoyancy can be shown.
+	// Hosts are the names, without ports, by which a browser may ask for the viewer, besides localhost
+	// and loopback addresses. Whoever reaches it can pause the game, so guard any other yourself.
+	Hosts []string
+
+	// With these the page can be played, too.
+	Keys  []Key
+	Panel func() Panel // called between ticks, about ten times a second
+}
+
+// Key is one or more keys that the page lists and reports.
+type Key struct {
+	Codes []string // as in a browser's KeyboardEvent.code, such as "KeyW"
+	Label string
+	Help  string
+}
+
+// Panel is a game's own figures.
+type Panel struct {
+	Readings   []Reading
+	CurveTitle string
+	Curve      []float64 // plotted at even steps
+}
+
+// Reading is one line of a panel.
+type Reading struct{ Name, Value string }
+
+// Viewer is both an http.Handler and a system that wraps the game's tick. ServeHTTP and Close are for
+// any goroutine, and the other methods for the one that ticks.
+type Viewer struct {
+	engine *physics.Engine
+	tick   clinker.System
+	config Config
+
+	watched  atomic.Bool // some browser is attached, or has just left
+	lock     sync.Mutex
+	clients  []*client
+	closed   bool
+	watching []*client // a copy for the ticking goroutine
+
+	paused   bool
+	steps    int
+	pressed  []string
+	heading  float64
+	follow   ecs.Entity
+	selected physics.Ref
+}
+
+// New returns a viewer of an engine's world. Its Update runs tick, unless a browser has paused it.
+func New(engine *physics.Engine, tick clinker.System, config Config) *Viewer {
+	return &Viewer{engine: engine, tick: tick, config: config}
+}
+
+// Initialize initializes the tick.
+func (v *Viewer) Initialize(world *ecs.World) { v.tick.Initialize(world) }
+
+// Finalize finalizes the tick.
+func (v *Viewer) Finalize(world *ecs.World) { v.tick.Finalize(world) }
+
+// Update obeys the browsers, runs one tick, and shows the result.
+func (v *Viewer) Update(world *ecs.World) {
+	if !v.watched.Load() {
+		v.tick.Update(world)
+		return
+	}
+	v.lock.Lock()
+	v.watching = append(v.watching[:0], v.clients...)
+	v.watched.Store(len(v.clients) > 0)
+	v.lock.Unlock()
+	for _, c := range v.watching {
+		for range len(c.commands) {
+			v.obey(c, <-c.commands)
+		}
+	}
+	v.paused = v.paused && len(v.watching) > 0 // Nobody is left to resume it.
+	if !v.paused || v.steps > 0 {
+		v.tick.Update(world)
+		v.steps, v.pressed = max(0, v.steps-1), v.pressed[:0]
+	}
+	for _, c := range v.watching {
+		select {
+		case f := <-c.spare:
+			v.compose(c, f)
+			c.frames <- f
+		default: // It is still sending the last one.
+		}
+	}
+}
+
+// Close disconnects every browser and refuses new ones. The tick goes on.
+func (v *Viewer) Close() {
+	v.lock.Lock()
+	defer v.lock.Unlock()
+	v.closed = true
+	for _, c := range v.clients {
+		c.cancel()
+	}
+}
+
+// Held reports whether any browser holds a key down.
+func (v *Viewer) Held(code string) bool {
+	return slices.ContainsFunc(v.watching, func(c *client) bool { return slices.Contains(c.held, code) })
+}
+
+// Pressed reports whether a key went down since the last tick.
+func (v *Viewer) Pressed(code string) bool { return slices.Contains(v.pressed, code) }
+
+// Heading returns the direction in which the camera looks, in radians from +x toward +z.
+func (v *Viewer) Heading() float64 { return v.heading }
+
+// Selected returns what was last clicked on. It may no longer be alive.
+func (v *Viewer) Selected() physics.Ref { return v.selected }
+
+// Follow makes the camera follow a body. The zero entity lets it go.
+func (v *Viewer) Follow(body ecs.Entity) { v.follow = body }

@@ -1,0 +1,162 @@
+package viewer
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	c "github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/coder/websocket"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+var testKeys = []Key{{Codes: []string{"KeyW"}}}
+
+type rig struct {
+	*physicstest.World
+	t      *testing.T
+	view   *Viewer
+	server *httptest.Server
+}
+
+func newRig(t *testing.T) *rig {
+	r := &rig{World: physicstest.New(t, physics.Config{}), t: t}
+	r.view = New(r.Engine, r.Schedule, Config{Water: r.Buoyancy, Keys: testKeys})
+	r.server = httptest.NewServer(r.view)
+	t.Cleanup(func() { r.view.Close(); r.server.Close() })
+	r.Spawn(c.Plane(), c.Collider{})
+	return r
+}
+
+func (r *rig) crate(y float64) ecs.Entity {
+	return r.Spawn(c.Body{}, c.At(y, y, 0), c.Box(0.5, 0.5, 0.5), c.Collider{}, c.Mass{})
+}
+
+func (r *rig) dial() *websocket.Conn {
+	socket, _, err := websocket.Dial(r.t.Context(), r.server.URL+"/live", nil)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	socket.SetReadLimit(-1)
+	r.t.Cleanup(func() { _ = socket.CloseNow() })
+	return socket
+}
+
+func (r *rig) updateUntil(what string, done func() bool) {
+	r.t.Helper()
+	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(time.Millisecond) {
+		if r.view.Update(r.World.World); time.Now().After(deadline) {
+			r.t.Fatal("still waiting for", what)
+		}
+	}
+}
+
+// next ticks once, when the viewer is ready to send, and returns the header and the number of poses.
+func (r *rig) next(socket *websocket.Conn) (h header, poses int) {
+	for ready := false; !ready; time.Sleep(time.Millisecond) {
+		r.view.lock.Lock()
+		ready = len(r.view.clients) == 1 && len(r.view.clients[0].spare) == 1
+		r.view.lock.Unlock()
+	}
+	r.view.Update(r.World.World)
+	_, message, err := socket.Read(r.t.Context())
+	if err != nil || json.Unmarshal(message[8:8+binary.LittleEndian.Uint32(message)], &h) != nil {
+		r.t.Fatal(err, message)
+	}
+	return h, int(binary.LittleEndian.Uint32(message[4:]) / 36)
+}
+
+func TestShapesAreSentOnceAndThenOnlyWhatMoved(t *testing.T) {
+	r := newRig(t)
+	resting := r.crate(0.5)
+	r.crate(500)
+	r.Run(1)
+	socket := r.dial()
+	if h, poses := r.next(socket); len(h.Bodies) != 3 || poses != 3 || h.Welcome == nil {
+		t.Errorf("first: %+v, %d poses", h, poses)
+	}
+	r.RemoveEntity(resting)
+	if h, poses := r.next(socket); len(h.Bodies) != 0 || poses != 1 || len(h.Gone) != 1 || h.Gone[0] != resting.ID() {
+		t.Errorf("second: %+v, %d poses", h, poses)
+	}
+}
+
+func TestBrowserCanPauseStepAndPressUntilItLeaves(t *testing.T) {
+	r := newRig(t)
+	socket := r.dial()
+	say := func(text string) { _ = socket.Write(t.Context(), websocket.MessageText, []byte(text)) }
+	say(`{"type":"pause","on":true}`)
+	say(`{"type":"keys","held":["KeyW"],"heading":1}`)
+	r.updateUntil("the key", func() bool { return r.view.Held("KeyW") && r.view.Pressed("KeyW") })
+	at := r.Engine.Ticks()
+	say(`{"type":"step"}`)
+	r.updateUntil("the step", func() bool { return r.Engine.Ticks() > at })
+	r.view.Update(r.World.World)
+	r.Want("ticks", float64(r.Engine.Ticks()-at), 1, 0)
+	_ = socket.CloseNow()
+	r.updateUntil("the game to resume", func() bool { return r.Engine.Ticks() > at+5 && !r.view.Held("KeyW") })
+	r.Want("allocations with no browser", testing.AllocsPerRun(20, func() { r.view.Update(r.World.World) }), 0, 0)
+}
+
+func TestBrowserThatNeverReadsDelaysNoTick(t *testing.T) {
+	r := newRig(t)
+	for i := range 300 {
+		r.crate(1e4 + 2*float64(i))
+	}
+	r.dial()
+	r.updateUntil("it to attach", r.view.watched.Load)
+	for range 2000 { // far more than the socket can buffer
+		r.view.Update(r.World.World)
+	}
+	r.WantBetween("ticks", float64(r.Engine.Ticks()), 2000, 1e9)
+}
+
+func TestForeignHostAndOriginAreRefused(t *testing.T) {
+	r := newRig(t)
+	for host, want := range map[string]int{"localhost:80": 200, "[::1]:80": 200, "game.example": 403, "127.0.0.1.example": 403} {
+		recorder := httptest.NewRecorder()
+		if r.view.ServeHTTP(recorder, httptest.NewRequest(http.MethodGet, "http://"+host+"/debug/main.js", nil)); recorder.Code != want {
+			t.Errorf("%s: status %d", host, recorder.Code)
+		}
+	}
+	_, response, err := websocket.Dial(t.Context(), r.server.URL+"/live", &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"http://game.example"}}})
+	if err == nil || response.StatusCode != http.StatusForbidden {
+		t.Errorf("a foreign origin got %v", err)
+	}
+}
+
+var badCommands = []string{`pause`, `{"type":"explode"}`, `{"type":"step","extra":1}`, `{"type":"keys","held":["F5"]}`, `{"type":"pick"}`, `{"type":"overlays","overlays":200}`}
+
+func TestBadCommandsEndTheConnection(t *testing.T) {
+	r := newRig(t)
+	flood := `{"type":"overlays"}`
+	for _, text := range append(badCommands, strings.Repeat(" ", 2*maxCommandBytes), flood) {
+		socket := r.dial()
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+		for i := 0; i == 0 || text == flood && i < 2*commandsPerSecond; i++ {
+			_ = socket.Write(ctx, websocket.MessageText, []byte(text))
+		}
+		if _, _, err := socket.Read(ctx); websocket.CloseStatus(err) != websocket.StatusPolicyViolation && websocket.CloseStatus(err) != websocket.StatusMessageTooBig {
+			t.Errorf("%.30q: %v", text, err)
+		}
+		cancel()
+	}
+}
+
+func TestLinesShowContactsAndJoints(t *testing.T) {
+	r := newRig(t)
+	r.crate(0.5)
+	r.Spawn(c.Ball(ecs.Entity{}, r.crate(5), mgl64.Vec3{5, 6, 0}))
+	r.Tick(2)
+	for overlay, want := range map[Overlay]int{0: 0, Contacts: 4, Joints: 7, Centers: 6, Forces: 4} {
+		r.Want("lines", float64(len(Lines(r.Engine, r.Buoyancy, overlay, nil))), float64(want), 0)
+	}
+}
