@@ -31,6 +31,7 @@ func main() {
 	flag.IntVar(&config.Splitting.Threshold, "split", 0, "the fewest constraints in an island that is split")
 	flag.IntVar(&config.Splitting.Groups, "groups", 0, "the number of groups in a split island")
 	flag.IntVar(&config.Splitting.MinGroup, "min-group", 0, "the fewest constraints in a shared group")
+	flag.BoolVar(&config.ManualSync, "manual", false, "compare only the awake bodies for edits")
 	flag.Parse()
 	if err := dispatch(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

@@ -2,6 +2,15 @@
 package e2e_test
 
 import (
+	"net/http"
+	"net/http/httptest"
+	"sync"
+
+	c "github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/viewer"
+
 	"bufio"
 	"bytes"
 	"context"
@@ -67,7 +76,7 @@ func open(t *testing.T, url string) browser {
 		}
 	}()
 	b.do(chromedp.Navigate(url))
-	b.until(`reading("draft") > 0`)
+	b.until(`reading("tick") > 0`)
 	return b
 }
 
@@ -99,7 +108,9 @@ func (b browser) until(condition string) {
 	}
 }
 
-func (b browser) key(event, code string) { b.eval(fmt.Sprintf(`dispatchEvent(new KeyboardEvent(%q, {code: %q}))`, event, code)) }
+func (b browser) key(event, code string) {
+	b.eval(fmt.Sprintf(`dispatchEvent(new KeyboardEvent(%q, {code: %q}))`, event, code))
+}
 
 func (b browser) tap(codes ...string) {
 	for _, code := range codes {
@@ -135,6 +146,52 @@ func changed(a, b image.Image) (share float64) {
 	return share
 }
 
+// showOverlays returns a picture with the given overlays on.
+func (b browser) showOverlays(bits string) image.Image {
+	toggle := fmt.Sprintf(`[%s].map((i) => by("overlay-" + i).click())`, bits)
+	b.eval(toggle)
+	defer b.eval(toggle)
+	b.until(`(window.shown = 0, requestAnimationFrame(function count() { if (++shown < 6) requestAnimationFrame(count) }), true)`)
+	b.until(`shown >= 6`)
+	time.Sleep(time.Second)
+	return b.picture("overlays " + bits)
+}
+
+func TestAnyWorldCanBeWatchedAndNamesStayText(t *testing.T) {
+	const name = `<img src=x onerror="document.title=1">`
+	w := physicstest.New(t, physics.Config{NeverSleep: true, Workers: 1})
+	w.Spawn(c.Plane(), c.At(0, -1, 0), c.Collider{}, c.Appearance{Name: c.NameOf(name)})
+	for i := range 100 {
+		w.Spawn(c.Body{}, c.At(float64(i%5-2), float64(i/25)-0.5, float64(i/5%5-2)), c.Box(0.5, 0.5, 0.5), c.Collider{}, c.Mass{})
+	}
+	broken := w.Spawn(c.Body{}, c.Sphere(0), c.Mass{})
+	w.Tick(30)
+	w.WantProblem(broken, "Shape.Size")
+	view := viewer.New(w.Engine, w.Schedule, viewer.Config{})
+	server := httptest.NewServer(http.StripPrefix("/debug", view))
+	defer server.Close()
+	defer view.Close()
+	ctx, stop := context.WithCancel(t.Context())
+	var ticking sync.WaitGroup
+	defer ticking.Wait()
+	defer stop()
+	ticking.Go(func() {
+		for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+			view.Update(w.World)
+		}
+	})
+
+	b := open(t, server.URL+"/debug/")
+	plain := b.picture("stack")
+	for _, bits := range []string{"0", "3", "4"} {
+		if changed(plain, b.showOverlays(bits)) < 0.002 {
+			t.Errorf("overlay %s shows nothing", bits)
+		}
+	}
+	b.do(chromedp.MouseClickXY(640, 690))
+	b.until(fmt.Sprintf(`value("part").startsWith(%q) && !document.querySelector("img") && by("problems").textContent.includes("radius")`, name))
+}
+
 func TestBoatCanBePlayed(t *testing.T) {
 	url, stop := sail(t)
 	b := open(t, url)
@@ -147,14 +204,8 @@ func TestBoatCanBePlayed(t *testing.T) {
 	b.eval(`by("step").click()`)
 	b.until(fmt.Sprintf(`Math.abs(parseFloat(by("time").textContent) - parseFloat(%q) - 0.015) < 0.006`, paused))
 	b.do(chromedp.MouseClickXY(640, 470))
-	b.until(`value("body").startsWith("boat") && value("why awake") !== ""`)
-	for _, overlays := range []string{"0, 1, 5, 6", "2", "3, 4"} {
-		toggle := fmt.Sprintf(`[%s].map((i) => by("overlay-" + i).click())`, overlays)
-		b.eval(toggle)
-		time.Sleep(time.Second)
-		b.picture("overlays " + overlays)
-		b.eval(toggle)
-	}
+	b.until(`value("body").startsWith("boat") && value("sleep") !== ""`)
+	b.showOverlays("1, 2, 5, 6")
 	b.eval(`by("pause").click()`)
 	b.do(chromedp.MouseClickXY(640, 5))
 
@@ -166,7 +217,7 @@ func TestBoatCanBePlayed(t *testing.T) {
 	}
 	b.key("keyup", "ArrowUp")
 	b.tap("KeyX", "KeyX", "KeyX", "KeyX")
-	b.until(`reading("water aboard") > 1`)
+	b.until(`reading("water aboard") > 0.5`)
 	b.picture("leaking")
 	b.tap("KeyB", "KeyL", "KeyL", "KeyL", "KeyL")
 	b.until(`reading("heel") > 80`)

@@ -1,5 +1,5 @@
 // Package ecs adds to arche what a game needs around the physics systems: an
-// ordered schedule, and helpers for entities and their hierarchy.
+// ordered schedule, a fixed-step clock, and helpers for entities and their hierarchy.
 //
 // It shares its name with arche's own package. A file that needs both can import
 // this one as clinker.

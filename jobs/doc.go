@@ -4,7 +4,8 @@
 // There are three ways to cut work up:
 //
 //   - A [Job] runs once, after the jobs it depends on. A [Barrier] waits for a
-//     set of jobs, and the goroutine that waits runs jobs too.
+//     set of jobs, and the goroutine that waits runs jobs too. A [Graph] is such
+//     a set that is stated once and run on every tick.
 //   - [Pool.For] splits a range of indices among the workers.
 //   - A [Team] runs many short stages in a row, with a barrier between them that
 //     costs a fraction of a microsecond.

@@ -7,6 +7,10 @@ import "sync/atomic"
 // zero or less picks one that suits the pool. A panic reaches the caller as a
 // [*Panic].
 func (p *Pool) For(count, grain int, fn func(start, end int)) {
+	_ = p.loop(Options{}, nil, count, grain, fn) // With no context there is no error.
+}
+
+func (p *Pool) loop(options Options, name *label, count, grain int, fn func(start, end int)) error {
 	if grain <= 0 {
 		grain = max(1, count/(4*p.workers))
 	}
@@ -15,6 +19,7 @@ func (p *Pool) For(count, grain int, fn func(start, end int)) {
 		l.share, l.barrier.pool = l.run, p
 	}
 	l.fn, l.count, l.grain = fn, int64(count), int64(grain)
+	l.barrier.options, l.barrier.label = options, name
 	l.next.Store(0)
 	defer func() {
 		l.fn = nil
@@ -24,8 +29,8 @@ func (p *Pool) For(count, grain int, fn func(start, end int)) {
 	for range min(p.workers, (count+grain-1)/grain) - 1 {
 		l.barrier.Add(l.share)
 	}
-	l.barrier.call(l.share)
-	l.barrier.Wait()
+	l.barrier.call(l.share, name)
+	return l.barrier.Wait()
 }
 
 // loop is one call of For.
@@ -40,7 +45,7 @@ type loop struct {
 func (l *loop) run() {
 	for {
 		start := l.next.Add(l.grain) - l.grain
-		if start >= l.count {
+		if start >= l.count || l.barrier.cancelled() {
 			return
 		}
 		l.fn(int(start), int(min(start+l.grain, l.count)))

@@ -13,18 +13,22 @@ type Job struct {
 }
 
 type job struct {
-	fn      func()
-	barrier *Barrier     // nil if nobody waits
-	blocked atomic.Int32 // unfinished dependencies
+	fn       func()
+	barrier  *Barrier // nil if nobody waits
+	label    *label
+	priority Priority
+	blocked  atomic.Int32 // unfinished dependencies
 
 	lock       sync.Mutex
 	life       uint64 // how many times this record has finished
 	dependents []*job
 }
 
-func (p *Pool) newJob(fn func(), barrier *Barrier) *job {
+func (p *Pool) newJob(fn func(), barrier *Barrier, name *label) *job {
 	j := p.jobs.get()
-	j.fn, j.barrier = fn, barrier
+	if j.fn, j.barrier, j.label, j.priority = fn, barrier, name, High; barrier != nil {
+		j.priority = barrier.options.Priority
+	}
 	return j
 }
 
@@ -36,6 +40,9 @@ func (j *job) dependOn(earlier Job) {
 	}
 	e.lock.Lock()
 	if e.life == earlier.life {
+		if e.barrier != j.barrier { // That job may be of low priority, or follow one that is.
+			j.barrier.humble.Store(true)
+		}
 		j.blocked.Add(1)
 		e.dependents = append(e.dependents, j)
 	}
@@ -53,7 +60,7 @@ func (p *Pool) run(j *job) {
 	if barrier == nil {
 		j.fn()
 	} else {
-		barrier.call(j.fn)
+		barrier.call(j.fn, j.label)
 	}
 
 	j.lock.Lock()

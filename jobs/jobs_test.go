@@ -31,11 +31,11 @@ func TestJobRunsAfterItsDependencies(t *testing.T) {
 	eachPool(t, func(t *testing.T, pool *jobs.Pool) {
 		fibonacci, handles := make([]int, 40), make([]jobs.Job, 40)
 		fibonacci[1] = 1
-		barrier := pool.NewBarrier()
+		barrier := pool.NewBarrier(jobs.Options{})
 		for i := 2; i < len(fibonacci); i++ {
 			handles[i] = barrier.Add(func() { fibonacci[i] = fibonacci[i-1] + fibonacci[i-2] }, handles[i-1], handles[i-2])
 		}
-		barrier.Wait()
+		_ = barrier.Wait()
 		if fibonacci[39] != 63245986 {
 			t.Errorf("got %d", fibonacci[39])
 		}
@@ -49,9 +49,9 @@ func TestFullQueueLosesNothing(t *testing.T) {
 		for i := range batch {
 			batch[i] = func() { runs[i].Add(1) }
 		}
-		barrier := pool.NewBarrier()
+		barrier := pool.NewBarrier(jobs.Options{})
 		barrier.AddBatch(batch...)
-		barrier.Wait()
+		_ = barrier.Wait()
 		checkOnce(t, runs)
 	})
 }
@@ -85,9 +85,9 @@ func TestLoopsCoverEveryIndexOnce(t *testing.T) {
 func TestPanicReachesTheWaiter(t *testing.T) {
 	cause := errors.New("broken plank")
 	eachPool(t, func(t *testing.T, pool *jobs.Pool) {
-		barrier, team := pool.NewBarrier(), jobs.NewTeam(pool)
+		barrier, team := pool.NewBarrier(jobs.Options{}), jobs.NewTeam(pool)
 		for name, wait := range map[string]func(){
-			"barrier": func() { barrier.Add(func() { panic(cause) }); barrier.Wait() },
+			"barrier": func() { barrier.Add(func() { panic(cause) }); _ = barrier.Wait() },
 			"for":     func() { pool.For(100, 1, func(int, int) { panic(cause) }) },
 			"team":    func() { team.For(100, 1, func(int, int, int) { panic(cause) }) },
 		} {
@@ -100,7 +100,7 @@ func TestPanicReachesTheWaiter(t *testing.T) {
 				wait()
 			}()
 		}
-		barrier.Wait() // The panic is delivered only once.
+		_ = barrier.Wait() // The panic is delivered only once.
 	})
 }
 
@@ -138,10 +138,10 @@ func TestParkedWorkerWakesForAJob(t *testing.T) {
 
 func TestWarmPoolAllocatesNothing(t *testing.T) {
 	eachPool(t, func(t *testing.T, pool *jobs.Pool) {
-		barrier, team := pool.NewBarrier(), jobs.NewTeam(pool)
+		barrier, team := pool.NewBarrier(jobs.Options{}), jobs.NewTeam(pool)
 		allocations := testing.AllocsPerRun(200, func() {
 			barrier.Add(func() {}, barrier.Add(func() {}))
-			barrier.Wait()
+			_ = barrier.Wait()
 			pool.For(64, 1, func(int, int) {})
 			team.For(64, 1, func(int, int, int) {})
 			team.Rest()

@@ -1,29 +1,45 @@
 package jobs
 
 import (
+	"cmp"
+	"math"
 	"runtime"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
 
+// Priority says how urgent a job is.
+type Priority uint8
+
+// The priorities.
+const (
+	High Priority = iota // work that a tick waits for
+	Low                  // background work, such as loading or path finding
+)
+
 // Config sets up a [Pool]. The zero value is the default.
 type Config struct {
-	// Workers counts the goroutines that run jobs at once, the waiting one
-	// included. Zero or less means GOMAXPROCS.
+	// Workers counts the goroutines that run jobs at once, the waiting one included. Zero or less
+	// means GOMAXPROCS. A pool of one still has a goroutine for work that nobody waits for.
 	Workers int
+	// LowShare is the most of the pool's goroutines, from 0 to 1, that low-priority jobs may hold.
+	// It is never less than one of them. Zero is a half.
+	LowShare float64
+	// These are called on each of the pool's goroutines, numbered from 0, as it starts and ends.
+	OnStart, OnExit func(worker int)
 }
 
 // Pool is a set of persistent workers. All its methods are safe for concurrent use.
 type Pool struct {
-	ready   ring
-	workers int
-	running errgroup.Group
-	closed  atomic.Bool
-	parking parking
-	jobs    freeList[job]
-	loops   freeList[loop]
+	ready    [2]ring // by priority
+	workers  int
+	lowSlots atomic.Int32 // how many more workers may take a low-priority job
+	running  errgroup.Group
+	closed   atomic.Bool
+	parking  parking
+	jobs     freeList[job]
+	loops    freeList[loop]
 }
 
 // NewPool starts a pool. Close it when it is no longer needed.
@@ -32,10 +48,21 @@ func NewPool(config Config) *Pool {
 	if p.workers <= 0 {
 		p.workers = runtime.GOMAXPROCS(0)
 	}
-	p.ready.init()
+	p.ready[High].init()
+	p.ready[Low].init()
 	p.parking.wake.L = &p.parking.lock
-	for range p.workers - 1 {
-		p.running.Go(p.work)
+	goroutines := max(1, p.workers-1)
+	p.lowSlots.Store(max(1, int32(math.Floor(min(1, cmp.Or(config.LowShare, 0.5))*float64(goroutines)))))
+	for worker := range goroutines {
+		p.running.Go(func() error {
+			if config.OnStart != nil {
+				config.OnStart(worker)
+			}
+			if p.work(); config.OnExit != nil {
+				config.OnExit(worker)
+			}
+			return nil
+		})
 	}
 	return p
 }
@@ -43,116 +70,81 @@ func NewPool(config Config) *Pool {
 // Workers returns how many goroutines run jobs at once, the waiting one included.
 func (p *Pool) Workers() int { return p.workers }
 
-// Go runs fn on the pool with nobody waiting for it, so a panic in it ends the
-// program as it would in a goroutine.
-func (p *Pool) Go(fn func()) { p.enqueue(p.newJob(fn, nil)) }
+// Go runs fn on the pool with nobody waiting for it, so a panic in it ends the program as it would in
+// a goroutine.
+func (p *Pool) Go(fn func()) {
+	j := p.newJob(fn, nil, nil)
+	if p.workers == 1 {
+		j.priority = Low // Only such jobs run without a waiter there.
+	}
+	p.enqueue(j)
+}
 
-// Close runs every job that is ready and then stops the workers. Work given to
-// a closed pool runs on the caller. A job must not close its own pool.
+// Close runs every job that is ready and then stops the workers. Work given to a closed pool runs on
+// the caller. A job must not close its own pool.
 func (p *Pool) Close() {
 	p.closed.Store(true)
 	p.parking.wakeAll()
 	_ = p.running.Wait() // Workers return no error.
-	for p.runOne() {
+	p.drain()
+}
+
+func (p *Pool) drain() {
+	for p.runOne(High) || p.runOne(Low) {
 	}
 }
 
-func (p *Pool) work() error {
-	p.workUntil(func() bool { return p.closed.Load() && p.ready.empty() })
-	return nil
+// work is the life of a worker. Every so often it looks at low priority first, which is thus never starved.
+func (p *Pool) work() {
+	const turns = 16
+	turn, urgent := 0, p.workers > 1
+	p.runUntil(p.closed.Load, func() bool {
+		turn++
+		return turn%turns == 0 && p.runInSlot() || urgent && p.runOne(High) || p.runInSlot()
+	}, func() bool {
+		return urgent && !p.ready[High].empty() || !p.ready[Low].empty() && p.lowSlots.Load() > 0
+	})
 }
 
-// workUntil runs jobs until done, and parks while there are none.
-func (p *Pool) workUntil(done func() bool) {
+func (p *Pool) runInSlot() bool {
+	slots := p.lowSlots.Load()
+	if p.ready[Low].empty() || slots == 0 || !p.lowSlots.CompareAndSwap(slots, slots-1) {
+		return false
+	}
+	defer p.lowSlots.Add(1)
+	return p.runOne(Low)
+}
+
+// runUntil runs jobs until done, and parks while none is available.
+func (p *Pool) runUntil(done, runOne, available func() bool) {
 	var spin spinner
 	for !done() {
-		if p.runOne() {
+		if runOne() {
 			spin.reset()
 		} else if !spin.pause() {
-			p.parking.parkUnless(func() bool { return done() || !p.ready.empty() })
+			p.parking.parkUnless(func() bool { return done() || available() })
 			spin.reset()
 		}
 	}
-	if !p.ready.empty() {
-		p.parking.wakeOne() // The call that woke this goroutine may have been meant for a job.
-	}
 }
 
-func (p *Pool) runOne() bool {
-	j := p.ready.pop()
+func (p *Pool) runOne(priority Priority) bool {
+	j := p.ready[priority].pop()
 	if j != nil {
 		p.run(j)
 	}
 	return j != nil
 }
 
-// enqueue makes a producer that finds the ring full do some of the work itself.
+// enqueue makes a producer that finds the ring full do some of the work itself. It wakes all who are
+// parked, since not every one of them may take every job.
 func (p *Pool) enqueue(j *job) {
-	for !p.ready.push(j) {
-		if !p.runOne() {
+	for priority := j.priority; !p.ready[priority].push(j); {
+		if !p.runOne(priority) {
 			runtime.Gosched()
 		}
 	}
-	p.parking.wakeOne()
-	for p.closed.Load() && p.runOne() {
+	if p.parking.wakeAll(); p.closed.Load() {
+		p.drain()
 	}
-}
-
-// parking is where goroutines with nothing to do sleep. The count keeps the lock
-// off the path of a busy pool.
-type parking struct {
-	parked atomic.Int32
-	lock   sync.Mutex
-	wake   sync.Cond
-}
-
-func (p *parking) parkUnless(busy func() bool) {
-	p.lock.Lock()
-	p.parked.Add(1)
-	if !busy() {
-		p.wake.Wait()
-	}
-	p.parked.Add(-1)
-	p.lock.Unlock()
-}
-
-func (p *parking) wakeOne() {
-	if p.parked.Load() > 0 {
-		p.lock.Lock()
-		p.wake.Signal()
-		p.lock.Unlock()
-	}
-}
-
-func (p *parking) wakeAll() {
-	if p.parked.Load() > 0 {
-		p.lock.Lock()
-		p.wake.Broadcast()
-		p.lock.Unlock()
-	}
-}
-
-// freeList recycles records. Unlike a sync.Pool it keeps them through a
-// garbage collection, so a steady load never allocates.
-type freeList[T any] struct {
-	lock  sync.Mutex
-	spare []*T
-}
-
-func (f *freeList[T]) get() *T {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	n := len(f.spare)
-	if n == 0 {
-		return new(T)
-	}
-	record := f.spare[n-1]
-	f.spare = f.spare[:n-1]
-	return record
-}
-
-func (f *freeList[T]) put(records ...*T) {
-	f.lock.Lock()
-	f.spare = append(f.spare, records...)
-	f.lock.Unlock()
 }

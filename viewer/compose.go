@@ -197,7 +197,7 @@ func (v *Viewer) inspect() []Reading {
 	return []Reading{
 		{"part", name(part.Entity())}, {"part's mass", fmt.Sprintf("%.4g kg", part.Mass())},
 		{"body", name(b.Entity())}, {"kind", [...]string{"dynamic", "kinematic", "static"}[b.Kind()]}, {"mass", fmt.Sprintf("%.5g kg", b.Mass())},
-		{"position", fmt.Sprintf("%.2f m", b.Position())}, {"velocity", fmt.Sprintf("%.2f m/s", b.Velocity().Linear)},
-		{"force", fmt.Sprintf("%.0f N", force)}, {"why awake", b.WhyAwake().String()},
+		{"position", fmt.Sprintf("%.1f m", b.Position())}, {"velocity", fmt.Sprintf("%.1f m/s", b.Velocity().Linear)},
+		{"force", fmt.Sprintf("%.0f N", force)}, {"sleep", b.WhyAwake().String()},
 	}
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/clinker-physics/clinker/blueprint"
 
 	"math"
@@ -169,18 +171,12 @@ func (h *harbour) body(entity ecs.Entity) physics.Body {
 }
 
 // draft returns how far below the calm surface the boat reaches.
-func (h *harbour) draft() (deepest float64) {
+func (h *harbour) draft() float64 {
+	const below = 100
 	b := h.body(h.boat)
-	for part := range b.Parts() {
-		if shape, _ := part.Shape(); part.Buoyant() && part.Collides() {
-			up, reach := b.Rotation().Mul(part.Rotation()).Conjugate().Rotate(vec{0, 1, 0}), shape.Size[0]
-			if shape.Kind == components.BoxShape {
-				reach = math.Abs(up[0])*shape.Size[0] + math.Abs(up[1])*shape.Size[1] + math.Abs(up[2])*shape.Size[2]
-			}
-			deepest = max(deepest, reach-b.Position().Add(b.Rotation().Rotate(part.Position())).Y())
-		}
-	}
-	return deepest
+	up := physics.Ray{Origin: b.Position().Sub(vec{0, below, 0}), Direction: vec{0, 1, 0}}
+	hit, _ := h.engine.ShapeCast(components.Box(50, 1, 50), mgl64.Quat{}, up, physics.Filter{Accept: func(p physics.Part) bool { return p.Body() == b }})
+	return -hit.Point.Y()
 }
 
 // heel returns the angle of the mast from upright, in degrees.

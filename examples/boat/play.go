@@ -125,7 +125,7 @@ func (g *game) moveSailor() {
 func (g *game) knockOut(boat physics.Body) {
 	plank := g.view.Selected()
 	if _, there := g.engine.Part(plank.Part); !there || plank.Body != g.boat {
-		from := boat.Position().Add(boat.Rotation().Rotate(vec{0.6*float64(len(g.knocked)%4) - 1, 0.17, -5}))
+		from := boat.Position().Add(boat.Rotation().Rotate(vec{0.6*float64(len(g.knocked)%4) - 1, 0.08, -5}))
 		own := physics.Filter{Accept: func(p physics.Part) bool { return p.Body() == boat }}
 		hit, _ := g.engine.Raycast(physics.Ray{Origin: from, Direction: boat.Rotation().Rotate(vec{0, 0, 1})}, own)
 		plank = hit.Ref

@@ -172,3 +172,13 @@ func (b *Body) ClearLoads() {
 
 // Sleeping reports whether b is a dynamic body that is asleep.
 func (b *Body) Sleeping() bool { return b.Kind == Dynamic && !b.Awake }
+
+// PoseAt returns where the body was at a time from 0 to 1 in the last step. Its centre moves in a line.
+func (b *Body) PoseAt(time float64) geom.Pose {
+	if !b.Awake {
+		return b.Pose()
+	}
+	from, center := b.PreviousPose(), b.Center.Geom()
+	rotation := from.Rotation.Blend(b.Rotation.Geom(), time)
+	return geom.Pose{Position: from.Apply(center).Lerp(b.WorldCenter(), time).Sub(rotation.Rotate(center)), Rotation: rotation}
+}

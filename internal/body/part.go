@@ -121,5 +121,6 @@ func (p *Part) weigh() {
 			solid.Amount = 1 // With no shape it is a point.
 		}
 		p.moments = solid.Scaled(p.Mass / solid.Amount).Placed(&frame)
+		p.moments.Amount = p.Mass // to the last bit
 	}
 }

@@ -58,25 +58,15 @@ func (s *Sim) sweepFastBodies() {
 }
 
 func (s *Sim) rewind(b *body.Body, at stop) {
-	pose := poseAt(b, at.time)
+	pose := b.PoseAt(at.time)
 	if _, swept := slices.BinarySearchFunc(s.fast, at.on.Index, func(b *body.Body, index int32) int { return int(b.Index - index) }); !swept || !at.on.Bullet {
-		pose = at.on.Pose().Mul(poseAt(at.on, at.time).Relative(pose)) // Stay with what was hit.
+		pose = at.on.Pose().Mul(at.on.PoseAt(at.time).Relative(pose)) // Stay with what was hit.
 	}
 	b.Place(pose.Position, kernel.ToQuat(pose.Rotation.Unit()))
 	if b.Medium == nil || !b.Medium.Active { // It has not fallen for the whole tick, and must not bounce as if it had.
 		unspent := s.gravity.Scale(float64(b.GravityScale) * s.Tick * (1 - at.time))
 		b.SetVelocity(b.Linear.Geom().Sub(unspent), b.Angular.Geom())
 	}
-}
-
-// poseAt returns where a body was at a time from 0 to 1 in the last step. Its centre moves in a line.
-func poseAt(b *body.Body, time float64) geom.Pose {
-	if !b.Awake {
-		return b.Pose()
-	}
-	from, center := b.PreviousPose(), b.Center.Geom()
-	rotation := from.Rotation.Blend(b.Rotation.Geom(), time)
-	return geom.Pose{Position: from.Apply(center).Lerp(b.WorldCenter(), time).Sub(rotation.Rotate(center)), Rotation: rotation}
 }
 
 // sweeper sweeps one body at a time, in the space of each body that it may hit.
@@ -108,7 +98,7 @@ func (s *Sim) sweepRange(worker, start, end int) {
 }
 
 func (w *sweeper) seen(time float64) geom.Pose {
-	return poseAt(w.target, time).Relative(poseAt(w.mover, time))
+	return w.target.PoseAt(time).Relative(w.mover.PoseAt(time))
 }
 
 func (w *sweeper) against(s *Sim) {

@@ -21,7 +21,7 @@ type flow struct {
 func (w *worker) flood(density float64) {
 	for i := range w.bilges {
 		b := &w.bilges[i]
-		before := min(b.state.Water, b.Capacity)
+		was, before := *b.state, min(b.state.Water, b.Capacity)
 		if before > 0 {
 			w.carry(density*before, w.frame.Apply(b.center))
 		}
@@ -40,6 +40,7 @@ func (w *worker) flood(density float64) {
 			b.state.Water = after
 		}
 		w.judge(b)
+		b.written = *b.state != was
 	}
 }
 

@@ -49,6 +49,7 @@ type bilge struct {
 	level       float64 // in the world
 	center      geom.Vec3
 	surface     float64 // the area of the water's surface
+	written     bool    // The tick has changed the state.
 	justSwamped bool
 }
 

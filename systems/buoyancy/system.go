@@ -118,7 +118,11 @@ func (s *System) conclude(f *floater) {
 		f.wet, s.events.Splashes = wet, append(s.events.Splashes, Splash{f.body.Entity(), wet, f.speed})
 	}
 	for i := range f.bilges {
-		if b := &f.bilges[i]; b.justSwamped {
+		b := &f.bilges[i]
+		if b.written {
+			s.engine.Changed(b.entity)
+		}
+		if b.justSwamped {
 			b.justSwamped, s.events.Swampings = false, append(s.events.Swampings, Swamping{f.body.Entity(), i})
 		}
 	}

@@ -152,6 +152,8 @@ func (s *System) move(entity ecs.Entity) {
 	}
 	if body.Awake() {
 		w.walk()
+	} else if w.asked.Velocity != (mgl64.Vec3{}) || w.asked.Jump > 0 {
+		s.engine.Wake(entity) // Under manual sync nothing else would.
 	}
 	s.memory[entity] = w.memory
 }

@@ -36,6 +36,12 @@ type Config struct {
 	Executor  jobs.Executor
 	Splitting Splitting
 
+	// ManualSync is for worlds with very many parts or sleepers. After the first fold only the awake bodies'
+	// own entities are compared for edits, and the game names all else with [Engine.Changed].
+	ManualSync bool
+	// VerifySync, with ManualSync, reports every edit that was not named. It is slow, and meant for tests.
+	VerifySync bool
+
 	// OnProblem is called once for each new problem. If it is nil they go to log/slog.
 	OnProblem func(Problem)
 }
@@ -81,6 +87,9 @@ func (c *Config) settings() (sim.Settings, error) {
 	fault.Between("Splitting.Threshold", float64(s.Splitting.Threshold), 1, 1e19, "")
 	fault.Between("Splitting.Groups", float64(s.Splitting.Groups), 2, island.MaxGroups, "")
 	fault.Between("Splitting.MinGroup", float64(s.Splitting.MinGroup), 1, 1e19, "")
+	if c.VerifySync && !c.ManualSync {
+		fault.Fail("VerifySync", errors.New("it has nothing to verify without ManualSync"))
+	}
 	if c.Executor != nil && c.Workers != 0 {
 		fault.Fail("Workers", errors.New("it is set together with Executor, which has its own count; set one of them"))
 	}

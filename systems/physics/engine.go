@@ -1,6 +1,10 @@
 package physics
 
 import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/components"
+
 	"errors"
 	"fmt"
 	"runtime"
@@ -44,6 +48,8 @@ type session struct {
 	sim      *sim.Sim
 	ticks    uint64
 	folded   bool // Fold has run and Solve has not.
+	scanned  bool // The whole world has been read once.
+	thorough bool // The comparison of awake bodies covers all their components.
 	awake    []Body
 	problems problems
 	timing   timing
@@ -136,8 +142,20 @@ func (e *Engine) usable(world *ecs.World, call string) bool {
 // World returns the world that the engine was made for.
 func (e *Engine) World() *ecs.World { return e.world }
 
-// Spawn is [clinker.Spawn] on the engine's world.
-func (e *Engine) Spawn(values ...any) ecs.Entity { return clinker.Spawn(e.world, values...) }
+// Spawn is [clinker.Spawn] on the engine's world. It also names the new entities to [Engine.Changed].
+func (e *Engine) Spawn(values ...any) ecs.Entity {
+	isChild := func(value any) bool { _, ok := value.(clinker.Child); return ok }
+	entity := clinker.Spawn(e.world, slices.DeleteFunc(slices.Clone(values), isChild)...)
+	if e.config.ManualSync {
+		e.Changed(entity)
+	}
+	for _, value := range values {
+		if child, ok := value.(clinker.Child); ok {
+			e.Spawn(append(slices.Clip(child), components.Parent{Entity: entity})...)
+		}
+	}
+	return entity
+}
 
 // Schedule returns a new schedule of the engine's three systems, with the given force
 // systems after [ConstantForces]. Its Update is one tick.

@@ -40,20 +40,6 @@ func (f *Fold) Update(world *ecs.World) {
 // Finalize does nothing.
 func (*Fold) Finalize(*ecs.World) {}
 
-// Sync reads the game's edits without ticking, so that queries and [Engine.Body] see them.
-// No time passes and nothing moves.
-func (e *Engine) Sync() {
-	if e.usable(e.world, "Sync") {
-		e.sync()
-		e.team.Rest()
-	}
-}
-
-func (e *Engine) sync() {
-	e.watcher.Scan(e.team, e.tasks.touch)
-	e.foldTouched()
-}
-
 // listAwake fixes the bodies that force systems see in this tick.
 func (e *Engine) listAwake() {
 	awake := e.sim.ListAwake()

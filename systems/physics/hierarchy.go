@@ -7,6 +7,7 @@ import (
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/mlange-42/arche/ecs"
 )
 
@@ -18,20 +19,21 @@ type hierarchy struct {
 	queue    []uint32
 	fresh    []newcomer
 	bare     []ecs.Entity          // parents with none of our components, which no scan sees die
-	strays   []ecs.Entity          // entities whose parent has no slot to be linked into
+	strays   []ecs.Entity          // entities to try again after any edit, since no link leads to them
 	keys     map[uint64]ecs.Entity // those that the game gave
 	lastKey  uint64
 	jointsAt map[ecs.Entity][]ecs.Entity // the joints that name an entity
 }
 
 type node struct {
-	entity ecs.Entity // zero if the slot is free
-	key    uint64
-	body   *body.Body // its own: declared, or made for a collider with no body above it
-	part   *body.Part
-	link   *link
-	parent ecs.Entity
-	digest uint64 // of its components for other systems
+	entity      ecs.Entity // zero if the slot is free
+	key         uint64
+	body        *body.Body // its own: declared, or made for a collider with no body above it
+	part        *body.Part
+	link        *link
+	parent      ecs.Entity
+	fingerprint uint64 // of all its components, under manual sync
+	digest      uint64 // of its components for other systems
 	// What the parts of a declared body depend on.
 	scale   float64
 	dynamic bool
@@ -82,11 +84,15 @@ func (e *Engine) foldTouched() {
 			n.body = e.sim.NewBody(n.key, tagOf(n.entity))
 		}
 	}
-	for _, joints := range [...]bool{false, true} { // Joints come last, when their ends are known.
+	for _, last := range [...]bool{false, true} { // Joints come last, when every entity that they may name has its place.
 		for _, id := range e.queue {
 			n := &e.nodes[id]
-			if n.queued, n.spread = false, nowhere; !n.entity.IsZero() && e.world.HasUnchecked(n.entity, e.ids.joint.id) == joints {
+			switch n.queued, n.spread = false, nowhere; {
+			case n.entity.IsZero():
+			case e.world.HasUnchecked(n.entity, e.ids.joint.id) == last:
 				e.resolve(n)
+			case !last:
+				e.resolvePlace(n, &check.First{})
 			}
 		}
 	}

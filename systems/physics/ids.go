@@ -64,6 +64,7 @@ func (c *componentIDs) register(world *ecs.World) []watch.Column {
 	foreign[components.Leak](c, world, true)
 	foreign[components.Propeller](c, world, true)
 	foreign[components.Sail](c, world, true)
+	ecs.ComponentID[components.Appearance](world) // A saved world can then be loaded with no more ado.
 	return c.all
 }
 

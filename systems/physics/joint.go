@@ -89,7 +89,12 @@ func (e *Engine) resolveJoint(n *node, fault *check.First) {
 	if foundA && foundB && a.owner == b.owner {
 		fault.Fail("Joint.B", errors.New("it is on the same body as A, or neither is on a body"))
 	}
-	if fault.Err != nil || !foundA || !foundB {
+	// A body that is set aside may have no pose yet to place the joint by.
+	waits := (stated.InWorld || !stated.Rest.Set) && (a.owner != nil && e.sim.Barred(a.owner) || b.owner != nil && e.sim.Barred(b.owner))
+	if waits {
+		e.strays = append(e.strays, n.entity)
+	}
+	if fault.Err != nil || !foundA || !foundB || waits {
 		e.sim.RemoveJoint(&n.link.Joint)
 		return
 	}
@@ -117,7 +122,7 @@ func (e *Engine) jointEnd(field string, entity ecs.Entity, fault *check.First) (
 		if place.owner == nil && n.body != nil {
 			place.owner, place.pose = n.body, origin
 		}
-		return place, placed && (place.owner == nil || !e.sim.Barred(place.owner))
+		return place, placed
 	}
 	return placement{}, false
 }
@@ -174,6 +179,7 @@ func (e *Engine) markBroken() {
 	for _, j := range e.sim.Broken {
 		if entity := entityOf(j.Tag); e.world.Alive(entity) && e.ids.joint.of(e.world, entity) != nil {
 			e.ids.joint.of(e.world, entity).Broken = true
+			e.touch(entity)
 		}
 		e.sim.RemoveJoint(j)
 	}

@@ -34,14 +34,9 @@ func (e *Engine) touchMovedBodies() {
 
 func (e *Engine) compareAwake(worker, start, end int) {
 	for _, b := range e.sim.Awake()[start:end] {
-		entity := entityOf(b.Tag)
-		if e.world.Alive(entity) {
-			t, v := e.ids.transform.of(e.world, entity), e.ids.velocity.of(e.world, entity)
-			if t != nil && hasPose(b, t) && (v == nil || hasVelocity(b, v)) {
-				continue
-			}
+		if entity := entityOf(b.Tag); !e.unmoved(b) || e.thorough && e.nodes[entity.ID()].fingerprint != e.fingerprint(entity) {
+			e.workers[worker].edited = append(e.workers[worker].edited, entity)
 		}
-		e.workers[worker].edited = append(e.workers[worker].edited, entity)
 	}
 }
 

@@ -30,19 +30,44 @@ var errMassless = errors.New("the dynamic body has no mass or no inertia; give o
 // resolve reads an entity's components into the simulation, or sets it aside.
 func (e *Engine) resolve(n *node) {
 	var fault check.First
+	owner := e.resolvePlace(n, &fault)
+	if e.world.HasUnchecked(n.entity, e.ids.joint.id) {
+		e.resolveJoint(n, &fault)
+	} else {
+		e.dropJoint(n)
+	}
+	if e.config.ManualSync {
+		n.fingerprint = e.fingerprint(n.entity)
+	}
+	if digest := e.ids.digest(e.world, n.entity); digest != n.digest {
+		if n.digest = digest; owner != nil {
+			e.sim.Wake(owner)
+		}
+	}
+
+	switch old, aside := e.problems.aside[n.entity]; {
+	case fault.Err != nil:
+		e.problems.setAside(Problem{n.entity, fault.Field, fault.Err})
+	case aside && (!n.declared || !errors.Is(old.Err, errMassless)):
+		delete(e.problems.aside, n.entity)
+	}
+}
+
+// resolvePlace reads an entity as a body and as a part, and returns the body that it is on.
+func (e *Engine) resolvePlace(n *node, fault *check.First) *body.Body {
 	if err := e.keyFault(n); err != nil {
 		fault.Fail("Key.Value", err)
 	}
-	place, placed := e.locate(n, &fault)
+	place, placed := e.locate(n, fault)
 	mask := e.world.Mask(n.entity)
 	isPart := mask.ContainsAny(&e.ids.placed)
 	var spec body.Spec
 	var force components.ConstantForce
 	if isPart && placed {
-		spec, force = e.readPart(n.entity, &place, &fault), e.readForce(n.entity, &fault)
+		spec, force = e.readPart(n.entity, &place, fault), e.readForce(n.entity, fault)
 	}
 	if n.declared {
-		e.resolveBody(n, &fault)
+		e.resolveBody(n, fault)
 	}
 
 	sound := placed && fault.Err == nil
@@ -64,23 +89,7 @@ func (e *Engine) resolve(n *node) {
 		fault.Fail("ConstantForce", errors.New("there is no body to push; put it on a body or on an entity below one"))
 	}
 
-	if mask.Get(e.ids.joint.id) {
-		e.resolveJoint(n, &fault)
-	} else {
-		e.dropJoint(n)
-	}
-	if digest := e.ids.digest(e.world, n.entity); digest != n.digest {
-		if n.digest = digest; place.owner != nil {
-			e.sim.Wake(place.owner)
-		}
-	}
-
-	switch old, aside := e.problems.aside[n.entity]; {
-	case fault.Err != nil:
-		e.problems.setAside(Problem{n.entity, fault.Field, fault.Err})
-	case aside && (!n.declared || !errors.Is(old.Err, errMassless)):
-		delete(e.problems.aside, n.entity)
-	}
+	return place.owner
 }
 
 // locate walks up to the nearest body. It reports false if the entity has no place,

@@ -111,7 +111,13 @@ func TestCollisionKeepsMomentum(t *testing.T) {
 
 // heap is a large island, many small ones, compounds, water and sleepers.
 func heap(t testing.TB, config physics.Config) *physicstest.World {
-	w, r := physicstest.New(t, config), rand.New(rand.NewPCG(1, 1))
+	w := physicstest.New(t, config)
+	fillHeap(w)
+	return w
+}
+
+func fillHeap(w *physicstest.World) {
+	r := rand.New(rand.NewPCG(1, 1))
 	floor(w)
 	w.Spawn(c.Water{Level: 0.7})
 	shapes := []c.Shape{cube, c.Sphere(0.5), c.Capsule(0.3, 0.2)}
@@ -124,7 +130,6 @@ func heap(t testing.TB, config physics.Config) *physicstest.World {
 		}
 	}
 	crate(w, vec{-3, 1, 3}, kinematic, c.Velocity{Linear: vec{2, 0, 0}, Angular: vec{0, 1, 0}})
-	return w
 }
 
 func TestSameBitsForAnyWorkerCountAndKernel(t *testing.T) {

@@ -81,15 +81,17 @@ func New(world *ecs.World, columns []Column, workers int) *Watcher {
 func (w *Watcher) Close() { w.world.Cache().Unregister(&w.filter) }
 
 // Forget makes every entity new again.
-func (w *Watcher) Forget() { w.tables, w.rows = nil, nil }
+func (w *Watcher) Forget() {
+	w.tables, w.rows, w.entities, w.blocks = nil, nil, nil, nil
+	clear(w.workers)
+}
 
 // Scan calls changed, in no fixed order, for each entity that was spawned, edited or
 // removed since the last scan. It also calls it for some that only moved in memory.
 func (w *Watcher) Scan(team *jobs.Team, changed func(ecs.Entity)) {
-	w.listEntities()
 	w.blocks = w.blocks[:0]
 	used := 0
-	for rest := w.entities; len(rest) > 0; used++ {
+	for rest := w.Entities(); len(rest) > 0; used++ {
 		t := w.tableFor(used, w.world.Mask(rest[0]))
 		t.align(w.world, rest, changed)
 		const rowsPerBlock = 64
@@ -122,13 +124,15 @@ func (w *Watcher) Scan(team *jobs.Team, changed func(ecs.Entity)) {
 	}
 }
 
-func (w *Watcher) listEntities() {
+// Entities returns the watched entities in query order. The list is good until the next call or scan.
+func (w *Watcher) Entities() []ecs.Entity {
 	query := w.world.Query(&w.filter)
 	entities := slices.Grow(w.entities[:0], query.Count())[:query.Count()]
 	for i := 0; query.Next(); i++ {
 		entities[i] = query.Entity()
 	}
 	w.entities = entities
+	return entities
 }
 
 // tableFor moves a table with the given mask to position i, or makes one there.

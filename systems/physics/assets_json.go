@@ -1,0 +1,91 @@
+package physics
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const assetsVersion = 1
+
+type storedAssets struct {
+	Version int
+	Slots   []storedGeometry
+}
+
+// storedGeometry is what its constructor takes. It is a height field if it has Heights, else a mesh if it
+// has Triangles, else a hull if it has Points, and else a free slot.
+type storedGeometry struct {
+	Generation uint32
+	Points     []mgl64.Vec3 `json:",omitempty"`
+	Triangles  [][3]int     `json:",omitempty"`
+	Heights    []float32    `json:",omitempty"`
+	Columns    int          `json:",omitempty"`
+	Spacing    float64      `json:",omitempty"`
+}
+
+func (g *Geometry) stored() (s storedGeometry) {
+	if g == nil {
+		return s
+	}
+	if mesh := g.shape.Mesh; mesh != nil && mesh.Field.Heights != nil {
+		return storedGeometry{Heights: mesh.Field.Heights, Columns: mesh.Field.Columns, Spacing: mesh.Field.Spacing}
+	}
+	points, faces := g.Surface()
+	for i := 0; i < len(faces) && g.shape.Mesh != nil; i++ {
+		s.Triangles = append(s.Triangles, [3]int{int(faces[i][0]), int(faces[i][1]), int(faces[i][2])})
+	}
+	s.Points = points
+	return s
+}
+
+func (s *storedGeometry) build() (*Geometry, error) {
+	switch {
+	case s.Heights != nil:
+		return NewHeightField(s.Heights, s.Columns, s.Spacing)
+	case s.Triangles != nil:
+		return NewMesh(s.Points, s.Triangles)
+	case s.Points != nil:
+		return NewHull(s.Points)
+	}
+	return nil, nil
+}
+
+// MarshalJSON saves all geometry under its handles.
+func (a *Assets) MarshalJSON() ([]byte, error) {
+	stored := storedAssets{Version: assetsVersion}
+	for _, slot := range a.slots {
+		s := slot.geometry.stored()
+		s.Generation = slot.generation
+		stored.Slots = append(stored.Slots, s)
+	}
+	return json.Marshal(stored)
+}
+
+// UnmarshalJSON loads geometry into an engine that has none. On an error it changes nothing.
+func (a *Assets) UnmarshalJSON(text []byte) error {
+	var stored storedAssets
+	switch err := json.Unmarshal(text, &stored); {
+	case err != nil:
+		return fmt.Errorf("physics: assets: %w", err)
+	case stored.Version != assetsVersion:
+		return fmt.Errorf("physics: assets: they are of version %d, and this release reads version %d", stored.Version, assetsVersion)
+	case len(a.handles) > 0:
+		return errors.New("physics: assets: the engine has geometry already, whose handles would clash; load into a new one")
+	}
+	loaded := newAssets()
+	for i, s := range stored.Slots {
+		g, err := s.build()
+		if err != nil {
+			return fmt.Errorf("geometry %d: %w", i, err)
+		}
+		if loaded.slots = append(loaded.slots, asset{g, s.Generation}); g != nil {
+			loaded.handles[g.identity()] = components.Handle{Index: uint32(i), Generation: s.Generation}
+		}
+	}
+	*a = *loaded
+	return nil
+}

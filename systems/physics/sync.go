@@ -1,0 +1,95 @@
+package physics
+
+import (
+	"errors"
+	"hash/maphash"
+	"math"
+	"unsafe"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Sync reads the game's edits without ticking, so that queries and [Engine.Body] see them.
+// No time passes and nothing moves.
+func (e *Engine) Sync() {
+	if e.usable(e.world, "Sync") {
+		e.sync()
+		e.team.Rest()
+	}
+}
+
+// Changed names entities that the game has spawned, edited or removed, for Config.ManualSync. Without
+// that it is never needed, and does no harm.
+func (e *Engine) Changed(entities ...ecs.Entity) {
+	e.attach()
+	e.touched = append(e.touched, entities...)
+}
+
+// sync feeds one queue of touched entities, whichever way they are found.
+func (e *Engine) sync() {
+	if !e.config.ManualSync || !e.scanned {
+		if e.watcher.Scan(e.team, e.tasks.touch); e.config.ManualSync {
+			e.watcher.Forget()
+		}
+		e.scanned = true
+		e.foldTouched()
+		return
+	}
+	e.thorough = true
+	e.touchMovedBodies()
+	e.thorough = false
+	if e.foldTouched(); e.config.VerifySync {
+		e.verify()
+	}
+}
+
+// fingerprint digests the bytes of an entity's components, but for a body's pose and velocity.
+func (e *Engine) fingerprint(entity ecs.Entity) (sum uint64) {
+	mask := e.world.Mask(entity)
+	for i, c := range e.ids.all {
+		switch {
+		case !mask.Get(c.ID):
+			continue
+		case c.ID == e.ids.transform.id && mask.Get(e.ids.body.id):
+			sum += math.Float64bits(e.ids.transform.of(e.world, entity).Scale)
+		case c.ID != e.ids.velocity.id && c.Size > 0:
+			sum += maphash.Bytes(seed, unsafe.Slice((*byte)(e.world.GetUnchecked(entity, c.ID)), c.Size))
+		}
+		sum = sum*31 + uint64(i)
+	}
+	return sum
+}
+
+// unmoved reports whether a body's entity is alive and has the pose and velocity that the engine gave it.
+func (e *Engine) unmoved(b *body.Body) bool {
+	entity := entityOf(b.Tag)
+	if !e.world.Alive(entity) {
+		return false
+	}
+	t, v := e.ids.transform.of(e.world, entity), e.ids.velocity.of(e.world, entity)
+	return t != nil && hasPose(b, t) && (v == nil || hasVelocity(b, v))
+}
+
+// verify reports the edits that the game did not name, and then reads them.
+func (e *Engine) verify() {
+	unnamed := func(entity ecs.Entity, how string) {
+		e.Report(entity, "Changed", errors.New("the entity was "+how+" without being named to Engine.Changed"))
+		e.touch(entity)
+	}
+	for _, entity := range e.watcher.Entities() {
+		if n := e.node(entity); n == nil {
+			unnamed(entity, "spawned")
+		}
+	}
+	for i := range e.nodes {
+		switch n := &e.nodes[i]; {
+		case n.entity.IsZero():
+		case !e.world.Alive(n.entity):
+			unnamed(n.entity, "removed")
+		case n.fingerprint != e.fingerprint(n.entity), n.declared && n.body.Present && !e.unmoved(n.body):
+			unnamed(n.entity, "edited")
+		}
+	}
+	e.foldTouched()
+}
