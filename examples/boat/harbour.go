@@ -126,8 +126,8 @@ func (h *harbour) walk(velocity vec) {
 	clinker.Get[components.Character](&h.world, h.sailor).Velocity = velocity
 }
 
-func (h *harbour) dropCrate(at vec) ecs.Entity {
-	return h.engine.Spawn(components.Body{}, components.Transform{Position: at}, components.Box(0.25, 0.25, 0.25),
+func (h *harbour) dropCrate(at vec) {
+	h.engine.Spawn(components.Body{}, components.Transform{Position: at}, components.Box(0.25, 0.25, 0.25),
 		components.Collider{}, components.Mass{Density: 400}, components.Buoyant{}, look("crate", 0xd2a868))
 }
 

@@ -132,7 +132,7 @@ func (n *narrow) meet(p *Pair, touch *Touch) {
 			return
 		}
 	}
-	gap := math.Inf(1)
+	var gap float64
 	if a.Shape.IsConvex() {
 		hint := touch.Normal
 		if sole {
