@@ -162,8 +162,8 @@ func (v *Viewer) receive(ctx context.Context, c *client, socket *websocket.Conn)
 		}
 		select {
 		case c.commands <- command:
-		case <-ctx.Done():
-			return ctx.Err()
+		default: // Waiting here for a stalled game would hide that the browser has gone.
+			return refusal{"too many commands are waiting for a tick"}
 		}
 	}
 }
