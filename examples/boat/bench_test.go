@@ -16,6 +16,7 @@ func underWay(b *testing.B, waves float64) *harbour {
 		b.Fatal(err)
 	}
 	b.Cleanup(h.engine.Close)
+	h.world.RemoveEntity(h.shore) // A long run would otherwise end aground, and time that.
 	h.drive(1500)
 	h.raiseSea(waves)
 	for range 300 {

@@ -26,6 +26,7 @@ type harbour struct {
 
 	design
 	ground, cone components.Shape
+	shore        ecs.Entity
 
 	sea, boat, tiller, sailor, platform ecs.Entity
 	propellers                          []ecs.Entity

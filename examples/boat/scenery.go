@@ -57,7 +57,7 @@ func (h *harbour) spawnShore() {
 		stretched.Size = vec{radius, height, radius}
 		return stretched
 	}
-	h.engine.Spawn(components.At(0, 0, 25), h.ground, components.Collider{}, components.Appearance{Name: components.NameOf("shore")})
+	h.shore = h.engine.Spawn(components.At(0, 0, 25), h.ground, components.Collider{}, components.Appearance{Name: components.NameOf("shore")})
 	land := []any{components.Body{Kind: components.Static}}
 	for i := range 160 {
 		x, z := 140*math.Mod(0.7549*float64(i), 1)-70, 10+60*math.Mod(0.5698*float64(i), 1)
