@@ -1,0 +1,94 @@
+package clinker_test
+
+import (
+	"encoding/binary"
+	"hash/fnv"
+	"testing"
+
+	c "github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/character"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+type vec = mgl64.Vec3
+
+// The scene's own arithmetic is exact, in halves and quarters, so that fusing it changes nothing.
+
+func loose(w *physicstest.World, at c.Transform, values ...any) ecs.Entity {
+	return w.Spawn(append(values, at, c.Body{}, c.Collider{}, c.Mass{Density: 600}, c.Buoyant{})...)
+}
+
+// spawnBeach drops every convex shape onto a bumpy slope that runs into the water.
+func spawnBeach(t *testing.T, w *physicstest.World) {
+	const side = 17
+	heights := make([]float32, side*side)
+	for i := range heights {
+		heights[i] = float32(i%side-side/2)/4 + float32(i*i%3)/8
+	}
+	ground, err := physics.NewHeightField(heights, side, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rock, err := physics.NewHull([]vec{{0.4, 0, 0}, {-0.3, 0.1, 0.2}, {0, 0.4, -0.1}, {0.1, -0.3, 0.3}, {-0.1, -0.2, -0.4}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.Spawn(c.At(0, 0, 0), w.Engine.AddGeometry(ground), c.Collider{})
+	shapes := []c.Shape{c.Box(0.3, 0.2, 0.3), c.Sphere(0.3), c.Capsule(0.2, 0.2), c.Cylinder(0.3, 0.2), c.Wedge(0.3, 0.3, 0.3), w.Engine.AddGeometry(rock)}
+	for i := range 125 {
+		loose(w, c.At(float64(i%5)*0.75-1, float64(i/25)+1.5, float64(i/5%5)*0.75), shapes[i%len(shapes)])
+	}
+	loose(w, c.At(3, 9, -4), c.Sphere(0.05), c.Velocity{Linear: vec{5, -150, 0}})
+}
+
+// spawnBoat launches a leaking tub under power and sail, with a sailor aboard and floats in tow on each kind of joint.
+func spawnBoat(w *physicstest.World) (boat ecs.Entity) {
+	plank := func(at c.Transform, shape c.Shape) clinker.Child {
+		return clinker.Child{at, shape, c.Collider{}, c.Mass{Density: 600}, c.Buoyant{}}
+	}
+	boat = w.Spawn(c.Body{}, c.At(-30, 0, 0), c.Hollow{}, plank(c.At(0, -0.25, 0), c.Box(2, 0.05, 1)),
+		plank(c.At(0, 0.25, 1), c.Box(2, 0.5, 0.05)), plank(c.At(0, 0.25, -1), c.Box(2, 0.5, 0.05)),
+		plank(c.At(2, 0.25, 0), c.Box(0.05, 0.5, 1)), plank(c.At(-2, 0.25, 0), c.Box(0.05, 0.5, 1)),
+		clinker.Child{c.At(1, -0.2, 0), c.Leak{Area: 0.01}},
+		clinker.Child{c.At(-2, -0.3, 0), c.Propeller{Thrust: vec{500, 0, 0}}}, clinker.Child{c.At(0, 2, 0), c.Sail{Area: 2}})
+	character.Spawn(w.Engine, vec{-30, 0, 0}, c.Character{Velocity: vec{0.3, 0, 0.1}})
+
+	ahead, up, across := boat, vec{0, 1, 0}, vec{0, 0, 1}
+	for i := range 6 {
+		x := -33 - float64(i)
+		float, between := loose(w, c.At(x, 0, 0), c.Box(0.3, 0.2, 0.3)), vec{x + 0.5, 0, 0}
+		w.Spawn([]c.Joint{
+			c.Distance(ahead, float, vec{x + 1, 0, 0}, vec{x, 0, 0}, c.Freedom{Limit: c.Between(0, 1)}),
+			c.Ball(ahead, float, between), c.Hinge(ahead, float, between, up), c.Weld(ahead, float, between),
+			c.Slider(ahead, float, between, across), c.Wheel(ahead, float, vec{x, 0, 0}, up, across),
+		}[i])
+		ahead = float
+	}
+	return boat
+}
+
+// TestSameBitsOnEveryTick logs a hash of every tick's state, which .ci/bits compares across architectures.
+func TestSameBitsOnEveryTick(t *testing.T) {
+	history := func(workers int) uint64 {
+		w := physicstest.New(t, physics.Config{Workers: workers})
+		w.Spawn(c.Water{Waves: buoyancy.Sea(0.3, 1), Current: vec{0.2, 0, 0.1}})
+		w.Spawn(c.Wind{Velocity: vec{3, 0, 5}})
+		spawnBeach(t, w)
+		boat, sum := spawnBoat(w), fnv.New64a()
+		w.During(3, func() { _, _ = sum.Write(binary.LittleEndian.AppendUint64(nil, w.Engine.Hash())) })
+		if bilges := w.Buoyancy.Compartments(boat); len(bilges) == 0 || bilges[0].Water == 0 {
+			t.Error("the boat has taken no water, so flooding is not covered")
+		}
+		return sum.Sum64()
+	}
+	alone, shared := history(1), history(3)
+	if alone != shared {
+		t.Errorf("one worker gives %x and three give %x", alone, shared)
+	}
+	t.Logf("history %016x", alone)
+}
