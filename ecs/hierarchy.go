@@ -24,7 +24,7 @@ func ancestry(world *ecs.World, entity ecs.Entity) (line []ecs.Entity) {
 }
 
 func split(t *components.Transform) (pose geom.Pose, scale float64) {
-	rotation := geom.Quat{X: t.Rotation.V[0], Y: t.Rotation.V[1], Z: t.Rotation.V[2], W: t.Rotation.W}
+	rotation := geom.Q(t.Rotation.W, t.Rotation.V)
 	return geom.Pose{Position: geom.V(t.Position), Rotation: rotation.Unit()}, cmp.Or(t.Scale, 1)
 }
 

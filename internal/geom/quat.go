@@ -97,3 +97,6 @@ func (m *Mat3) SetRotation(q Quat) {
 	wx, wy, wz := float64(q.W*x), float64(q.W*y), float64(q.W*z)
 	m.X, m.Y, m.Z = Vec3{1 - yy - zz, xy + wz, xz - wy}, Vec3{xy - wz, 1 - xx - zz, yz + wx}, Vec3{xz + wy, yz - wx, 1 - xx - yy}
 }
+
+// Q makes a rotation from the fields of a quaternion such as an mgl64.Quat.
+func Q(w float64, v [3]float64) Quat { return Quat{X: v[0], Y: v[1], Z: v[2], W: w} }

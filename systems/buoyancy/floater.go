@@ -109,7 +109,7 @@ func (f *floater) hull() *hydro.Hull {
 }
 
 func poseOf(position mgl64.Vec3, q mgl64.Quat) geom.Pose {
-	return geom.Pose{Position: geom.V(position), Rotation: geom.Quat{X: q.V[0], Y: q.V[1], Z: q.V[2], W: q.W}}
+	return geom.Pose{Position: geom.V(position), Rotation: geom.Q(q.W, q.V)}
 }
 
 func frameOf(b physics.Body) geom.Frame { return poseOf(b.Position(), b.Rotation()).Frame() }

@@ -175,5 +175,5 @@ func (s *System) State(entity ecs.Entity) (State, bool) {
 
 func poseOf(b physics.Body) geom.Pose {
 	q := b.Rotation()
-	return geom.Pose{Position: geom.V(b.Position()), Rotation: geom.Quat{X: q.V[0], Y: q.V[1], Z: q.V[2], W: q.W}}
+	return geom.Pose{Position: geom.V(b.Position()), Rotation: geom.Q(q.W, q.V)}
 }

@@ -23,7 +23,7 @@ const (
 	maxDensity = 1e9  // kg/m³
 )
 
-func toQuat(q mgl64.Quat) geom.Quat   { return geom.Quat{X: q.V[0], Y: q.V[1], Z: q.V[2], W: q.W} }
+func toQuat(q mgl64.Quat) geom.Quat   { return geom.Q(q.W, q.V) }
 func fromQuat(q geom.Quat) mgl64.Quat { return mgl64.Quat{W: q.W, V: q.Vec().Array()} }
 
 func fromSym(s geom.Sym3) mgl64.Mat3 {
