@@ -101,7 +101,18 @@ func (b browser) eval(expression string) string {
 
 func (b browser) until(condition string) {
 	b.t.Helper()
-	for deadline := time.Now().Add(90 * time.Second); b.eval(condition) != "true"; time.Sleep(100 * time.Millisecond) {
+	b.repeat(condition, func() { time.Sleep(100 * time.Millisecond) })
+}
+
+// tapUntil presses a key about once a second.
+func (b browser) tapUntil(code, condition string) {
+	b.t.Helper()
+	b.repeat(condition, func() { b.tap(code); time.Sleep(time.Second) })
+}
+
+func (b browser) repeat(condition string, wait func()) {
+	b.t.Helper()
+	for deadline := time.Now().Add(90 * time.Second); b.eval(condition) != "true"; wait() {
 		if time.Now().After(deadline) {
 			b.t.Fatalf("still not true: %s\n%s", condition, b.eval("document.body.innerText"))
 		}
@@ -112,12 +123,9 @@ func (b browser) key(event, code string) {
 	b.eval(fmt.Sprintf(`dispatchEvent(new KeyboardEvent(%q, {code: %q}))`, event, code))
 }
 
-func (b browser) tap(codes ...string) {
-	for _, code := range codes {
-		b.key("keydown", code)
-		b.key("keyup", code)
-		time.Sleep(150 * time.Millisecond)
-	}
+func (b browser) tap(code string) {
+	b.key("keydown", code)
+	b.key("keyup", code)
 }
 
 // picture also saves the screenshot, if SCREENSHOTS names a folder.
@@ -209,21 +217,25 @@ func TestBoatCanBePlayed(t *testing.T) {
 	b.eval(`by("pause").click()`)
 	b.do(chromedp.MouseClickXY(640, 5))
 
-	b.tap("KeyE", "KeyE", "KeyC")
+	// The boat sails in real time however slowly the page draws, and in the end would run aground. So
+	// each trial starts from the dock, and waits for something that lasts.
 	b.key("keydown", "ArrowUp")
-	b.until(`reading("speed") > 3`)
+	b.until(`reading("speed") > 2`)
+	b.key("keyup", "ArrowUp")
+	b.tapUntil("KeyE", `reading("waves") > 0.2`)
+	b.tap("KeyC")
 	if share := changed(moored, b.picture("driven")); share < 0.02 {
 		t.Errorf("only %.3f of the picture changed", share)
 	}
-	b.key("keyup", "ArrowUp")
-	b.tap("KeyX", "KeyX", "KeyX", "KeyX")
-	b.until(`reading("water aboard") > 0.5`)
+	const moorings = `reading("waves") === 0 && reading("heel") < 5 && reading("water aboard") === 0 && by("problems-section").hidden`
+	b.tapUntil("KeyR", moorings)
+	b.tapUntil("KeyX", `reading("water aboard") > 0.1`)
 	b.picture("leaking")
-	b.tap("KeyB", "KeyL", "KeyL", "KeyL", "KeyL")
-	b.until(`reading("heel") > 80`)
+	b.tap("KeyB")
+	b.tapUntil("KeyR", moorings)
+	b.tapUntil("KeyL", `reading("heel") > 80`)
 	b.picture("capsized")
-	b.tap("KeyR")
-	b.until(`reading("heel") < 5 && reading("water aboard") === 0 && by("problems-section").hidden`)
+	b.tapUntil("KeyR", moorings)
 
 	stop()
 	b.until(`!by("notice").hidden`)
