@@ -122,3 +122,9 @@ func (w *World) Body(entity ecs.Entity) physics.Body {
 	}
 	return b
 }
+
+// TakeProblems returns the problems that have been reported and not yet claimed, and claims them.
+func (w *World) TakeProblems() (taken []physics.Problem) {
+	taken, w.problems = w.problems, nil
+	return taken
+}

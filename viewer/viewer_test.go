@@ -160,3 +160,32 @@ func TestLinesShowContactsAndJoints(t *testing.T) {
 		r.Want("lines", float64(len(Lines(r.Engine, r.Buoyancy, overlay, nil))), float64(want), 0)
 	}
 }
+
+// FuzzCommands sends each line as a browser would, and wants every frame to be readable.
+func FuzzCommands(f *testing.F) {
+	f.Add(`{"type":"pause","on":true}` + "\n" + `{"type":"step"}`)
+	f.Add(`{"type":"overlays","overlays":127}` + "\n" + `{"type":"pick","origin":[1,9,0],"toward":[0,-1,0]}`)
+	f.Add(`{"type":"keys","held":["KeyW"],"heading":1}` + "\n" + `{"type":"keys","held":null}` + "\n[")
+	f.Fuzz(func(t *testing.T, lines string) {
+		r := &rig{World: physicstest.New(t, physics.Config{Workers: 1})}
+		r.Spawn(c.Plane(), c.Collider{})
+		r.crate(0.5)
+		view := New(r.Engine, r.Schedule, Config{Water: r.Buoyancy, Keys: testKeys})
+		browser := &client{commands: make(chan command, 1), spare: make(chan *frame, 1), frames: make(chan *frame, 1)}
+		browser.spare <- new(frame)
+		view.attach(browser)
+		for line := range strings.Lines(lines) {
+			command, err := parseCommand([]byte(line), testKeys)
+			if err != nil {
+				continue
+			}
+			browser.commands <- command
+			view.Update(r.World.World)
+			sent := <-browser.frames
+			if _, err := json.Marshal(sent.header); err != nil {
+				t.Fatal(err)
+			}
+			browser.spare <- sent
+		}
+	})
+}

@@ -90,10 +90,10 @@ func (p *Part) Bounds() geom.Box {
 	return p.Shape.Bounds(&frame)
 }
 
-// Box is [Part.Bounds], from the body's tree if the part is in one.
+// Box is [Part.Bounds] as the body's tree has it, or would have.
 func (p *Part) Box() geom.Box {
 	if p.leaf == 0 {
-		return p.Bounds()
+		return new(bvh.Round(p.Bounds())).Geom()
 	}
 	return p.Body.tree.Box(p.leaf).Geom()
 }

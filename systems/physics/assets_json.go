@@ -28,15 +28,18 @@ type storedGeometry struct {
 }
 
 func (g *Geometry) stored() (s storedGeometry) {
-	if g == nil {
+	switch {
+	case g == nil:
 		return s
-	}
-	if mesh := g.shape.Mesh; mesh != nil && mesh.Field.Heights != nil {
-		return storedGeometry{Heights: mesh.Field.Heights, Columns: mesh.Field.Columns, Spacing: mesh.Field.Spacing}
+	case g.shape.Hull != nil:
+		return storedGeometry{Points: g.points}
+	case g.shape.Mesh.Field.Heights != nil:
+		field := &g.shape.Mesh.Field
+		return storedGeometry{Heights: field.Heights, Columns: field.Columns, Spacing: field.Spacing}
 	}
 	points, faces := g.Surface()
-	for i := 0; i < len(faces) && g.shape.Mesh != nil; i++ {
-		s.Triangles = append(s.Triangles, [3]int{int(faces[i][0]), int(faces[i][1]), int(faces[i][2])})
+	for _, face := range faces {
+		s.Triangles = append(s.Triangles, [3]int{int(face[0]), int(face[1]), int(face[2])})
 	}
 	s.Points = points
 	return s

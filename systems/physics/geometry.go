@@ -21,7 +21,10 @@ const (
 
 // Geometry is a convex hull, a triangle mesh or a height field. It never changes, so it can be
 // built on any goroutine and shared by any number of engines. [Engine.AddGeometry] makes it a Shape.
-type Geometry struct{ shape shape.Shape }
+type Geometry struct {
+	shape  shape.Shape
+	points []mgl64.Vec3 // from which a hull can be built again, bit for bit
+}
 
 // NewHull returns the convex hull of some points, which may repeat, lie inside or be coplanar.
 func NewHull(points []mgl64.Vec3) (*Geometry, error) {
@@ -32,7 +35,13 @@ func NewHull(points []mgl64.Vec3) (*Geometry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("physics: hull: %w", err)
 	}
-	return &Geometry{shape.Shape{Kind: shape.Polytope, Hull: hull}}, nil
+	g := &Geometry{shape.Shape{Kind: shape.Polytope, Hull: hull}, nil}
+	if len(points) > MaxHullVertices { // Too many to keep, so it becomes the hull of its own vertices.
+		vertices, _ := g.Surface()
+		return NewHull(vertices)
+	}
+	g.points = slices.Clone(points)
+	return g, nil
 }
 
 // NewMesh returns a surface of triangles, each given by three indices into vertices that run
@@ -57,7 +66,7 @@ func NewMesh(vertices []mgl64.Vec3, triangles [][3]int) (*Geometry, error) {
 	if mesh.Len() == 0 {
 		return nil, fmt.Errorf("physics: mesh: none of its %d triangles has any area", len(triangles))
 	}
-	return &Geometry{shape.Shape{Kind: shape.Surface, Mesh: mesh}}, nil
+	return &Geometry{shape: shape.Shape{Kind: shape.Surface, Mesh: mesh}}, nil
 }
 
 // NewHeightField returns ground that is centred on its origin and faces up. heights holds rows of
@@ -76,7 +85,7 @@ func NewHeightField(heights []float32, columns int, spacing float64) (*Geometry,
 		err = fmt.Errorf("height %d is %g; it must be a number within ±%g m", bad, heights[bad], float64(body.MaxSize))
 	default:
 		field := shape.HeightField{Heights: slices.Clone(heights), Columns: columns, Rows: rows, Spacing: spacing}
-		return &Geometry{shape.Shape{Kind: shape.Surface, Mesh: shape.NewHeightField(field)}}, nil
+		return &Geometry{shape: shape.Shape{Kind: shape.Surface, Mesh: shape.NewHeightField(field)}}, nil
 	}
 	return nil, fmt.Errorf("physics: height field: %w", err)
 }
