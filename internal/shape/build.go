@@ -26,9 +26,8 @@ func BuildHull(points []geom.Vec3) (*Hull, error) {
 	if len(points) < 4 {
 		return nil, errors.New("a hull needs at least 4 points")
 	}
-	b := hullBuilder{original: map[geom.Vec3]geom.Vec3{}}
-	b.snap(points)
-	if !b.shell.Start(func(direction geom.Vec3) geom.Vec3 { return b.farthest(direction) }) || b.thin() {
+	b := hullBuilder{points: points, original: map[geom.Vec3]geom.Vec3{}}
+	if !b.snap(squared(points)) || !b.shell.Start(func(direction geom.Vec3) geom.Vec3 { return b.farthest(direction) }) || b.thin() {
 		return nil, errors.New("the points lie in one plane or on one line, so the hull has no volume")
 	}
 	b.assign(b.shell.Triangles, func(*candidate) bool { return true })
@@ -56,15 +55,38 @@ type candidate struct {
 	index  int
 }
 
-func (b *hullBuilder) snap(points []geom.Vec3) {
+// squared turns a cloud that is thin and lies at a slant into its own axes. The lattice fits the cloud's
+// box, and in the world's it would be too coarse for the cloud's sharp edges.
+func squared(points []geom.Vec3) []geom.Vec3 {
+	var first Shell
+	first.Start(func(direction geom.Vec3) geom.Vec3 {
+		return slices.MaxFunc(points, func(p, q geom.Vec3) int { return cmp.Compare(p.Dot(direction), q.Dot(direction)) })
+	})
+	length, normal := first.Points[1].Sub(first.Points[0]).Unit(), first.Triangles[0].Plane.Normal.Unit()
+	axes, turned := geom.Mat3{X: length, Y: normal.Cross(length), Z: normal}, make([]geom.Vec3, len(points))
+	for i, p := range points {
+		turned[i] = axes.Unapply(p.Sub(points[0]))
+	}
+	if own, world := geom.Enclose(turned).Half(), geom.Enclose(points).Half(); 8*own.X*own.Y*own.Z < world.X*world.Y*world.Z {
+		return turned
+	}
+	return points
+}
+
+// snap puts the points on the lattice, and reports false if their thickness is no more than rounding.
+func (b *hullBuilder) snap(points []geom.Vec3) bool {
 	bounds := geom.Enclose(points)
-	center, half := bounds.Center(), bounds.Half().Max(geom.Splat(1e-9))
+	center, half := bounds.Center(), bounds.Half()
+	if half.Least() <= max(1e-9, 1e-6*half.Greatest()) {
+		return false
+	}
 	scale := geom.Vec3{X: lattice / half.X, Y: lattice / half.Y, Z: lattice / half.Z}
-	b.points, b.outside = points, make([]candidate, len(points))
+	b.outside = make([]candidate, len(points))
 	for i, p := range points {
 		p = p.Sub(center).Mul(scale).Add(geom.Splat(0.5))
 		b.outside[i] = candidate{at: geom.Vec3{X: math.Floor(p.X), Y: math.Floor(p.Y), Z: math.Floor(p.Z)}, index: i}
 	}
+	return true
 }
 
 func (b *hullBuilder) farthest(direction geom.Vec3) geom.Vec3 {

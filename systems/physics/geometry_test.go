@@ -30,6 +30,7 @@ func FuzzGeometry(f *testing.F) {
 		f.Add(data, 0.01, 0.7, 900.0)
 		f.Add(data, math.NaN(), 0.0, 0.0)
 	}
+	f.Add([]byte("xx\x8fX\aA\xaa0\x98x9\x03  \xca"), 0.0005, 0.7, 4500.0) // a thin plate at a slant
 	f.Fuzz(func(t *testing.T, data []byte, stretch, shear, shift float64) {
 		points, triangles, heights := cloud(data, stretch, shear, shift), [][3]int{}, []float32{}
 		for i, p := range points {
