@@ -2,6 +2,7 @@ package clinker_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"hash/fnv"
 	"testing"
 
@@ -46,16 +47,23 @@ func spawnBeach(t *testing.T, w *physicstest.World) {
 	loose(w, c.At(3, 9, -4), c.Sphere(0.05), c.Velocity{Linear: vec{5, -150, 0}})
 }
 
+func timber(at c.Transform, shape c.Shape) clinker.Child {
+	return clinker.Child{at, shape, c.Collider{}, c.Mass{Density: 600}, c.Buoyant{}}
+}
+
+func tub() []any {
+	return []any{
+		c.Body{}, c.Hollow{}, timber(c.At(0, -0.25, 0), c.Box(2, 0.05, 1)),
+		timber(c.At(0, 0.25, 1), c.Box(2, 0.5, 0.05)), timber(c.At(0, 0.25, -1), c.Box(2, 0.5, 0.05)),
+		timber(c.At(2, 0.25, 0), c.Box(0.05, 0.5, 1)), timber(c.At(-2, 0.25, 0), c.Box(0.05, 0.5, 1)),
+	}
+}
+
 // spawnBoat launches a leaking tub under power and sail, with a sailor aboard and floats in tow on each kind of joint.
 func spawnBoat(w *physicstest.World) (boat ecs.Entity) {
-	plank := func(at c.Transform, shape c.Shape) clinker.Child {
-		return clinker.Child{at, shape, c.Collider{}, c.Mass{Density: 600}, c.Buoyant{}}
-	}
-	boat = w.Spawn(c.Body{}, c.At(-30, 0, 0), c.Hollow{}, plank(c.At(0, -0.25, 0), c.Box(2, 0.05, 1)),
-		plank(c.At(0, 0.25, 1), c.Box(2, 0.5, 0.05)), plank(c.At(0, 0.25, -1), c.Box(2, 0.5, 0.05)),
-		plank(c.At(2, 0.25, 0), c.Box(0.05, 0.5, 1)), plank(c.At(-2, 0.25, 0), c.Box(0.05, 0.5, 1)),
+	boat = w.Spawn(append(tub(), c.At(-30, 0, 0),
 		clinker.Child{c.At(1, -0.2, 0), c.Leak{Area: 0.01}},
-		clinker.Child{c.At(-2, -0.3, 0), c.Propeller{Thrust: vec{500, 0, 0}}}, clinker.Child{c.At(0, 2, 0), c.Sail{Area: 2}})
+		clinker.Child{c.At(-2, -0.3, 0), c.Propeller{Thrust: vec{500, 0, 0}}}, clinker.Child{c.At(0, 2, 0), c.Sail{Area: 2}})...)
 	character.Spawn(w.Engine, vec{-30, 0, 0}, c.Character{Velocity: vec{0.3, 0, 0.1}})
 
 	ahead, up, across := boat, vec{0, 1, 0}, vec{0, 0, 1}
@@ -83,6 +91,13 @@ func TestSameBitsOnEveryTick(t *testing.T) {
 		w.During(3, func() { _, _ = sum.Write(binary.LittleEndian.AppendUint64(nil, w.Engine.Hash())) })
 		if bilges := w.Buoyancy.Compartments(boat); len(bilges) == 0 || bilges[0].Water == 0 {
 			t.Error("the boat has taken no water, so flooding is not covered")
+		}
+		_, _ = sum.Write(must(save(t, w).MarshalBinary()))
+		for seed := range uint64(3) { // These bring in sensors, kinematic bodies, bullets, merging and splitting.
+			b := newBuilder(t, physics.Config{Workers: workers})
+			b.spawnShore()
+			b.script = randomScript(seed, 600)
+			_, _ = fmt.Fprint(sum, b.play(t))
 		}
 		return sum.Sum64()
 	}

@@ -3,24 +3,29 @@ package main
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/clinker-physics/clinker/jobs"
 	"github.com/clinker-physics/clinker/systems/physics"
 )
 
+func settled(b *testing.B, s *scene, config physics.Config, ticks int) *world {
+	w, err := build(s, config)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(w.engine.Close)
+	for range ticks {
+		w.tick()
+	}
+	return w
+}
+
 // timeTicks times a tick of all the given scenes, once they have settled.
 func timeTicks(b *testing.B, config physics.Config, settle int, scenes ...*scene) {
 	var worlds []*world
 	for _, s := range scenes {
-		w, err := build(s, config)
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.Cleanup(w.engine.Close)
-		for range settle {
-			w.tick()
-		}
-		worlds = append(worlds, w)
+		worlds = append(worlds, settled(b, s, config, settle))
 	}
 	heap() // The collector must not still be at work on what building left.
 	for b.Loop() {
@@ -51,4 +56,47 @@ func BenchmarkHundredBoats(b *testing.B) {
 		}
 		timeTicks(b, physics.Config{Executor: pool}, 60, rooms...)
 	})
+}
+
+// BenchmarkSnapshot gives the cost of each beside that of a tick, rolling back eight ticks at a time.
+func BenchmarkSnapshot(b *testing.B) {
+	for _, manual := range []bool{false, true} {
+		b.Run(fmt.Sprint("fleet/manual=", manual), func(b *testing.B) {
+			w := settled(b, fleet(8, 500, false), physics.Config{Workers: 1, ManualSync: manual}, 60)
+			saved, err := w.engine.Save()
+			var ticking, saving, restoring time.Duration
+			for b.Loop() {
+				start := time.Now()
+				for range 8 {
+					w.tick()
+				}
+				ticked := time.Now()
+				_, failed := w.engine.Restore(saved)
+				ticking, restoring = ticking+ticked.Sub(start)/8, restoring+time.Since(ticked)
+				w.tick()
+				start = time.Now()
+				if saved, err = w.engine.Save(); err != nil || failed != nil {
+					b.Fatal(err, failed)
+				}
+				saving += time.Since(start)
+			}
+			b.ReportMetric(float64(ticking)/float64(b.N), "ns/op")
+			b.ReportMetric(float64(saving)/float64(ticking), "ticks/save")
+			b.ReportMetric(float64(restoring)/float64(ticking), "ticks/restore")
+		})
+	}
+}
+
+func BenchmarkAwakeBodies(b *testing.B) {
+	for _, side := range []int{14, 44} { // walls of 55 boxes
+		b.Run(fmt.Sprint(55*side*side), func(b *testing.B) {
+			s, empty := walls(side, 10, 1), heap()
+			w := settled(b, s, physics.Config{Workers: 1}, 10)
+			used := heap() - empty
+			for b.Loop() {
+				w.tick()
+			}
+			b.ReportMetric(float64(used)/1e6, "MB")
+		})
+	}
 }

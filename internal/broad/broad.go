@@ -5,6 +5,8 @@
 package broad
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -25,7 +27,8 @@ type Phase struct {
 type entry struct {
 	leaf    bvh.Leaf
 	static  bool
-	changed bool
+	changed bool // It is to be searched from.
+	listed  bool
 }
 
 type worker struct {
@@ -71,14 +74,24 @@ func (p *Phase) Set(b *body.Body) {
 	} else {
 		p.tree(e).Move(e.leaf, b.Fat)
 	}
-	if !e.changed {
-		e.changed, p.changed = true, append(p.changed, b)
-	}
+	p.SetSearching(b, true)
 }
 
 // Has reports whether b has an entry.
 func (p *Phase) Has(b *body.Body) bool {
 	return int(b.ID) < len(p.entries) && p.entries[b.ID].leaf != 0
+}
+
+// Searching reports whether the next search will look for b's pairs.
+func (p *Phase) Searching(b *body.Body) bool { return p.Has(b) && p.entries[b.ID].changed }
+
+// SetSearching says whether it will, for a body that has an entry.
+func (p *Phase) SetSearching(b *body.Body, searching bool) {
+	e := &p.entries[b.ID]
+	if searching && !e.changed {
+		p.changed = append(p.changed, b)
+	}
+	e.changed = searching
 }
 
 // Remove takes b out, if it is in.
@@ -116,12 +129,19 @@ func (p *Phase) Search(probe *bvh.Probe, limit float64, visit func(*body.Body) f
 	p.moving.Search(probe, p.static.Search(probe, limit, visit), visit)
 }
 
-// FindPairs calls add, in no fixed order and perhaps twice, for each new pair.
+// FindPairs calls add, in no fixed order, for each new pair.
 func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
 	const grain = 64
+	p.changed = slices.DeleteFunc(p.changed, func(b *body.Body) bool { // One that left and came back is there twice.
+		if !b.Present || !p.Searching(b) || p.entries[b.ID].listed {
+			return true
+		}
+		p.entries[b.ID].listed = true
+		return false
+	})
 	team.For(len(p.changed), grain, p.search)
 	for _, b := range p.changed {
-		p.entries[b.ID].changed = false
+		p.entries[b.ID].changed, p.entries[b.ID].listed = false, false
 	}
 	clear(p.changed)
 	p.changed = p.changed[:0]
@@ -137,9 +157,6 @@ func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
 func (p *Phase) searchFrom(worker, start, end int) {
 	w := &p.workers[worker]
 	for _, b := range p.changed[start:end] {
-		if !b.Present || !p.Has(b) {
-			continue
-		}
 		w.near = p.moving.Overlapping(&b.Fat, w.near[:0])
 		if b.Kind != body.Static {
 			w.near = p.static.Overlapping(&b.Fat, w.near)

@@ -199,10 +199,26 @@ func (s *Sim) moveBoxes() {
 		for _, b := range w.escaped {
 			s.broad.Set(b)
 		}
+		for _, b := range w.lost {
+			s.forgetImpulses(b)
+		}
 		s.BroadMoves += len(w.escaped)
 		s.Lost = append(s.Lost, w.lost...)
 		w.escaped, w.lost = w.escaped[:0], w.lost[:0]
 	}
 	s.broad.Settle()
 	s.clock(&s.BroadPhase)
+}
+
+// forgetImpulses keeps an overflow out of the next tick's warm start.
+func (s *Sim) forgetImpulses(b *body.Body) {
+	for _, j := range b.Joints {
+		j.JointResult = kernel.JointResult{}
+	}
+	for p := range s.contacts.Of(b) {
+		for i := range p.Manifolds {
+			p.Manifolds[i].Impulses = kernel.Impulses{}
+		}
+	}
+	s.outdated = true // The solver's stand-ins for static bodies have it too.
 }

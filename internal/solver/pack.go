@@ -10,11 +10,14 @@ type layout struct {
 	bodies   []bodyBatch
 	batches  []batch // in the order in which they are solved
 	groups   []int32 // where each run of independent batches ends
-	contacts []contactBatch
-	joints   []jointBatch
+	contacts []kernel.Contacts
+	joints   []kernel.Joints
 	counts   [kinds]int32 // of batches
 	riders   []rider
-	open     [kinds]int32 // no batch of the kind before this has a free lane
+	// stills stand in for static bodies, one in each constraint. If constraints shared one, workers would
+	// fight over its cache line, and an overflow in one island would spread to others.
+	stills []kernel.State
+	open   [kinds]int32 // no batch of the kind before this has a free lane
 }
 
 type bodyBatch struct {
@@ -53,18 +56,6 @@ func (c *Constraint) kind() kind {
 
 func (b *batch) takes(k kind) bool { return b.kind == k && b.count < kernel.Width }
 
-type jointBatch struct {
-	kernel.Joints
-	still kernel.State
-}
-
-type contactBatch struct {
-	kernel.Contacts
-	// still stands in for static bodies. If all batches shared one, workers would
-	// fight over its cache line.
-	still kernel.State
-}
-
 // rider stands in for a moving kinematic body in one constraint.
 type rider struct {
 	state kernel.State
@@ -96,19 +87,21 @@ func (b *bundle) pack(bodies, constraints, groups []int32) {
 	for _, index := range bodies {
 		b.addBody(index)
 	}
-	riders := 0
+	riders, stills := 0, 0
 	for i, index := range constraints {
 		c := &b.solver.constraints[index]
 		b.place(index, c)
 		if rides(c.A) || rides(c.B) {
 			riders++
+		} else if c.A.Kind != body.Dynamic || c.B.Kind != body.Dynamic {
+			stills++
 		}
 		if len(groups) > 0 && int(groups[0]) == i+1 {
 			end := int32(len(b.batches))
 			groups, b.groups, b.open = groups[1:], append(b.groups, end), [kinds]int32{end, end, end}
 		}
 	}
-	b.riders = sized(b.riders, riders)[:0]
+	b.riders, b.stills = sized(b.riders, riders)[:0], sized(b.stills, stills)[:0]
 	b.contacts, b.joints = sized(b.contacts, int(b.counts[contact])), sized(b.joints, int(b.counts[pin]+b.counts[joint]))
 	for i := range b.batches {
 		b.link(&b.batches[i])
@@ -157,18 +150,16 @@ func (b *bundle) place(index int32, c *Constraint) {
 // link points a batch's lanes at their records. Unused lanes repeat the first.
 func (b *bundle) link(from *batch) {
 	var ends *kernel.Ends
-	var still *kernel.State
 	if from.kind == contact {
-		ends, still = &b.contacts[from.links].Ends, &b.contacts[from.links].still
+		ends = &b.contacts[from.links].Ends
 	} else {
-		ends, still = &b.joints[from.links].Ends, &b.joints[from.links].still
+		ends = &b.joints[from.links].Ends
 	}
-	still.Start(kernel.Vec{}, kernel.Vec{})
 	for lane, index := range &from.constraints {
 		c := &b.solver.constraints[from.constraints[0]]
 		if lane < int(from.count) {
 			c = &b.solver.constraints[index]
-			ends.StateA[lane], ends.StateB[lane] = b.stateOf(c.A, still), b.stateOf(c.B, still)
+			ends.StateA[lane], ends.StateB[lane] = b.stateOf(c.A), b.stateOf(c.B)
 		} else {
 			ends.StateA[lane], ends.StateB[lane] = ends.StateA[0], ends.StateB[0]
 		}
@@ -180,7 +171,7 @@ func (b *bundle) link(from *batch) {
 	}
 }
 
-func (b *bundle) stateOf(owner *body.Body, still *kernel.State) *kernel.State {
+func (b *bundle) stateOf(owner *body.Body) *kernel.State {
 	switch {
 	case owner.Kind == body.Dynamic:
 		return &b.solver.states[owner.Index]
@@ -188,5 +179,6 @@ func (b *bundle) stateOf(owner *body.Body, still *kernel.State) *kernel.State {
 		b.riders = append(b.riders, rider{body: owner})
 		return &b.riders[len(b.riders)-1].state
 	}
-	return still
+	b.stills = append(b.stills, kernel.State{Turn: kernel.Quat{W: 1}})
+	return &b.stills[len(b.stills)-1]
 }

@@ -11,17 +11,17 @@ func (b *bundle) bodyBatch(i int) (*kernel.Bodies, *kernel.BodyRows, *kernel.Ste
 
 func (b *bundle) contactBatch(i int) (*kernel.Contacts, *kernel.ContactRows, *kernel.Step, int) {
 	batch := &b.batches[i]
-	return &b.contacts[batch.links].Contacts, &b.rows.contacts[batch.rows], &b.solver.Step, int(batch.count)
+	return &b.contacts[batch.links], &b.rows.contacts[batch.rows], &b.solver.Step, int(batch.count)
 }
 
 func (b *bundle) pinBatch(i int) (*kernel.Joints, *kernel.PinRows, *kernel.Step, int) {
 	batch := &b.batches[i]
-	return &b.joints[batch.links].Joints, &b.rows.pins[batch.rows], &b.solver.Step, int(batch.count)
+	return &b.joints[batch.links], &b.rows.pins[batch.rows], &b.solver.Step, int(batch.count)
 }
 
 func (b *bundle) jointBatch(i int) (*kernel.Joints, *kernel.JointRows, *kernel.Step, int) {
 	batch := &b.batches[i]
-	return &b.joints[batch.links].Joints, &b.rows.joints[batch.rows], &b.solver.Step, int(batch.count)
+	return &b.joints[batch.links], &b.rows.joints[batch.rows], &b.solver.Step, int(batch.count)
 }
 
 func (b *bundle) start(_, i int) {

@@ -8,11 +8,13 @@ import (
 	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
 )
 
 // floater is what the system keeps for one body.
 type floater struct {
-	body          physics.Body
+	entity        ecs.Entity
+	body          physics.Body // It is zero if the body has been set aside since a restore.
 	key, revision uint64
 
 	pieces    []hydro.Piece
@@ -25,8 +27,12 @@ type floater struct {
 	hold
 
 	// From the last tick in which it was awake.
-	host      *floater // in whose compartment it lies
-	lift      geom.Vec3
+	host *floater // in whose compartment it lies
+	lift geom.Vec3
+	immersion
+}
+
+type immersion struct {
 	buoyancy  geom.Vec3 // the centre of the displaced water in body space, times its mass
 	displaced float64   // kg
 	speed     float64
@@ -45,27 +51,30 @@ func (s *System) floaterOf(b physics.Body) *floater {
 }
 
 func (s *System) record(b physics.Body) *floater {
-	id := int(b.Entity().ID())
-	if missing := id + 1 - len(s.floaters); missing > 0 {
-		s.floaters = append(s.floaters, make([]*floater, missing)...)
-	}
-	f := s.floaters[id]
-	if f == nil || f.body != b {
-		f = &floater{body: b, key: s.engine.Key(b.Entity())}
-		s.floaters[id] = f
-	}
+	f := s.recordOf(b.Entity())
+	f.body = b
 	return f
 }
 
-// sweep frees a few floaters of bodies that have gone.
+// recordOf returns the floater that an entity has for as long as it has its key.
+func (s *System) recordOf(entity ecs.Entity) *floater {
+	id, key := int(entity.ID()), s.engine.Key(entity)
+	if missing := id + 1 - len(s.floaters); missing > 0 {
+		s.floaters = append(s.floaters, make([]*floater, missing)...)
+	}
+	if f := s.floaters[id]; f == nil || f.entity != entity || f.key != key {
+		s.floaters[id] = &floater{entity: entity, key: key}
+	}
+	return s.floaters[id]
+}
+
+// sweep frees a few floaters of entities that have gone.
 func (s *System) sweep() {
 	const perTick = 8
 	for range min(perTick, len(s.floaters)) {
 		s.swept = (s.swept + 1) % len(s.floaters)
-		if f := s.floaters[s.swept]; f != nil {
-			if b, ok := s.engine.Body(f.body.Entity()); !ok || b != f.body {
-				s.floaters[s.swept] = nil
-			}
+		if f := s.floaters[s.swept]; f != nil && s.engine.Key(f.entity) != f.key {
+			s.floaters[s.swept] = nil
 		}
 	}
 }
@@ -91,7 +100,7 @@ func (s *System) readPieces(f *floater) {
 		count++
 	}
 	if changed || count != len(f.pieces) {
-		f.stale, f.unsurveyed = true, true
+		f.stale, f.compared = true, false
 	}
 	f.pieces, f.revisions = f.pieces[:count], f.revisions[:count]
 }
@@ -103,7 +112,7 @@ func (s *System) pieceOf(part physics.Part, air hydro.Air) hydro.Piece {
 
 func (f *floater) hull() *hydro.Hull {
 	if f.stale {
-		f.baked, f.stale = f.baker.Bake(f.pieces, f.survey), false
+		f.baked, f.stale = f.baker.Bake(f.pieces, f.survey.Survey), false
 	}
 	return f.baked
 }

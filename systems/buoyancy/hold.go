@@ -24,10 +24,10 @@ type hold struct {
 	hollow        *components.Hollow
 	leaks         []leak
 
-	survey, resurvey *hydro.Survey // the last that was done, and the next
-	unsurveyed       bool          // The parts have changed since the later of those began.
-	bilges           []bilge       // by the hull's compartments
-	reach            geom.Box      // around the hull, in the world
+	surveys
+	bilges []bilge   // by the hull's compartments
+	levels []float64 // of the bilges
+	reach  geom.Box  // around the hull, in the world
 }
 
 type declared struct {
@@ -53,7 +53,10 @@ type bilge struct {
 	justSwamped bool
 }
 
-const usualDischarge = 0.6
+const (
+	usualDischarge = 0.6
+	maxGap         = 10 // m
+)
 
 var errNoBody = errors.New("it must be on a body or on an entity below one")
 
@@ -61,7 +64,7 @@ var errNoBody = errors.New("it must be on a body or on an entity below one")
 func (s *System) readHolds() {
 	previous := s.holds
 	for _, f := range previous {
-		f.listed, f.hollow, f.leaks, f.bilges = false, nil, f.leaks[:0], f.bilges[:0]
+		f.listed, f.hollow, f.leaks, f.bilges, f.levels = false, nil, f.leaks[:0], f.bilges[:0], f.levels[:0]
 		f.was, f.declared = f.declared, f.was[:0]
 	}
 	s.holds, s.spareHolds = s.spareHolds[:0], previous
@@ -78,13 +81,18 @@ func (s *System) readHolds() {
 			if f.listed && f.revision != f.body.Revision() {
 				s.readPieces(f)
 			}
-			if f.hollow == nil && f.survey != nil {
-				f.survey, f.resurvey, f.stale = nil, nil, true
+			if (f.hollow == nil || len(f.pieces) == 0) && f.survey.Survey != nil {
+				f.surveys, f.stale = surveys{}, true
 			}
 		}
 	}
-	s.holds = slices.DeleteFunc(s.holds, func(f *floater) bool { return len(f.pieces) == 0 })
 	s.readLeaks()
+	s.holds = slices.DeleteFunc(s.holds, func(f *floater) bool {
+		if f.listed = len(f.pieces) > 0; !f.listed {
+			f.leaks = nil
+		}
+		return !f.listed
+	})
 }
 
 func (s *System) holdOf(b physics.Body) *floater {
@@ -146,7 +154,7 @@ func (s *System) readHollows() {
 		if ok = ok && b.Entity() == r.entity; !ok && !s.engine.Aside(r.entity) {
 			fault.Fail("Hollow", errors.New("it must be on a body's own entity"))
 		}
-		fault.Between("Hollow.Gap", r.value.Gap, 0, 10, " m")
+		fault.Between("Hollow.Gap", r.value.Gap, 0, maxGap, " m")
 		fault.Between("Hollow.Pump", r.value.Pump, -1e6, 1e6, " m³/s")
 		for i := range r.value.Bilges {
 			checkBilge(&fault, "Hollow.Bilges", &r.value.Bilges[i])
@@ -155,7 +163,7 @@ func (s *System) readHollows() {
 			continue
 		}
 		f := s.holdOf(b)
-		if f.hollow = r.value; f.survey != nil && f.survey.Omitted > 0 {
+		if f.hollow = r.value; f.survey.Survey != nil && f.survey.Omitted > 0 {
 			s.engine.Report(r.entity, "Hollow", fmt.Errorf("it has %d compartments more than %d; those, the smallest, hold no air", f.survey.Omitted, components.MaxFound))
 		}
 	}
@@ -177,46 +185,6 @@ func (s *System) readLeaks() {
 	}
 }
 
-// advanceSurvey keeps the found compartments up with the parts. The first survey is done at once,
-// so that a boat does not sink while it is made; later ones take a step a tick.
-func (f *floater) advanceSurvey() {
-	if f.hollow == nil {
-		return
-	}
-	if gap := gapOf(f.hollow); f.resurvey == nil && (f.survey == nil || f.unsurveyed || f.survey.Gap != gap) {
-		solids := slices.DeleteFunc(slices.Clone(f.pieces), func(p hydro.Piece) bool { return p.Air != hydro.Solid })
-		f.resurvey, f.unsurveyed = hydro.NewSurvey(solids, gap, components.MaxFound), false
-	}
-	if f.survey == nil {
-		f.resurvey.Finish()
-	}
-	switch {
-	case f.resurvey == nil:
-	case f.resurvey.Done():
-		f.adoptSurvey()
-	default:
-		f.resurvey.Step()
-	}
-}
-
-// adoptSurvey moves the water of each old compartment to the new one that is most like it.
-func (f *floater) adoptSurvey() {
-	if f.survey != nil {
-		old := f.hollow.Bilges
-		clear(f.hollow.Bilges[:])
-		for i, c := range f.survey.Compartments {
-			if old[i].Water == 0 {
-				continue
-			}
-			if heir := f.resurvey.Heir(c); heir >= 0 {
-				b := &f.hollow.Bilges[heir]
-				b.Water, b.Swamped = b.Water+old[i].Water, b.Swamped || old[i].Swamped
-			}
-		}
-	}
-	f.survey, f.resurvey, f.stale = f.resurvey, nil, true
-}
-
 // findLevels lists the body's bilges, and finds where the water in each stands.
 func (w *worker) findLevels(f *floater) {
 	frame, hull := frameOf(f.body), f.hull()
@@ -233,7 +201,7 @@ func (w *worker) findLevels(f *floater) {
 			b.level = frame.Origin.Y + hydro.Fill(c, upIn(&frame), b.state.Water, c.Capacity, &w.cut).Offset
 			b.center, b.surface = w.cut.Center(), w.cut.Waterplane.Amount
 		}
-		f.bilges = append(f.bilges, b)
+		f.bilges, f.levels = append(f.bilges, b), append(f.levels, b.level)
 	}
 }
 

@@ -87,14 +87,14 @@ func (s *System) slip(f *floater, density float64) *yard {
 	}
 	var survey *hydro.Survey
 	if h := s.hollow.of(f.body.Entity()); h != nil {
-		if survey = f.survey; survey == nil || survey.Gap != gapOf(h) || !slices.Equal(survey.Pieces, solids) {
+		if survey = f.survey.Survey; survey == nil || survey.Gap != gapOf(h) || !slices.Equal(survey.Pieces, solids) {
 			survey = hydro.NewSurvey(solids, gapOf(h), components.MaxFound).Finish()
 		}
 		for i := range survey.Compartments {
 			y.water = append(y.water, h.Bilges[i].Water)
 		}
 	}
-	if y.hull = f.baked; f.stale || survey != f.survey || !slices.Equal(y.pieces, f.pieces) {
+	if y.hull = f.baked; f.stale || survey != f.survey.Survey || !slices.Equal(y.pieces, f.pieces) {
 		y.hull = f.baker.Bake(y.pieces, survey)
 	}
 	if y.hull == nil {

@@ -66,7 +66,7 @@ func (w *worker) float(s *System, f *floater) {
 
 	force, torque := f.body.Load()
 	w.up, w.force, w.torque = upIn(&w.frame), geom.V(force).Add(geom.V(f.body.Weight())), geom.V(torque)
-	w.waterplane, w.rising, w.unsettled = shape.Moments{}, 0, f.resurvey != nil
+	w.waterplane, w.rising, w.unsettled = shape.Moments{}, 0, f.resurvey.Survey != nil
 	w.sampleSurfaces(s, shelter)
 	w.flood(s.densityAround(f))
 	if f.body.Kind() == components.Dynamic {

@@ -57,6 +57,7 @@ func New(engine *physics.Engine) *System {
 			s.workers[worker].float(s, f)
 		}
 	}
+	_ = physics.Keep(engine, "buoyancy", s.save, s.restore) // It can fail only on the type, which a test checks.
 	return s
 }
 
@@ -74,6 +75,9 @@ func (s *System) Update(world *ecs.World) {
 	s.readWaters()
 	s.readHolds()
 	s.sweep()
+	for _, f := range s.holds {
+		s.beginSurvey(f)
+	}
 	s.engine.Team().For(len(s.holds), 2, s.prepare)
 	if s.changed() {
 		s.wakeFloaters()

@@ -51,6 +51,7 @@ type waters struct {
 
 type water struct {
 	components.Water
+	key       uint64
 	entity    ecs.Entity
 	surface   Surface
 	amplitude float64
@@ -65,11 +66,14 @@ func (s *System) readWaters() {
 
 func (s *System) listWaters(list []water) []water {
 	for _, r := range s.water.all() {
-		w := water{Water: *r.value, entity: r.entity, surface: s.surfaces[r.entity]}
+		w := water{Water: *r.value, key: r.key, entity: r.entity, surface: s.surfaces[r.entity]}
 		var fault check.First
 		fault.Between("Water.Level", w.Level, -1e7, 1e7, " m")
 		w.Density = fault.Between("Water.Density", cmp.Or(w.Density, 1000), 0, 1e6, " kg/m³")
 		fault.Vector("Water.Current", geom.V(w.Current), 1e3, " m/s")
+		for _, length := range [...]float64{w.Pool.Min[0], w.Pool.Min[1], w.Pool.Max[0], w.Pool.Max[1], w.Pool.Depth} {
+			fault.Between("Water.Pool", length, -1e8, 1e8, " m")
+		}
 		if p := w.Pool; w.bounded() && !(p.Min[0] < p.Max[0] && p.Min[1] < p.Max[1] && p.Depth >= 0) {
 			fault.Fail("Water.Pool", fmt.Errorf("it is %v; Min must be less than Max, and Depth not negative", p))
 		}

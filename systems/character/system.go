@@ -34,8 +34,11 @@ type System struct {
 
 // memory is what a character keeps from one tick to the next.
 type memory struct {
-	body     physics.Body
-	ground   physics.Ref // what it stands on, or last did
+	ground physics.Ref // what it stands on, or last did
+	stance
+}
+
+type stance struct {
 	normal   geom.Vec3
 	standing bool
 	swimming bool
@@ -62,6 +65,7 @@ func New(engine *physics.Engine, water *buoyancy.System) *System {
 	s.ids.character, s.ids.shape = ecs.ComponentID[components.Character](world), ecs.ComponentID[components.Shape](world)
 	s.ids.transform, s.ids.body = ecs.ComponentID[components.Transform](world), ecs.ComponentID[components.Body](world)
 	s.filter = world.Cache().Register(ecs.All(s.ids.character))
+	_ = physics.Keep(engine, "character", s.save, s.restore) // It can fail only on the type, which a test checks.
 	return s
 }
 
@@ -120,8 +124,8 @@ func (s *System) Update(world *ecs.World) {
 	for _, entity := range s.listed {
 		s.move(entity)
 	}
-	for entity, m := range s.memory {
-		if b, _ := s.engine.Body(entity); b != m.body || !world.Alive(entity) || !world.Has(entity, s.ids.character) {
+	for entity := range s.memory {
+		if _, present := s.engine.Body(entity); !present || !world.Alive(entity) || !world.Has(entity, s.ids.character) {
 			delete(s.memory, entity)
 		}
 	}
@@ -133,7 +137,8 @@ func (*System) Finalize(*ecs.World) {}
 func (s *System) move(entity ecs.Entity) {
 	world := s.engine.World()
 	var fault check.First
-	w := walker{System: s, memory: s.memory[entity], asked: (*components.Character)(world.Get(entity, s.ids.character))}
+	remembered, known := s.memory[entity]
+	w := walker{System: s, memory: remembered, asked: (*components.Character)(world.Get(entity, s.ids.character))}
 	w.build = readBuild(w.asked, &fault)
 	w.shape, w.transform = (*components.Shape)(world.Get(entity, s.ids.shape)), (*components.Transform)(world.Get(entity, s.ids.transform))
 	body, ok := s.engine.Body(entity)
@@ -147,8 +152,8 @@ func (s *System) move(entity ecs.Entity) {
 		s.engine.Report(entity, fault.Field, fault.Err)
 		return
 	}
-	if w.body != body {
-		w.memory = memory{body: body, crouched: *w.shape == w.capsule(true) && *w.shape != w.capsule(false)}
+	if w.body = body; !known {
+		w.crouched = *w.shape == w.capsule(true) && *w.shape != w.capsule(false)
 	}
 	if body.Awake() {
 		w.walk()
@@ -161,11 +166,12 @@ func (s *System) move(entity ecs.Entity) {
 // State returns what a character is doing. Its ground is as it was when the last tick began, and its
 // pose as it is now. It reports false if the entity is no character that a tick has moved.
 func (s *System) State(entity ecs.Entity) (State, bool) {
-	m, ok := s.memory[entity]
-	if b, _ := s.engine.Body(entity); !ok || b != m.body {
+	m, known := s.memory[entity]
+	b, present := s.engine.Body(entity)
+	if !known || !present {
 		return State{}, false
 	}
-	state, pose := State{Standing: m.standing, Swimming: m.swimming, Crouched: m.crouched}, poseOf(m.body)
+	state, pose := State{Standing: m.standing, Swimming: m.swimming, Crouched: m.crouched}, poseOf(b)
 	if ground, ok := s.engine.Body(m.ground.Body); ok {
 		state.Ground, state.Normal, pose = m.ground, m.normal.Array(), poseOf(ground).Relative(pose)
 	}

@@ -14,6 +14,7 @@ type walker struct {
 	*System
 	memory
 	build
+	body      physics.Body
 	asked     *components.Character
 	shape     *components.Shape
 	transform *components.Transform

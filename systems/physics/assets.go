@@ -87,3 +87,29 @@ func (e *Engine) ReleaseGeometry(s components.Shape) {
 	}
 	e.foldTouched()
 }
+
+// adopt makes each handle mean what it does in the given slots. Geometry that has been added since, under
+// a handle that they never gave out, stays. It reports whether anything changed.
+func (a *Assets) adopt(slots []asset) (changed bool) {
+	adopted := map[*Geometry]int{}
+	for i, slot := range slots {
+		if i == len(a.slots) {
+			a.slots = append(a.slots, asset{})
+		}
+		if slot != a.slots[i] && (slot.geometry != nil || a.slots[i].generation <= slot.generation) {
+			a.slots[i], adopted[slot.geometry], changed = slot, i, true
+		}
+	}
+	if changed {
+		clear(a.handles)
+	}
+	for i := 0; changed && i < len(a.slots); i++ {
+		slot := &a.slots[i]
+		if home, moved := adopted[slot.geometry]; moved && home != i {
+			slot.geometry = nil
+		} else if slot.geometry != nil {
+			a.handles[slot.geometry.identity()] = components.Handle{Index: uint32(i), Generation: slot.generation}
+		}
+	}
+	return changed
+}

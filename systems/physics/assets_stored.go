@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/clinker-physics/clinker/components"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -57,15 +56,29 @@ func (s *storedGeometry) build() (*Geometry, error) {
 	return nil, nil
 }
 
-// MarshalJSON saves all geometry under its handles.
-func (a *Assets) MarshalJSON() ([]byte, error) {
-	stored := storedAssets{Version: assetsVersion}
-	for _, slot := range a.slots {
+func storeAssets(slots []asset) (stored []storedGeometry) {
+	for _, slot := range slots {
 		s := slot.geometry.stored()
 		s.Generation = slot.generation
-		stored.Slots = append(stored.Slots, s)
+		stored = append(stored, s)
 	}
-	return json.Marshal(stored)
+	return stored
+}
+
+func loadAssets(stored []storedGeometry) (slots []asset, err error) {
+	for i, s := range stored {
+		g, err := s.build()
+		if err != nil {
+			return nil, fmt.Errorf("geometry %d: %w", i, err)
+		}
+		slots = append(slots, asset{g, s.Generation})
+	}
+	return slots, nil
+}
+
+// MarshalJSON saves all geometry under its handles.
+func (a *Assets) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedAssets{assetsVersion, storeAssets(a.slots)})
 }
 
 // UnmarshalJSON loads geometry into an engine that has none. On an error it changes nothing.
@@ -79,16 +92,7 @@ func (a *Assets) UnmarshalJSON(text []byte) error {
 	case len(a.handles) > 0:
 		return errors.New("physics: assets: the engine has geometry already, whose handles would clash; load into a new one")
 	}
-	loaded := newAssets()
-	for i, s := range stored.Slots {
-		g, err := s.build()
-		if err != nil {
-			return fmt.Errorf("geometry %d: %w", i, err)
-		}
-		if loaded.slots = append(loaded.slots, asset{g, s.Generation}); g != nil {
-			loaded.handles[g.identity()] = components.Handle{Index: uint32(i), Generation: s.Generation}
-		}
-	}
-	*a = *loaded
-	return nil
+	slots, err := loadAssets(stored.Slots)
+	a.adopt(slots)
+	return err
 }

@@ -38,7 +38,8 @@ type Engine struct {
 	workers   []worker
 	reporting sync.Mutex // held by a worker that reports a problem
 
-	batch rayBatch
+	batch   rayBatch
+	keepers []keeper // by name
 
 	session
 }
@@ -55,6 +56,7 @@ type session struct {
 	timing   timing
 	events   Events
 	hierarchy
+	ledger ledger
 	requests
 	standing standingForces
 }
@@ -99,8 +101,12 @@ func (e *Engine) attach() {
 	e.watcher.Forget()
 	e.session = session{
 		sim:       sim.New(e.settings, geom.V(e.config.Gravity.Or(standardGravity)), e.team),
-		hierarchy: hierarchy{jointsAt: map[ecs.Entity][]ecs.Entity{}},
+		hierarchy: hierarchy{keys: map[uint64]ecs.Entity{}, jointsAt: map[ecs.Entity][]ecs.Entity{}},
 		problems:  newProblems(e.config.OnProblem),
+		ledger:    ledger{era: eras.Add(1)},
+	}
+	for _, k := range e.keepers {
+		k.restore(nil)
 	}
 	e.sim.SetFilter(e.filter)
 }
@@ -146,7 +152,8 @@ func (e *Engine) World() *ecs.World { return e.world }
 func (e *Engine) Spawn(values ...any) ecs.Entity {
 	isChild := func(value any) bool { _, ok := value.(clinker.Child); return ok }
 	entity := clinker.Spawn(e.world, slices.DeleteFunc(slices.Clone(values), isChild)...)
-	if e.config.ManualSync {
+	e.attach()
+	if e.spawned = append(e.spawned, entity); e.config.ManualSync {
 		e.Changed(entity)
 	}
 	for _, value := range values {

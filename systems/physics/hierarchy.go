@@ -18,9 +18,11 @@ type hierarchy struct {
 	touched  []ecs.Entity
 	queue    []uint32
 	fresh    []newcomer
-	bare     []ecs.Entity          // parents with none of our components, which no scan sees die
-	strays   []ecs.Entity          // entities to try again after any edit, since no link leads to them
-	keys     map[uint64]ecs.Entity // those that the game gave
+	spawned  []ecs.Entity // by the engine since the last sync, in order
+	bare     []ecs.Entity // parents with none of our components, which no scan sees die
+	strays   []ecs.Entity // entities to try again after any edit, since no link leads to them
+	keys     map[uint64]ecs.Entity
+	restored map[ecs.Entity]uint64 // the keys to give back, while a snapshot is being restored
 	lastKey  uint64
 	jointsAt map[ecs.Entity][]ecs.Entity // the joints that name an entity
 }
@@ -80,6 +82,7 @@ func (e *Engine) foldTouched() {
 	e.giveKeys()
 	slices.SortFunc(e.queue, func(a, b uint32) int { return cmp.Compare(e.nodes[a].key, e.nodes[b].key) })
 	for _, id := range e.queue {
+		e.ledger.soil(id)
 		if n := &e.nodes[id]; n.declared && n.body == nil {
 			n.body = e.sim.NewBody(n.key, tagOf(n.entity))
 		}
@@ -141,7 +144,7 @@ func (e *Engine) admit(entity ecs.Entity) {
 		return
 	case bare && !n.bare:
 		e.bare = append(e.bare, entity)
-	case n.entity == entity && e.rekeyed(n):
+	case n.entity == entity && e.restored == nil && e.freeKey(n) != 0:
 		e.retire(id) // It starts again under the new key.
 	}
 	reach := toBodies

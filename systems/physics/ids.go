@@ -2,6 +2,7 @@ package physics
 
 import (
 	"hash/maphash"
+	"reflect"
 	"unsafe"
 
 	"github.com/clinker-physics/clinker/components"
@@ -18,7 +19,36 @@ func (c column[T]) of(world *ecs.World, entity ecs.Entity) *T {
 	return (*T)(world.GetUnchecked(entity, c.id))
 }
 
-// componentIDs are the components that the engine watches.
+// kind is a type of component that the engine watches.
+type kind struct {
+	reflect.Type
+	placed bool // An entity that has it is a part, which is to say it has a place on a body.
+	// digest is set if only other systems read it. The engine gives its entity a key, and wakes the
+	// body when it changes.
+	digest func(unsafe.Pointer) uint64
+}
+
+// kinds may only grow at its end, because a snapshot numbers components by it.
+var kinds = [...]kind{
+	own[components.Transform](false), own[components.Velocity](false), own[components.Parent](false), own[components.Key](false),
+	own[components.Body](false), own[components.MassOverride](false), own[components.Joint](false),
+	own[components.Shape](true), own[components.Collider](true), own[components.Mass](true), own[components.Buoyant](true),
+	own[components.ConstantForce](true),
+
+	foreign[components.Water](false), foreign[components.Character](false), foreign[components.Wind](false),
+	foreign[components.Hydrodynamics](false), foreign[components.Hollow](false),
+	foreign[components.Compartment](true), foreign[components.Leak](true), foreign[components.Propeller](true), foreign[components.Sail](true),
+}
+
+func own[T any](placed bool) kind { return kind{reflect.TypeFor[T](), placed, nil} }
+
+var seed = maphash.MakeSeed()
+
+func foreign[T comparable](placed bool) kind {
+	return kind{reflect.TypeFor[T](), placed, func(value unsafe.Pointer) uint64 { return maphash.Comparable(seed, *(*T)(value)) }}
+}
+
+// componentIDs are the kinds in one world.
 type componentIDs struct {
 	transform column[components.Transform]
 	velocity  column[components.Velocity]
@@ -33,68 +63,43 @@ type componentIDs struct {
 	joint     column[components.Joint]
 	force     column[components.ConstantForce]
 
-	all     []watch.Column
-	watched ecs.Mask
-	// An entity with any of these is a part, which is to say it has a place on a body.
-	placed  ecs.Mask
-	digests []func(*ecs.World, ecs.Entity) uint64
+	all                      []watch.Column // by kind
+	watched, placed, foreign ecs.Mask
 }
 
-func (c *componentIDs) register(world *ecs.World) []watch.Column {
-	c.transform = watched[components.Transform](c, world, false)
-	c.velocity = watched[components.Velocity](c, world, false)
-	c.parent = watched[components.Parent](c, world, false)
-	c.key = watched[components.Key](c, world, false)
-	c.body = watched[components.Body](c, world, false)
-	c.override = watched[components.MassOverride](c, world, false)
-	c.joint = watched[components.Joint](c, world, false)
-	c.shape = watched[components.Shape](c, world, true)
-	c.collider = watched[components.Collider](c, world, true)
-	c.mass = watched[components.Mass](c, world, true)
-	c.buoyant = watched[components.Buoyant](c, world, true)
-	c.force = watched[components.ConstantForce](c, world, true)
+func (c *column[T]) open(world *ecs.World) { c.id = ecs.ComponentID[T](world) }
 
-	// Other systems read these. The engine gives their entities keys and places, and wakes a body when one changes.
-	foreign[components.Water](c, world, false)
-	foreign[components.Character](c, world, false)
-	foreign[components.Wind](c, world, false)
-	foreign[components.Hydrodynamics](c, world, false)
-	foreign[components.Hollow](c, world, false)
-	foreign[components.Compartment](c, world, true)
-	foreign[components.Leak](c, world, true)
-	foreign[components.Propeller](c, world, true)
-	foreign[components.Sail](c, world, true)
+func (c *componentIDs) register(world *ecs.World) []watch.Column {
+	for _, k := range kinds {
+		id := ecs.TypeID(world, k.Type)
+		c.all = append(c.all, watch.Column{ID: id, Size: int(k.Size())})
+		c.watched.Set(id, true)
+		c.placed.Set(id, k.placed)
+		c.foreign.Set(id, k.digest != nil)
+	}
+	for _, column := range [...]interface{ open(*ecs.World) }{
+		&c.transform, &c.velocity, &c.parent, &c.key, &c.body, &c.override, &c.shape, &c.collider, &c.mass, &c.buoyant, &c.joint, &c.force,
+	} {
+		column.open(world)
+	}
 	ecs.ComponentID[components.Appearance](world) // A saved world can then be loaded with no more ado.
 	return c.all
 }
 
-func watched[T any](c *componentIDs, world *ecs.World, placed bool) column[T] {
-	var zero T
-	id := ecs.ComponentID[T](world)
-	c.all = append(c.all, watch.Column{ID: id, Size: int(unsafe.Sizeof(zero))})
-	c.watched.Set(id, true)
-	c.placed.Set(id, placed)
-	return column[T]{id}
-}
-
-var seed = maphash.MakeSeed()
-
-func foreign[T comparable](c *componentIDs, world *ecs.World, placed bool) {
-	values := watched[T](c, world, placed)
-	c.digests = append(c.digests, func(world *ecs.World, entity ecs.Entity) uint64 {
-		if value := values.of(world, entity); value != nil {
-			return maphash.Comparable(seed, *value)
-		}
-		return 0
-	})
-}
-
 // digest changes when one of an entity's components for other systems does.
 func (c *componentIDs) digest(world *ecs.World, entity ecs.Entity) (sum uint64) {
-	for _, digest := range c.digests {
-		sum += digest(world, entity)
+	mask := world.Mask(entity)
+	for i := 0; i < len(kinds) && mask.ContainsAny(&c.foreign); i++ {
+		if id := c.all[i].ID; kinds[i].digest != nil && mask.Get(id) {
+			sum += kinds[i].digest(world.GetUnchecked(entity, id))
+		}
 	}
 	return sum
+}
+
+// bytesOf returns the memory of an entity's component.
+func bytesOf(world *ecs.World, entity ecs.Entity, c watch.Column) []byte {
+	return unsafe.Slice((*byte)(world.GetUnchecked(entity, c.ID)), c.Size)
 }
 
 // An entity is two 32-bit numbers that arche does not let others set, and a tag holds them as they are.

@@ -149,6 +149,7 @@ func (e *Engine) resolveBody(n *node, fault *check.First) {
 		fault.Vector("Velocity.Linear", geom.V(velocity.Linear), body.MaxSpeed, " m/s")
 		fault.Vector("Velocity.Angular", geom.V(velocity.Angular), body.MaxSpin, " rad/s")
 	}
+	mended := e.sim.Barred(b)
 	if e.sim.Bar(b, fault.Err != nil); fault.Err != nil {
 		return
 	}
@@ -157,7 +158,7 @@ func (e *Engine) resolveBody(n *node, fault *check.First) {
 	if !hasPose(b, transform) {
 		e.sim.Teleport(b, pose.Position, kernel.ToQuat(pose.Rotation))
 	}
-	if velocity != nil && !hasVelocity(b, velocity) {
+	if velocity != nil && (!hasVelocity(b, velocity) || mended && b.Kind != body.Static) {
 		if e.sim.Launch(b, geom.V(velocity.Linear), geom.V(velocity.Angular)); b.Kind == body.Static && (wasStatic || b.Revision == 0) {
 			e.Report(n.entity, "Velocity", errors.New("a static body cannot move; make it kinematic"))
 		}

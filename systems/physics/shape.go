@@ -69,11 +69,11 @@ func (e *Engine) readGeometry(s *components.Shape, scale float64, fault *check.F
 
 // describeShape is the inverse of readShape.
 func (e *Engine) describeShape(s *shape.Shape) (components.Shape, bool) {
-	kinds := [...]components.ShapeKind{
+	names := [...]components.ShapeKind{
 		shape.Sphere: components.SphereShape, shape.Capsule: components.CapsuleShape, shape.Cylinder: components.CylinderShape,
 		shape.Box: components.BoxShape, shape.Polytope: components.HullShape, shape.Surface: components.MeshShape, shape.Plane: components.PlaneShape,
 	}
-	described := components.Shape{Kind: kinds[s.Kind], Size: s.Size.Array(), Handle: e.assets.handles[identity{s.Hull, s.Mesh}]}
+	described := components.Shape{Kind: names[s.Kind], Size: s.Size.Array(), Handle: e.assets.handles[identity{s.Hull, s.Mesh}]}
 	if s.Hull == shape.Wedge {
 		described.Kind = components.WedgeShape
 	}

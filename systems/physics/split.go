@@ -44,7 +44,7 @@ func (e *Engine) Split(entity ecs.Entity, gap float64) ([]ecs.Entity, error) {
 	for range count - 1 {
 		root := e.world.NewEntity()
 		e.makeBody(root, entity, *e.ids.transform.of(e.world, entity))
-		roots = append(roots, root)
+		roots, e.spawned = append(roots, root), append(e.spawned, root)
 	}
 	for i, p := range was.Parts {
 		if place, moved := moves[i]; moved {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"hash/maphash"
 	"math"
-	"unsafe"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/mlange-42/arche/ecs"
@@ -33,15 +32,15 @@ func (e *Engine) sync() {
 			e.watcher.Forget()
 		}
 		e.scanned = true
-		e.foldTouched()
-		return
+	} else {
+		e.thorough = true
+		e.touchMovedBodies()
+		e.thorough = false
 	}
-	e.thorough = true
-	e.touchMovedBodies()
-	e.thorough = false
 	if e.foldTouched(); e.config.VerifySync {
 		e.verify()
 	}
+	e.spawned = trimmed(e.spawned)
 }
 
 // fingerprint digests the bytes of an entity's components, but for a body's pose and velocity.
@@ -54,7 +53,7 @@ func (e *Engine) fingerprint(entity ecs.Entity) (sum uint64) {
 		case c.ID == e.ids.transform.id && mask.Get(e.ids.body.id):
 			sum += math.Float64bits(e.ids.transform.of(e.world, entity).Scale)
 		case c.ID != e.ids.velocity.id && c.Size > 0:
-			sum += maphash.Bytes(seed, unsafe.Slice((*byte)(e.world.GetUnchecked(entity, c.ID)), c.Size))
+			sum += maphash.Bytes(seed, bytesOf(e.world, entity, c))
 		}
 		sum = sum*31 + uint64(i)
 	}

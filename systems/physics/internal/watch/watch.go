@@ -62,9 +62,11 @@ type worker struct {
 	_       [64]byte
 }
 
-type anyOf ecs.Mask
+// AnyOf is a filter for the entities that have any of some components.
+type AnyOf ecs.Mask
 
-func (m *anyOf) Matches(bits *ecs.Mask) bool { return bits.ContainsAny((*ecs.Mask)(m)) }
+// Matches makes it an [ecs.Filter].
+func (m *AnyOf) Matches(bits *ecs.Mask) bool { return bits.ContainsAny((*ecs.Mask)(m)) }
 
 // New returns a watcher to which every entity is new.
 func New(world *ecs.World, columns []Column, workers int) *Watcher {
@@ -73,7 +75,7 @@ func New(world *ecs.World, columns []Column, workers int) *Watcher {
 	for _, c := range columns {
 		watched.Set(c.ID, true)
 	}
-	w.filter, w.compare = world.Cache().Register((*anyOf)(&watched)), w.compareBlocks
+	w.filter, w.compare = world.Cache().Register((*AnyOf)(&watched)), w.compareBlocks
 	return w
 }
 
