@@ -5,7 +5,7 @@ package kernel
 // PrepareContacts runs [prepareContacts] on the first count lanes of a batch.
 func PrepareContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
-		prepareContactsWide(batch, rows, step)
+		prepareContactsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -16,7 +16,7 @@ func PrepareContacts(batch *Contacts, rows *ContactRows, step *Step, count int) 
 // StoreContacts runs [storeContacts] on the first count lanes of a batch.
 func StoreContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
-		storeContactsWide(batch, rows, step)
+		storeContactsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -27,7 +27,7 @@ func StoreContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 // WarmContacts runs [warmContacts] on the first count lanes of a batch.
 func WarmContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
-		warmContactsWide(batch, rows, step)
+		warmContactsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -38,7 +38,7 @@ func WarmContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 // PushContacts runs [pushContacts] on the first count lanes of a batch.
 func PushContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
-		pushContactsWide(batch, rows, step)
+		pushContactsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -49,7 +49,7 @@ func PushContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 // RelaxContacts runs [relaxContacts] on the first count lanes of a batch.
 func RelaxContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
-		relaxContactsWide(batch, rows, step)
+		relaxContactsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -60,7 +60,7 @@ func RelaxContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 // BounceContacts runs [bounceContacts] on the first count lanes of a batch.
 func BounceContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
-		bounceContactsWide(batch, rows, step)
+		bounceContactsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -71,7 +71,7 @@ func BounceContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 // PrepareJoints runs [prepareJoints] on the first count lanes of a batch.
 func PrepareJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 	if wide {
-		prepareJointsWide(batch, rows, step)
+		prepareJointsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -82,7 +82,7 @@ func PrepareJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 // PushJoints runs [pushJoints] on the first count lanes of a batch.
 func PushJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 	if wide {
-		pushJointsWide(batch, rows, step)
+		pushJointsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -93,7 +93,7 @@ func PushJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 // RelaxJoints runs [relaxJoints] on the first count lanes of a batch.
 func RelaxJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 	if wide {
-		relaxJointsWide(batch, rows, step)
+		relaxJointsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -104,7 +104,7 @@ func RelaxJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 // StoreJoints runs [storeJoints] on the first count lanes of a batch.
 func StoreJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 	if wide {
-		storeJointsWide(batch, rows, step)
+		storeJointsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -115,7 +115,7 @@ func StoreJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 // PreparePins runs [preparePins] on the first count lanes of a batch.
 func PreparePins(batch *Joints, rows *PinRows, step *Step, count int) {
 	if wide {
-		preparePinsWide(batch, rows, step)
+		preparePinsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -126,7 +126,7 @@ func PreparePins(batch *Joints, rows *PinRows, step *Step, count int) {
 // PushPins runs [pushPins] on the first count lanes of a batch.
 func PushPins(batch *Joints, rows *PinRows, step *Step, count int) {
 	if wide {
-		pushPinsWide(batch, rows, step)
+		pushPinsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -137,7 +137,7 @@ func PushPins(batch *Joints, rows *PinRows, step *Step, count int) {
 // RelaxPins runs [relaxPins] on the first count lanes of a batch.
 func RelaxPins(batch *Joints, rows *PinRows, step *Step, count int) {
 	if wide {
-		relaxPinsWide(batch, rows, step)
+		relaxPinsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -148,7 +148,7 @@ func RelaxPins(batch *Joints, rows *PinRows, step *Step, count int) {
 // StorePins runs [storePins] on the first count lanes of a batch.
 func StorePins(batch *Joints, rows *PinRows, step *Step, count int) {
 	if wide {
-		storePinsWide(batch, rows, step)
+		storePinsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -159,7 +159,7 @@ func StorePins(batch *Joints, rows *PinRows, step *Step, count int) {
 // Start runs [start] on the first count lanes of a batch.
 func Start(batch *Bodies, rows *BodyRows, step *Step, count int) {
 	if wide {
-		startWide(batch, rows, step)
+		startWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -170,7 +170,7 @@ func Start(batch *Bodies, rows *BodyRows, step *Step, count int) {
 // Accelerate runs [accelerate] on the first count lanes of a batch.
 func Accelerate(batch *Bodies, rows *BodyRows, step *Step, count int) {
 	if wide {
-		accelerateWide(batch, rows, step)
+		accelerateWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -181,7 +181,7 @@ func Accelerate(batch *Bodies, rows *BodyRows, step *Step, count int) {
 // Move runs [move] on the first count lanes of a batch.
 func Move(batch *Bodies, rows *BodyRows, step *Step, count int) {
 	if wide {
-		moveWide(batch, rows, step)
+		moveWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
@@ -192,7 +192,7 @@ func Move(batch *Bodies, rows *BodyRows, step *Step, count int) {
 // Finish runs [finish] on the first count lanes of a batch.
 func Finish(batch *Bodies, rows *BodyRows, step *Step, count int) {
 	if wide {
-		finishWide(batch, rows, step)
+		finishWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {

@@ -14,8 +14,8 @@
 //     scattered in rows of 16 bytes, so its layout is padded to whole rows.
 //   - Any other float32 is the same for all lanes.
 //
-// The assembly always runs every lane, so unused lanes repeat the pointers of a
-// used one. Otherwise no two pointers of a batch may reach a record that changes.
+// The assembly runs eight lanes at once with AVX2 and four with NEON, used or not, so unused
+// lanes repeat the pointers of the last used one. Otherwise no two pointers of a batch may reach a record that changes.
 package kernel
 
 //go:generate go run ./gen

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·prepareContactsWide(SB), $1088-24
+TEXT ·prepareContactsWide(SB), $1088-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -1717,7 +1717,7 @@ TEXT ·prepareContactsWide(SB), $1088-24
 	VZEROUPPER
 	RET
 
-TEXT ·storeContactsWide(SB), $32-24
+TEXT ·storeContactsWide(SB), $32-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -1814,7 +1814,7 @@ TEXT ·storeContactsWide(SB), $32-24
 	VZEROUPPER
 	RET
 
-TEXT ·warmContactsWide(SB), $320-24
+TEXT ·warmContactsWide(SB), $320-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -2141,7 +2141,7 @@ TEXT ·warmContactsWide(SB), $320-24
 	VZEROUPPER
 	RET
 
-TEXT ·pushContactsWide(SB), $672-24
+TEXT ·pushContactsWide(SB), $672-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -2678,7 +2678,7 @@ TEXT ·pushContactsWide(SB), $672-24
 	VZEROUPPER
 	RET
 
-TEXT ·relaxContactsWide(SB), $704-24
+TEXT ·relaxContactsWide(SB), $704-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -3573,7 +3573,7 @@ TEXT ·relaxContactsWide(SB), $704-24
 	VZEROUPPER
 	RET
 
-TEXT ·bounceContactsWide(SB), $1312-24
+TEXT ·bounceContactsWide(SB), $1312-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -4438,7 +4438,7 @@ TEXT ·bounceContactsWide(SB), $1312-24
 	VZEROUPPER
 	RET
 
-TEXT ·prepareJointsWide(SB), $1632-24
+TEXT ·prepareJointsWide(SB), $1632-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -7184,7 +7184,7 @@ TEXT ·prepareJointsWide(SB), $1632-24
 	VZEROUPPER
 	RET
 
-TEXT ·pushJointsWide(SB), $576-24
+TEXT ·pushJointsWide(SB), $576-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -8586,7 +8586,7 @@ TEXT ·pushJointsWide(SB), $576-24
 	VZEROUPPER
 	RET
 
-TEXT ·relaxJointsWide(SB), $2016-24
+TEXT ·relaxJointsWide(SB), $2016-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -12031,7 +12031,7 @@ TEXT ·relaxJointsWide(SB), $2016-24
 	VZEROUPPER
 	RET
 
-TEXT ·storeJointsWide(SB), $32-24
+TEXT ·storeJointsWide(SB), $32-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -12284,7 +12284,7 @@ TEXT ·storeJointsWide(SB), $32-24
 	VZEROUPPER
 	RET
 
-TEXT ·preparePinsWide(SB), $288-24
+TEXT ·preparePinsWide(SB), $288-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -13362,7 +13362,7 @@ TEXT ·preparePinsWide(SB), $288-24
 	VZEROUPPER
 	RET
 
-TEXT ·pushPinsWide(SB), $416-24
+TEXT ·pushPinsWide(SB), $416-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -13746,7 +13746,7 @@ TEXT ·pushPinsWide(SB), $416-24
 	VZEROUPPER
 	RET
 
-TEXT ·relaxPinsWide(SB), $448-24
+TEXT ·relaxPinsWide(SB), $448-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -14493,7 +14493,7 @@ TEXT ·relaxPinsWide(SB), $448-24
 	VZEROUPPER
 	RET
 
-TEXT ·storePinsWide(SB), $32-24
+TEXT ·storePinsWide(SB), $32-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -14528,7 +14528,7 @@ TEXT ·storePinsWide(SB), $32-24
 	VZEROUPPER
 	RET
 
-TEXT ·startWide(SB), $96-24
+TEXT ·startWide(SB), $96-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -14863,7 +14863,7 @@ TEXT ·startWide(SB), $96-24
 	VZEROUPPER
 	RET
 
-TEXT ·accelerateWide(SB), $32-24
+TEXT ·accelerateWide(SB), $32-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -14974,7 +14974,7 @@ TEXT ·accelerateWide(SB), $32-24
 	VZEROUPPER
 	RET
 
-TEXT ·moveWide(SB), $64-24
+TEXT ·moveWide(SB), $64-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -15150,7 +15150,7 @@ TEXT ·moveWide(SB), $64-24
 	VZEROUPPER
 	RET
 
-TEXT ·finishWide(SB), $1056-24
+TEXT ·finishWide(SB), $1056-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX

@@ -72,11 +72,7 @@ func (b *bundle) addBody(index int32) {
 		b.bodies = append(b.bodies, bodyBatch{})
 	}
 	last, owner := &b.bodies[len(b.bodies)-1], b.solver.bodies[index]
-	end := last.count + 1
-	if last.count == 0 {
-		end = kernel.Width // Unused lanes repeat the first.
-	}
-	for lane := last.count; lane < end; lane++ {
+	for lane := last.count; lane < kernel.Width; lane++ { // Unused lanes repeat the last.
 		last.Body[lane], last.State[lane], last.owners[lane] = &owner.Body, &b.solver.states[index], owner
 	}
 	last.count++
@@ -147,7 +143,7 @@ func (b *bundle) place(index int32, c *Constraint) {
 	}
 }
 
-// link points a batch's lanes at their records. Unused lanes repeat the first.
+// link points a batch's lanes at their records. Unused lanes repeat the last.
 func (b *bundle) link(from *batch) {
 	var ends *kernel.Ends
 	if from.kind == contact {
@@ -155,13 +151,12 @@ func (b *bundle) link(from *batch) {
 	} else {
 		ends = &b.joints[from.links].Ends
 	}
-	for lane, index := range &from.constraints {
-		c := &b.solver.constraints[from.constraints[0]]
+	for lane := range from.constraints {
+		c := &b.solver.constraints[from.constraints[min(lane, int(from.count)-1)]]
 		if lane < int(from.count) {
-			c = &b.solver.constraints[index]
 			ends.StateA[lane], ends.StateB[lane] = b.stateOf(c.A), b.stateOf(c.B)
 		} else {
-			ends.StateA[lane], ends.StateB[lane] = ends.StateA[0], ends.StateB[0]
+			ends.StateA[lane], ends.StateB[lane] = ends.StateA[lane-1], ends.StateB[lane-1]
 		}
 		if ends.BodyA[lane], ends.BodyB[lane] = &c.A.Body, &c.B.Body; from.kind == contact {
 			b.contacts[from.links].Manifold[lane] = c.Manifold

@@ -71,7 +71,7 @@ func (t avx2) compute(n *node, result int, args [3]int, home address) string {
 // function aligns the spill slots itself, because Go aligns a frame to only 8 bytes.
 func (avx2) function(name, body string, slots int) string {
 	return fmt.Sprintf(`
-TEXT ·%s(SB), $%d-24
+TEXT ·%s(SB), $%d-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX

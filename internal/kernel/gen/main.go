@@ -42,7 +42,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	targets := []target{avx2{}}
+	targets := []target{avx2{}, neon{}}
 	var tags []string
 	for _, t := range targets {
 		tags = append(tags, t.arch())
@@ -54,7 +54,7 @@ func main() {
 	writeGo("dispatch.go", "", src, dispatcher)
 }
 
-// load reads the hand-written files that are built everywhere.
+// load reads the hand-written files, as they are built for arm64.
 func load() (*source, error) {
 	src := &source{
 		files:     token.NewFileSet(),
@@ -76,7 +76,7 @@ func load() (*source, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !ast.IsGenerated(file) && !strings.HasSuffix(name, "_test.go") && name != "cpu_arm64.go" {
+		if !ast.IsGenerated(file) && !strings.HasSuffix(name, "_test.go") && name != "cpu_amd64.go" {
 			files = append(files, file)
 		}
 	}
@@ -121,13 +121,13 @@ func assemble(src *source, t target) []byte {
 // Every kernel takes a batch, its rows, the step and the lane. In these templates
 // 1 is its name, 2 the exported name and 3 the first three parameters.
 const (
-	stub       = "\n//go:noescape\nfunc %[1]sWide(%[3]s)\n"
-	absent     = "\nfunc %[1]sWide(%[3]s) {}\n"
+	stub       = "\n//go:noescape\nfunc %[1]sWide(%[3]s, count int)\n"
+	absent     = "\nfunc %[1]sWide(%[3]s, count int) {}\n"
 	dispatcher = `
 // %[2]s runs [%[1]s] on the first count lanes of a batch.
 func %[2]s(%[3]s, count int) {
 	if wide {
-		%[1]sWide(batch, rows, step)
+		%[1]sWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
