@@ -32,7 +32,9 @@ func (b *Body) SetPart(p *Part, spec Spec) {
 		p.Body, b.Parts = b, append(b.Parts, p)
 	}
 	p.Spec, p.Edited, p.Revision = spec, true, revisions.Add(1)
-	p.weigh()
+	if p.volume = p.Shape.Moments().Amount; p.weighed != nil {
+		*p.weighed = p.moments()
+	}
 	b.index(p)
 }
 
@@ -68,7 +70,14 @@ func (b *Body) Commit() (rebuilt bool) {
 	colliders := 0
 	b.Sole, b.Sensing, b.Revision = nil, false, revisions.Add(1)
 	for _, p := range b.Parts {
-		total.Add(&p.moments)
+		if len(b.Parts) == 1 {
+			total.Add(new(p.moments()))
+		} else {
+			if p.weighed == nil {
+				p.weighed = new(p.moments())
+			}
+			total.Add(p.weighed)
+		}
 		p.Edited = false
 		if p.Collides {
 			colliders++

@@ -22,7 +22,7 @@ type Part struct {
 	Removed bool
 	leaf    bvh.Leaf
 	volume  float64
-	moments shape.Moments // by mass, in body space
+	weighed *shape.Moments // the result of moments, kept only on a body that has other parts
 }
 
 // Spec is all that a game states about a part. Equal specs need no work.
@@ -112,15 +112,15 @@ func (p *Part) Convex(bodyPose geom.Pose) (c collide.Convex) {
 	return c
 }
 
-func (p *Part) weigh() {
-	solid := p.Shape.Moments()
-	p.volume, p.moments = solid.Amount, shape.Moments{}
+// moments are by mass, in body space.
+func (p *Part) moments() (m shape.Moments) {
 	if p.Mass > 0 {
-		frame := p.Pose.Frame()
+		solid, frame := p.Shape.Moments(), p.Pose.Frame()
 		if solid.Amount == 0 {
 			solid.Amount = 1 // With no shape it is a point.
 		}
-		p.moments = solid.Scaled(p.Mass / solid.Amount).Placed(&frame)
-		p.moments.Amount = p.Mass // to the last bit
+		m = solid.Scaled(p.Mass / solid.Amount).Placed(&frame)
+		m.Amount = p.Mass // to the last bit
 	}
+	return m
 }

@@ -116,6 +116,14 @@ func (p *Phase) Settle() {
 	p.moving.Settle()
 }
 
+// Shed frees the scratch space.
+func (p *Phase) Shed() {
+	p.changed = slices.Clone(p.changed)
+	clear(p.workers)
+	p.moving.Trim()
+	p.static.Trim()
+}
+
 // Near appends to found, in no fixed order, the bodies whose fat boxes overlap box.
 func (p *Phase) Near(box *bvh.Box, staticOnly bool, found []*body.Body) []*body.Body {
 	if !staticOnly {

@@ -203,3 +203,9 @@ func (s *Set) Invalidate(p *Pair) {
 
 // Prune tells the set that bodies have fallen asleep.
 func (s *Set) Prune() { s.littered = true }
+
+// Shed frees the scratch space.
+func (s *Set) Shed() {
+	s.active, s.joining, s.Events = slices.Clone(s.Active()), nil, slices.Clone(s.Events)
+	clear(s.workers)
+}

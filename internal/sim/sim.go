@@ -73,7 +73,7 @@ type Stats struct {
 // New returns an empty simulation.
 func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 	workers := team.Workers()
-	s := &Sim{Settings: settings, team: team, contacts: contact.NewSet(workers), solver: solver.New(workers), workers: make([]worker, workers)}
+	s := &Sim{Settings: settings, team: team, contacts: contact.NewSet(workers), workers: make([]worker, workers)}
 	s.broad = broad.New(workers, func(a, b *body.Body) bool { return s.contacts.Find(a, b) != nil })
 	s.addPair = func(a, b *body.Body) { s.contacts.Add(a, b).Muted = muted(a, b) }
 	s.disturb = func(b *body.Body, hold bool) {
@@ -82,7 +82,7 @@ func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 		}
 	}
 	s.packSome, s.sweepSome = s.pack, s.sweepRange
-	s.solver.Step, s.solver.Substeps, s.solver.HitSpeed, s.solver.Moved = tune(settings), settings.Substeps, float32(settings.HitSpeed), s.moved
+	s.solver = solver.New(workers, solver.Tuning{Step: tune(settings), Substeps: settings.Substeps, HitSpeed: float32(settings.HitSpeed), Moved: s.moved})
 	s.SetGravity(gravity)
 	return s
 }
@@ -130,6 +130,7 @@ func (s *Sim) Bodies(yield func(*body.Body) bool) {
 // the lulled bodies fall asleep before they move, if they may.
 func (s *Sim) Step(lulled []*body.Body) {
 	s.lap = time.Now()
+	s.shed()
 	s.findPairs()
 	s.updateContacts()
 	s.buildIslands(lulled)

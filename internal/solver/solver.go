@@ -22,14 +22,19 @@ type Hit struct {
 	Speed      float32
 }
 
-// Solver holds the layout of the awake bodies and their constraints. The layout
-// stays good for as long as those are the same ones.
-type Solver struct {
+// Tuning is what the owner of a solver sets.
+type Tuning struct {
 	kernel.Step
 	Substeps int
 	HitSpeed float32 // m/s
 	// Moved is called, from any worker, when a body has its new pose.
 	Moved func(worker int, b *body.Body, motion *kernel.State)
+}
+
+// Solver holds the layout of the awake bodies and their constraints. The layout
+// stays good for as long as those are the same ones.
+type Solver struct {
+	Tuning
 
 	bodies      []*body.Body // by Index
 	constraints []Constraint
@@ -51,8 +56,8 @@ type worker struct {
 }
 
 // New returns a solver for a team of the given size.
-func New(workers int) *Solver {
-	s := &Solver{workers: make([]worker, workers)}
+func New(workers int, tuning Tuning) *Solver {
+	s := &Solver{Tuning: tuning, workers: make([]worker, workers)}
 	s.solveSome = func(worker, start, end int) {
 		for _, b := range s.whole[start:end] {
 			b.solve(worker, nil)

@@ -43,7 +43,9 @@ func (*Fold) Finalize(*ecs.World) {}
 // listAwake fixes the bodies that force systems see in this tick.
 func (e *Engine) listAwake() {
 	awake := e.sim.ListAwake()
-	e.awake = e.awake[:0]
+	if e.awake = e.awake[:0]; e.sim.Oversized(cap(e.awake)) {
+		e.awake, e.events = nil, agenda{events: e.events}.clone().events
+	}
 	for _, b := range awake {
 		e.awake = append(e.awake, Body{e, b})
 	}
