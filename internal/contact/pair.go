@@ -2,6 +2,7 @@ package contact
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -15,15 +16,14 @@ type Pair struct {
 	Stale bool // An edit has made the manifolds untrue.
 	Muted bool // A joint keeps the bodies from colliding.
 
-	active  bool // It is in the set's active list, or about to be.
-	dead    bool
-	waiting bool // Some touch has not begun yet.
-	driven  bool // Some surface moves.
+	standing standing
+	waiting  bool // Some touch has not begun yet.
+	driven   bool // Some surface moves.
 
 	Manifolds []Manifold
 	Touches   []Touch // by the keys of the parts
 
-	next, previous [2]*Pair // in the lists of A and of B
+	places [2]int32 // among the links of A and of B
 }
 
 // Memo is what a pair remembers of the last time its contacts were found.
@@ -114,16 +114,16 @@ func orient(a, b *body.Body) (*body.Body, *body.Body) {
 	return a, b
 }
 
-// drifted reports whether B may have moved against A by more than the leeway.
-func (p *Pair) drifted() bool {
+// slack returns how much farther B may move against A before the leeway is used up.
+func (p *Pair) slack() float64 {
 	back := p.A.Rotation.Geom().Inverse()
 	slack := float64(p.Leeway) - back.Rotate(p.B.Origin.Sub(p.A.Origin)).Sub(p.Position.Geom()).Len()
 	if slack <= 0 {
-		return true
+		return 0
 	}
 	// A turn by θ moves a point at distance r by at most 2·r·sin(θ/2), and two nearby
 	// unit quaternions are sin(θ/2) apart.
 	was, now := p.Rotation.Geom(), back.Mul(p.B.Rotation.Geom())
 	turn := now.Vec().Sub(was.Vec()).LenSq() + float64((now.W-was.W)*(now.W-was.W))
-	return 4*turn*float64(p.Lever*p.Lever) > slack*slack
+	return slack - float64(2*math.Sqrt(turn)*float64(p.Lever))
 }

@@ -16,24 +16,24 @@ type Set struct {
 	// Events holds the begins and ends so far, in no fixed order. The owner empties it.
 	Events []Event
 
-	active   []*Pair // by keys: those with an awake body, and stale ones
-	joining  []*Pair // to be merged into active
-	littered bool    // active holds pairs that no longer belong there
-	lists    []list  // by body ID
+	roster
+	links [][]link // by body ID
 
 	spare     []*Pair
 	fresh     []Pair
 	count     int
 	manifolds slab[Manifold]
 	touches   slab[Touch]
+	linkSlab  slab[link]
 
 	workers []worker
 	update  func(worker, start, end int)
 }
 
-type list struct {
-	first *Pair
-	count int
+// link is one of a body's pairs.
+type link struct {
+	pair  *Pair
+	other int32 // the other body's ID
 }
 
 // Event says that two parts began or ceased to touch.
@@ -53,31 +53,6 @@ func NewSet(workers int) *Set {
 // Len returns the number of pairs.
 func (s *Set) Len() int { return s.count }
 
-// Active returns the pairs that have an awake body, in order of keys.
-func (s *Set) Active() []*Pair {
-	if s.littered {
-		s.active, s.littered = slices.DeleteFunc(s.active, s.discard), false
-	}
-	if len(s.joining) == 0 {
-		return s.active
-	}
-	s.joining = slices.DeleteFunc(s.joining, s.discard)
-	slices.SortFunc(s.joining, byKeys)
-	s.active = body.MergeSorted(s.active, s.joining, byKeys)
-	s.joining = s.joining[:0]
-	return s.active
-}
-
-// discard reports whether p is to leave the active list, and recycles it if it is dead.
-func (s *Set) discard(p *Pair) bool {
-	if p.dead {
-		s.recycle(p)
-		return true
-	}
-	p.active = p.Stale || p.A.Awake || p.B.Awake
-	return !p.active
-}
-
 func (s *Set) recycle(p *Pair) {
 	*p = Pair{}
 	s.spare = append(s.spare, p)
@@ -86,31 +61,29 @@ func (s *Set) recycle(p *Pair) {
 // Of yields the pairs of a body, in no fixed order. The current one may be removed.
 func (s *Set) Of(b *body.Body) iter.Seq[*Pair] {
 	return func(yield func(*Pair) bool) {
-		for p := s.list(b).first; p != nil; {
-			next := p.next[p.side(b)]
-			if !yield(p) {
+		for i := len(s.linksOf(b)) - 1; i >= 0; i-- {
+			if !yield(s.links[b.ID][i].pair) {
 				return
 			}
-			p = next
 		}
 	}
 }
 
-func (s *Set) list(b *body.Body) list {
-	if int(b.ID) >= len(s.lists) {
-		return list{}
+func (s *Set) linksOf(b *body.Body) []link {
+	if uint(b.ID) >= uint(len(s.links)) {
+		return nil
 	}
-	return s.lists[b.ID]
+	return s.links[b.ID]
 }
 
 // Find returns the pair of two bodies, or nil.
 func (s *Set) Find(a, b *body.Body) *Pair {
-	if s.list(b).count < s.list(a).count {
+	if len(s.linksOf(b)) < len(s.linksOf(a)) {
 		a, b = b, a
 	}
-	for p := range s.Of(a) {
-		if p.A == b || p.B == b {
-			return p
+	for _, l := range s.linksOf(a) {
+		if l.other == b.ID {
+			return l.pair
 		}
 	}
 	return nil
@@ -135,32 +108,33 @@ func (s *Set) link(a, b *body.Body) *Pair {
 	}
 	p.A, p.B = a, b
 	s.count++
-	for int(max(a.ID, b.ID)) >= len(s.lists) {
-		s.lists = append(s.lists, list{})
+	for int(max(a.ID, b.ID)) >= len(s.links) {
+		s.links, s.odometers = append(s.links, nil), append(s.odometers, odometer{})
 	}
 	for side := range 2 {
-		owner := p.body(side)
-		l := &s.lists[owner.ID]
-		if p.next[side] = l.first; l.first != nil {
-			l.first.previous[l.first.side(owner)] = p
-		}
-		l.first, l.count = p, l.count+1
+		list := &s.links[p.body(side).ID]
+		p.places[side], *list = int32(len(*list)), s.linkSlab.append(*list, link{p, p.body(1 - side).ID})
 	}
 	return p
 }
 
 // Remove ends a pair and its touches.
 func (s *Set) Remove(p *Pair) {
+	if p.standing == listed {
+		s.strike(s.find(p))
+	}
+	s.unlink(p)
+}
+
+func (s *Set) unlink(p *Pair) {
 	for side := range 2 {
-		owner, next, previous := p.body(side), p.next[side], p.previous[side]
-		s.lists[owner.ID].count--
-		if next != nil {
-			next.previous[next.side(owner)] = previous
-		}
-		if previous != nil {
-			previous.next[previous.side(owner)] = next
-		} else {
-			s.lists[owner.ID].first = next
+		owner := p.body(side)
+		list := s.links[owner.ID]
+		last := list[len(list)-1]
+		list[p.places[side]], last.pair.places[last.pair.side(owner)] = last, p.places[side]
+		if s.links[owner.ID] = list[:len(list)-1]; len(list) == 1 {
+			s.linkSlab.release(list)
+			s.links[owner.ID] = nil
 		}
 	}
 	for i := range p.Touches {
@@ -170,8 +144,8 @@ func (s *Set) Remove(p *Pair) {
 	s.manifolds.release(p.Manifolds)
 	s.touches.release(p.Touches)
 	s.count--
-	if p.active {
-		p.Manifolds, p.Touches, p.dead, s.littered = nil, nil, true, true
+	if p.standing == joining {
+		p.Manifolds, p.Touches, p.standing = nil, nil, withdrawn
 	} else {
 		s.recycle(p)
 	}
@@ -188,24 +162,8 @@ func (t *Touch) event(begin bool) Event {
 	return Event{t.A, t.B, begin, [...]*body.Part{NoSensor: nil, SensorA: t.A, SensorB: t.B}[t.Sensor]}
 }
 
-// Activate makes sure that p is updated, as it must be once one of its bodies wakes.
-func (s *Set) Activate(p *Pair) {
-	if !p.active {
-		p.active, s.joining = true, append(s.joining, p)
-	}
-}
-
-// Invalidate has p's contacts found anew in the next update, even if its bodies sleep.
-func (s *Set) Invalidate(p *Pair) {
-	p.Stale = true
-	s.Activate(p)
-}
-
-// Prune tells the set that bodies have fallen asleep.
-func (s *Set) Prune() { s.littered = true }
-
 // Shed frees the scratch space.
 func (s *Set) Shed() {
-	s.active, s.joining, s.Events = slices.Clone(s.Active()), nil, slices.Clone(s.Events)
+	s.entries, s.merged, s.joining, s.Events = slices.Clone(s.Active()), nil, nil, slices.Clone(s.Events)
 	clear(s.workers)
 }

@@ -36,6 +36,16 @@ func (p *slab[T]) resize(s []T, n int) []T {
 	return s
 }
 
+func (p *slab[T]) append(s []T, value T) []T {
+	if len(s) == cap(s) {
+		grown := p.resize(nil, len(s)+1)
+		copy(grown, s)
+		p.release(s)
+		s = grown[:len(s)]
+	}
+	return append(s, value)
+}
+
 func (p *slab[T]) release(s []T) {
 	if cap(s) == 0 {
 		return

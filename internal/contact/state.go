@@ -75,7 +75,7 @@ func (s *Set) Clear(b *body.Body) {
 
 // Restore fills a set whose bodies have all been cleared, and calls added with each pair.
 func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
-	s.Active() // This recycles the old pairs.
+	s.merge() // This recycles the old pairs.
 	for i := range state.Pairs {
 		saved := &state.Pairs[i]
 		a, b := names.Body(saved.A), names.Body(saved.B)
@@ -90,7 +90,7 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 			t := &saved.Touches[k]
 			p.Touches[k] = Touch{names.Part(&t.A), names.Part(&t.B), t.TouchState}
 		}
-		if p.Stale || a.Awake || b.Awake {
+		if p.restless() {
 			s.Activate(p)
 		}
 		added(p)

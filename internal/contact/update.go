@@ -11,9 +11,9 @@ import (
 // that need something done to shared state afterwards.
 type worker struct {
 	narrow
-	parted  []*Pair // their boxes no longer overlap
-	unasked []*Pair // they have touches that the filter has not seen
-	stirred []*Pair // they push a sleeping body, or have a moving surface
+	parted  []*Entry // their boxes no longer overlap
+	unasked []*Pair  // they have touches that the filter has not seen
+	stirred []*Pair  // they push a sleeping body, or have a moving surface
 	waiting []*Pair
 	_       [64]byte
 }
@@ -21,13 +21,14 @@ type worker struct {
 // Update brings the manifolds of the active pairs up to date. It calls disturb for
 // each dynamic body that must be awake, with hold set if it must also stay so.
 func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, hold bool)) {
-	const grain = 64
+	const grain = 128
 	team.For(len(s.Active()), grain, s.update)
 	s.askFilter()
 	for i := range s.workers {
 		w := &s.workers[i]
-		for _, p := range w.parted {
-			s.Remove(p)
+		for _, e := range w.parted {
+			s.unlink(e.Pair)
+			s.strike(e)
 		}
 		for _, p := range w.stirred {
 			for side := range 2 {
@@ -36,34 +37,43 @@ func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, hold bool)) {
 				}
 			}
 		}
-		s.Events, s.Changed, s.littered = append(s.Events, w.ended...), s.Changed || w.changed, s.littered || w.idle
+		s.Events, s.Changed, s.drowsy = append(s.Events, w.ended...), s.Changed || w.changed, s.drowsy || w.idle
 		w.parted, w.stirred, w.ended, w.changed, w.idle = w.parted[:0], w.stirred[:0], w.ended[:0], false, false
 	}
 }
 
 func (s *Set) updateRange(worker, start, end int) {
 	w := &s.workers[worker]
-	for _, p := range s.active[start:end] {
-		if p.Stale || p.drifted() {
-			if !p.A.Fat.Overlaps(&p.B.Fat) {
-				w.parted = append(w.parted, p)
-				continue
-			}
-			touched := len(p.Manifolds) > 0
-			if w.collide(s, p); s.Filter != nil && slices.ContainsFunc(p.Touches, func(t Touch) bool { return !t.Asked }) {
-				w.unasked = append(w.unasked, p)
-			}
-			if !touched && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
-				w.stirred = append(w.stirred, p)
-			}
-			w.idle = w.idle || !p.A.Awake && !p.B.Awake
+	for i := start; i < end; i++ {
+		if e := &s.entries[i]; !(s.reading(e) < e.due) && e.Pair != nil {
+			w.update(s, e)
 		}
-		if p.driven {
+	}
+}
+
+func (w *worker) update(s *Set, e *Entry) {
+	p, slack := e.Pair, 0.0
+	if !p.Stale {
+		slack = p.slack()
+	}
+	if !(slack > 0) {
+		if !p.A.Fat.Overlaps(&p.B.Fat) {
+			w.parted = append(w.parted, e)
+			return
+		}
+		if w.collide(s, p); s.Filter != nil && slices.ContainsFunc(p.Touches, func(t Touch) bool { return !t.Asked }) {
+			w.unasked = append(w.unasked, p)
+		}
+		if !e.Touching && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
 			w.stirred = append(w.stirred, p)
 		}
-		if p.waiting {
-			w.waiting = append(w.waiting, p)
-		}
+		e.Touching, slack, w.idle = len(p.Manifolds) > 0, float64(p.Leeway), w.idle || !p.restless()
+	}
+	if s.excuse(e, slack); p.driven {
+		e.due, w.stirred = 0, append(w.stirred, p)
+	}
+	if p.waiting {
+		e.due, w.waiting = 0, append(w.waiting, p)
 	}
 }
 
@@ -78,7 +88,8 @@ func (s *Set) askFilter() {
 	for _, p := range w.unasked {
 		for s.ask(p) {
 			w.collide(s, p)
-			w.stirred = append(w.stirred, p)
+			e := s.find(p)
+			e.Touching, e.due, w.stirred = len(p.Manifolds) > 0, 0, append(w.stirred, p)
 		}
 	}
 	w.unasked = w.unasked[:0]

@@ -76,7 +76,7 @@ func (g *Graph) distribute() {
 		g.Islands[i].Bodies = append(g.Islands[i].Bodies, int32(body))
 	}
 	for i, e := range g.edges {
-		b := &g.Bundles[g.Islands[g.root[e.body()]].bundle]
+		b := &g.Bundles[g.Islands[g.root[bodyOf(e)]].bundle]
 		b.unsorted = append(b.unsorted, int32(i))
 	}
 }

@@ -21,7 +21,7 @@ func (g *Graph) Colour(b *Bundle) {
 	var starts [MaxGroups + 1]int32
 	for _, i := range b.unsorted {
 		e := g.edges[i]
-		first, second := e.body(), min(e.A, e.B)
+		first, second := bodyOf(e), min(e.A, e.B)
 		if second == None {
 			second = first
 		}

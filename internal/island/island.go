@@ -8,7 +8,7 @@ import "slices"
 const None = -1
 
 // Edge is a constraint between two bodies, at most one of which is None.
-type Edge struct{ A, B int32 }
+type Edge = struct{ A, B int32 }
 
 // Island is a connected set of bodies.
 type Island struct {
@@ -50,7 +50,7 @@ func (g *Graph) Build(bodies int, edges []Edge, settings Splitting, workers int)
 			g.root[max(a, b)] = min(a, b)
 			g.degree[min(e.A, e.B)]++
 		}
-		g.degree[e.body()]++
+		g.degree[bodyOf(e)]++
 	}
 
 	// A parent precedes its child, so it already holds the island's number.
@@ -65,7 +65,7 @@ func (g *Graph) Build(bodies int, edges []Edge, settings Splitting, workers int)
 		island.size, island.degree = island.size+1, max(island.degree, g.degree[i])
 	}
 	for _, e := range edges {
-		g.Islands[g.root[e.body()]].edges++
+		g.Islands[g.root[bodyOf(e)]].edges++
 	}
 	g.bundle(workers)
 }
@@ -73,8 +73,8 @@ func (g *Graph) Build(bodies int, edges []Edge, settings Splitting, workers int)
 // Of returns the number of a body's island.
 func (g *Graph) Of(body int32) int { return int(g.root[body]) }
 
-// body returns one of the edge's dynamic bodies.
-func (e Edge) body() int32 { return max(e.A, e.B) }
+// bodyOf returns one of an edge's dynamic bodies.
+func bodyOf(e Edge) int32 { return max(e.A, e.B) }
 
 func (g *Graph) find(i int32) int32 {
 	for g.root[i] != i {

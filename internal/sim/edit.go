@@ -7,6 +7,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/broad"
 	"github.com/clinker-physics/clinker/internal/contact"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/island"
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
@@ -51,6 +52,7 @@ func (s *Sim) NewBody(key uint64, tag body.Tag) *body.Body {
 	} else {
 		b.ID = int32(len(s.bodies))
 		s.bodies, s.editOf, s.barred = append(s.bodies, b), append(s.editOf, 0), append(s.barred, false)
+		s.nodes = append(s.nodes, island.None)
 	}
 	s.edit(b).reshaped = true
 	return b

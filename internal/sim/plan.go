@@ -52,18 +52,20 @@ func (s *Sim) replan() {
 		}
 	}
 	s.joints = len(s.constraints)
-	for _, p := range s.contacts.Active() {
-		if len(p.Manifolds) == 0 {
+	active := s.contacts.Active()
+	for i := range active {
+		e := &active[i]
+		if !e.Touching {
 			continue
 		}
-		edge := island.Edge{A: node(p.A), B: node(p.B)}
+		p, edge := e.Pair, island.Edge{A: s.nodes[e.A], B: s.nodes[e.B]}
 		for i := 0; i < len(p.Manifolds) && max(edge.A, edge.B) != island.None; i++ {
 			s.constraints = append(s.constraints, solver.Constraint{A: p.A, B: p.B, Manifold: &p.Manifolds[i].Manifold})
 			s.edges, s.sources = append(s.edges, edge), append(s.sources, source{p, i})
 		}
 	}
 	s.islands.Build(s.dynamic, s.edges, s.Splitting, s.team.Workers())
-	s.solver.Reset(s.awake, s.dynamic, s.constraints, len(s.islands.Bundles))
+	s.solver.Reset(s.awake, s.dynamic, s.constraints, s.edges, len(s.islands.Bundles))
 	s.ready = slices.Grow(s.ready[:0], len(s.awake))[:len(s.awake)]
 	const worthSharing = 512
 	grain := 1

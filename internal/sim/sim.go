@@ -184,6 +184,7 @@ func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State) {
 			return
 		}
 	}
+	s.contacts.Travel(b, b.PreviousPose())
 	s.timeRest(b, motion)
 	switch {
 	case !b.HasColliders():

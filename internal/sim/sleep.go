@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/island"
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
@@ -20,6 +21,7 @@ const (
 type wakefulness struct {
 	awake     []*body.Body // the dynamic ones by key, then the kinematic
 	dynamic   int
+	nodes     []int32 // by ID: its Index if it is dynamic and listed, and otherwise island.None
 	joining   []*body.Body
 	unsettled bool // awake holds bodies that are not
 	unsorted  bool
@@ -40,7 +42,7 @@ func (s *Sim) ListAwake() []*body.Body {
 		return s.awake[:s.dynamic]
 	}
 	asleep := func(b *body.Body) bool {
-		b.Index = unlisted
+		b.Index, s.nodes[b.ID] = unlisted, island.None
 		return !b.Awake
 	}
 	s.awake, s.joining = slices.DeleteFunc(s.awake, asleep), slices.DeleteFunc(s.joining, asleep)
@@ -53,6 +55,7 @@ func (s *Sim) ListAwake() []*body.Body {
 	s.joining, s.dynamic, s.unsettled, s.unsorted, s.outdated = s.joining[:0], 0, false, false, true
 	for i, b := range s.awake {
 		if b.Index = int32(i); b.Kind == body.Dynamic {
+			s.nodes[b.ID] = b.Index
 			s.dynamic++
 		}
 	}

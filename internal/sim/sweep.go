@@ -62,7 +62,9 @@ func (s *Sim) rewind(b *body.Body, at stop) {
 	if _, swept := slices.BinarySearchFunc(s.fast, at.on.Index, func(b *body.Body, index int32) int { return int(b.Index - index) }); !swept || !at.on.Bullet {
 		pose = at.on.Pose().Mul(at.on.PoseAt(at.time).Relative(pose)) // Stay with what was hit.
 	}
+	from := b.Pose()
 	b.Place(pose.Position, kernel.ToQuat(pose.Rotation.Unit()))
+	s.contacts.Travel(b, from)
 	if b.Medium == nil || !b.Medium.Active { // It has not fallen for the whole tick, and must not bounce as if it had.
 		unspent := s.gravity.Scale(float64(b.GravityScale) * s.Tick * (1 - at.time))
 		b.SetVelocity(b.Linear.Geom().Sub(unspent), b.Angular.Geom())

@@ -85,11 +85,10 @@ func (b *bundle) pack(bodies, constraints, groups []int32) {
 	}
 	riders, stills := 0, 0
 	for i, index := range constraints {
-		c := &b.solver.constraints[index]
-		b.place(index, c)
-		if rides(c.A) || rides(c.B) {
+		c, ends := &b.solver.constraints[index], b.solver.ends[index]
+		if b.place(index, c.kind(), ends); ends.A < 0 && rides(c.A) || ends.B < 0 && rides(c.B) {
 			riders++
-		} else if c.A.Kind != body.Dynamic || c.B.Kind != body.Dynamic {
+		} else if min(ends.A, ends.B) < 0 {
 			stills++
 		}
 		if len(groups) > 0 && int(groups[0]) == i+1 {
@@ -109,14 +108,13 @@ func rides(b *body.Body) bool { return b.Kind == body.Kinematic && b.Awake }
 // place puts a constraint into the first batch with a free lane that comes after
 // every batch that uses its bodies. Each body thus meets its constraints in the
 // order given, and the result is that of solving them one by one.
-func (b *bundle) place(index int32, c *Constraint) {
-	k := c.kind()
+func (b *bundle) place(index int32, k kind, ends Ends) {
 	ready, at := b.solver.ready, b.open[k]
-	if c.A.Kind == body.Dynamic {
-		at = max(at, ready[c.A.Index])
+	if ends.A >= 0 {
+		at = max(at, ready[ends.A])
 	}
-	if c.B.Kind == body.Dynamic {
-		at = max(at, ready[c.B.Index])
+	if ends.B >= 0 {
+		at = max(at, ready[ends.B])
 	}
 	for int(at) < len(b.batches) && !b.batches[at].takes(k) {
 		at++
@@ -135,11 +133,11 @@ func (b *bundle) place(index int32, c *Constraint) {
 	for int(b.open[k]) < len(b.batches) && !b.batches[b.open[k]].takes(k) {
 		b.open[k]++
 	}
-	if c.A.Kind == body.Dynamic {
-		ready[c.A.Index] = at + 1
+	if ends.A >= 0 {
+		ready[ends.A] = at + 1
 	}
-	if c.B.Kind == body.Dynamic {
-		ready[c.B.Index] = at + 1
+	if ends.B >= 0 {
+		ready[ends.B] = at + 1
 	}
 }
 
@@ -152,9 +150,10 @@ func (b *bundle) link(from *batch) {
 		ends = &b.joints[from.links].Ends
 	}
 	for lane := range from.constraints {
-		c := &b.solver.constraints[from.constraints[min(lane, int(from.count)-1)]]
+		index := from.constraints[min(lane, int(from.count)-1)]
+		c := &b.solver.constraints[index]
 		if lane < int(from.count) {
-			ends.StateA[lane], ends.StateB[lane] = b.stateOf(c.A), b.stateOf(c.B)
+			ends.StateA[lane], ends.StateB[lane] = b.stateOf(c.A, b.solver.ends[index].A), b.stateOf(c.B, b.solver.ends[index].B)
 		} else {
 			ends.StateA[lane], ends.StateB[lane] = ends.StateA[lane-1], ends.StateB[lane-1]
 		}
@@ -166,10 +165,10 @@ func (b *bundle) link(from *batch) {
 	}
 }
 
-func (b *bundle) stateOf(owner *body.Body) *kernel.State {
+func (b *bundle) stateOf(owner *body.Body, index int32) *kernel.State {
 	switch {
-	case owner.Kind == body.Dynamic:
-		return &b.solver.states[owner.Index]
+	case index >= 0:
+		return &b.solver.states[index]
 	case rides(owner):
 		b.riders = append(b.riders, rider{body: owner})
 		return &b.riders[len(b.riders)-1].state

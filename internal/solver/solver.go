@@ -15,6 +15,10 @@ type Constraint struct {
 	Joint    *body.Joint
 }
 
+// Ends is the Index of each of a constraint's bodies that is dynamic, and negative for any other. Packing
+// goes by these, and so need not fetch the bodies.
+type Ends = struct{ A, B int32 }
+
 // Hit is a manifold that stopped a fast approach.
 type Hit struct {
 	Constraint int32
@@ -38,6 +42,7 @@ type Solver struct {
 
 	bodies      []*body.Body // by Index
 	constraints []Constraint
+	ends        []Ends         // by constraint
 	states      []kernel.State // by Index
 	ready       []int32        // by Index, while packing: the first batch that may use the body
 	bundles     []*bundle
@@ -69,8 +74,8 @@ func New(workers int, tuning Tuning) *Solver {
 
 // Reset begins a new layout of the given number of bundles, each of which then needs
 // [Solver.Pack]. The dynamic bodies come first, and then the kinematic.
-func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints []Constraint, bundles int) {
-	s.bodies, s.constraints = bodies, constraints
+func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints []Constraint, ends []Ends, bundles int) {
+	s.bodies, s.constraints, s.ends = bodies, constraints, ends
 	s.states, s.ready = sized(s.states, len(bodies)), sized(s.ready, len(bodies))
 	clear(s.ready)
 	for len(s.bundles) < bundles {
