@@ -23,8 +23,9 @@ type Tag uint64
 type Body struct {
 	Origin geom.Vec3
 	Key    uint64 // Orders everything that a result depends on.
-	ID     int32  // A small number by which the stages index their own data.
-	Index  int32  // Its place among the awake bodies; negative if it is not listed there.
+	Tag    Tag
+	ID     int32 // A small number by which the stages index their own data.
+	Index  int32 // Its place among the awake bodies; negative if it is not listed there.
 	Options
 	Present bool // It takes part: its data is valid, and if dynamic it has mass.
 	Awake   bool
@@ -33,6 +34,7 @@ type Body struct {
 	Steered bool // Its velocity was set for one tick only, to reach a target.
 	Sensing bool // It has a sensor part.
 
+	_ [6]byte // What constraints read then fills two cache lines exactly.
 	kernel.Body
 
 	Rested   float32 // s spent nearly still
@@ -45,7 +47,6 @@ type Body struct {
 	Medium *Medium
 	Joints []*Joint // by key
 
-	Tag  Tag
 	Mass float64 // kg
 	Compound
 }

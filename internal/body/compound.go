@@ -118,6 +118,17 @@ func (c *Compound) Colliders(box geom.Box, found []*Part) []*Part {
 	return c.tree.Overlapping(&rounded, found)
 }
 
+// Boxed is a collider with a box around it in body space.
+type Boxed = bvh.Boxed[*Part]
+
+// Collect is [Compound.Colliders] with their boxes.
+func (c *Compound) Collect(box geom.Box, found []Boxed) []Boxed {
+	if c.Sole != nil {
+		return append(found, Boxed{Box: bvh.Round(c.Sole.Bounds()), Item: c.Sole})
+	}
+	return c.tree.Collect(new(bvh.Round(box)), found)
+}
+
 func (b *Body) measure() {
 	var core geom.Box
 	var round, thickness float64

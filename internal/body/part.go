@@ -90,14 +90,6 @@ func (p *Part) Bounds() geom.Box {
 	return p.Shape.Bounds(&frame)
 }
 
-// Box is [Part.Bounds] as the body's tree has it, or would have.
-func (p *Part) Box() geom.Box {
-	if p.leaf == 0 {
-		return new(bvh.Round(p.Bounds())).Geom()
-	}
-	return p.Body.tree.Box(p.leaf).Geom()
-}
-
 // Convex returns the part's shape in the space where its body has the given pose.
 func (p *Part) Convex(bodyPose geom.Pose) (c collide.Convex) {
 	position, rotation := bodyPose.Position, bodyPose.Rotation

@@ -11,24 +11,44 @@ const stackRoom = 64
 
 // Overlapping appends to found the items whose boxes overlap box.
 func (t *Tree[T]) Overlapping(box *Box, found []T) []T {
+	for _, leaf := range t.leavesIn(box, make([]Leaf, 0, stackRoom)) {
+		found = append(found, t.nodes[leaf].item)
+	}
+	return found
+}
+
+// Boxed is an item with its box.
+type Boxed[T any] struct {
+	Box  Box
+	Item T
+}
+
+// Collect is [Tree.Overlapping] with the boxes.
+func (t *Tree[T]) Collect(box *Box, found []Boxed[T]) []Boxed[T] {
+	for _, leaf := range t.leavesIn(box, make([]Leaf, 0, stackRoom)) {
+		found = append(found, Boxed[T]{t.nodes[leaf].box, t.nodes[leaf].item})
+	}
+	return found
+}
+
+func (t *Tree[T]) leavesIn(box *Box, leaves []Leaf) []Leaf {
 	if t.root == 0 {
-		return found
+		return leaves
 	}
 	nodes := t.nodes
 	stack := append(make([]Leaf, 0, stackRoom), t.root)
 	for len(stack) > 0 {
-		n := &nodes[stack[len(stack)-1]]
+		i := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		for n.box.Overlaps(box) {
+		for n := &nodes[i]; n.box.Overlaps(box); n = &nodes[i] {
 			if n.height == 0 {
-				found = append(found, n.item)
+				leaves = append(leaves, i)
 				break
 			}
-			stack = append(stack, n.children[1])
-			n = &nodes[n.children[0]]
+			stack, i = append(stack, n.children[1]), n.children[0]
 		}
 	}
-	return found
+	return leaves
 }
 
 // Probe is a ball that either moves along a line, or stays still and grows.

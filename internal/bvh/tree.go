@@ -53,9 +53,6 @@ func (t *Tree[T]) Bounds() geom.Box {
 	return t.nodes[t.root].box.Geom()
 }
 
-// Box returns the box of a leaf.
-func (t *Tree[T]) Box(leaf Leaf) *Box { return &t.nodes[leaf].box }
-
 // Add puts an item into the tree.
 func (t *Tree[T]) Add(box Box, item T) Leaf {
 	leaf := t.allocate()
@@ -134,5 +131,5 @@ func (t *Tree[T]) join(a, b Leaf) Leaf {
 func (t *Tree[T]) fit(i Leaf) {
 	n := &t.nodes[i]
 	a, b := &t.nodes[n.children[0]], &t.nodes[n.children[1]]
-	n.box, n.height = a.box.union(&b.box), 1+max(a.height, b.height)
+	n.box, n.height = a.box.Union(&b.box), 1+max(a.height, b.height)
 }

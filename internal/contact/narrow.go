@@ -1,7 +1,6 @@
 package contact
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -15,17 +14,15 @@ import (
 // narrow finds the contacts of one pair at a time. It works in A's space.
 type narrow struct {
 	collide.Scratch
-	seen       geom.Pose // of B
-	partsA     []*body.Part
-	partsB     []*body.Part
-	candidates [][2]*body.Part
-	pieces     []collide.Convex
-	touches    []Touch
-	meetings   []collide.Meeting
-	points     []collide.Point
-	patches    []patch
-	old        []Manifold
-	leeway     float64
+	seen geom.Pose // of B
+	finder
+	pieces   []collide.Convex
+	touches  []Touch
+	meetings []collide.Meeting
+	points   []collide.Point
+	patches  []patch
+	old      []Manifold
+	leeway   float64
 
 	ended   []Event
 	changed bool // the set of manifolds is not the same
@@ -37,9 +34,9 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	n.touches, n.meetings, n.leeway = n.touches[:0], n.meetings[:0], body.Drift
 	n.findCandidates(p)
 	old := p.Touches
-	for _, parts := range n.candidates {
-		touch := Touch{A: parts[0], B: parts[1]}
-		for len(old) > 0 && compareParts([2]*body.Part{old[0].A, old[0].B}, parts) < 0 {
+	for _, c := range n.candidates {
+		touch := Touch{A: c.a, B: c.b}
+		for len(old) > 0 && old[0].before(&touch) {
 			old = old[1:]
 		}
 		sensor := NoSensor
@@ -64,63 +61,6 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	core := p.B.Extent.Core.Geom()
 	p.Position, p.Rotation = kernel.ToVec(n.seen.Position), kernel.ToQuat(n.seen.Rotation)
 	p.Lever, p.Leeway, p.Stale = float32(core.Center().Abs().Add(core.Half()).Len()), float32(n.leeway), false
-}
-
-func compareParts(p, q [2]*body.Part) int {
-	if p[1].Key != q[1].Key {
-		return cmp.Compare(p[1].Key, q[1].Key)
-	}
-	return cmp.Compare(p[0].Key, q[0].Key)
-}
-
-// findCandidates lists the pairs of parts whose boxes overlap, in order of keys.
-func (n *narrow) findCandidates(p *Pair) {
-	n.candidates = n.candidates[:0]
-	if a, b := p.A.Sole, p.B.Sole; a != nil && b != nil {
-		if a.Sees(b) {
-			n.candidates = append(n.candidates, [2]*body.Part{a, b})
-		}
-		return
-	}
-	frame, back := n.seen.Frame(), n.seen.Inverse().Frame()
-	n.partsB = n.partsB[:0]
-	if p.B.Sole != nil {
-		n.partsB = append(n.partsB, p.B.Sole)
-	} else if region := n.regionOf(p.A, frame.Bound(p.B.Extent.Core.Geom()).Grown(body.Speculative)); region.Min.X <= region.Max.X {
-		n.partsB = p.B.Colliders(back.Bound(region).Grown(body.Speculative), n.partsB)
-	}
-	for _, b := range n.partsB {
-		n.partsA = p.A.Colliders(frame.Bound(b.Box()).Grown(body.Speculative), n.partsA[:0])
-		for _, a := range n.partsA {
-			if a.Sees(b) {
-				n.candidates = append(n.candidates, [2]*body.Part{a, b})
-			}
-		}
-	}
-	slices.SortFunc(n.candidates, compareParts)
-}
-
-// regionOf returns a box around what a body has within another box. That spares a boat over the
-// seabed, or beside a quay, from trying each of its planks.
-func (n *narrow) regionOf(a *body.Body, within geom.Box) geom.Box {
-	region := geom.Nowhere
-	n.partsA = a.Colliders(within, n.partsA[:0])
-	for _, part := range n.partsA {
-		if part.Shape.Kind != shape.Surface {
-			box := part.Box()
-			region.Include([]geom.Vec3{box.Min, box.Max})
-			continue
-		}
-		mesh := part.Convex(geom.Pose{Rotation: geom.Identity})
-		n.pieces = n.Pieces(&mesh, within, n.pieces[:0])
-		for i := range n.pieces {
-			region = region.Union(n.pieces[i].Bounds())
-		}
-	}
-	if !region.Overlaps(within) {
-		return geom.Nowhere
-	}
-	return geom.Box{Min: region.Min.Max(within.Min), Max: region.Max.Min(within.Max)}
 }
 
 // meet measures two parts, and keeps their touch if they are in reach.
@@ -197,11 +137,11 @@ func (n *narrow) addMeeting(touch *Touch, a, b *collide.Convex, axis *collide.Ax
 
 // leeway returns how far two shapes may drift while their points stay good.
 // A curved surface brings new points into contact as it rolls, and only B's radius
-// allows for that.
+// allows for that. Two round shapes get just enough to lie still: a thousandth of a radian.
 func leeway(a, b *shape.Shape) float64 {
-	const share = 0.04
+	const share, resting = 0.04, 0.001
 	if a.Curved() || b.Kind == shape.Cylinder {
-		return 0
+		return resting * max(a.Radius(), b.Radius())
 	}
 	return share * (b.Core().Half().Greatest() + b.Radius())
 }
@@ -225,7 +165,7 @@ func (n *narrow) storeTouches(s *Set, p *Pair) {
 	now := n.touches[:kept]
 	for i := range p.Touches {
 		t := &p.Touches[i]
-		for len(now) > 0 && compareParts([2]*body.Part{now[0].A, now[0].B}, [2]*body.Part{t.A, t.B}) < 0 {
+		for len(now) > 0 && now[0].before(t) {
 			now = now[1:]
 		}
 		if len(now) == 0 || now[0].A != t.A || now[0].B != t.B || !now[0].Begun {

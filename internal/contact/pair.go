@@ -48,6 +48,13 @@ type Touch struct {
 	TouchState
 }
 
+func (t *Touch) before(u *Touch) bool {
+	if t.B != u.B && t.B.Key != u.B.Key {
+		return t.B.Key < u.B.Key
+	}
+	return t.A != u.A && t.A.Key < u.A.Key
+}
+
 // TouchState is a touch without its parts.
 type TouchState struct {
 	Normal   kernel.Vec // in A's space

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/jobs"
 )
 
@@ -21,7 +22,7 @@ type worker struct {
 // Update brings the manifolds of the active pairs up to date. It calls disturb for
 // each dynamic body that must be awake, with hold set if it must also stay so.
 func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, hold bool)) {
-	const grain = 128
+	const grain = 32
 	team.For(len(s.Active()), grain, s.update)
 	s.askFilter()
 	for i := range s.workers {
@@ -44,10 +45,30 @@ func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, hold bool)) {
 
 func (s *Set) updateRange(worker, start, end int) {
 	w := &s.workers[worker]
-	for i := start; i < end; i++ {
-		if e := &s.entries[i]; !(s.reading(e) < e.due) && e.Pair != nil {
+	var batch [16]*Entry // Fetching for many at once overlaps the waits for memory.
+	for i := start; i < end; {
+		due := batch[:0]
+		for ; i < end && len(due) < len(batch); i++ {
+			if e := &s.entries[i]; !(s.reading(e) < e.due) && e.Pair != nil {
+				due = append(due, e)
+				kernel.Prefetch(e.Pair)
+			}
+		}
+		for _, e := range due {
+			e.Pair.prefetch()
+		}
+		for _, e := range due {
 			w.update(s, e)
 		}
+	}
+}
+
+func (p *Pair) prefetch() {
+	kernel.Prefetch(p.A)
+	kernel.Prefetch(p.B)
+	if len(p.Manifolds) > 0 {
+		kernel.Prefetch(&p.Manifolds[0])
+		kernel.Prefetch(&p.Touches[0])
 	}
 }
 

@@ -12,6 +12,9 @@ func V(a [3]float64) Vec3 { return Vec3{a[0], a[1], a[2]} }
 // At is [V] without a copy, which stalls on an array that has just been written.
 func At[A ~[3]float64](a *A) Vec3 { return Vec3{(*a)[0], (*a)[1], (*a)[2]} }
 
+// Put is the inverse of [At].
+func Put[A ~[3]float64](a *A, v Vec3) { (*a)[0], (*a)[1], (*a)[2] = v.X, v.Y, v.Z }
+
 // Vs converts a list of them.
 func Vs[A ~[3]float64](list []A) []Vec3 {
 	converted := make([]Vec3, len(list))

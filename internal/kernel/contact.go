@@ -1,9 +1,21 @@
 package kernel
 
+import "unsafe"
+
 // Contacts is a batch of manifolds, no two of which share a dynamic body.
 type Contacts struct {
 	Ends
 	Manifold [Width]*Manifold
+}
+
+// Prefetch starts to fetch what preparing the batch reads.
+func (c *Contacts) Prefetch() {
+	const read = unsafe.Offsetof(Body{}.Force)
+	for i := range Width {
+		Prefetch(c.Manifold[i])
+		prefetch(unsafe.Pointer(c.BodyA[i]), read)
+		prefetch(unsafe.Pointer(c.BodyB[i]), read)
+	}
 }
 
 // Ends is the bodies of a batch of constraints.

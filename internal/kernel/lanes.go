@@ -1,5 +1,7 @@
 package kernel
 
+import "unsafe"
+
 // Width is the number of lanes in a batch.
 const Width = 8
 
@@ -41,3 +43,6 @@ func UseWide(on bool) bool {
 }
 
 var wide = wideSupported
+
+// Prefetch starts to bring a record into the cache.
+func Prefetch[T any](record *T) { prefetch(unsafe.Pointer(record), unsafe.Sizeof(*record)) }

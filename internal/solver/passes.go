@@ -69,6 +69,9 @@ func (b *bundle) finish(worker, i int) {
 func (b *bundle) prepare(_, i int) {
 	switch b.batches[i].kind {
 	case contact:
+		if next := int(b.batches[i].links) + 1; next < len(b.contacts) {
+			b.contacts[next].Prefetch()
+		}
 		kernel.PrepareContacts(b.contactBatch(i))
 		kernel.WarmContacts(b.contactBatch(i))
 		if b.strikes(i) {

@@ -99,6 +99,9 @@ func (e *Engine) resolveJoint(n *node, fault *check.First) {
 		return
 	}
 	settle(stated, a, b)
+	if _, copied := e.ids.joint.withCopy(e, n.entity); copied != nil {
+		*copied = *stated // or the next scan would take that for an edit
+	}
 
 	spec, options := jointSpec(stated)
 	frame := jointFrame(geom.V(stated.Axis), geom.V(stated.Axle))

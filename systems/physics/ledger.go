@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -138,16 +139,9 @@ func (e *Engine) motionOf(n *node) motion {
 
 // setMotion writes in a way that the next scan does not take for an edit.
 func (e *Engine) setMotion(entity ecs.Entity, m *motion) {
-	for _, t := range e.ids.transform.withCopy(e, entity) {
-		if t != nil {
-			t.Position, t.Rotation = m.Position, m.Rotation
-		}
-	}
-	for _, v := range e.ids.velocity.withCopy(e, entity) {
-		if v != nil {
-			*v = m.Velocity
-		}
-	}
+	o := new(outlets).find(e, entity)
+	o.setPose(geom.V(m.Position), toQuat(m.Rotation))
+	o.setVelocity(geom.V(m.Linear), geom.V(m.Angular))
 }
 
 // apart returns the records of ours that are not in the same place in theirs.

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -14,12 +16,13 @@ import (
 func hasPose(b *body.Body, t *components.Transform) bool { return samePose(b.Origin, b.Rotation, t) }
 
 func samePose(position geom.Vec3, rotation kernel.Quat, t *components.Transform) bool {
-	q := toQuat(t.Rotation)
-	return position == geom.V(t.Position) && (rotation == kernel.ToQuat(q) || rotation == kernel.ToQuat(q.Unit()))
+	v := geom.At(&t.Rotation.V)
+	q := geom.Quat{X: v.X, Y: v.Y, Z: v.Z, W: t.Rotation.W}
+	return position == geom.At(&t.Position) && (rotation == kernel.ToQuat(q) || rotation == kernel.ToQuat(q.Unit()))
 }
 
 func hasVelocity(b *body.Body, v *components.Velocity) bool {
-	return b.Linear == kernel.ToVec(geom.V(v.Linear)) && b.Angular == kernel.ToVec(geom.V(v.Angular))
+	return b.Linear == kernel.ToVec(geom.At(&v.Linear)) && b.Angular == kernel.ToVec(geom.At(&v.Angular))
 }
 
 // touchMovedBodies finds the awake bodies whose pose or velocity the game has set.
@@ -51,33 +54,59 @@ func (e *Engine) unread(b *body.Body) bool {
 	return t == nil || !samePose(b.Previous.Origin, b.Previous.Rotation, t) || v != nil && *v != components.Velocity{}
 }
 
+// outlets are where a body's motion is written: its components, and the watcher's copies. Any may be nil.
+type outlets struct {
+	transforms [2]*components.Transform
+	velocities [2]*components.Velocity
+}
+
+// publishAwake finds the outlets of several bodies before it writes any, which overlaps the waits for memory.
 func (e *Engine) publishAwake(_, start, end int) {
-	for _, b := range e.sim.Awake()[start:end] {
-		if !b.Roused || !e.unread(b) {
-			e.publishPose(b)
-			e.publishVelocity(b)
+	var found [16]outlets
+	for bodies := range slices.Chunk(e.sim.Awake()[start:end], len(found)) {
+		for i, b := range bodies {
+			if found[i] = (outlets{}); !b.Roused || !e.unread(b) {
+				found[i].find(e, entityOf(b.Tag))
+			}
 		}
-		b.Roused = false
+		for i, b := range bodies {
+			found[i].setPose(b.Origin, b.Rotation.Geom())
+			found[i].setVelocity(b.Linear.Geom(), b.Angular.Geom())
+			b.Roused = false
+		}
 	}
 }
 
-func (e *Engine) publishPose(b *body.Body) {
-	for _, t := range e.ids.transform.withCopy(e, entityOf(b.Tag)) {
+func (o *outlets) setPose(position geom.Vec3, q geom.Quat) {
+	for _, t := range &o.transforms {
 		if t != nil {
-			t.Position, t.Rotation = b.Origin.Array(), fromQuat(b.Rotation.Geom())
+			geom.Put(&t.Position, position)
+			geom.Put(&t.Rotation.V, q.Vec())
+			t.Rotation.W = q.W
 		}
 	}
+}
+
+func (o *outlets) setVelocity(linear, angular geom.Vec3) {
+	for _, v := range &o.velocities {
+		if v != nil {
+			geom.Put(&v.Linear, linear)
+			geom.Put(&v.Angular, angular)
+		}
+	}
+}
+
+func (o *outlets) find(e *Engine, entity ecs.Entity) *outlets {
+	o.transforms[0], o.transforms[1] = e.ids.transform.withCopy(e, entity)
+	o.velocities[0], o.velocities[1] = e.ids.velocity.withCopy(e, entity)
+	return o
 }
 
 func (e *Engine) publishVelocity(b *body.Body) {
-	for _, v := range e.ids.velocity.withCopy(e, entityOf(b.Tag)) {
-		if v != nil {
-			v.Linear, v.Angular = b.Linear.Geom().Array(), b.Angular.Geom().Array()
-		}
-	}
+	new(outlets).find(e, entityOf(b.Tag)).setVelocity(b.Linear.Geom(), b.Angular.Geom())
 }
 
 // withCopy returns an entity's component and the watcher's copy of it. Either may be nil.
-func (c column[T]) withCopy(e *Engine, entity ecs.Entity) [2]*T {
-	return [2]*T{c.of(e.world, entity), (*T)(e.watcher.Copy(entity, c.id))}
+func (c column[T]) withCopy(e *Engine, entity ecs.Entity) (value, copied *T) {
+	return c.of(e.world, entity), (*T)(e.watcher.Copy(entity, c.id))
 }

@@ -1,0 +1,94 @@
+package contact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// finder is the scratch space for finding which parts of two bodies may touch.
+type finder struct {
+	ours, theirs []body.Boxed // of A and of B
+	candidates   []candidate
+}
+
+type candidate struct {
+	keyB, keyA uint64
+	a, b       *body.Part
+}
+
+func (f *finder) consider(a, b *body.Part) {
+	if a.Sees(b) {
+		f.candidates = append(f.candidates, candidate{b.Key, a.Key, a, b})
+	}
+}
+
+// findCandidates lists the pairs of parts whose boxes overlap, in order of keys.
+func (n *narrow) findCandidates(p *Pair) {
+	if n.candidates = n.candidates[:0]; p.A.Sole != nil && p.B.Sole != nil {
+		n.consider(p.A.Sole, p.B.Sole)
+		return
+	}
+	frame := n.seen.Frame()
+	within := frame.Bound(p.B.Extent.Core.Geom()).Grown(float64(p.B.Extent.Round) + body.Speculative)
+	n.ours = p.A.Collect(within, n.ours[:0])
+	if p.B.Sole != nil {
+		for i := range n.ours {
+			n.consider(n.ours[i].Item, p.B.Sole)
+		}
+	} else if region := n.region(within); region.Min.X <= region.Max.X {
+		back := n.seen.Inverse().Frame()
+		n.theirs = p.B.Collect(back.Bound(region).Grown(body.Speculative), n.theirs[:0])
+		n.pairUp(p.A, &frame, &back)
+	}
+	slices.SortFunc(n.candidates, func(c, d candidate) int {
+		if c.keyB != d.keyB {
+			return cmp.Compare(c.keyB, d.keyB)
+		}
+		return cmp.Compare(c.keyA, d.keyA)
+	})
+}
+
+// region returns a box around what A has within another box. That spares a boat over the seabed, or
+// beside a quay, from trying each of its planks.
+func (n *narrow) region(within geom.Box) geom.Box {
+	region := geom.Nowhere
+	for i := range n.ours {
+		if our := &n.ours[i]; our.Item.Shape.Kind != shape.Surface {
+			region.Include([]geom.Vec3{our.Box.Min.Geom(), our.Box.Max.Geom()})
+			continue
+		}
+		mesh := n.ours[i].Item.Convex(geom.Pose{Rotation: geom.Identity})
+		n.pieces = n.Pieces(&mesh, within, n.pieces[:0])
+		for i := range n.pieces {
+			region = region.Union(n.pieces[i].Bounds())
+		}
+	}
+	if !region.Overlaps(within) {
+		return geom.Nowhere
+	}
+	return geom.Box{Min: region.Min.Max(within.Min), Max: region.Max.Min(within.Max)}
+}
+
+// pairUp keeps the parts whose boxes overlap along the axes of both bodies.
+func (n *narrow) pairUp(a *body.Body, frame, back *geom.Frame) {
+	const few = 32 // Trying so many in a row is quicker than searching a tree.
+	search := len(n.ours) > few
+	for i := range n.theirs {
+		their := &n.theirs[i]
+		seen := frame.Bound(their.Box.Geom()).Grown(body.Speculative)
+		if search {
+			n.ours = a.Collect(seen, n.ours[:0])
+		}
+		rounded := bvh.Round(seen)
+		for k := range n.ours {
+			if our := &n.ours[k]; our.Box.Overlaps(&rounded) && back.Bound(our.Box.Geom()).Grown(body.Speculative).Overlaps(their.Box.Geom()) {
+				n.consider(our.Item, their.Item)
+			}
+		}
+	}
+}
