@@ -71,9 +71,12 @@ type Form struct {
 
 // Add adds an element.
 func (f *Form) Add(row *Six, coefficient, speed float64) {
-	if coefficient == 0 {
-		return
+	if coefficient != 0 {
+		f.add(row, coefficient, speed)
 	}
+}
+
+func (f *Form) add(row *Six, coefficient, speed float64) {
 	a, b, c, d, e, g := row[0], row[1], row[2], row[3], row[4], row[5]
 	m, k := &f.Matrix, coefficient*a
 	m[0] += float64(k * a)

@@ -14,21 +14,21 @@ type Panel struct {
 	Area   float64   // as seen along Normal
 	Foil   float64   // the share of it, 0 to 1, that is one side of a thin plate with water on both
 	spread geom.Sym3 // the variance of its points
-	radius float64   // no point is farther from Center
+	half   geom.Vec3 // the half extents of a box around the rectangle of that spread
 }
 
 // Wet returns the share of the panel that lies under the plane, on average while the panel
 // sinks by a further descent, and the centre of that share. It treats the panel as a
 // rectangle of the same spread.
-func (p *Panel) Wet(plane geom.Plane, descent float64) (share float64, center geom.Vec3) {
-	height := plane.Height(p.Center)
-	if height >= p.radius+descent {
+func (p *Panel) Wet(plane *geom.Plane, descent float64) (share float64, center geom.Vec3) {
+	height, bound := plane.Height(p.Center), plane.Normal.Abs().Dot(p.half)
+	if height >= bound+descent {
 		return 0, p.Center
-	} else if height <= -p.radius {
+	} else if height <= -bound {
 		return 1, p.Center
 	}
 	rise := p.spread.Apply(plane.Normal)
-	reach := math.Sqrt(3*max(0, rise.Dot(plane.Normal))) + 1e-9
+	reach := math.Sqrt(3*math.Abs(rise.Dot(plane.Normal))) + 1e-9
 	share = (reach + descent - height) / (float64(2*reach) + descent)
 	if share <= 0 || share >= 1 {
 		return geom.Clamp(share, 0, 1), p.Center
@@ -112,5 +112,5 @@ func (p *patch) gather(g *grid, shares []share) []share {
 func (s *panelSum) panel() Panel {
 	m := &s.moments
 	spread := m.Spread().Scale(1 / m.Amount)
-	return Panel{Center: m.Center(), Normal: s.area.Unit(), Area: s.area.Len(), Foil: s.foil / m.Amount, spread: spread, radius: math.Sqrt(3 * max(0, spread.Trace()))}
+	return Panel{Center: m.Center(), Normal: s.area.Unit(), Area: s.area.Len(), Foil: s.foil / m.Amount, spread: spread, half: halfOf(spread.Diagonal)}
 }

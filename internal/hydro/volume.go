@@ -1,20 +1,24 @@
 package hydro
 
 import (
+	"math"
+
 	"github.com/clinker-physics/clinker/internal/geom"
 )
 
 // Volume is a tree of cells.
 type Volume struct {
-	nodes []node // depth first
+	nodes  []node // depth first
+	prisms []prism
 }
 
 type node struct {
 	center, half geom.Vec3
 	volume       float64
 	moment       geom.Vec3
-	cell         cell // nil unless it is a leaf
-	next         int  // the first node that is not below this one
+	cell         cell  // nil unless it is a leaf
+	next         int32 // the first node that is not below this one
+	prism        int32 // 1 + the place of one that stands for all below it, or 0
 }
 
 func newVolume(cells []cell) Volume {
@@ -25,7 +29,7 @@ func newVolume(cells []cell) Volume {
 	for i, c := range cells {
 		leaves[i] = leaf{c.bounds().Center(), c}
 	}
-	v := Volume{make([]node, 0, len(cells)*3/2+1)}
+	v := Volume{nodes: make([]node, 0, len(cells)*3/2+1)}
 	v.build(leaves)
 	return v
 }
@@ -41,7 +45,11 @@ func (v *Volume) build(leaves []leaf) {
 	if len(leaves) == 1 || len(leaves) <= loose && self > 0 {
 		for _, l := range leaves {
 			volume, moment := l.cell.measure()
-			v.nodes = append(v.nodes, node{l.center, l.cell.bounds().Half(), volume, moment, l.cell, len(v.nodes) + 1})
+			n := node{l.center, l.cell.bounds().Half(), volume, moment, l.cell, int32(len(v.nodes) + 1), 0}
+			if p, ok := prismOf(l.cell); ok {
+				n.prism = v.keep(p)
+			}
+			v.nodes = append(v.nodes, n)
 		}
 		return
 	}
@@ -51,12 +59,24 @@ func (v *Volume) build(leaves []leaf) {
 	v.build(leaves[middle:])
 
 	n, box := &v.nodes[self], geom.Nowhere
-	for i := self + 1; i < len(v.nodes); i = v.nodes[i].next {
+	whole, upright := prism{floor: math.Inf(-1), ceiling: math.Inf(1)}, true
+	for i := self + 1; i < len(v.nodes); i = int(v.nodes[i].next) {
 		child := &v.nodes[i]
+		if upright = upright && child.prism != 0; upright {
+			whole.add(&v.prisms[child.prism-1])
+		}
 		box.Include([]geom.Vec3{child.center.Sub(child.half), child.center.Add(child.half)})
 		n.volume, n.moment = n.volume+child.volume, n.moment.Add(child.moment)
 	}
-	n.center, n.half, n.next = box.Center(), box.Half(), len(v.nodes)
+	n.center, n.half, n.next = box.Center(), box.Half(), int32(len(v.nodes))
+	if upright && whole.floor < whole.ceiling {
+		n.prism = v.keep(whole)
+	}
+}
+
+func (v *Volume) keep(p prism) int32 {
+	v.prisms = append(v.prisms, p)
+	return int32(len(v.prisms))
 }
 
 // partition prefers to split into layers, which in a hull that is mostly upright are the likeliest
@@ -83,13 +103,17 @@ func partition(leaves []leaf) (middle int) {
 // Cut adds what lies under the plane to sum, and returns how many cells it had to clip.
 func (v *Volume) Cut(plane geom.Plane, sum *Cut) (clipped int) {
 	span := plane.Normal.Abs()
-	for i := 0; i < len(v.nodes); {
+	slope, level := slopeOf(plane)
+	for i := int32(0); int(i) < len(v.nodes); {
 		n := &v.nodes[i]
 		switch height, reach := plane.Height(n.center), span.Dot(n.half); {
 		case height >= reach:
 			i = n.next
 		case height <= -reach:
 			sum.Volume, sum.Moment, i = sum.Volume+n.volume, sum.Moment.Add(n.moment), n.next
+		case level && n.prism != 0 && v.prisms[n.prism-1].cut(&slope, n, sum):
+			i = n.next
+			clipped++
 		default:
 			if i++; n.cell != nil {
 				n.cell.cut(plane, sum)

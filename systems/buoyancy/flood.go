@@ -74,7 +74,10 @@ func (w *worker) pour(f *flow, b *bilge, o *hydro.Opening, discharge float64) {
 
 // seaOver returns the height in the world of the surface over a point of the hull.
 func (w *worker) seaOver(point geom.Vec3) float64 {
-	s := &w.surfaces[w.baked.RegionAt(point)]
+	s := &w.surfaces[0]
+	if len(w.surfaces) > 1 {
+		s = &w.surfaces[w.baked.RegionAt(point)]
+	}
 	return s.height + s.slope.Dot(w.frame.Apply(point).Sub(s.at))
 }
 

@@ -16,7 +16,7 @@ type worker struct {
 	*floater
 	passage
 	cut      hydro.Cut
-	surfaces []surface // by region
+	surfaces []surface // by region, or one for all if the water is flat
 	panels   []wetPanel
 	_        [64]byte
 }
@@ -67,7 +67,7 @@ func (w *worker) float(s *System, f *floater) {
 	force, torque := f.body.Load()
 	w.up, w.force, w.torque = upIn(&w.frame), geom.V(force).Add(geom.V(f.body.Weight())), geom.V(torque)
 	w.waterplane, w.rising, w.unsettled = shape.Moments{}, 0, f.resurvey.Survey != nil
-	w.sampleSurfaces(s, shelter)
+	w.sampleSurfaces(s, shelter, bounds)
 	w.flood(s.densityAround(f))
 	if f.body.Kind() == components.Dynamic {
 		w.displace()
@@ -81,9 +81,26 @@ func (w *worker) descent(rising float64) float64 {
 	return max(0, -rising*w.tick) + float64(w.gravity.Len()*w.tick*w.tick/2)
 }
 
-func (w *worker) sampleSurfaces(s *System, shelter *bilge) {
-	w.surfaces, w.crest = slices.Grow(w.surfaces[:0], len(w.baked.Regions))[:len(w.baked.Regions)], dry.height
-	for i := range w.baked.Regions {
+func (w *worker) surfaceOf(region int) *surface { return &w.surfaces[min(region, len(w.surfaces)-1)] }
+
+// cutUnder sets w.cut to what lies under one of the surfaces.
+func (w *worker) cutUnder(surface int) {
+	plane := w.surfaces[surface].plane
+	if len(w.surfaces) == 1 {
+		w.baked.Cut(plane, &w.cut)
+		return
+	}
+	w.cut = hydro.Cut{}
+	w.baked.Regions[surface].Cut(plane, &w.cut)
+}
+
+func (w *worker) sampleSurfaces(s *System, shelter *bilge, bounds geom.Box) {
+	count := len(w.baked.Regions)
+	if w.host == nil && flatOver(s.now, bounds) {
+		count = min(count, 1)
+	}
+	w.surfaces, w.crest = slices.Grow(w.surfaces[:0], count)[:count], dry.height
+	for i := range w.surfaces {
 		at := &w.surfaces[i]
 		at.at = w.frame.Apply(w.baked.Regions[i].Center)
 		if w.host != nil {
@@ -110,10 +127,9 @@ func (w *worker) apply(force, at geom.Vec3) {
 // displace gives the body the force that the displaced water would have felt: what holds it up
 // against gravity, and what accelerates it, which on a wave is the push down the slope.
 func (w *worker) displace() {
-	for i := range w.baked.Regions {
+	for i := range w.surfaces {
 		s := &w.surfaces[i]
-		w.cut = hydro.Cut{}
-		if w.baked.Regions[i].Cut(s.plane, &w.cut); w.cut.Volume <= 0 {
+		if w.cutUnder(i); w.cut.Volume <= 0 {
 			continue
 		}
 		lift := s.acceleration.Sub(w.gravity).Scale(s.density * w.cut.Volume)
@@ -164,8 +180,8 @@ func (w *worker) spring(addedMass float64) {
 func (w *worker) meanWaterplane(fall float64) shape.Moments {
 	var later shape.Moments
 	gained := -w.displaced
-	for i := range w.baked.Regions {
-		s := &w.surfaces[i]
+	for i := range w.baked.Regions { // Each is one point of the spread, so they are cut apart even in flat water.
+		s := w.surfaceOf(i)
 		w.cut = hydro.Cut{}
 		w.baked.Regions[i].Cut(geom.Plane{Normal: s.plane.Normal, Offset: s.plane.Offset + fall}, &w.cut)
 		mass := float64(s.density * w.cut.Volume)

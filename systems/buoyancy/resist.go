@@ -11,9 +11,9 @@ import (
 // wetPanel is the wet share of a panel.
 type wetPanel struct {
 	*hydro.Panel
-	surface *surface
-	area    float64
-	point   geom.Vec3 // in the world
+	region int
+	area   float64
+	point  geom.Vec3 // in the world
 }
 
 // The slope of a face's normal-force coefficient against its angle of attack, per radian.
@@ -33,21 +33,22 @@ func (w *worker) resist() (heaving float64) {
 	var r physics.Resistance
 	for i := range w.panels {
 		p := &w.panels[i]
-		normal, flow := w.frame.Axes.Apply(p.Normal), p.surface.velocity
+		water := w.surfaceOf(p.region)
+		normal, flow := w.frame.Axes.Apply(p.Normal), water.velocity
 		velocity := w.linear.Add(w.angular.Cross(p.point.Sub(w.center))).Sub(flow)
 		across := velocity.Dot(normal)
 		sliding := velocity.AddScaled(normal, -across)
-		along, half := sliding.Len(), p.surface.density*p.area/2
+		along, half := sliding.Len(), water.density*p.area/2
 
 		r.Point[0], r.Point[1], r.Point[2] = p.point.X, p.point.Y, p.point.Z
 		r.Direction[0], r.Direction[1], r.Direction[2] = normal.X, normal.Y, normal.Z
 		r.Flow, r.Damping, r.Drag = flow.Dot(normal), half*w.damping*creep, 0
-		r.AddedMass = float64(p.surface.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried))
+		r.AddedMass = float64(water.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried))
 		if across > 0 { // Only a face that meets the flow is pressed.
 			r.Drag = half * plateDrag(w.pressure, w.planing*(hullSlope+float64((foilSlope-hullSlope)*p.Foil)), across, along)
 		}
-		if p.surface.moving {
-			push := normal.Scale(r.AddedMass * p.surface.acceleration.Dot(normal))
+		if water.moving {
+			push := normal.Scale(r.AddedMass * water.acceleration.Dot(normal))
 			surge, twist = surge.Add(push), twist.Add(p.point.Sub(w.center).Cross(push))
 		}
 		w.body.Resist(&r)
@@ -55,7 +56,7 @@ func (w *worker) resist() (heaving float64) {
 
 		// Skin friction is slight, so one element serves a whole region.
 		rubbing.add(float64(half*w.friction*along), p.point, sliding)
-		if i+1 == len(w.panels) || w.panels[i+1].surface != p.surface {
+		if i+1 == len(w.panels) || w.panels[i+1].region != p.region {
 			w.rub(&rubbing, flow)
 		}
 	}
@@ -101,13 +102,14 @@ func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
 	rising := w.linear.Add(w.angular.Cross(w.frame.Origin.Sub(w.center))).Y
 	fall := w.descent(0)
 	for i := range hull.Regions {
-		s, panels := &w.surfaces[i], hull.Regions[i].Panels
+		s, panels := w.surfaceOf(i), hull.Regions[i].Panels
 		for j := range panels {
 			p := &panels[j]
-			if share, center := p.Wet(s.plane, fall+float64(max(0, s.velocity.Y-rising-tilt.Dot(p.Center))*w.tick)); share > 0 {
+			sinking := s.velocity.Y - rising - tilt.Dot(p.Center)
+			if share, center := p.Wet(&s.plane, fall+float64((sinking+math.Abs(sinking))*(w.tick/2))); share > 0 {
 				w.panels = append(w.panels, wetPanel{})
 				wet := &w.panels[len(w.panels)-1]
-				wet.Panel, wet.surface, wet.area, wet.point = p, s, p.Area*share, w.frame.Apply(center)
+				wet.Panel, wet.region, wet.area, wet.point = p, i, p.Area*share, w.frame.Apply(center)
 				seen = seen.AddScaled(p.Normal.Abs(), p.Area*share)
 			}
 		}

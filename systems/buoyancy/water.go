@@ -125,6 +125,16 @@ func waterAt(list []water, point geom.Vec3) *water {
 	return nil
 }
 
+// flatOver reports whether all of a box is in or over one water that has no waves.
+func flatOver(list []water, box geom.Box) bool {
+	for i := range list {
+		if w := &list[i]; w.spans(box) {
+			return w.count == 0 && w.surface == nil && w.spans(geom.Box{Min: box.Max, Max: box.Min})
+		}
+	}
+	return false
+}
+
 func anyMeets(list []water, box geom.Box) bool {
 	for i := range list {
 		if list[i].meets(box) {

@@ -34,16 +34,16 @@ type node struct {
 	part        *body.Part
 	link        *link
 	parent      ecs.Entity
-	fingerprint uint64 // of all its components, under manual sync
-	digest      uint64 // of its components for other systems
-	// What the parts of a declared body depend on.
-	scale   float64
-	dynamic bool
+	fingerprint uint64  // of all its components, under manual sync
+	digest      uint64  // of its components for other systems
+	scale       float64 // The parts of a declared body depend on this, and on whether it is dynamic.
 
 	// Children stay linked to the slot when their parent dies, and are folded again then.
 	firstChild, next, previous uint32
+	kinds                      uint32 // a bit for each that the fingerprint covers
 
 	linked   bool
+	dynamic  bool
 	declared bool // It has a Body component.
 	queued   bool
 	spread   spread

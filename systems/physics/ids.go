@@ -97,6 +97,17 @@ func (c *componentIDs) digest(world *ecs.World, entity ecs.Entity) (sum uint64) 
 	return sum
 }
 
+// kindsOf returns a bit for each kind that an entity has.
+func (c *componentIDs) kindsOf(world *ecs.World, entity ecs.Entity) (has uint32) {
+	mask := world.Mask(entity)
+	for i := range c.all {
+		if mask.Get(c.all[i].ID) {
+			has |= 1 << i
+		}
+	}
+	return has
+}
+
 // bytesOf returns the memory of an entity's component.
 func bytesOf(world *ecs.World, entity ecs.Entity, c watch.Column) []byte {
 	return unsafe.Slice((*byte)(world.GetUnchecked(entity, c.ID)), c.Size)

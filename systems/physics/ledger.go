@@ -83,7 +83,7 @@ func (e *Engine) updateLedger() {
 }
 
 func (e *Engine) record(n *node) record {
-	r := record{contents{Key: n.key}, n.entity}
+	r := record{contents{Key: n.key, Kinds: e.ids.kindsOf(e.world, n.entity)}, n.entity}
 	for i, reference := range e.references(n.entity) {
 		if reference != nil && !reference.IsZero() {
 			r.References[i] = cmp.Or(e.Key(*reference), nobody)
@@ -91,8 +91,8 @@ func (e *Engine) record(n *node) record {
 	}
 	data := make([]byte, 0, 512)
 	for i, c := range e.ids.all {
-		if start := len(data); e.world.HasUnchecked(n.entity, c.ID) {
-			r.Kinds, data = r.Kinds|1<<i, append(data, bytesOf(e.world, n.entity, c)...)
+		if start := len(data); r.Kinds>>i&1 != 0 {
+			data = append(data, bytesOf(e.world, n.entity, c)...)
 			clear(data[start:][:e.savedApart(c.ID, n.declared)])
 		}
 	}

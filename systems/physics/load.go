@@ -106,8 +106,12 @@ func (b Body) Load() (force, torque mgl64.Vec3) {
 
 // accepts reports whether a load is to be applied.
 func (b Body) accepts(call string, valid bool) bool {
+	return valid && b.body.Index >= 0 || b.refuse(call, valid)
+}
+
+func (b Body) refuse(call string, valid bool) bool {
 	if !valid {
 		b.engine.Report(b.Entity(), call, fmt.Errorf("a value is negative, beyond %g or not a number, so the load was left out", maxLoad))
 	}
-	return valid && b.body.Index >= 0
+	return false
 }

@@ -37,7 +37,7 @@ func (e *Engine) touchMovedBodies() {
 
 func (e *Engine) compareAwake(worker, start, end int) {
 	for _, b := range e.sim.Awake()[start:end] {
-		if entity := entityOf(b.Tag); !e.unmoved(b) || e.thorough && e.nodes[entity.ID()].fingerprint != e.fingerprint(entity) {
+		if entity := entityOf(b.Tag); !e.unmoved(b) || e.thorough && e.nodes[entity.ID()].fingerprint != e.fingerprint(&e.nodes[entity.ID()]) {
 			e.workers[worker].edited = append(e.workers[worker].edited, entity)
 		}
 	}

@@ -37,7 +37,8 @@ func (e *Engine) resolve(n *node) {
 		e.dropJoint(n)
 	}
 	if e.config.ManualSync {
-		n.fingerprint = e.fingerprint(n.entity)
+		n.kinds = e.ids.kindsOf(e.world, n.entity)
+		n.fingerprint = e.fingerprint(n)
 	}
 	if digest := e.ids.digest(e.world, n.entity); digest != n.digest {
 		if n.digest = digest; owner != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"math"
+	"math/bits"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/mlange-42/arche/ecs"
@@ -43,19 +44,21 @@ func (e *Engine) sync() {
 	e.spawned = trimmed(e.spawned)
 }
 
-// fingerprint digests the bytes of an entity's components, but for a body's pose and velocity.
-func (e *Engine) fingerprint(entity ecs.Entity) (sum uint64) {
-	mask := e.world.Mask(entity)
-	for i, c := range e.ids.all {
-		switch {
+// fingerprint digests how many components an entity has, and the bytes of those that it had when it was
+// last folded, but for a body's pose and velocity.
+func (e *Engine) fingerprint(n *node) uint64 {
+	mask := e.world.Mask(n.entity)
+	sum := uint64(new(mask.And(&e.ids.watched)).TotalBitsSet())
+	for rest := n.kinds; rest != 0; rest &= rest - 1 {
+		switch c := e.ids.all[bits.TrailingZeros32(rest)]; {
 		case !mask.Get(c.ID):
-			continue
-		case c.ID == e.ids.transform.id && mask.Get(e.ids.body.id):
-			sum += math.Float64bits(e.ids.transform.of(e.world, entity).Scale)
-		case c.ID != e.ids.velocity.id && c.Size > 0:
-			sum += maphash.Bytes(seed, bytesOf(e.world, entity, c))
+			sum = sum*31 + 1
+		case c.ID == e.ids.velocity.id, c.Size == 0:
+		case c.ID == e.ids.transform.id && n.declared:
+			sum = sum*31 + math.Float64bits(e.ids.transform.of(e.world, n.entity).Scale)
+		default:
+			sum = sum*31 + maphash.Bytes(seed, bytesOf(e.world, n.entity, c))
 		}
-		sum = sum*31 + uint64(i)
 	}
 	return sum
 }
@@ -86,7 +89,7 @@ func (e *Engine) verify() {
 		case n.entity.IsZero():
 		case !e.world.Alive(n.entity):
 			unnamed(n.entity, "removed")
-		case n.fingerprint != e.fingerprint(n.entity), n.declared && n.body.Present && !e.unmoved(n.body):
+		case n.fingerprint != e.fingerprint(n), n.declared && n.body.Present && !e.unmoved(n.body):
 			unnamed(n.entity, "edited")
 		}
 	}

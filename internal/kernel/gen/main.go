@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/format"
 	"go/importer"
 	"go/parser"
@@ -71,12 +72,14 @@ func load() (*source, error) {
 		return nil, err
 	}
 	var files []*ast.File
+	arm64 := build.Default
+	arm64.GOARCH = "arm64"
 	for _, name := range names {
 		file, err := parser.ParseFile(src.files, name, nil, parser.ParseComments)
 		if err != nil {
 			return nil, err
 		}
-		if !ast.IsGenerated(file) && !strings.HasSuffix(name, "_test.go") && name != "cpu_amd64.go" {
+		if built, _ := arm64.MatchFile(".", name); built && !ast.IsGenerated(file) && !strings.HasSuffix(name, "_test.go") {
 			files = append(files, file)
 		}
 	}
