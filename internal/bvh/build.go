@@ -20,7 +20,7 @@ func (t *Tree[T]) rebuild() {
 			t.release(i)
 			continue
 		}
-		n.state = settled
+		n.state, n.nudges = settled, 0
 		leaves = append(leaves, centered{[3]float32{n.box.Min.X + n.box.Max.X, n.box.Min.Y + n.box.Max.Y, n.box.Min.Z + n.box.Max.Z}, i})
 	}
 	t.nodes = slices.Grow(t.nodes, max(0, 2*t.leaves-len(t.nodes)))

@@ -7,7 +7,7 @@ const lean = 3
 // link descends toward the child that grows least, and pairs the leaf with the
 // node where going on would cost more area than stopping.
 func (t *Tree[T]) link(leaf Leaf) {
-	t.nodes[leaf].state, t.nodes[leaf].parent = settled, 0
+	t.nodes[leaf].state, t.nodes[leaf].parent, t.nodes[leaf].nudges = settled, 0, 0
 	if t.root == 0 {
 		t.root = leaf
 		return
@@ -67,6 +67,16 @@ func (t *Tree[T]) refit(i Leaf) {
 		box, height := n.box, n.height
 		t.rotate(i)
 		if t.fit(i); n.box == box && n.height == height {
+			return
+		}
+	}
+}
+
+// stretch is refit without rotations.
+func (t *Tree[T]) stretch(i Leaf) {
+	for ; i != 0; i = t.nodes[i].parent {
+		box := t.nodes[i].box
+		if t.fit(i); t.nodes[i].box == box {
 			return
 		}
 	}

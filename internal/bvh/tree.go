@@ -22,6 +22,7 @@ type node[T any] struct {
 	parent   Leaf
 	height   int16
 	state    state
+	nudges   uint8 // how often a leaf has moved since it was linked
 	item     T
 }
 
@@ -62,11 +63,16 @@ func (t *Tree[T]) Add(box Box, item T) Leaf {
 	return leaf
 }
 
+// A leaf that has moved a little only stretches its ancestors, until it has done so this often.
+const mostNudges = 6
+
 // Move gives a leaf a new box.
 func (t *Tree[T]) Move(leaf Leaf, box Box) {
 	n := &t.nodes[leaf]
-	n.box = box
-	if n.state == settled {
+	if n.nudges = min(n.nudges+1, mostNudges); !n.box.Overlaps(&box) {
+		n.nudges = mostNudges
+	}
+	if n.box = box; n.state == settled {
 		n.state = moved
 		t.pending = append(t.pending, leaf)
 	}
@@ -84,18 +90,26 @@ func (t *Tree[T]) Remove(leaf Leaf) {
 // Settle finds places for the leaves that were added or moved. If they are many,
 // it is cheaper to build the tree anew, and Settle reports that it did.
 func (t *Tree[T]) Settle() (rebuilt bool) {
-	const share = 4 // Relinking a leaf costs about as much as building four.
-	rebuilt = len(t.pending) > 1 && len(t.pending)*share > t.leaves
-	if rebuilt {
+	const nudge, build, relink = 1, 2, 8 // what each costs for a leaf
+	cost := 0
+	for _, leaf := range t.pending {
+		if cost += nudge; t.nodes[leaf].state == added || t.nodes[leaf].nudges == mostNudges {
+			cost += relink - nudge
+		}
+	}
+	if rebuilt = len(t.pending) > 1 && cost > build*t.leaves; rebuilt {
 		t.rebuild()
 	}
 	for _, leaf := range t.pending {
-		switch t.nodes[leaf].state {
-		case moved:
+		switch n := &t.nodes[leaf]; {
+		case n.state == added:
+			t.link(leaf)
+		case n.state == moved && n.nudges == mostNudges:
 			t.unlink(leaf)
 			t.link(leaf)
-		case added:
-			t.link(leaf)
+		case n.state == moved:
+			n.state = settled
+			t.stretch(n.parent)
 		}
 	}
 	t.pending = t.pending[:0]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
 // roster lists the pairs that have an awake body or are stale. Most of them need nothing done in most
@@ -25,7 +26,7 @@ type Entry struct {
 	keyB, keyA uint64
 	Pair       *Pair
 	A, B       int32 // the bodies' IDs
-	Touching   bool  // It has manifolds.
+	touching   uint8 // 1 if it has manifolds
 
 	// The pair cannot have drifted while its bodies' odometers, weighted by these arms, read less than due.
 	armA, armB float32
@@ -48,6 +49,8 @@ const (
 func entryOf(p *Pair) Entry {
 	return Entry{keyB: p.B.Key, keyA: p.A.Key, Pair: p, A: p.A.ID, B: p.B.ID}
 }
+
+func (e *Entry) review() { e.touching = uint8(min(1, len(e.Pair.Manifolds))) }
 
 func (e *Entry) before(f *Entry) bool { return e.keyB < f.keyB || e.keyB == f.keyB && e.keyA < f.keyA }
 
@@ -100,9 +103,28 @@ func (s *Set) Invalidate(p *Pair) {
 // Prune tells the set that bodies have fallen asleep.
 func (s *Set) Prune() { s.drowsy = true }
 
-// Active returns the roster, in order of keys. An entry whose pair has been removed has a nil one, and
-// is not Touching.
-func (s *Set) Active() []Entry {
+// Touching yields the entries that have manifolds, in order of keys.
+func (s *Set) Touching(yield func(*Entry) bool) {
+	var found [128]*Entry
+	for entries := range slices.Chunk(s.active(), len(found)) {
+		count := 0
+		for i := range entries { // No branch here can be guessed wrong.
+			found[count] = &entries[i]
+			count += int(entries[i].touching)
+		}
+		for _, e := range found[:count] {
+			kernel.Prefetch(e.Pair)
+		}
+		for _, e := range found[:count] {
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// active brings the roster up to date. An entry whose pair has been removed has a nil one.
+func (s *Set) active() []Entry {
 	if s.drowsy {
 		for i := range s.entries {
 			if e := &s.entries[i]; e.Pair != nil && !e.Pair.restless() {
@@ -121,7 +143,7 @@ func (s *Set) Active() []Entry {
 func (p *Pair) restless() bool { return p.Stale || p.A.Awake || p.B.Awake }
 
 func (r *roster) strike(e *Entry) {
-	e.Pair, e.Touching, e.due = nil, false, math.Inf(1)
+	e.Pair, e.touching, e.due = nil, 0, math.Inf(1)
 	r.struck++
 }
 
@@ -140,7 +162,7 @@ func (s *Set) merge() {
 	})
 	slices.SortFunc(s.joining, func(e, f Entry) int { return cmp.Or(cmp.Compare(e.keyB, f.keyB), cmp.Compare(e.keyA, f.keyA)) })
 	for i := range s.joining {
-		s.joining[i].Touching = len(s.joining[i].Pair.Manifolds) > 0
+		s.joining[i].review()
 	}
 	merged, rest := slices.Grow(s.merged[:0], len(s.entries)+len(s.joining)), s.joining
 	for i := range s.entries {

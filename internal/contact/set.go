@@ -164,6 +164,6 @@ func (t *Touch) event(begin bool) Event {
 
 // Shed frees the scratch space.
 func (s *Set) Shed() {
-	s.entries, s.merged, s.joining, s.Events = slices.Clone(s.Active()), nil, nil, slices.Clone(s.Events)
+	s.entries, s.merged, s.joining, s.Events = slices.Clone(s.active()), nil, nil, slices.Clone(s.Events)
 	clear(s.workers)
 }

@@ -23,7 +23,7 @@ type worker struct {
 // each dynamic body that must be awake, with hold set if it must also stay so.
 func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, hold bool)) {
 	const grain = 32
-	team.For(len(s.Active()), grain, s.update)
+	team.For(len(s.active()), grain, s.update)
 	s.askFilter()
 	for i := range s.workers {
 		w := &s.workers[i]
@@ -85,10 +85,11 @@ func (w *worker) update(s *Set, e *Entry) {
 		if w.collide(s, p); s.Filter != nil && slices.ContainsFunc(p.Touches, func(t Touch) bool { return !t.Asked }) {
 			w.unasked = append(w.unasked, p)
 		}
-		if !e.Touching && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
+		if e.touching == 0 && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
 			w.stirred = append(w.stirred, p)
 		}
-		e.Touching, slack, w.idle = len(p.Manifolds) > 0, float64(p.Leeway), w.idle || !p.restless()
+		e.review()
+		slack, w.idle = float64(p.Leeway), w.idle || !p.restless()
 	}
 	if s.excuse(e, slack); p.driven {
 		e.due, w.stirred = 0, append(w.stirred, p)
@@ -110,7 +111,8 @@ func (s *Set) askFilter() {
 		for s.ask(p) {
 			w.collide(s, p)
 			e := s.find(p)
-			e.Touching, e.due, w.stirred = len(p.Manifolds) > 0, 0, append(w.stirred, p)
+			e.review()
+			e.due, w.stirred = 0, append(w.stirred, p)
 		}
 	}
 	w.unasked = w.unasked[:0]

@@ -10,12 +10,16 @@ type Contacts struct {
 
 // Prefetch starts to fetch what preparing the batch reads.
 func (c *Contacts) Prefetch() {
-	const read = unsafe.Offsetof(Body{}.Force)
 	for i := range Width {
 		Prefetch(c.Manifold[i])
-		prefetch(unsafe.Pointer(c.BodyA[i]), read)
-		prefetch(unsafe.Pointer(c.BodyB[i]), read)
+		c.prefetch(i)
 	}
+}
+
+func (e *Ends) prefetch(i int) {
+	const read = unsafe.Offsetof(Body{}.Force)
+	prefetch(unsafe.Pointer(e.BodyA[i]), read)
+	prefetch(unsafe.Pointer(e.BodyB[i]), read)
 }
 
 // Ends is the bodies of a batch of constraints.

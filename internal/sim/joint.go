@@ -27,6 +27,7 @@ func (s *Sim) SetJoint(j *body.Joint, options body.JointOptions, spec *kernel.Jo
 		for _, b := range [...]*body.Body{j.A, j.B} {
 			b.Joints = insertJoint(b.Joints, j)
 		}
+		s.jointCount++
 		s.rejoin(j)
 	}
 	j.JointSpec = *spec
@@ -46,6 +47,7 @@ func (s *Sim) RemoveJoint(j *body.Joint) {
 		b.Joints = removeJoint(b.Joints, j)
 		s.Wake(b)
 	}
+	s.jointCount--
 	s.rejoin(j)
 	s.watched, j.JointOptions = removeJoint(s.watched, j), body.JointOptions{}
 }

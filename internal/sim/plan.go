@@ -43,27 +43,8 @@ func (s *Sim) replan() {
 	}
 	s.outdated, s.contacts.Changed = false, false
 	s.constraints, s.edges, s.sources = s.constraints[:0], s.edges[:0], s.sources[:0]
-	for _, b := range s.awake[:s.dynamic] {
-		for _, j := range b.Joints {
-			if edge := (island.Edge{A: node(j.A), B: node(j.B)}); b.Index == max(edge.A, edge.B) && j.Other(b).Present {
-				s.constraints = append(s.constraints, solver.Constraint{A: j.A, B: j.B, Joint: j})
-				s.edges, s.sources = append(s.edges, edge), append(s.sources, source{})
-			}
-		}
-	}
-	s.joints = len(s.constraints)
-	active := s.contacts.Active()
-	for i := range active {
-		e := &active[i]
-		if !e.Touching {
-			continue
-		}
-		p, edge := e.Pair, island.Edge{A: s.nodes[e.A], B: s.nodes[e.B]}
-		for i := 0; i < len(p.Manifolds) && max(edge.A, edge.B) != island.None; i++ {
-			s.constraints = append(s.constraints, solver.Constraint{A: p.A, B: p.B, Manifold: &p.Manifolds[i].Manifold})
-			s.edges, s.sources = append(s.edges, edge), append(s.sources, source{p, i})
-		}
-	}
+	s.listJoints()
+	s.listManifolds()
 	s.islands.Build(s.dynamic, s.edges, s.Splitting, s.team.Workers())
 	s.solver.Reset(s.awake, s.dynamic, s.constraints, s.edges, len(s.islands.Bundles))
 	s.ready = slices.Grow(s.ready[:0], len(s.awake))[:len(s.awake)]
@@ -73,6 +54,29 @@ func (s *Sim) replan() {
 		grain = len(s.islands.Bundles)
 	}
 	s.team.For(len(s.islands.Bundles), grain, s.packSome)
+}
+
+func (s *Sim) listJoints() {
+	for i := 0; i < s.dynamic && s.jointCount > 0; i++ {
+		b := s.awake[i]
+		for _, j := range b.Joints {
+			if edge := (island.Edge{A: node(j.A), B: node(j.B)}); b.Index == max(edge.A, edge.B) && j.Other(b).Present {
+				s.constraints = append(s.constraints, solver.Constraint{A: j.A, B: j.B, Joint: j})
+				s.edges, s.sources = append(s.edges, edge), append(s.sources, source{})
+			}
+		}
+	}
+	s.joints = len(s.constraints)
+}
+
+func (s *Sim) listManifolds() {
+	for e := range s.contacts.Touching {
+		p, edge := e.Pair, island.Edge{A: s.nodes[e.A], B: s.nodes[e.B]}
+		for i := 0; i < len(p.Manifolds) && max(edge.A, edge.B) != island.None; i++ {
+			s.constraints = append(s.constraints, solver.Constraint{A: p.A, B: p.B, Manifold: &p.Manifolds[i].Manifold})
+			s.edges, s.sources = append(s.edges, edge), append(s.sources, source{p, i})
+		}
+	}
 }
 
 func node(b *body.Body) int32 {

@@ -44,10 +44,11 @@ type Sim struct {
 	wakefulness
 	plan
 	sweeps
-	watched  []*body.Joint // by key: those that have a motor or can break
-	footings []Footing
-	workers  []worker
-	lap      time.Time
+	watched    []*body.Joint // by key: those that have a motor or can break
+	jointCount int
+	footings   []Footing
+	workers    []worker
+	lap        time.Time
 
 	// Bound once, so that a tick does not allocate.
 	addPair func(a, b *body.Body)

@@ -77,6 +77,9 @@ func (b *bundle) begin(worker int, team *jobs.Team) {
 	b.worker, b.team, b.rows = worker, team, &b.solver.workers[worker].rows
 	b.rows.bodies, b.rows.contacts = sized(b.rows.bodies, len(b.bodies)), sized(b.rows.contacts, int(b.counts[contact]))
 	b.rows.pins, b.rows.joints = sized(b.rows.pins, int(b.counts[pin])), sized(b.rows.joints, int(b.counts[joint]))
+	if !b.linked {
+		b.linkAll()
+	}
 	b.immersed.Store(false)
 	b.struck.Store(false)
 	for i := range b.riders {

@@ -13,10 +13,11 @@ type layout struct {
 	contacts []kernel.Contacts
 	joints   []kernel.Joints
 	counts   [kinds]int32 // of batches
-	riders   []rider
-	// stills stand in for static bodies, one in each constraint. If constraints shared one, workers would
-	// fight over its cache line, and an overflow in one island would spread to others.
+	// stills stand in for bodies that are not dynamic, one in each constraint. If constraints shared one,
+	// workers would fight over its cache line, and an overflow in one island would spread to others.
 	stills []kernel.State
+	riders []rider
+	linked bool
 	open   [kinds]int32 // no batch of the kind before this has a free lane
 }
 
@@ -32,6 +33,7 @@ type batch struct {
 	constraints [kernel.Width]int32
 	count       int32
 	kind        kind
+	stills      int32 // at first how many it needs, and then where they begin
 	links, rows int32 // its places among the contact or joint batches, and among the rows of its kind
 }
 
@@ -45,10 +47,10 @@ const (
 	kinds
 )
 
-func (c *Constraint) kind() kind {
-	if c.Joint == nil {
+func (s *Solver) kindOf(constraint int32) kind {
+	if int(constraint) >= s.joints {
 		return contact
-	} else if c.Joint.Pin {
+	} else if s.constraints[constraint].Joint.Pin {
 		return pin
 	}
 	return joint
@@ -56,9 +58,9 @@ func (c *Constraint) kind() kind {
 
 func (b *batch) takes(k kind) bool { return b.kind == k && b.count < kernel.Width }
 
-// rider stands in for a moving kinematic body in one constraint.
+// rider is a still that moves with a kinematic body.
 type rider struct {
-	state kernel.State
+	state *kernel.State
 	body  *body.Body
 }
 
@@ -83,27 +85,20 @@ func (b *bundle) pack(bodies, constraints, groups []int32) {
 	for _, index := range bodies {
 		b.addBody(index)
 	}
-	riders, stills := 0, 0
 	for i, index := range constraints {
-		c, ends := &b.solver.constraints[index], b.solver.ends[index]
-		if b.place(index, c.kind(), ends); ends.A < 0 && rides(c.A) || ends.B < 0 && rides(c.B) {
-			riders++
-		} else if min(ends.A, ends.B) < 0 {
-			stills++
-		}
+		b.place(index, b.solver.kindOf(index), b.solver.ends[index])
 		if len(groups) > 0 && int(groups[0]) == i+1 {
 			end := int32(len(b.batches))
 			groups, b.groups, b.open = groups[1:], append(b.groups, end), [kinds]int32{end, end, end}
 		}
 	}
-	b.riders, b.stills = sized(b.riders, riders)[:0], sized(b.stills, stills)[:0]
-	b.contacts, b.joints = sized(b.contacts, int(b.counts[contact])), sized(b.joints, int(b.counts[pin]+b.counts[joint]))
+	stills := int32(0)
 	for i := range b.batches {
-		b.link(&b.batches[i])
+		b.batches[i].stills, stills = stills, stills+b.batches[i].stills
 	}
+	b.stills, b.linked = sized(b.stills, int(stills)), false
+	b.contacts, b.joints = sized(b.contacts, int(b.counts[contact])), sized(b.joints, int(b.counts[pin]+b.counts[joint]))
 }
-
-func rides(b *body.Body) bool { return b.Kind == body.Kinematic && b.Awake }
 
 // place puts a constraint into the first batch with a free lane that comes after
 // every batch that uses its bodies. Each body thus meets its constraints in the
@@ -129,7 +124,9 @@ func (b *bundle) place(index int32, k kind, ends Ends) {
 	}
 	chosen := &b.batches[at]
 	chosen.constraints[chosen.count] = index
-	chosen.count++
+	if chosen.count++; min(ends.A, ends.B) < 0 {
+		chosen.stills++
+	}
 	for int(b.open[k]) < len(b.batches) && !b.batches[b.open[k]].takes(k) {
 		b.open[k]++
 	}
@@ -139,40 +136,4 @@ func (b *bundle) place(index int32, k kind, ends Ends) {
 	if ends.B >= 0 {
 		ready[ends.B] = at + 1
 	}
-}
-
-// link points a batch's lanes at their records. Unused lanes repeat the last.
-func (b *bundle) link(from *batch) {
-	var ends *kernel.Ends
-	if from.kind == contact {
-		ends = &b.contacts[from.links].Ends
-	} else {
-		ends = &b.joints[from.links].Ends
-	}
-	for lane := range from.constraints {
-		index := from.constraints[min(lane, int(from.count)-1)]
-		c := &b.solver.constraints[index]
-		if lane < int(from.count) {
-			ends.StateA[lane], ends.StateB[lane] = b.stateOf(c.A, b.solver.ends[index].A), b.stateOf(c.B, b.solver.ends[index].B)
-		} else {
-			ends.StateA[lane], ends.StateB[lane] = ends.StateA[lane-1], ends.StateB[lane-1]
-		}
-		if ends.BodyA[lane], ends.BodyB[lane] = &c.A.Body, &c.B.Body; from.kind == contact {
-			b.contacts[from.links].Manifold[lane] = c.Manifold
-		} else {
-			b.joints[from.links].Joint[lane] = &c.Joint.Joint
-		}
-	}
-}
-
-func (b *bundle) stateOf(owner *body.Body, index int32) *kernel.State {
-	switch {
-	case index >= 0:
-		return &b.solver.states[index]
-	case rides(owner):
-		b.riders = append(b.riders, rider{body: owner})
-		return &b.riders[len(b.riders)-1].state
-	}
-	b.stills = append(b.stills, kernel.State{Turn: kernel.Quat{W: 1}})
-	return &b.stills[len(b.stills)-1]
 }

@@ -78,6 +78,9 @@ func (b *bundle) prepare(_, i int) {
 			raise(&b.struck)
 		}
 	case pin:
+		if next := int(b.batches[i].links) + 1; next < len(b.joints) {
+			b.joints[next].PrefetchPins()
+		}
 		kernel.PreparePins(b.pinBatch(i))
 	default:
 		kernel.PrepareJoints(b.jointBatch(i))

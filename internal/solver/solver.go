@@ -2,6 +2,7 @@ package solver
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/kernel"
@@ -42,6 +43,7 @@ type Solver struct {
 
 	bodies      []*body.Body // by Index
 	constraints []Constraint
+	joints      int            // They come first.
 	ends        []Ends         // by constraint
 	states      []kernel.State // by Index
 	ready       []int32        // by Index, while packing: the first batch that may use the body
@@ -73,9 +75,10 @@ func New(workers int, tuning Tuning) *Solver {
 }
 
 // Reset begins a new layout of the given number of bundles, each of which then needs
-// [Solver.Pack]. The dynamic bodies come first, and then the kinematic.
+// [Solver.Pack]. The dynamic bodies come before the kinematic, and joints before manifolds.
 func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints []Constraint, ends []Ends, bundles int) {
 	s.bodies, s.constraints, s.ends = bodies, constraints, ends
+	s.joints = sort.Search(len(constraints), func(i int) bool { return constraints[i].Joint == nil })
 	s.states, s.ready = sized(s.states, len(bodies)), sized(s.ready, len(bodies))
 	clear(s.ready)
 	for len(s.bundles) < bundles {
