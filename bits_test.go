@@ -83,7 +83,8 @@ func spawnBoat(w *physicstest.World) (boat ecs.Entity) {
 // TestSameBitsOnEveryTick logs a hash of every tick's state, which .ci/bits compares across architectures.
 func TestSameBitsOnEveryTick(t *testing.T) {
 	history := func(workers int) uint64 {
-		w := physicstest.New(t, physics.Config{Workers: workers})
+		config := physics.Config{Workers: workers, Splitting: physics.Splitting{Threshold: 8, MinGroup: 2}}
+		w := physicstest.New(t, config)
 		w.Spawn(c.Water{Waves: buoyancy.Sea(0.3, 1), Current: vec{0.2, 0, 0.1}})
 		w.Spawn(c.Wind{Velocity: vec{3, 0, 5}})
 		spawnBeach(t, w)
@@ -94,7 +95,7 @@ func TestSameBitsOnEveryTick(t *testing.T) {
 		}
 		_, _ = sum.Write(must(save(t, w).MarshalBinary()))
 		for seed := range uint64(3) { // These bring in sensors, kinematic bodies, bullets, merging and splitting.
-			b := newBuilder(t, physics.Config{Workers: workers})
+			b := newBuilder(t, config)
 			b.spawnShore()
 			b.script = randomScript(seed, 600)
 			_, _ = fmt.Fprint(sum, b.play(t))

@@ -220,7 +220,7 @@ func FuzzEdits(f *testing.F) {
 		want := b.play(t)
 
 		joiner := then
-		joiner.World = newBuilder(t, physics.Config{Workers: 2, ManualSync: manual}).World
+		joiner.World = newBuilder(t, physics.Config{Workers: 2, ManualSync: manual, Splitting: physics.Splitting{Threshold: 2, MinGroup: 1}}).World
 		joiner.Spawn(c.Body{}, c.Sphere(1), c.Mass{}, clinker.Child{c.Sphere(1), c.Collider{}})
 		for name, replay := range map[string]struct {
 			builder

@@ -167,7 +167,7 @@ func (b browser) showOverlays(bits string) image.Image {
 
 func TestAnyWorldCanBeWatchedAndNamesStayText(t *testing.T) {
 	const name = `<img src=x onerror="document.title=1">`
-	w := physicstest.New(t, physics.Config{NeverSleep: true, Workers: 1})
+	w := physicstest.New(t, physics.Config{NeverSleep: true, Workers: 1, Splitting: physics.Splitting{Threshold: 128, MinGroup: 32}})
 	w.Spawn(c.Plane(), c.At(0, -1, 0), c.Collider{}, c.Appearance{Name: c.NameOf(name)})
 	for i := range 100 {
 		w.Spawn(c.Body{}, c.At(float64(i%5-2), float64(i/25)-0.5, float64(i/5%5-2)), c.Box(0.5, 0.5, 0.5), c.Collider{}, c.Mass{})

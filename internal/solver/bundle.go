@@ -4,7 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/clinker-physics/clinker/internal/kernel"
-	"github.com/clinker-physics/clinker/jobs"
+	"github.com/clinker-physics/clinker/internal/lockstep"
 )
 
 // bundle is a set of islands that go through the substeps together.
@@ -14,15 +14,8 @@ type bundle struct {
 
 	// For the tick being solved.
 	rows     *rows
-	team     *jobs.Team // nil if one worker has the bundle to itself
-	worker   int
 	immersed atomic.Bool // some body has a medium
 	struck   atomic.Bool // some contact has a fast approach
-
-	// For the stage that the team is on.
-	pass  pass
-	first int
-	stage func(worker, start, end int)
 }
 
 // rows is a bundle's scratch space. It belongs to the worker, which uses it for
@@ -37,86 +30,90 @@ type rows struct {
 // pass does one thing to batch i.
 type pass func(b *bundle, worker, i int)
 
-func (b *bundle) init(s *Solver) {
-	b.solver = s
-	b.stage = func(worker, start, end int) { b.run(b.pass, worker, b.first+start, b.first+end) }
+// shift is one worker's part in solving a bundle.
+type shift struct {
+	*bundle
+	worker int
+	member *lockstep.Member // nil if it has the bundle to itself
 }
 
-func (b *bundle) solve(worker int, team *jobs.Team) {
-	if len(b.bodies) == 0 {
-		return
+func (b *bundle) solveAlone(worker int) {
+	if len(b.bodies) > 0 {
+		b.begin(worker)
+		shift{b, worker, nil}.solve()
 	}
-	b.begin(worker, team)
-	b.eachBody((*bundle).start)
-	b.sweep((*bundle).prepare)
-	for substep := range b.solver.Substeps {
-		if substep > 0 {
-			b.eachBody((*bundle).accelerate)
-		}
-		if b.immersed.Load() {
-			b.eachBody((*bundle).resist)
-		}
-		b.sweep((*bundle).push)
-		b.eachBody((*bundle).move)
-		for i := range b.riders {
-			b.riders[i].state.Advance(b.solver.Substep)
-		}
-		if substep < b.solver.Substeps-1 {
-			b.sweep((*bundle).relax)
-		} else {
-			b.sweep((*bundle).relaxAndStore)
-		}
-	}
-	if b.struck.Load() {
-		b.sweep((*bundle).bounce)
-	}
-	b.eachBody((*bundle).finish)
 }
 
-func (b *bundle) begin(worker int, team *jobs.Team) {
-	b.worker, b.team, b.rows = worker, team, &b.solver.workers[worker].rows
+func (b *bundle) begin(worker int) {
+	b.rows = &b.solver.workers[worker].rows
 	b.rows.bodies, b.rows.contacts = sized(b.rows.bodies, len(b.bodies)), sized(b.rows.contacts, int(b.counts[contact]))
 	b.rows.pins, b.rows.joints = sized(b.rows.pins, int(b.counts[pin])), sized(b.rows.joints, int(b.counts[joint]))
-	if !b.linked {
-		b.linkAll()
-	}
 	b.immersed.Store(false)
 	b.struck.Store(false)
-	for i := range b.riders {
-		r := &b.riders[i]
-		r.state.Start(r.body.Linear, r.body.Angular)
-	}
+	b.relink, b.packed = b.packed, false
 }
 
-func (b *bundle) eachBody(p pass) {
-	const grain = 16
-	b.share(p, 0, len(b.bodies), grain)
+func (s shift) solve() {
+	if s.relink {
+		s.share((*bundle).link, 0, len(s.batches))
+	}
+	s.forRiders((*bundle).mount)
+	s.eachBody((*bundle).start)
+	s.sweep((*bundle).prepare)
+	for substep := range s.solver.Substeps {
+		if substep > 0 {
+			s.eachBody((*bundle).accelerate)
+		}
+		if s.immersed.Load() {
+			s.eachBody((*bundle).resist)
+		}
+		s.sweep((*bundle).push)
+		s.eachBody((*bundle).move)
+		s.forRiders((*bundle).ride)
+		if substep < s.solver.Substeps-1 {
+			s.sweep((*bundle).relax)
+		} else {
+			s.sweep((*bundle).relaxAndStore)
+		}
+	}
+	if s.struck.Load() {
+		s.sweep((*bundle).bounce)
+	}
+	s.eachBody((*bundle).finish)
+}
+
+func (s shift) eachBody(p pass) { s.share(p, 0, len(s.bodies)) }
+
+func (s shift) forRiders(p pass) {
+	if len(s.solver.kinematic.bodies) > 0 {
+		s.serial(p, 0, 1)
+	}
 }
 
 // sweep visits every constraint: the groups one after another, each shared among
 // the workers, and then the serial rest.
-func (b *bundle) sweep(p pass) {
-	const grain = 8
+func (s shift) sweep(p pass) {
 	first := 0
-	for _, end := range b.groups {
-		b.share(p, first, int(end), grain)
+	for _, end := range s.groups {
+		s.share(p, first, int(end))
 		first = int(end)
 	}
-	b.run(p, b.worker, first, len(b.batches))
+	s.serial(p, first, len(s.batches))
 }
 
-func (b *bundle) share(p pass, first, end, grain int) {
-	if b.team == nil {
-		b.run(p, b.worker, first, end)
-		return
+func (s shift) share(p pass, first, end int)  { s.run(p, first, end, 4) }
+func (s shift) serial(p pass, first, end int) { s.run(p, first, end, end-first) }
+
+func (s shift) run(p pass, first, end, grain int) {
+	some := func(start, end int) {
+		for i := start; i < end; i++ {
+			p(s.bundle, s.worker, first+i)
+		}
 	}
-	b.pass, b.first = p, first
-	b.team.For(end-first, grain, b.stage)
-}
-
-func (b *bundle) run(p pass, worker, first, end int) {
-	for i := first; i < end; i++ {
-		p(b, worker, i)
+	if s.member == nil {
+		some(0, end-first)
+	} else {
+		s.member.For(end-first, grain, some)
 	}
 }
 

@@ -5,11 +5,9 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
-// linkAll finishes the layout. It waits until the bundle is solved, when workers can share it.
-func (b *bundle) linkAll() {
-	const grain = 32
-	b.share((*bundle).link, 0, len(b.batches), grain)
-	for i := 0; i < len(b.batches) && len(b.solver.kinematic.bodies) > 0; i++ {
+// mount starts the stills of the moving kinematic bodies.
+func (b *bundle) mount(int, int) {
+	for i := 0; i < len(b.batches) && b.relink; i++ {
 		ends := b.endsOf(&b.batches[i])
 		for lane, index := range b.batches[i].constraints[:b.batches[i].count] {
 			if c := &b.solver.constraints[index]; rides(c.A) {
@@ -19,7 +17,15 @@ func (b *bundle) linkAll() {
 			}
 		}
 	}
-	b.linked = true
+	for _, r := range b.riders {
+		r.state.Start(r.body.Linear, r.body.Angular)
+	}
+}
+
+func (b *bundle) ride(int, int) {
+	for _, r := range b.riders {
+		r.state.Advance(b.solver.Substep)
+	}
 }
 
 func rides(b *body.Body) bool { return b.Kind == body.Kinematic && b.Awake }
@@ -31,7 +37,8 @@ func (b *bundle) endsOf(from *batch) *kernel.Ends {
 	return &b.joints[from.links].Ends
 }
 
-// link points a batch's lanes at their records. Unused lanes repeat the last.
+// link points a batch's lanes at their records. Unused lanes repeat the last. It waits until the bundle
+// is solved, when workers can share it.
 func (b *bundle) link(_, i int) {
 	from := &b.batches[i]
 	ends, stills := b.endsOf(from), b.stills[from.stills:]

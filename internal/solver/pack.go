@@ -15,10 +15,10 @@ type layout struct {
 	counts   [kinds]int32 // of batches
 	// stills stand in for bodies that are not dynamic, one in each constraint. If constraints shared one,
 	// workers would fight over its cache line, and an overflow in one island would spread to others.
-	stills []kernel.State
-	riders []rider
-	linked bool
-	open   [kinds]int32 // no batch of the kind before this has a free lane
+	stills         []kernel.State
+	riders         []rider
+	packed, relink bool         // The layout is new since the last tick, and in this one.
+	open           [kinds]int32 // no batch of the kind before this has a free lane
 }
 
 type bodyBatch struct {
@@ -96,7 +96,7 @@ func (b *bundle) pack(bodies, constraints, groups []int32) {
 	for i := range b.batches {
 		b.batches[i].stills, stills = stills, stills+b.batches[i].stills
 	}
-	b.stills, b.linked = sized(b.stills, int(stills)), false
+	b.stills, b.packed = sized(b.stills, int(stills)), true
 	b.contacts, b.joints = sized(b.contacts, int(b.counts[contact])), sized(b.joints, int(b.counts[pin]+b.counts[joint]))
 }
 

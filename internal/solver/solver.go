@@ -6,6 +6,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/lockstep"
 	"github.com/clinker-physics/clinker/jobs"
 )
 
@@ -53,6 +54,7 @@ type Solver struct {
 	kinematic   bundle
 
 	workers   []worker
+	together  *lockstep.Series
 	solveSome func(worker, start, end int)
 }
 
@@ -67,10 +69,11 @@ func New(workers int, tuning Tuning) *Solver {
 	s := &Solver{Tuning: tuning, workers: make([]worker, workers)}
 	s.solveSome = func(worker, start, end int) {
 		for _, b := range s.whole[start:end] {
-			b.solve(worker, nil)
+			b.solveAlone(worker)
 		}
 	}
-	s.kinematic.init(s)
+	s.together = lockstep.New(workers, func(m *lockstep.Member) { shift{s.split, m.Worker, m}.solve() })
+	s.kinematic.solver = s
 	return s
 }
 
@@ -82,9 +85,7 @@ func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints []Constrain
 	s.states, s.ready = sized(s.states, len(bodies)), sized(s.ready, len(bodies))
 	clear(s.ready)
 	for len(s.bundles) < bundles {
-		b := new(bundle)
-		b.init(s)
-		s.bundles = append(s.bundles, b)
+		s.bundles = append(s.bundles, &bundle{solver: s})
 	}
 	s.split, s.whole = s.bundles[0], s.bundles[1:bundles]
 	s.kinematic.reset()
@@ -102,9 +103,14 @@ func (s *Solver) Pack(bundle int, bodies, constraints, groups []int32) {
 
 // Solve advances every body by one tick.
 func (s *Solver) Solve(team *jobs.Team) {
-	s.split.solve(0, team)
+	if len(s.workers) == 1 || len(s.split.bodies) == 0 {
+		s.split.solveAlone(0)
+	} else {
+		s.split.begin(0)
+		s.together.Run(team)
+	}
 	team.For(len(s.whole), 1, s.solveSome)
-	s.kinematic.solve(0, team) // Last, because constraints read where these bodies were.
+	s.kinematic.solveAlone(0) // Last, because constraints read where these bodies were.
 }
 
 // Hits moves the last tick's hits to the end of list, in order of constraints.

@@ -49,12 +49,13 @@ type Config struct {
 // Splitting says how an island that is too large for one worker is shared. Its
 // constraints are coloured into groups within which no two have a body in common.
 type Splitting struct {
-	// Threshold is the fewest constraints in an island that is split. Zero is 128.
+	// Threshold is the fewest constraints in an island that is split. Zero is 3,000: one worker solves a
+	// smaller island sooner than two.
 	Threshold int
 	// Groups is the number of colours, 2 to 32. The last is solved by one worker. Zero is
 	// 32. It sets the order of constraints, and so the exact results.
 	Groups int
-	// MinGroup is the fewest constraints in a group that is shared. Zero is 32.
+	// MinGroup is the fewest constraints in a group that is shared. Zero is 64.
 	MinGroup int
 }
 
@@ -71,9 +72,9 @@ func (c *Config) settings() (sim.Settings, error) {
 		Sleep: !c.NeverSleep, SleepSpeed: cmp.Or(c.SleepSpeed, 0.05), SleepTime: cmp.Or(c.SleepTime, 0.5),
 		HitSpeed: cmp.Or(c.HitSpeed, 1),
 		Splitting: island.Splitting{
-			Threshold: cmp.Or(c.Splitting.Threshold, 128),
+			Threshold: cmp.Or(c.Splitting.Threshold, 3000),
 			Groups:    cmp.Or(c.Splitting.Groups, island.MaxGroups),
-			MinGroup:  cmp.Or(c.Splitting.MinGroup, 32),
+			MinGroup:  cmp.Or(c.Splitting.MinGroup, 64),
 		},
 	}
 	var fault check.First

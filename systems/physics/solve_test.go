@@ -140,7 +140,7 @@ func TestSameBitsForAnyWorkerCountAndKernel(t *testing.T) {
 		wide    bool
 	}{{1, true}, {1, false}, {2, true}, {7, true}} {
 		kernel.UseWide(run.wide)
-		w := heap(t, physics.Config{Workers: run.workers})
+		w := heap(t, physics.Config{Workers: run.workers, Splitting: physics.Splitting{Threshold: 128, MinGroup: 32}})
 		for i := range 100 {
 			if w.Tick(1); len(want) == i {
 				want = append(want, w.Engine.Hash())
