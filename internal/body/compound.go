@@ -20,6 +20,7 @@ type Compound struct {
 
 	tree     *bvh.Tree[*Part] // the colliders, once there have been several
 	unsorted bool
+	Meshed   bool // Some collider is a mesh.
 }
 
 // revisions is shared by all worlds, so that no number comes again after a reset or a restore.
@@ -68,7 +69,7 @@ func (b *Body) Commit() (rebuilt bool) {
 	}
 	var total shape.Moments
 	colliders := 0
-	b.Sole, b.Sensing, b.Revision = nil, false, revisions.Add(1)
+	b.Sole, b.Sensing, b.Meshed, b.Revision = nil, false, false, revisions.Add(1)
 	for _, p := range b.Parts {
 		if len(b.Parts) == 1 {
 			total.Add(new(p.moments()))
@@ -81,7 +82,7 @@ func (b *Body) Commit() (rebuilt bool) {
 		p.Edited = false
 		if p.Collides {
 			colliders++
-			b.Sole, b.Sensing = p, b.Sensing || p.Sensor
+			b.Sole, b.Sensing, b.Meshed = p, b.Sensing || p.Sensor, b.Meshed || p.Shape.Kind == shape.Surface
 		}
 	}
 	if colliders > 1 {

@@ -92,7 +92,12 @@ func (p *Part) Bounds() geom.Box {
 
 // Convex returns the part's shape in the space where its body has the given pose.
 func (p *Part) Convex(bodyPose geom.Pose) (c collide.Convex) {
-	position, rotation := bodyPose.Position, bodyPose.Rotation
+	p.Place(&c, bodyPose.Position, bodyPose.Rotation)
+	return c
+}
+
+// Place is [Part.Convex] in place.
+func (p *Part) Place(c *collide.Convex, position geom.Vec3, rotation geom.Quat) {
 	if p.Pose.Position != (geom.Vec3{}) {
 		position = position.Add(rotation.Rotate(p.Pose.Position))
 	}
@@ -101,7 +106,6 @@ func (p *Part) Convex(bodyPose geom.Pose) (c collide.Convex) {
 	}
 	c.Shape, c.Frame.Origin = p.Shape, position
 	c.Frame.Axes.SetRotation(rotation)
-	return c
 }
 
 // moments are by mass, in body space.

@@ -26,6 +26,16 @@ func (b *Box) Geom() geom.Box { return geom.Box{Min: b.Min.Geom(), Max: b.Max.Ge
 // Geom widens p.
 func (p Point) Geom() geom.Vec3 { return geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)} }
 
+// At rounds v to the nearest Point.
+func At(v geom.Vec3) Point { return Point{float32(v.X), float32(v.Y), float32(v.Z)} }
+
+// Span returns the centre and the half extents.
+func (b *Box) Span() (center, half geom.Vec3) {
+	low := b.Min.Geom()
+	half = b.Max.Geom().Sub(low).Scale(0.5)
+	return low.Add(half), half
+}
+
 // Overlaps reports whether b and c share a point.
 func (b *Box) Overlaps(c *Box) bool {
 	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X &&

@@ -13,8 +13,13 @@ type Convex struct {
 }
 
 // Triangle returns the triangle whose front is the side from which a, b and c run counter-clockwise.
-func Triangle(a, b, c geom.Vec3) Convex {
-	return Convex{Frame: geom.Frame{Axes: geom.Mat3{X: a, Y: b, Z: c}, Origin: b.Sub(a).Cross(c.Sub(a)).Unit()}}
+func Triangle(a, b, c geom.Vec3) (t Convex) {
+	t.setTriangle(a, b, c)
+	return t
+}
+
+func (c *Convex) setTriangle(p, q, r geom.Vec3) {
+	c.Frame.Axes.X, c.Frame.Axes.Y, c.Frame.Axes.Z, c.Frame.Origin = p, q, r, q.Sub(p).Cross(r.Sub(p)).Unit()
 }
 
 // IsTriangle reports whether c was made by [Triangle].

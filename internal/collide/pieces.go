@@ -22,18 +22,28 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 		return append(pieces, Convex{shape.NewBox(geom.Splat(size)), frame})
 	}
 	shrink := 1 / whole.Shape.Size.X
-	s.triangles = whole.Shape.Mesh.Overlapping(geom.Box{Min: local.Min.Scale(shrink), Max: local.Max.Scale(shrink)}, s.triangles[:0])
+	local = geom.Box{Min: local.Min.Scale(shrink), Max: local.Max.Scale(shrink)}
+	s.triangles = whole.Shape.Mesh.Overlapping(local, s.triangles[:0])
 	slices.Sort(s.triangles)
+	center, half := local.Center(), local.Half()
 	for _, i := range s.triangles {
-		pieces = append(pieces, whole.MeshTriangle(int(i)))
+		a, b, c := whole.Shape.Mesh.Triangle(int(i))
+		if front := b.Sub(a).Cross(c.Sub(a)); front.Dot(center.Sub(a)) <= front.Abs().Dot(half) { // Else the box is all in front.
+			pieces = append(pieces, Convex{})
+			pieces[len(pieces)-1].setTriangle(whole.place(a), whole.place(b), whole.place(c))
+		}
 	}
 	return pieces
 }
 
 // MeshTriangle returns one triangle of a placed mesh.
 func (c *Convex) MeshTriangle(i int) Convex {
-	corners, scale := c.Shape.Mesh.Triangle(i), c.Shape.Size.X
-	return Triangle(c.Frame.Apply(corners[0].Scale(scale)), c.Frame.Apply(corners[1].Scale(scale)), c.Frame.Apply(corners[2].Scale(scale)))
+	p, q, r := c.Shape.Mesh.Triangle(i)
+	return Triangle(c.place(p), c.place(q), c.place(r))
+}
+
+func (c *Convex) place(vertex geom.Vec3) geom.Vec3 {
+	return c.Frame.Axes.Apply(vertex.Scale(c.Shape.Size.X)).Add(c.Frame.Origin)
 }
 
 // Bounds returns a box around c.
@@ -41,7 +51,15 @@ func (c *Convex) Bounds() geom.Box {
 	if corners := &c.Frame.Axes; c.IsTriangle() {
 		return geom.Enclose([]geom.Vec3{corners.X, corners.Y, corners.Z})
 	}
-	return c.Shape.Bounds(&c.Frame)
+	if c.Shape.Kind == shape.Sphere {
+		return geom.Around(c.Frame.Origin, geom.Splat(c.Shape.Size.X))
+	}
+	box := c.Shape.Bounds(&c.Frame)
+	if c.Shape.Kind == shape.Polytope { // The box around its own box can be far larger than a rock.
+		ball := geom.Around(c.Frame.Origin, geom.Splat(c.Shape.Reach()))
+		return geom.Box{Min: box.Min.Max(ball.Min), Max: box.Max.Min(ball.Max)}
+	}
+	return box
 }
 
 // AgainstFront is [Scratch.Separate] for a triangle that pushes only toward its front. It lets

@@ -4,13 +4,13 @@ import "github.com/clinker-physics/clinker/internal/geom"
 
 // Meeting is a part of body A and a part of body B that are within reach.
 type Meeting struct {
-	A, B Convex
 	Axis
 	KeyA, KeyB uint64 // Equal keys mean the same part; each triangle of a mesh has the mesh's.
 	Tag        int32  // the caller's
+	doubtful   bool
+	own        Axis // before smoothing
 
-	own      Axis // before smoothing
-	doubtful bool
+	A, B Convex
 }
 
 // Smooth removes the bumps that a shape would feel at the seams of a surface made

@@ -40,10 +40,10 @@ func (n *narrow) findCandidates(p *Pair) {
 		for i := range n.ours {
 			n.consider(n.ours[i].Item, p.B.Sole)
 		}
-	} else if region := n.region(within); region.Min.X <= region.Max.X {
+	} else if region := n.region(p.A, within); region.Min.X <= region.Max.X {
 		back := n.seen.Inverse().Frame()
 		n.theirs = p.B.Collect(back.Bound(region).Grown(body.Speculative), n.theirs[:0])
-		n.pairUp(p.A, &frame, &back)
+		n.pairUp(p.A, &frame)
 	}
 	slices.SortFunc(n.candidates, func(c, d candidate) int {
 		if c.keyB != d.keyB {
@@ -55,10 +55,10 @@ func (n *narrow) findCandidates(p *Pair) {
 
 // region returns a box around what A has within another box. That spares a boat over the seabed, or
 // beside a quay, from trying each of its planks.
-func (n *narrow) region(within geom.Box) geom.Box {
+func (n *narrow) region(a *body.Body, within geom.Box) geom.Box {
 	region := geom.Nowhere
 	for i := range n.ours {
-		if our := &n.ours[i]; our.Item.Shape.Kind != shape.Surface {
+		if our := &n.ours[i]; !a.Meshed || our.Item.Shape.Kind != shape.Surface {
 			region.Include([]geom.Vec3{our.Box.Min.Geom(), our.Box.Max.Geom()})
 			continue
 		}
@@ -75,19 +75,26 @@ func (n *narrow) region(within geom.Box) geom.Box {
 }
 
 // pairUp keeps the parts whose boxes overlap along the axes of both bodies.
-func (n *narrow) pairUp(a *body.Body, frame, back *geom.Frame) {
+func (n *narrow) pairUp(a *body.Body, frame *geom.Frame) {
 	const few = 32 // Trying so many in a row is quicker than searching a tree.
-	search := len(n.ours) > few
+	search, margin := len(n.ours) > few, geom.Splat(body.Speculative)
+	spans := geom.Mat3{X: frame.Axes.X.Abs(), Y: frame.Axes.Y.Abs(), Z: frame.Axes.Z.Abs()}
 	for i := range n.theirs {
 		their := &n.theirs[i]
-		seen := frame.Bound(their.Box.Geom()).Grown(body.Speculative)
+		center, half := their.Box.Span()
+		center = frame.Axes.Apply(center).Add(frame.Origin)
+		reach := spans.Apply(half).Add(margin)
 		if search {
-			n.ours = a.Collect(seen, n.ours[:0])
+			n.ours = a.Collect(geom.Around(center, reach), n.ours[:0])
 		}
-		rounded := bvh.Round(seen)
+		seen := bvh.Box{Min: bvh.At(center.Sub(reach)), Max: bvh.At(center.Add(reach))}
 		for k := range n.ours {
-			if our := &n.ours[k]; our.Box.Overlaps(&rounded) && back.Bound(our.Box.Geom()).Grown(body.Speculative).Overlaps(their.Box.Geom()) {
-				n.consider(our.Item, their.Item)
+			if our := &n.ours[k]; our.Box.Overlaps(&seen) {
+				ourCenter, ourHalf := our.Box.Span()
+				gap := frame.Axes.Unapply(center.Sub(ourCenter)).Abs().Sub(spans.Unapply(ourHalf)).Sub(half)
+				if gap.X <= body.Speculative && gap.Y <= body.Speculative && gap.Z <= body.Speculative {
+					n.consider(our.Item, their.Item)
+				}
 			}
 		}
 	}

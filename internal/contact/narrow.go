@@ -15,6 +15,7 @@ import (
 type narrow struct {
 	collide.Scratch
 	seen geom.Pose // of B
+	a, b collide.Convex
 	finder
 	pieces   []collide.Convex
 	touches  []Touch
@@ -65,7 +66,10 @@ func (n *narrow) collide(s *Set, p *Pair) {
 
 // meet measures two parts, and keeps their touch if they are in reach.
 func (n *narrow) meet(p *Pair, touch *Touch) {
-	a, b := touch.A.Convex(geom.Pose{Rotation: geom.Identity}), touch.B.Convex(n.seen)
+	a, b := &n.a, &n.b
+	touch.B.Place(b, n.seen.Position, n.seen.Rotation)
+	a.Shape, a.Frame.Origin = touch.A.Shape, touch.A.Pose.Position
+	a.Frame.Axes.SetRotation(touch.A.Pose.Rotation)
 	first, sole := len(n.meetings), p.A.Sole != nil && p.B.Sole != nil
 	if !b.Shape.IsConvex() { // B is not dynamic then, so A is a sensor, and the order does not matter.
 		if a, b = b, a; !b.Shape.IsConvex() {
@@ -78,13 +82,13 @@ func (n *narrow) meet(p *Pair, touch *Touch) {
 		if sole {
 			hint = p.Hint
 		}
-		axis := n.Separate(&a, &b, hint.Geom().Unit(), body.Speculative)
+		axis := n.Separate(a, b, hint.Geom().Unit(), body.Speculative)
 		if gap, touch.Normal = axis.Separation, kernel.ToVec(axis.Normal); sole {
 			p.Hint = touch.Normal
 		}
-		n.addMeeting(touch, &a, &b, &axis)
+		n.addMeeting(touch, a, b, &axis)
 	} else {
-		gap = n.meetSurface(touch, &a, &b, n.seen.Apply(p.B.Center.Geom()))
+		gap = n.meetSurface(touch, a, b, n.seen.Apply(p.B.Center.Geom()))
 	}
 
 	switch {

@@ -58,6 +58,10 @@ func (s *Set) updateRange(worker, start, end int) {
 			e.Pair.prefetch()
 		}
 		for _, e := range due {
+			kernel.Prefetch(e.Pair.B.Sole)
+			kernel.Prefetch(e.Pair.A.Sole)
+		}
+		for _, e := range due {
 			w.update(s, e)
 		}
 	}

@@ -46,6 +46,9 @@ var Wedge = NewHull(
 // NewHull keeps the vertices and faces, which must form a convex polyhedron.
 func NewHull(vertices []geom.Vec3, faces [][]int32) *Hull {
 	h := &Hull{Vertices: vertices, around: make([][]int32, len(vertices)), bounds: geom.Enclose(vertices), thickness: math.Inf(1)}
+	for _, v := range vertices {
+		h.reach = max(h.reach, v.Len())
+	}
 	for i, corners := range faces {
 		var area geom.Vec3
 		first := vertices[corners[0]]
@@ -61,18 +64,17 @@ func NewHull(vertices []geom.Vec3, faces [][]int32) *Hull {
 		h.Faces = append(h.Faces, Face{plane, corners})
 		h.thickness = min(h.thickness, -plane.Height(vertices[h.farthest(area.Neg())])/2)
 	}
-	for _, v := range vertices {
-		h.reach = max(h.reach, v.Len())
-	}
 	return h
 }
 
-func (h *Hull) farthest(direction geom.Vec3) (best int) {
-	height := math.Inf(-1)
+// farthest has no branch to guess. Positive numbers are ordered as their bits are, so each height is made
+// positive and carries its index in place of its lowest byte.
+func (h *Hull) farthest(direction geom.Vec3) int {
+	const low = MaxHullVertices - 1
+	var best uint64
+	lift := float64(2 * h.reach * (math.Abs(direction.X) + math.Abs(direction.Y) + math.Abs(direction.Z)))
 	for i, v := range h.Vertices {
-		if d := v.Dot(direction); d > height {
-			best, height = i, d
-		}
+		best = max(best, math.Float64bits(v.Dot(direction)+lift)|low-uint64(i))
 	}
-	return best
+	return int(^best & low)
 }

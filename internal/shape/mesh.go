@@ -80,17 +80,25 @@ func (m *Mesh) Vertex(i int32) geom.Vec3 {
 }
 
 // Triangle returns the corners of a triangle.
-func (m *Mesh) Triangle(i int) [3]geom.Vec3 {
-	c := m.Corners(i)
-	return [3]geom.Vec3{m.Vertex(c[0]), m.Vertex(c[1]), m.Vertex(c[2])}
+func (m *Mesh) Triangle(i int) (a, b, c geom.Vec3) {
+	if m.Field.Heights == nil {
+		t := &m.Triangles[i]
+		return m.Vertices[t[0]], m.Vertices[t[1]], m.Vertices[t[2]]
+	}
+	t := m.Corners(i)
+	return m.Vertex(t[0]), m.Vertex(t[1]), m.Vertex(t[2])
+}
+
+func (m *Mesh) bounds(triangle int) geom.Box {
+	a, b, c := m.Triangle(triangle)
+	return geom.Enclose([]geom.Vec3{a, b, c})
 }
 
 func (m *Mesh) index() {
 	for first := 0; first < m.Len(); first += m.leaf {
 		bounds := geom.Nowhere
 		for i := first; i < min(first+m.leaf, m.Len()); i++ {
-			corners := m.Triangle(i)
-			bounds.Include(corners[:])
+			bounds = bounds.Union(m.bounds(i))
 		}
 		m.tree.Add(bvh.Round(bounds), int32(first))
 	}
@@ -108,7 +116,7 @@ func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
 	end := len(found)
 	for _, first := range found[start:end] {
 		for i := int(first); i < min(int(first)+m.leaf, m.Len()); i++ {
-			if corners := m.Triangle(i); geom.Enclose(corners[:]).Overlaps(box) {
+			if m.bounds(i).Overlaps(box) {
 				found = append(found, int32(i))
 			}
 		}
