@@ -95,6 +95,7 @@ func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
 		}
 	}
 	var wet []patch
+	count := 0
 	for _, p := range pieces {
 		if now := (sharing{*g, survey}); p.sharedIn != now {
 			wet, p.shares, p.sharedIn = p.wetSkin(survey, wet[:0]), p.shares[:0], now
@@ -105,19 +106,21 @@ func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
 		for i := range p.shares {
 			sum := &sums[p.shares[i].panel]
 			if *sum == nil {
-				*sum = new(panelSum)
+				*sum, count = new(panelSum), count+1
 			}
 			(*sum).add(&p.shares[i].panelSum)
 		}
 	}
+	panels := make([]Panel, 0, count) // in one array, which a tick reads from end to end
 	h.Footprint = g.size.Greatest() / 2
 	for i, cells := range byRegion {
-		r := Region{Volume: newVolume(cells)}
+		first := len(panels)
 		for _, sum := range sums[i*facings:][:facings] {
 			if sum != nil {
-				r.Panels = append(r.Panels, sum.panel())
+				panels = append(panels, sum.panel())
 			}
 		}
+		r := Region{Volume: newVolume(cells), Panels: panels[first:]}
 		if len(cells) > 0 {
 			r.Center = r.nodes[0].moment.Scale(1 / r.nodes[0].volume)
 		} else if len(r.Panels) > 0 {

@@ -17,14 +17,17 @@ type Panel struct {
 	half   geom.Vec3 // the half extents of a box around the rectangle of that spread
 }
 
+// Clearance returns no more than how far the panel is above the plane. span is the plane's normal without its signs.
+func (p *Panel) Clearance(plane *geom.Plane, span geom.Vec3) float64 {
+	return plane.Normal.Dot(p.Center) - plane.Offset - span.Dot(p.half)
+}
+
 // Wet returns the share of the panel that lies under the plane, on average while the panel
 // sinks by a further descent, and the centre of that share. It treats the panel as a
 // rectangle of the same spread.
 func (p *Panel) Wet(plane *geom.Plane, descent float64) (share float64, center geom.Vec3) {
-	height, bound := plane.Height(p.Center), plane.Normal.Abs().Dot(p.half)
-	if height >= bound+descent {
-		return 0, p.Center
-	} else if height <= -bound {
+	height := plane.Height(p.Center)
+	if height <= -plane.Normal.Abs().Dot(p.half) {
 		return 1, p.Center
 	}
 	rise := p.spread.Apply(plane.Normal)

@@ -40,8 +40,8 @@ func (w *worker) resist() (heaving float64) {
 		sliding := velocity.AddScaled(normal, -across)
 		along, half := sliding.Len(), water.density*p.area/2
 
-		r.Point[0], r.Point[1], r.Point[2] = p.point.X, p.point.Y, p.point.Z
-		r.Direction[0], r.Direction[1], r.Direction[2] = normal.X, normal.Y, normal.Z
+		geom.Put(&r.Point, p.point)
+		geom.Put(&r.Direction, normal)
 		r.Flow, r.Damping, r.Drag = flow.Dot(normal), half*w.damping*creep, 0
 		r.AddedMass = float64(water.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried))
 		if across > 0 { // Only a face that meets the flow is pressed.
@@ -80,7 +80,10 @@ func (f *friction) add(coefficient float64, point, sliding geom.Vec3) {
 // rub applies a region's friction and empties the sum.
 func (w *worker) rub(f *friction, flow geom.Vec3) {
 	if direction := f.sliding.Unit(); f.coefficient > 1e-9 && direction != (geom.Vec3{}) {
-		w.body.Resist(&physics.Resistance{Point: f.point.Scale(1 / f.coefficient).Array(), Direction: direction.Array(), Flow: flow.Dot(direction), Drag: f.coefficient})
+		r := physics.Resistance{Flow: flow.Dot(direction), Drag: f.coefficient}
+		geom.Put(&r.Point, f.point.Scale(1/f.coefficient))
+		geom.Put(&r.Direction, direction)
+		w.body.Resist(&r)
 	}
 	*f = friction{}
 }
@@ -100,11 +103,15 @@ func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
 	// The vertical speed of the point at p in body space is rising + tilt·p.
 	tilt := w.frame.Axes.Unapply(geom.Vec3{Y: 1}.Cross(w.angular))
 	rising := w.linear.Add(w.angular.Cross(w.frame.Origin.Sub(w.center))).Y
-	fall := w.descent(0)
+	fall, swing := w.descent(0), tilt.Abs().Dot(hull.Bounds().Center().Abs().Add(hull.Bounds().Half()))
 	for i := range hull.Regions {
 		s, panels := w.surfaceOf(i), hull.Regions[i].Panels
+		span, reach := s.plane.Normal.Abs(), fall+float64((max(0, s.velocity.Y-rising)+swing)*w.tick)
 		for j := range panels {
 			p := &panels[j]
+			if p.Clearance(&s.plane, span) >= reach {
+				continue
+			}
 			sinking := s.velocity.Y - rising - tilt.Dot(p.Center)
 			if share, center := p.Wet(&s.plane, fall+float64((sinking+math.Abs(sinking))*(w.tick/2))); share > 0 {
 				w.panels = append(w.panels, wetPanel{})
