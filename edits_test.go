@@ -207,7 +207,10 @@ func FuzzEdits(f *testing.F) {
 	for seed := range uint64(24) {
 		f.Add(randomScript(seed, 700), seed%2 == 0)
 	}
-	f.Add(randomScript(84, 700), true) // A slider overflows, and must not keep the NaN.
+	f.Add(randomScript(84, 700), true)    // A slider overflows, and must not keep the NaN.
+	f.Add(randomScript(563, 700), false)  // A rod turns out too long once it has been measured.
+	f.Add(randomScript(1959, 700), false) // A spinning body loses its mass, which changes its velocity.
+	f.Add(randomScript(2193, 700), false) // Its centre moves so far that the change is beyond the limit.
 	f.Fuzz(func(t *testing.T, script []byte, manual bool) {
 		script = script[:min(len(script), 1000)]
 		b := newBuilder(t, physics.Config{Workers: 1, ManualSync: manual})

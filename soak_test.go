@@ -3,8 +3,10 @@ package clinker_test
 import (
 	"cmp"
 	"flag"
+	"math"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,11 +18,13 @@ var soak = flag.Duration("soak", 2*time.Minute, "the simulated time of TestSoak"
 
 func TestSoak(t *testing.T) {
 	const crowd = 60
+	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
+	runtime.MemProfileRate = 32 << 10
 	b := newBuilder(t, physics.Config{Workers: 2})
 	b.spawnShore()
 	b.keys = nil // The shore stays.
 	shore := entitiesOf(b.World.World)
-	var heaps []uint64
+	var heaps []int64
 	var goroutines []int
 	for second := range uint64(soak.Seconds()) {
 		b.script = randomScript(second, 4000)
@@ -42,11 +46,7 @@ func TestSoak(t *testing.T) {
 		}
 		b.keys, b.Events = b.keys[max(0, len(b.keys)-crowd):], physics.Events{}
 		if b.TakeProblems(); (second+1)%uint64(soak.Seconds()/6) == 0 {
-			var stats runtime.MemStats
-			runtime.GC()
-			runtime.ReadMemStats(&stats)
-			tables := uint64(b.Stats().Memory) // arche keeps one for each mix of components that has ever been made.
-			heaps, goroutines = append(heaps, (stats.HeapAlloc-tables)>>10), append(goroutines, runtime.NumGoroutine())
+			heaps, goroutines = append(heaps, ownHeap()>>10), append(goroutines, runtime.NumGoroutine())
 		}
 	}
 	t.Logf("after each sixth: %v KiB, %v goroutines; %d entities spawned", heaps, goroutines, b.last)
@@ -60,4 +60,22 @@ func entitiesOf(world *ecs.World) (all []ecs.Entity) {
 		all = append(all, query.Entity())
 	}
 	return all
+}
+
+// ownHeap estimates the live bytes that arche did not allocate. It keeps a table for each mix of components
+// that has ever been made, and the builder keeps finding new ones.
+func ownHeap() (total int64) {
+	runtime.GC()
+	runtime.GC()
+	count, _ := runtime.MemProfile(nil, false)
+	records := make([]runtime.MemProfileRecord, 2*count)
+	count, _ = runtime.MemProfile(records, false)
+	for _, r := range records[:count] {
+		inArche := func(pc uintptr) bool { return strings.Contains(runtime.FuncForPC(pc).Name(), "/arche/") }
+		if r.InUseObjects() > 0 && !slices.ContainsFunc(r.Stack(), inArche) {
+			sampled := 1 - math.Exp(-float64(r.InUseBytes()/r.InUseObjects())/float64(runtime.MemProfileRate))
+			total += int64(float64(r.InUseBytes()) / sampled)
+		}
+	}
+	return total
 }

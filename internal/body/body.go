@@ -145,9 +145,15 @@ func (b *Body) setOrigin(origin geom.Vec3) {
 	b.Low = kernel.ToVec(origin.Sub(b.High.Geom()))
 }
 
-// SetVelocity sets the velocity along the axes that are not locked.
+// SetVelocity sets the velocity along the axes that are not locked, and keeps it within the limits.
 func (b *Body) SetVelocity(linear, angular geom.Vec3) {
-	b.Linear, b.Angular = kernel.ToVec(linear.Mul(b.Locks.free())), kernel.ToVec(angular.Mul((b.Locks >> 3).free()))
+	within := func(v geom.Vec3, limit float64, locks Locks) kernel.Vec {
+		if !v.Within(limit) {
+			v = v.Unit().Scale(limit)
+		}
+		return kernel.ToVec(v.Mul(locks.free()))
+	}
+	b.Linear, b.Angular = within(linear, MaxSpeed, b.Locks), within(angular, MaxSpin, b.Locks>>3)
 }
 
 // VelocityAt returns the velocity of the material at a point in the world.

@@ -177,9 +177,8 @@ func (s *Sim) solveIslands() {
 func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State) {
 	w := &s.workers[worker]
 	linear, angular := b.Linear.Geom(), b.Angular.Geom()
-	if !b.Origin.Within(body.MaxCoordinate) || math.IsNaN(linear.LenSq()+angular.LenSq()) {
-		w.lost = append(w.lost, b)
-		if !b.Origin.Within(math.MaxFloat32) || b.Origin.Within(body.MaxCoordinate) {
+	if overflowed := math.IsNaN(linear.LenSq()+angular.LenSq()) || !b.Origin.Within(math.MaxFloat32); overflowed || !b.Origin.Within(body.MaxCoordinate) {
+		if w.lost = append(w.lost, b); overflowed {
 			b.Place(b.Previous.Origin, b.Previous.Rotation)
 			b.Linear, b.Angular, b.Medium = kernel.Vec{}, kernel.Vec{}, nil
 			return

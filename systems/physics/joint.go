@@ -102,6 +102,10 @@ func (e *Engine) resolveJoint(n *node, fault *check.First) {
 	if _, copied := e.ids.joint.withCopy(e, n.entity); copied != nil {
 		*copied = *stated // or the next scan would take that for an edit
 	}
+	if checkJoint(stated, fault); fault.Err != nil { // What has been filled in may be out of range.
+		e.sim.RemoveJoint(&n.link.Joint)
+		return
+	}
 
 	spec, options := jointSpec(stated)
 	frame := jointFrame(geom.V(stated.Axis), geom.V(stated.Axle))

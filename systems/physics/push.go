@@ -172,13 +172,12 @@ func (e *Engine) steer(b *body.Body, r *request) {
 
 // applyKicks adds to the velocity of a dynamic body, and replaces that of a kinematic one.
 func (e *Engine) applyKicks() {
-	limit := func(v geom.Vec3, most float64) geom.Vec3 { return v.Scale(min(1, most/v.Len())) }
 	for _, k := range e.kicks {
 		switch b := k.body; {
 		case !b.Present:
 			continue
 		case b.Kind == body.Dynamic:
-			b.SetVelocity(limit(b.Linear.Geom().Add(k.linear), body.MaxSpeed), limit(b.Angular.Geom().Add(k.angular), body.MaxSpin))
+			b.SetVelocity(b.Linear.Geom().Add(k.linear), b.Angular.Geom().Add(k.angular))
 		case b.Kind == body.Kinematic:
 			e.sim.Steer(b, k.linear, k.angular)
 		}

@@ -188,7 +188,6 @@ func (e *Engine) committed(b *body.Body) {
 		return
 	case !b.Movable():
 		e.problems.setAside(Problem{entity, "Mass", errMassless})
-		return
 	case aside:
 		delete(e.problems.aside, entity)
 	}
