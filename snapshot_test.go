@@ -235,14 +235,19 @@ func TestUnreadableSnapshotIsRefusedByName(t *testing.T) {
 	}
 }
 
-// The file holds newHarbour with 12 crates after 100 ticks. It is never written again: every later release must open it.
+// The file is a harbour after 100 ticks, with every component, geometry and kind of event, a survey under way,
+// and a removal and a push that wait for the next tick. It is never written again: every later release must open it.
 func TestVersion1SnapshotOpens(t *testing.T) {
 	w := physicstest.New(t, physics.Config{})
-	restored := restore(t, w, load(t, must(os.ReadFile("testdata/version1.snapshot"))))
-	if hash := w.Engine.Hash(); len(restored.Spawned) != 36 || w.Engine.Ticks() != 100 || hash != 0xe5e928f10f1a840e {
+	stored := must(os.ReadFile("testdata/version1.snapshot"))
+	restored := restore(t, w, load(t, stored))
+	if hash := w.Engine.Hash(); len(restored.Spawned) != 43 || w.Engine.Ticks() != 100 || hash != 0x613755dece1b90d6 {
 		t.Fatalf("%d entities at tick %d with hash %#x", len(restored.Spawned), w.Engine.Ticks(), hash)
 	}
-	boat := slices.Collect(w.Buoyancy.Hulls())[0]
+	if !bytes.Equal(must(save(t, w).MarshalBinary()), stored) {
+		t.Error("it is not stored as it was, so something was lost or the format has changed under the same version")
+	}
+	boat := slices.Collect(w.Buoyancy.HollowBodies())[0]
 	before := w.Buoyancy.Compartments(boat)[0].Water
 	w.Run(1)
 	if after := w.Buoyancy.Compartments(boat)[0].Water; before == 0 || after <= before {

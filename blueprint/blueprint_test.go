@@ -85,7 +85,7 @@ func TestEveryFieldSurvives(t *testing.T) {
 		if got, want := contents(w), contents(original); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got\n%v\nwant\n%v", name, got, want)
 		}
-		points, _ := w.Engine.Geometry(c.Shape{Kind: c.HullShape, Handle: c.Handle{Generation: 1}}).Surface()
+		points, _ := w.Engine.Geometry(c.Shape{Kind: c.HullShape, Handle: c.Handle{Generation: 1}}).Faces()
 		if len(points) != len(corners) || slices.ContainsFunc(corners, func(p vec) bool { return !slices.Contains(points, p) }) {
 			t.Errorf("%s: the hull is %v", name, points)
 		}
@@ -113,7 +113,7 @@ func TestMeshAndPlaneSurviveWithoutThePose(t *testing.T) {
 
 func TestWaterAboardIsLeftOut(t *testing.T) {
 	w, wet := physicstest.New(t, physics.Config{}), c.Bilge{Water: 1, Swamped: true}
-	body := w.Spawn(c.Body{}, c.Box(1, 1, 1), c.Mass{}, c.Compartment{Bilge: wet}, c.Hollow{Bilges: [c.MaxFound]c.Bilge{wet}})
+	body := w.Spawn(c.Body{}, c.Box(1, 1, 1), c.Mass{}, c.Compartment{Bilge: wet}, c.Hollow{Bilges: [c.MaxBilges]c.Bilge{wet}})
 	dry := must(blueprint.Capture(w.Engine, body)).Spawn(w.Engine)
 	if *clinker.Get[c.Compartment](w.World, dry) != (c.Compartment{}) || *clinker.Get[c.Hollow](w.World, dry) != (c.Hollow{}) {
 		t.Error("the copy has water aboard")

@@ -71,7 +71,7 @@ func shapeOf(engine *physics.Engine, c components.Shape) (shape, error) {
 			return s, errors.New("its geometry has been released, or is not this engine's")
 		}
 		var faces [][]int32
-		if s.Points, faces = s.geometry.Surface(); c.Kind == components.MeshShape {
+		if s.Points, faces = s.geometry.Faces(); c.Kind == components.MeshShape {
 			for _, f := range faces {
 				s.Triangles = append(s.Triangles, [3]int{int(f[0]), int(f[1]), int(f[2])})
 			}

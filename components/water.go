@@ -52,15 +52,15 @@ type Bilge struct {
 	Swamped bool
 }
 
-// MaxFound is the most compartments that are found in one [Hollow] body.
-const MaxFound = 16
+// MaxBilges is the most compartments that are found in one [Hollow] body.
+const MaxBilges = 16
 
 // Hollow, on a body, has its compartments and their leaks found from its Buoyant parts, with its
 // own y as up. After an edit they are found anew, over the next half second or so.
 type Hollow struct {
-	Gap    float64         // m; narrower gaps between parts are watertight. Zero is 0.02.
-	Pump   float64         // m³/s that is pumped out of each compartment
-	Bilges [MaxFound]Bilge // of the compartments, the largest first
+	Gap    float64          // m; narrower gaps between parts are watertight. Zero is 0.02.
+	Pump   float64          // m³/s that is pumped out of each compartment
+	Bilges [MaxBilges]Bilge // of the compartments, the largest first
 }
 
 // Leak, on an entity below a body, is a hole at its origin between the sea and the nearest compartment.

@@ -26,13 +26,13 @@ type refusal struct{ reason string }
 
 func (r refusal) Error() string { return r.reason }
 
-func parseCommand(text []byte, keys []Key) (c command, err error) {
+func parseCommand(text []byte, keys []Binding) (c command, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	if decoder.DisallowUnknownFields(); !json.Valid(text) || decoder.Decode(&c) != nil {
 		return c, refusal{"the command is not JSON of the expected form"}
 	}
 	unlisted := func(code string) bool {
-		return !slices.ContainsFunc(keys, func(k Key) bool { return slices.Contains(k.Codes, code) })
+		return !slices.ContainsFunc(keys, func(k Binding) bool { return slices.Contains(k.Codes, code) })
 	}
 	switch {
 	case !slices.Contains([]string{"pause", "step", "overlays", "keys", "pick"}, c.Type):

@@ -138,7 +138,7 @@ func (v *Viewer) composeWater(f *frame) {
 	if v.config.Water == nil {
 		return
 	}
-	for hull := range v.config.Water.Hulls() {
+	for hull := range v.config.Water.HollowBodies() {
 		if all := v.config.Water.Compartments(hull); len(all) > 0 {
 			b := bilge{hull.ID(), all[0].Min, all[0].Max, all[0].Water > 0, all[0].Level}
 			for _, c := range all[1:] {

@@ -37,8 +37,8 @@ type header struct {
 }
 
 type welcome struct {
-	Title string `json:"title"`
-	Keys  []Key  `json:"keys"`
+	Title string    `json:"title"`
+	Keys  []Binding `json:"keys"`
 }
 
 type geometry struct {
@@ -90,7 +90,7 @@ func appendFloats(to []byte, values ...float64) []byte {
 // encode does the slow part, off the ticking goroutine.
 func (f *frame) encode() ([]byte, error) {
 	for _, g := range f.Geometries {
-		g.Vertices, g.Faces = g.source.Surface()
+		g.Vertices, g.Faces = g.source.Faces()
 	}
 	text, err := json.Marshal(&f.header)
 	for len(text)%4 != 0 {

@@ -85,13 +85,13 @@ func Lines(engine *physics.Engine, water *buoyancy.System, overlays Overlay, lin
 
 func (s *sketch) body(engine *physics.Engine, water *buoyancy.System, b physics.Body, overlays Overlay) {
 	if overlays&Sleep != 0 && !b.Awake() {
-		s.cross(b.Center(), 0.15, 0x8fa3ff)
+		s.cross(b.CenterOfMass(), 0.15, 0x8fa3ff)
 	}
 	if first, ok := engine.Body(b.Island()); overlays&Islands != 0 && ok {
-		s.stroke(b.Center(), first.Center().Sub(b.Center()), hue(b.Island().ID()))
+		s.stroke(b.CenterOfMass(), first.CenterOfMass().Sub(b.CenterOfMass()), hue(b.Island().ID()))
 	}
 	if overlays&Centers != 0 {
-		s.cross(b.Center(), 0.3, 0xffe14d)
+		s.cross(b.CenterOfMass(), 0.3, 0xffe14d)
 	}
 	if overlays&Centers != 0 && water != nil {
 		if mass, center := water.Displacement(b.Entity()); mass > 0 {
@@ -101,7 +101,7 @@ func (s *sketch) body(engine *physics.Engine, water *buoyancy.System, b physics.
 	if overlays&Forces != 0 {
 		force, _ := b.Load()
 		scale := 1.5 / (9.81 * b.Mass())
-		s.stroke(b.Center(), b.Weight().Mul(scale), 0xffa03d)
-		s.stroke(b.Center(), force.Mul(scale), 0xff5de1)
+		s.stroke(b.CenterOfMass(), b.Weight().Mul(scale), 0xffa03d)
+		s.stroke(b.CenterOfMass(), force.Mul(scale), 0xff5de1)
 	}
 }

@@ -28,12 +28,12 @@ type Config struct {
 	Hosts []string
 
 	// With these the page can be played, too.
-	Keys  []Key
+	Keys  []Binding
 	Panel func() Panel // called between ticks, about ten times a second
 }
 
-// Key is one or more keys that the page lists and reports.
-type Key struct {
+// Binding is one or more keys that the page lists and reports.
+type Binding struct {
 	Codes []string // as in a browser's KeyboardEvent.code, such as "KeyW"
 	Label string
 	Help  string

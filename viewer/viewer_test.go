@@ -18,7 +18,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 )
 
-var testKeys = []Key{{Codes: []string{"KeyW"}}}
+var testKeys = []Binding{{Codes: []string{"KeyW"}}}
 
 type rig struct {
 	*physicstest.World

@@ -13,7 +13,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 )
 
-var keys = []viewer.Key{
+var keys = []viewer.Binding{
 	{Codes: []string{"ArrowUp", "ArrowDown"}, Label: "↑ ↓", Help: "drive ahead, astern"},
 	{Codes: []string{"ArrowLeft", "ArrowRight"}, Label: "← →", Help: "steer"},
 	{Codes: []string{"KeyW", "KeyA", "KeyS", "KeyD"}, Label: "W A S D", Help: "walk, shove, swim"},
@@ -93,7 +93,7 @@ func (g *game) control() {
 	case pressed("KeyV"):
 		g.onFoot = !g.onFoot
 	case pressed("KeyC"):
-		g.dropCrate(boat.Center().Add(boat.Rotation().Rotate(vec{-1.2 + math.Sin(7*g.engine.Time()), 0, 0})).Add(vec{0, 3, 0}))
+		g.dropCrate(boat.CenterOfMass().Add(boat.Rotation().Rotate(vec{-1.2 + math.Sin(7*g.engine.Time()), 0, 0})).Add(vec{0, 3, 0}))
 	case pressed("KeyE"):
 		g.waves = (g.waves + 1) % len(seas)
 	case pressed("KeyX"):

@@ -19,10 +19,10 @@ func System(engine *physics.Engine, at mgl64.Vec3, strength float64) clinker.Sys
 		}
 		for _, body := range engine.AwakeBodies() {
 			if clinker.Get[Iron](world, body.Entity()) != nil {
-				toward := at.Sub(body.Center())
+				toward := at.Sub(body.CenterOfMass())
 				distance := max(1, toward.Len())
 				// AddForce does not wake, so iron that has come to rest against the magnet can sleep.
-				body.AddForce(toward.Mul(strength/(distance*distance*distance)), body.Center())
+				body.AddForce(toward.Mul(strength/(distance*distance*distance)), body.CenterOfMass())
 			}
 		}
 	})

@@ -12,15 +12,15 @@ import (
 
 // Part is one piece of a body.
 type Part struct {
-	Key  uint64
-	Body *Body
-	Spec
+	Key      uint64
+	Body     *Body
 	Tag      Tag
+	Edited   bool // Since the last commit; it stays set on a removed part.
+	Removed  bool
+	leaf     bvh.Leaf
 	Revision uint64 // changes with Spec
+	Spec
 
-	Edited  bool // Since the last commit; it stays set on a removed part.
-	Removed bool
-	leaf    bvh.Leaf
 	volume  float64
 	weighed *shape.Moments // the result of moments, kept only on a body that has other parts
 }

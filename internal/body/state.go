@@ -70,6 +70,6 @@ type Directory interface {
 	Body(key uint64) *Body
 	Joint(key uint64) *Joint
 	// Part gives a stand-in for a part that is not there, with its key and tag.
-	Part(name *PartName) *Part
+	Part(name PartName) *Part
 	Tag(name Name) Tag
 }

@@ -26,8 +26,9 @@ type PairState struct {
 
 // SavedTouch is a touch that names its parts.
 type SavedTouch struct {
-	A, B body.PartName
+	A, B body.Name
 	TouchState
+	RemovedA, RemovedB bool
 }
 
 // EventState is a saved event. Between steps the only events are ends.
@@ -52,7 +53,7 @@ func (s *Set) Save(bodies []*body.Body) State {
 	for i, p := range pairs {
 		manifolds, touches = append(manifolds[len(manifolds):], p.Manifolds...), touches[len(touches):]
 		for _, t := range p.Touches {
-			touches = append(touches, SavedTouch{t.A.Name(), t.B.Name(), t.TouchState})
+			touches = append(touches, SavedTouch{body.Name{Key: t.A.Key, Tag: t.A.Tag}, body.Name{Key: t.B.Key, Tag: t.B.Tag}, t.TouchState, t.A.Removed, t.B.Removed})
 		}
 		state.Pairs[i] = PairState{p.A.Key, p.B.Key, p.Memo, p.Stale, p.waiting, p.driven, manifolds, touches}
 	}
@@ -88,7 +89,8 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 		copy(p.Manifolds, saved.Manifolds)
 		for k := range p.Touches {
 			t := &saved.Touches[k]
-			p.Touches[k] = Touch{names.Part(&t.A), names.Part(&t.B), t.TouchState}
+			onA, onB := body.PartName{Part: t.A, Body: a.Name(), Removed: t.RemovedA}, body.PartName{Part: t.B, Body: b.Name(), Removed: t.RemovedB}
+			p.Touches[k] = Touch{names.Part(onA), names.Part(onB), t.TouchState}
 		}
 		if p.restless() {
 			s.Activate(p)
@@ -97,7 +99,7 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 	}
 	for i := range state.Events {
 		e := &state.Events[i]
-		ended := Touch{names.Part(&e.A), names.Part(&e.B), TouchState{Sensor: e.Sensor}}
+		ended := Touch{names.Part(e.A), names.Part(e.B), TouchState{Sensor: e.Sensor}}
 		s.Events = append(s.Events, ended.event(false))
 	}
 	s.Changed = true

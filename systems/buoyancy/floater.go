@@ -64,17 +64,24 @@ func (s *System) recordOf(entity ecs.Entity) *floater {
 	}
 	if f := s.floaters[id]; f == nil || f.entity != entity || f.key != key {
 		s.floaters[id] = &floater{entity: entity, key: key}
+		s.all = append(s.all, s.floaters[id])
 	}
 	return s.floaters[id]
 }
 
 // sweep frees a few floaters of entities that have gone.
 func (s *System) sweep() {
-	const perTick = 8
-	for range min(perTick, len(s.floaters)) {
-		s.swept = (s.swept + 1) % len(s.floaters)
-		if f := s.floaters[s.swept]; f != nil && s.engine.Key(f.entity) != f.key {
-			s.floaters[s.swept] = nil
+	perTick := 8 + len(s.all)/64
+	for range min(perTick, len(s.all)) {
+		s.swept = (s.swept + 1) % len(s.all)
+		f, last := s.all[s.swept], len(s.all)-1
+		slot := &s.floaters[f.entity.ID()]
+		if *slot == f && s.engine.Key(f.entity) != f.key {
+			*slot = nil
+		}
+		if *slot != f {
+			s.all[s.swept], s.all[last] = s.all[last], nil
+			s.all = s.all[:last]
 		}
 	}
 }
@@ -145,7 +152,7 @@ func (s *System) shapeOf(described components.Shape) shape.Shape {
 			if len(s.hulls) == kept {
 				clear(s.hulls)
 			}
-			vertices, faces := geometry.Surface()
+			vertices, faces := geometry.Faces()
 			s.hulls[geometry] = shape.NewHull(geom.Vs(vertices), faces)
 		}
 		return shape.Shape{Kind: shape.Polytope, Size: size, Hull: s.hulls[geometry]}

@@ -125,7 +125,7 @@ func TestHoleFloodsByTorricellisLaw(t *testing.T) {
 
 func TestPumpEmptiesABilgeWhoseWaterWeighs(t *testing.T) {
 	w := calm(t)
-	boat := tub{0.05, 600, true}.spawn(w, c.Hollow{Bilges: [c.MaxFound]c.Bilge{{Water: 2}}})
+	boat := tub{0.05, 600, true}.spawn(w, c.Hollow{Bilges: [c.MaxBilges]c.Bilge{{Water: 2}}})
 	untilAsleep(w, 60)
 	w.Want("draft", -height(w, boat), (0.6*wooden.wood()+2)/8, 0.003)
 	cork := solid(w, c.Box(0.3, 0.1, 0.3), 500, c.At(0, 0, 0))
@@ -212,7 +212,7 @@ func TestHydrostaticsNeedNoTick(t *testing.T) {
 	for _, b := range []tub{wooden, {0.05, 600, true}} {
 		w.Want("spare load", of(b.spawn(w)).SpareLoad, 8000-mass, 80)
 	}
-	half := tub{0.05, 600, true}.spawn(w, c.Hollow{Bilges: [c.MaxFound]c.Bilge{{Water: 3}}})
+	half := tub{0.05, 600, true}.spawn(w, c.Hollow{Bilges: [c.MaxBilges]c.Bilge{{Water: 3}}})
 	dry, wet := of(wooden.spawn(w)), of(half)
 	center := (mass*dry.CenterOfMass.Y() + 3000*(0.05+1.5/(3.9*1.9))) / (mass + 3000)
 	w.Want("metacentric height with a free surface", wet.MetacentricHeight, metacentric(mass+3000, center, 3.9*1.9*1.9*1.9/12), 0.01)

@@ -164,7 +164,7 @@ func (s *System) readHollows() {
 		}
 		f := s.holdOf(b)
 		if f.hollow = r.value; f.survey.Survey != nil && f.survey.Omitted > 0 {
-			s.engine.Report(r.entity, "Hollow", fmt.Errorf("it has %d compartments more than %d; those, the smallest, hold no air", f.survey.Omitted, components.MaxFound))
+			s.engine.Report(r.entity, "Hollow", fmt.Errorf("it has %d compartments more than %d; those, the smallest, hold no air", f.survey.Omitted, components.MaxBilges))
 		}
 	}
 }
@@ -250,7 +250,7 @@ func (s *System) inside(host *floater, b *bilge, point geom.Vec3) sample {
 }
 
 func (s *System) densityAround(f *floater) float64 {
-	if w := waterAt(s.now, geom.V(f.body.Center())); w != nil {
+	if w := waterAt(s.now, geom.V(f.body.CenterOfMass())); w != nil {
 		return w.Density
 	}
 	return 1000

@@ -70,7 +70,7 @@ type yard struct {
 
 func (s *System) slip(f *floater, density float64) *yard {
 	frame := frameOf(f.body)
-	y := &yard{center: frame.Unapply(geom.V(f.body.Center())), own: f.body.Mass() / density, density: density, length: geom.Vec3{X: 1}}
+	y := &yard{center: frame.Unapply(geom.V(f.body.CenterOfMass())), own: f.body.Mass() / density, density: density, length: geom.Vec3{X: 1}}
 	var solids []hydro.Piece
 	for part := range f.body.Parts() {
 		described, shaped := part.Shape()
@@ -88,7 +88,7 @@ func (s *System) slip(f *floater, density float64) *yard {
 	var survey *hydro.Survey
 	if h := s.hollow.of(f.body.Entity()); h != nil {
 		if survey = f.survey.Survey; survey == nil || survey.Gap != gapOf(h) || !slices.Equal(survey.Pieces, solids) {
-			survey = hydro.NewSurvey(solids, gapOf(h), components.MaxFound).Finish()
+			survey = hydro.NewSurvey(solids, gapOf(h), components.MaxBilges).Finish()
 		}
 		for i := range survey.Compartments {
 			y.water = append(y.water, h.Bilges[i].Water)

@@ -49,7 +49,7 @@ func upIn(frame *geom.Frame) geom.Vec3 { return frame.Axes.Unapply(geom.Vec3{Y: 
 
 func (w *worker) float(s *System, f *floater) {
 	velocity, hull := f.body.Velocity(), f.hull()
-	w.floater, w.frame, w.center, w.gravity, w.tick = f, frameOf(f.body), geom.V(f.body.Center()), s.gravity, s.engine.TimeStep()
+	w.floater, w.frame, w.center, w.gravity, w.tick = f, frameOf(f.body), geom.V(f.body.CenterOfMass()), s.gravity, s.engine.TimeStep()
 	w.linear, w.angular, w.radius = geom.V(velocity.Linear), geom.V(velocity.Angular), hull.Bounds().Half().Len()
 	f.host, f.lift, f.buoyancy, f.displaced = nil, geom.Vec3{}, geom.Vec3{}, 0
 
@@ -141,7 +141,7 @@ func (w *worker) displace() {
 		w.buoyancy = w.buoyancy.AddScaled(w.cut.Moment, s.density)
 		w.waterplane.AddScaled(&w.cut.Waterplane, s.density)
 		w.rising += float64(s.density * w.cut.Waterplane.Amount * s.velocity.Y)
-		w.unsettled = w.unsettled || w.host == nil && s.velocity != geom.Vec3{} && w.body.Free()
+		w.unsettled = w.unsettled || w.host == nil && s.velocity != geom.Vec3{} && w.body.Unconstrained()
 	}
 }
 
@@ -206,7 +206,7 @@ func (w *worker) holdIfUnsettled() {
 		weight := w.displaced * w.gravity.Len()
 		slack := min(level*w.waterplane.Amount*w.gravity.Len(), 0.005*weight) + float64(1e-6*weight)
 		w.unsettled = math.Abs(w.linear.Y)+float64(w.angular.With(1, 0).Len()*w.radius) > still ||
-			(math.Abs(w.force.Y) > slack || w.torque.With(1, 0).Len() > (float64(even*weight)+slack)*w.radius) && w.body.Free()
+			(math.Abs(w.force.Y) > slack || w.torque.With(1, 0).Len() > (float64(even*weight)+slack)*w.radius) && w.body.Unconstrained()
 	}
 	if w.unsettled {
 		w.body.KeepAwake()

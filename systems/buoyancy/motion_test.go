@@ -194,7 +194,7 @@ func TestWindWakesAndPushesASail(t *testing.T) {
 func energy(w *physicstest.World, entity ecs.Entity, shape c.Shape, probe *physicstest.World, twin ecs.Entity) float64 {
 	b := w.Body(entity)
 	spin := b.Rotation().Conjugate().Rotate(b.Velocity().Angular)
-	total := b.Mass()*(b.Velocity().Linear.LenSqr()/2+g*b.Center().Y()) + b.Inertia().Mul3x1(spin).Dot(spin)/2
+	total := b.Mass()*(b.Velocity().Linear.LenSqr()/2+g*b.CenterOfMass().Y()) + b.Inertia().Mul3x1(spin).Dot(spin)/2
 
 	const steps = 200
 	reach, y := 2*shape.Size.Len(), b.Position().Y()

@@ -74,8 +74,8 @@ func (s *System) known(entity ecs.Entity) *floater {
 	return nil
 }
 
-// Hulls yields the bodies that have compartments, in order of keys.
-func (s *System) Hulls() iter.Seq[ecs.Entity] {
+// HollowBodies yields the bodies that have compartments, in order of keys.
+func (s *System) HollowBodies() iter.Seq[ecs.Entity] {
 	return func(yield func(ecs.Entity) bool) {
 		for _, f := range s.holds {
 			if !yield(f.body.Entity()) {
@@ -92,11 +92,11 @@ type Compartment struct {
 	components.Bilge
 	Level    float64 // m, of the water aboard in the world, if there is any
 	Min, Max mgl64.Vec3
-	Leaks    []Hole // those that were found; an open rim is not among them
+	Leaks    []Leak // those that were found; an open rim is not among them
 }
 
-// Hole is a found leak, or a part of a large one.
-type Hole struct {
+// Leak is a found leak, or a part of a large one.
+type Leak struct {
 	Position mgl64.Vec3
 	Area     float64 // m²
 }
@@ -122,7 +122,7 @@ func (s *System) Compartments(entity ecs.Entity) (all []Compartment) {
 		}
 		for _, o := range from.Openings {
 			if !o.Rim {
-				c.Leaks = append(c.Leaks, Hole{o.Point.Array(), o.Area})
+				c.Leaks = append(c.Leaks, Leak{o.Point.Array(), o.Area})
 			}
 		}
 		all = append(all, c)

@@ -52,12 +52,12 @@ type savedSwamping struct {
 }
 
 func (s *System) save() state {
-	saved := state{from: s}
+	saved := state{from: s, floaters: make([]savedFloater, 0, len(s.active))}
 	for i := range s.now {
 		saved.waters = append(saved.waters, savedWater{s.now[i].key, s.now[i].Water, s.now[i].amplitude})
 	}
-	for _, f := range s.floaters {
-		if f != nil && s.engine.Key(f.entity) == f.key && (f.hasHold() || f.immersion != immersion{}) {
+	for _, f := range s.all {
+		if (f.hasHold() || f.immersion != immersion{}) && s.floaters[f.entity.ID()] == f && s.engine.Key(f.entity) == f.key {
 			saved.floaters = append(saved.floaters, savedFloater{f.key, f.immersion, f.saveHold()})
 		}
 	}
@@ -104,10 +104,8 @@ func (s *System) restoreFloaters(saved *state) {
 		had[f] = f.survey
 	}
 	s.readHolds()
-	for _, f := range s.floaters {
-		if f != nil {
-			f.immersion, f.surveys = immersion{}, surveys{}
-		}
+	for _, f := range s.all {
+		f.immersion, f.surveys = immersion{}, surveys{}
 	}
 	for i := range saved.floaters {
 		from := &saved.floaters[i]

@@ -59,7 +59,7 @@ func (s *System) started(v survey) survey {
 			pieces = append(pieces, hydro.Piece{Key: p.key, Pose: p.pose, Shape: s.shapeOf(p.shape)})
 		}
 	}
-	v.Survey = hydro.NewSurvey(pieces, v.gap, components.MaxFound)
+	v.Survey = hydro.NewSurvey(pieces, v.gap, components.MaxBilges)
 	return v
 }
 

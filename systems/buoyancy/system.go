@@ -17,6 +17,7 @@ type System struct {
 
 	waters
 	floaters   []*floater // by entity ID
+	all        []*floater // the same with no gaps, and some that have been replaced there
 	swept      int        // the next of them to check for a body that has gone
 	holds      []*floater // those with compartments, by key
 	spareHolds []*floater
@@ -116,7 +117,7 @@ func (s *System) listActive() {
 // conclude does what a worker could not, because it reaches beyond one body.
 func (s *System) conclude(f *floater) {
 	if f.host != nil && f.host.body.Kind() == components.Dynamic { // What floats in the bilge weighs on the boat.
-		f.host.body.AddForce(f.lift.Neg().Array(), f.body.Center())
+		f.host.body.AddForce(f.lift.Neg().Array(), f.body.CenterOfMass())
 	}
 	if wet := f.displaced > 0; wet != f.wet {
 		f.wet, s.events.Splashes = wet, append(s.events.Splashes, Splash{f.body.Entity(), wet, f.speed})

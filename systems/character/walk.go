@@ -152,7 +152,7 @@ func (w *walker) swim() {
 	if w.swimming = wet > wading; wet == 0 {
 		return
 	}
-	weight, center := geom.V(w.body.Weight()), w.body.Center()
+	weight, center := geom.V(w.body.Weight()), w.body.CenterOfMass()
 	w.body.AddForce(weight.Scale(-min(wet/afloat, 1.1)).Array(), center)
 	water, _ := w.water.At(w.feet.AddScaled(up, w.radius).Array())
 	flow := geom.V(water.Velocity).Add(geom.V(w.asked.Velocity))

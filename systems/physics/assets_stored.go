@@ -36,7 +36,7 @@ func (g *Geometry) stored() (s storedGeometry) {
 		field := &g.shape.Mesh.Field
 		return storedGeometry{Heights: field.Heights, Columns: field.Columns, Spacing: field.Spacing}
 	}
-	points, faces := g.Surface()
+	points, faces := g.Faces()
 	for _, face := range faces {
 		s.Triangles = append(s.Triangles, [3]int{int(face[0]), int(face[1]), int(face[2])})
 	}

@@ -84,11 +84,11 @@ func (b Body) Weight() mgl64.Vec3 {
 	return b.engine.sim.Gravity().Scale(b.body.Mass * float64(b.body.GravityScale)).Array()
 }
 
-// Free reports whether only forces act on the body: it has no contact, joint or lock.
-func (b Body) Free() bool { return b.engine.sim.Free(b.body) }
+// Unconstrained reports whether only forces act on the body: it has no contact, joint or lock.
+func (b Body) Unconstrained() bool { return b.engine.sim.Free(b.body) }
 
-// Center returns the centre of mass, in the world.
-func (b Body) Center() mgl64.Vec3 { return b.body.WorldCenter().Array() }
+// CenterOfMass returns the centre of mass, in the world.
+func (b Body) CenterOfMass() mgl64.Vec3 { return b.body.WorldCenter().Array() }
 
 // Inertia returns the inertia tensor in kg·m², about the centre of mass and in the body's axes.
 func (b Body) Inertia() mgl64.Mat3 { return fromSym(b.body.LocalInertia.Geom()) }

@@ -81,7 +81,7 @@ func TestOrderOfAssemblyDoesNotMatter(t *testing.T) {
 			w.Tick(1)
 			b := w.Body(child)
 			w.Want("mass", b.Mass(), 600, 1e-9)
-			w.WantVector("centre", b.Center(), vec{6, 0, 0}, 1e-6)
+			w.WantVector("centre", b.CenterOfMass(), vec{6, 0, 0}, 1e-6)
 			w.WantVector("inertia", b.Inertia().Diag(), vec{4 + 9, 1 + 9, 1 + 4}.Mul(600.0/12), 1e-3)
 			if len(w.Engine.Problems()) > 0 || w.Engine.Stats().Bodies != 1 {
 				t.Errorf("order %v: %d bodies, problems %v", order, w.Engine.Stats().Bodies, w.Engine.Problems())
@@ -126,7 +126,7 @@ func TestLosingAPartKeepsTheRestMovingAsItWas(t *testing.T) {
 			remove(w, second)
 			w.Fold()
 			w.Want("mass", w.Body(root).Mass(), 1000, 1e-9)
-			w.WantVector("centre", w.Body(root).Center(), vec{}, 1e-6)
+			w.WantVector("centre", w.Body(root).CenterOfMass(), vec{}, 1e-6)
 			w.WantPosition(root, vec{}, 0)
 			w.WantVelocity(root, vec{0, -1, 0}, vec{0, 0, 1}, 1e-6)
 			w.WantVector("the component", clinker.Get[c.Velocity](w.World, root).Linear, vec{0, -1, 0}, 1e-6)
@@ -143,7 +143,7 @@ func TestScaleReachesPartsAndTheirMass(t *testing.T) {
 	w.Fold()
 	b := w.Body(root)
 	w.Want("mass", b.Mass(), 4000, 1e-9)
-	w.WantVector("centre", b.Center(), vec{2, 0, 0}, 1e-6)
+	w.WantVector("centre", b.CenterOfMass(), vec{2, 0, 0}, 1e-6)
 	w.WantVector("inertia", b.Inertia().Diag(), vec{1, 1, 1}.Mul(4000*(4+4)/12.0), 0.01)
 
 	clinker.Get[c.Transform](w.World, root).Scale = 1
@@ -172,7 +172,7 @@ func TestMassCanBeOverridden(t *testing.T) {
 	hollow := w.Spawn(c.Body{}, cube, c.MassOverride{Kilograms: 12})
 	w.Fold()
 	w.Want("mass", w.Body(scaled).Mass(), 60, 0)
-	w.WantVector("centre", w.Body(scaled).Center(), vec{0, -0.2, 0}, 1e-6)
+	w.WantVector("centre", w.Body(scaled).CenterOfMass(), vec{0, -0.2, 0}, 1e-6)
 	w.WantVector("scaled inertia", w.Body(scaled).Inertia().Diag(), vec{10, 10, 10}, 1e-4)
 	w.WantVector("given inertia", w.Body(bare).Inertia().Diag(), vec{1, 2, 3}, 0)
 	w.WantVector("inertia from the shape", w.Body(hollow).Inertia().Diag(), vec{2, 2, 2}, 1e-5)

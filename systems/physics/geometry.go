@@ -37,7 +37,7 @@ func NewHull(points []mgl64.Vec3) (*Geometry, error) {
 	}
 	g := &Geometry{shape.Shape{Kind: shape.Polytope, Hull: hull}, nil}
 	if len(points) > MaxHullVertices { // Too many to keep, so it becomes the hull of its own vertices.
-		vertices, _ := g.Surface()
+		vertices, _ := g.Faces()
 		return NewHull(vertices)
 	}
 	g.points = slices.Clone(points)
@@ -112,9 +112,9 @@ func (g *Geometry) Skipped() int {
 	return g.shape.Mesh.Skipped
 }
 
-// Surface returns a copy of the vertices, and of the faces as indices that run counter-clockwise
+// Faces returns a copy of the vertices, and of the faces as indices that run counter-clockwise
 // seen from outside. A hull's faces are convex polygons, and a mesh's are triangles.
-func (g *Geometry) Surface() (vertices []mgl64.Vec3, faces [][]int32) {
+func (g *Geometry) Faces() (vertices []mgl64.Vec3, faces [][]int32) {
 	if hull := g.shape.Hull; hull != nil {
 		for _, v := range hull.Vertices {
 			vertices = append(vertices, v.Array())

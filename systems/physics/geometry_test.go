@@ -58,7 +58,7 @@ func FuzzGeometry(f *testing.F) {
 
 // checkHull wants a closed surface that holds the points, within the builder's grain.
 func checkHull(t *testing.T, hull *physics.Geometry, points []vec) {
-	vertices, faces := hull.Surface()
+	vertices, faces := hull.Faces()
 	edges := map[[2]int32]bool{}
 	for _, face := range faces {
 		for i, corner := range face {

@@ -245,7 +245,7 @@ func TestJointFollowsItsPart(t *testing.T) {
 	}
 	w.Run(1)
 	w.WantBetween("the hull's height", height(w, hull), -9, -4)
-	w.WantVector("the davit", w.Body(davit).Center(), vec{3, 0, 0}, 0.002)
+	w.WantVector("the davit", w.Body(davit).CenterOfMass(), vec{3, 0, 0}, 0.002)
 
 	if err := w.Engine.Merge(crate(w, vec{3, -1, 0}), w.Body(davit).Entity()); err != nil {
 		t.Fatal(err)

@@ -11,32 +11,32 @@ import (
 	"github.com/mlange-42/arche/ecs"
 )
 
-// Mode says how to read the vector of a push or a twist.
-type Mode uint8
+// PushMode says how to read the vector of a push or a turn.
+type PushMode uint8
 
 // The modes. The first two last for one tick, and the others act at once.
 const (
-	Force          Mode = iota // N, or N·m
-	Acceleration               // m/s², or rad/s², whatever the mass
-	Impulse                    // N·s, or N·m·s
-	VelocityChange             // m/s, or rad/s, whatever the mass
+	Force          PushMode = iota // N, or N·m
+	Acceleration                   // m/s², or rad/s², whatever the mass
+	Impulse                        // N·s, or N·m·s
+	VelocityChange                 // m/s, or rad/s, whatever the mass
 )
 
 // Push pushes a body at its centre of mass, in world axes, and wakes it. The entity may
 // be the body or one of its parts, and may have been spawned in this tick. A push that is
 // made between ticks acts in the next.
-func (e *Engine) Push(entity ecs.Entity, mode Mode, vector mgl64.Vec3) {
+func (e *Engine) Push(entity ecs.Entity, mode PushMode, vector mgl64.Vec3) {
 	e.request(request{call: "Push", entity: entity, mode: mode, vector: geom.V(vector)})
 }
 
 // PushAt is [Engine.Push] at a point in the world, so it also turns the body.
-func (e *Engine) PushAt(entity ecs.Entity, mode Mode, vector, point mgl64.Vec3) {
+func (e *Engine) PushAt(entity ecs.Entity, mode PushMode, vector, point mgl64.Vec3) {
 	e.request(request{call: "PushAt", entity: entity, mode: mode, vector: geom.V(vector), point: geom.V(point)})
 }
 
-// Twist is the angular [Engine.Push].
-func (e *Engine) Twist(entity ecs.Entity, mode Mode, vector mgl64.Vec3) {
-	e.request(request{call: "Twist", entity: entity, mode: mode, vector: geom.V(vector)})
+// Turn is the angular [Engine.Push].
+func (e *Engine) Turn(entity ecs.Entity, mode PushMode, vector mgl64.Vec3) {
+	e.request(request{call: "Turn", entity: entity, mode: mode, vector: geom.V(vector)})
 }
 
 // Wake wakes a body and its island.
@@ -64,7 +64,7 @@ type requests struct {
 type request struct {
 	call          string
 	entity        ecs.Entity
-	mode          Mode
+	mode          PushMode
 	vector, point geom.Vec3
 	rotation      geom.Quat
 }
@@ -144,7 +144,7 @@ func (e *Engine) serve(r *request) {
 	switch r.call {
 	case "PushAt":
 		angular = r.point.Sub(b.WorldCenter()).Cross(linear)
-	case "Twist":
+	case "Turn":
 		if linear, angular = angular, r.vector; massless {
 			angular = new(b.Inertia()).Apply(angular)
 		}

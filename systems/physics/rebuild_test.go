@@ -39,7 +39,7 @@ func TestSplitLeavesEachPieceMovingAsItWas(t *testing.T) {
 	}
 	for entity, side := range map[ecs.Entity]float64{left: -1, right: 1} {
 		w.WantVelocity(entity, vec{2, side, 0}, vec{0, 0, 1}, 1e-6)
-		w.WantVector("centre", w.Body(entity).Center(), vec{side, 0, 0}, 1e-6)
+		w.WantVector("centre", w.Body(entity).CenterOfMass(), vec{side, 0, 0}, 1e-6)
 	}
 }
 
@@ -49,7 +49,7 @@ func survey(w *physicstest.World, parts []ecs.Entity) (all []vec) {
 	for b := range w.Engine.Bodies() {
 		spin, _ := spinMomentum(b)
 		momentum := b.Velocity().Linear.Mul(b.Mass())
-		all[0], all[1] = all[0].Add(momentum.Mul(1e-4)), all[1].Add(spin.Add(b.Center().Cross(momentum)).Mul(1e-4))
+		all[0], all[1] = all[0].Add(momentum.Mul(1e-4)), all[1].Add(spin.Add(b.CenterOfMass().Cross(momentum)).Mul(1e-4))
 	}
 	for _, entity := range parts {
 		p, _ := w.Engine.Part(entity)

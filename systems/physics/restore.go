@@ -216,8 +216,12 @@ func (r *restorer) Joint(key uint64) *body.Joint {
 	return nil
 }
 
-func (r *restorer) Part(name *body.PartName) *body.Part {
-	if n := r.node(r.keys[name.Part.Key]); n != nil && n.part != nil && !name.Removed {
+func (r *restorer) Part(name body.PartName) *body.Part {
+	n := r.node(entityOf(name.Part.Tag)) // This is usually still right, and quicker than the map.
+	if n == nil || n.key != name.Part.Key {
+		n = r.node(r.keys[name.Part.Key])
+	}
+	if n != nil && n.part != nil && !name.Removed {
 		return n.part
 	}
 	owner := &body.Body{Key: name.Body.Key, Tag: r.Tag(name.Body)}

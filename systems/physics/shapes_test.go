@@ -197,7 +197,7 @@ func TestNothingTunnelsThroughStaticGround(t *testing.T) {
 			}
 			w.During(1, func() {
 				for name, entity := range thrown {
-					if at := w.Body(entity).Center(); math.Abs(at.Z()) < 1.5 && math.Abs(at.X()-8) < 9 && at.Y() < -0.05 && at.Y() > -8 {
+					if at := w.Body(entity).CenterOfMass(); math.Abs(at.Z()) < 1.5 && math.Abs(at.X()-8) < 9 && at.Y() < -0.05 && at.Y() > -8 {
 						t.Fatalf("%s at %g m/s is through the %s: %s", name, speed, ground, physicstest.Describe(w.Body(entity)))
 					}
 				}
@@ -246,7 +246,7 @@ func TestLocksGravityScaleAndDamping(t *testing.T) {
 	w.Fold()
 	up := w.Body(locked).Rotation().Conjugate().Rotate(vec{0, 1, 0})
 	w.Engine.Push(locked, physics.VelocityChange, vec{1, 1, 0})
-	w.Engine.Twist(locked, physics.Impulse, vec{100, 100, 100})
+	w.Engine.Turn(locked, physics.Impulse, vec{100, 100, 100})
 	w.Run(1)
 	w.WantVelocity(locked, vec{1, 0, 0}, vec{0, 100 / w.Body(locked).Inertia().Mul3x1(up).Dot(up), 0}, 1e-4)
 	w.WantVelocity(light, vec{0, -g / 4, 0}, vec{}, 1e-4)

@@ -54,7 +54,7 @@ func TestSleeperRespondsInTheSameTick(t *testing.T) {
 	up := vec{0, 1, 0}
 	for name, disturb := range map[string]func(w *physicstest.World, top ecs.Entity){
 		"force":           func(w *physicstest.World, top ecs.Entity) { w.Engine.Push(top, physics.Force, up.Mul(1e5)) },
-		"torque":          func(w *physicstest.World, top ecs.Entity) { w.Engine.Twist(top, physics.Force, up.Mul(1e5)) },
+		"torque":          func(w *physicstest.World, top ecs.Entity) { w.Engine.Turn(top, physics.Force, up.Mul(1e5)) },
 		"impulse":         func(w *physicstest.World, top ecs.Entity) { w.Engine.Push(top, physics.Impulse, up.Mul(1e3)) },
 		"velocity":        func(w *physicstest.World, top ecs.Entity) { w.Set(top, c.Velocity{Linear: up}) },
 		"pose":            func(w *physicstest.World, top ecs.Entity) { w.Set(top, c.At(0, 5, 0)) },
@@ -92,7 +92,7 @@ func TestStaticBodyTurnedDynamicFallsAtOnceWithItsLoad(t *testing.T) {
 
 func TestPushModes(t *testing.T) {
 	const mass, inertia = 60.0, 10.0
-	for mode, perUnit := range map[physics.Mode][2]float64{
+	for mode, perUnit := range map[physics.PushMode][2]float64{
 		physics.Force:          {tick / mass, tick / inertia},
 		physics.Acceleration:   {tick, tick},
 		physics.Impulse:        {1 / mass, 1 / inertia},
@@ -101,7 +101,7 @@ func TestPushModes(t *testing.T) {
 		w := space(t)
 		centred, offset := crate(w, vec{}, c.Mass{Kilograms: mass}), crate(w, vec{9, 0, 0}, c.Mass{Kilograms: mass})
 		w.Engine.Push(centred, mode, vec{3, 0, 0})
-		w.Engine.Twist(centred, mode, vec{0, 2, 0})
+		w.Engine.Turn(centred, mode, vec{0, 2, 0})
 		w.Engine.PushAt(offset, mode, vec{0, 1, 0}, vec{9.5, 0, 0})
 		w.Tick(3)
 		w.WantVelocity(centred, vec{3 * perUnit[0], 0, 0}, vec{0, 2 * perUnit[1], 0}, 1e-5)
@@ -113,10 +113,10 @@ func TestPushThatCannotActIsReported(t *testing.T) {
 	w := earth(t)
 	ground, box := floor(w), crate(w, vec{0, 0.5, 0})
 	w.Engine.Push(ground, physics.Force, vec{1, 0, 0})
-	w.Engine.Twist(box, physics.Impulse, vec{math.NaN(), 0, 0})
+	w.Engine.Turn(box, physics.Impulse, vec{math.NaN(), 0, 0})
 	w.Tick(1)
 	w.WantProblem(ground, "Push")
-	w.WantProblem(box, "Twist")
+	w.WantProblem(box, "Turn")
 }
 
 func TestForceThatAllowsSleep(t *testing.T) {

@@ -101,7 +101,7 @@ func TestCollisionKeepsMomentum(t *testing.T) {
 		for _, body := range []physics.Body{w.Body(a), w.Body(b)} {
 			spin, _ := spinMomentum(body)
 			momentum := body.Velocity().Linear.Mul(body.Mass())
-			linear, angular = linear.Add(momentum), angular.Add(spin).Add(body.Center().Cross(momentum))
+			linear, angular = linear.Add(momentum), angular.Add(spin).Add(body.CenterOfMass().Cross(momentum))
 		}
 		w.WantVector("momentum", linear, vec{6, 0, 0}, 1e-4)
 		w.WantVector("angular momentum", angular, vec{0, 0, -1.2}, 0.06)

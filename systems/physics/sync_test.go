@@ -50,7 +50,7 @@ func describe(engine *physics.Engine, entity ecs.Entity) string {
 	if b, ok := engine.Body(entity); ok {
 		own := physics.Filter{Accept: func(p physics.Part) bool { return p.Body() == b }}
 		nearest, _ := engine.ClosestPoint(vec{0, 999, 0}, 0, own)
-		line += fmt.Sprintf(" on %v %v: %.6g kg at %.2f, %.2f away", b.Entity(), b.Kind(), b.Mass(), b.Center().Add(vec{1e3, 1e3, 1e3}), nearest.Distance)
+		line += fmt.Sprintf(" on %v %v: %.6g kg at %.2f, %.2f away", b.Entity(), b.Kind(), b.Mass(), b.CenterOfMass().Add(vec{1e3, 1e3, 1e3}), nearest.Distance)
 	}
 	return line
 }
