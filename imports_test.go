@@ -45,8 +45,8 @@ func TestImportsPointDownTheTable(t *testing.T) {
 			return fs.SkipDir
 		}
 		pkg, _ := build.ImportDir(path, 0)
-		if strings.HasPrefix(path, "examples/") {
-			path = "examples"
+		if top, _, _ := strings.Cut(path, "/"); top == "examples" || top == "bench" {
+			path = top
 		}
 		row, listed := rows[path]
 		if !listed && len(pkg.GoFiles) > 0 {
