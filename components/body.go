@@ -36,7 +36,7 @@ type Body struct {
 	// through static ones.
 	Bullet bool
 
-	GravityScale   Optional[float64] // The default is 1.
+	GravityScale   Optional[float64] // times gravity; the default is 1
 	LinearDamping  float64           // 1/s
 	AngularDamping float64           // 1/s
 }

@@ -31,7 +31,7 @@ type Joint struct {
 	Broken  bool // A tick sets it when the joint breaks; clear it to mend the joint.
 
 	AnchorA, AnchorB mgl64.Vec3 // m, in the space of A and of B
-	Axis, Axle       mgl64.Vec3 // in the space of A
+	Axis, Axle       mgl64.Vec3 // directions of any length, in the space of A
 	// Rest is B's rotation relative to A at which every angle is zero. If it is unset, the next tick
 	// sets it to what it is then.
 	Rest Optional[mgl64.Quat]
@@ -50,21 +50,25 @@ type Freedom struct {
 	Motor  Motor
 }
 
-// Range is the positions from Min to Max.
+// Range is the positions from Min to Max, in m or rad.
 type Range struct{ Min, Max float64 }
 
 // Between returns a limit.
 func Between(low, high float64) Optional[Range] { return Some(Range{low, high}) }
 
 // Spring pulls toward Rest with Stiffness times the distance, less Damping times the speed.
-type Spring struct{ Rest, Stiffness, Damping float64 }
+type Spring struct {
+	Rest      float64 // m or rad
+	Stiffness float64 // N/m or N·m/rad
+	Damping   float64 // N·s/m or N·m·s/rad
+}
 
 // Motor drives at Speed with up to MaxForce; at zero speed it is friction. With a Target it drives
 // there and holds, no faster than Speed unless that is zero. While it runs the bodies stay awake.
 type Motor struct {
-	MaxForce float64 // Zero is no motor.
-	Speed    float64
-	Target   Optional[float64]
+	MaxForce float64           // N or N·m; zero is no motor
+	Speed    float64           // m/s or rad/s
+	Target   Optional[float64] // m or rad
 }
 
 func inWorld(kind JointKind, a, b ecs.Entity, at, axis mgl64.Vec3) Joint {

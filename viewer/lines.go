@@ -28,8 +28,8 @@ const (
 
 // Line is a line in the world.
 type Line struct {
-	From, To mgl64.Vec3
-	Color    uint32 // 0xRRGGBB
+	From, To mgl64.Vec3 // m
+	Color    uint32     // 0xRRGGBB
 }
 
 type sketch []Line

@@ -23,7 +23,7 @@ type Hydrostatics struct {
 	// SpareLoad is how many more kg would bring the water to its lowest rim, or put it under.
 	SpareLoad float64
 
-	CenterOfMass, CenterOfBuoyancy mgl64.Vec3
+	CenterOfMass, CenterOfBuoyancy mgl64.Vec3 // m
 	// MetacentricHeight is in metres, for heeling. If it is negative the body will not stay upright.
 	MetacentricHeight float64
 	// RightingArms is the righting curve: the lever in metres that opposes a heel of 0, 5, … 180

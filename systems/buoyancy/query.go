@@ -90,15 +90,15 @@ type Compartment struct {
 	Entity   ecs.Entity // that has the Compartment component, or the body's if it was found
 	Capacity float64    // m³
 	components.Bilge
-	Level    float64 // m, of the water aboard in the world, if there is any
-	Min, Max mgl64.Vec3
-	Leaks    []Leak // those that were found; an open rim is not among them
+	Level    float64    // m, of the water aboard in the world, if there is any
+	Min, Max mgl64.Vec3 // m, the corners of a box around it
+	Leaks    []Leak     // those that were found; an open rim is not among them
 }
 
 // Leak is a found leak, or a part of a large one.
 type Leak struct {
-	Position mgl64.Vec3
-	Area     float64 // m²
+	Position mgl64.Vec3 // m
+	Area     float64    // m²
 }
 
 // Compartments returns a body's compartments: the declared ones in order of keys, and then those that

@@ -53,7 +53,7 @@ type State struct {
 	Standing, Swimming, Crouched bool
 	// Ground is what it stands on, or in the air what it last stood on. It is zero if there is nothing.
 	Ground physics.Ref
-	Normal mgl64.Vec3
+	Normal mgl64.Vec3 // a unit vector out of the ground
 	// Local is its pose in the axes of Ground's body, or else in the world. On a moving boat that is
 	// what a networked game should send.
 	Local components.Transform

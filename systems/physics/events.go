@@ -33,8 +33,8 @@ type ContactEvent struct {
 // HitEvent says that two parts met faster than Config.HitSpeed.
 type HitEvent struct {
 	A, B    Ref
-	Point   mgl64.Vec3
-	Normal  mgl64.Vec3 // from A toward B
+	Point   mgl64.Vec3 // m, in the world
+	Normal  mgl64.Vec3 // a unit vector from A toward B
 	Speed   float64    // m/s, of the approach
 	Impulse float64    // N·s along the normal, over the tick
 }

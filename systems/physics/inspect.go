@@ -11,8 +11,8 @@ import (
 // ContactPoint is one point at which the last tick held two parts apart.
 type ContactPoint struct {
 	A, B   Ref
-	Point  mgl64.Vec3
-	Normal mgl64.Vec3 // from A toward B
+	Point  mgl64.Vec3 // m, in the world
+	Normal mgl64.Vec3 // a unit vector from A toward B
 	Force  float64    // N along the normal
 	Group  int        // its colour if its island was split, and otherwise −1
 }

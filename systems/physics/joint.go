@@ -29,7 +29,7 @@ type JointState struct {
 	// The positions of its freedoms in m and rad. Those of a ball with no limit, spring or motor are not measured.
 	Slide, Twist, Swing float64
 
-	AnchorA, AnchorB mgl64.Vec3 // in the world
+	AnchorA, AnchorB mgl64.Vec3 // m, in the world
 }
 
 // Joint returns the state of a joint. It reports false if the entity is none, or is broken or set aside.

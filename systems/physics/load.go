@@ -39,7 +39,7 @@ func (b Body) AddTorque(torque mgl64.Vec3) {
 // one direction. The solver applies it in every substep, together with contacts and joints,
 // and stays stable however large the numbers are beside the body's mass.
 type Resistance struct {
-	Point     mgl64.Vec3 // in the world
+	Point     mgl64.Vec3 // m, in the world
 	Direction mgl64.Vec3 // a unit vector
 	Flow      float64    // m/s, the speed of the surroundings along Direction
 

@@ -20,7 +20,7 @@ import (
 
 // Ray is a half line, or the path of a shape.
 type Ray struct {
-	Origin    mgl64.Vec3
+	Origin    mgl64.Vec3 // m, in the world
 	Direction mgl64.Vec3 // of any length but zero
 	Length    float64    // m; zero is no limit
 }
@@ -38,8 +38,8 @@ type Filter struct {
 type Hit struct {
 	Ref
 	Distance float64    // m
-	Point    mgl64.Vec3 // on the part's surface
-	Normal   mgl64.Vec3 // out of that surface
+	Point    mgl64.Vec3 // m, in the world, on the part's surface
+	Normal   mgl64.Vec3 // a unit vector out of that surface
 }
 
 const anyDistance = 10 * body.MaxCoordinate
