@@ -64,6 +64,9 @@ func BenchmarkSnapshot(b *testing.B) {
 		b.Run(fmt.Sprint("fleet/manual=", manual), func(b *testing.B) {
 			w := settled(b, fleet(8, 500, false), physics.Config{Workers: 1, ManualSync: manual}, 60)
 			saved, err := w.engine.Save()
+			if err != nil {
+				b.Fatal(err)
+			}
 			var ticking, saving, restoring time.Duration
 			for b.Loop() {
 				start := time.Now()

@@ -2,30 +2,28 @@
 package e2e_test
 
 import (
-	"net/http"
-	"net/http/httptest"
-	"sync"
-
-	c "github.com/clinker-physics/clinker/components"
-	"github.com/clinker-physics/clinker/physicstest"
-	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/clinker-physics/clinker/viewer"
-
 	"bufio"
 	"bytes"
 	"context"
 	"fmt"
 	"image"
 	"image/png"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+	c "github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/viewer"
 )
 
 // sail starts the boat example, and returns its address and a function that interrupts it.

@@ -1,17 +1,15 @@
 package main
 
 import (
-	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/clinker-physics/clinker/blueprint"
-
 	"math"
 
+	"github.com/clinker-physics/clinker/blueprint"
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
 

@@ -4,18 +4,16 @@ package main
 
 import (
 	"context"
-	"os/signal"
-	"syscall"
-
-	"github.com/clinker-physics/clinker/blueprint"
-
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
+	"github.com/clinker-physics/clinker/blueprint"
 	"github.com/clinker-physics/clinker/systems/physics"
 )
 

@@ -89,18 +89,22 @@ func (g *game) control() {
 		g.view.Follow(g.sailor)
 	}
 
-	switch pressed := g.view.Pressed; {
-	case pressed("KeyV"):
+	if g.view.Pressed("KeyV") {
 		g.onFoot = !g.onFoot
-	case pressed("KeyC"):
+	}
+	if g.view.Pressed("KeyC") {
 		g.dropCrate(boat.CenterOfMass().Add(boat.Rotation().Rotate(vec{-1.2 + math.Sin(7*g.engine.Time()), 0, 0})).Add(vec{0, 3, 0}))
-	case pressed("KeyE"):
+	}
+	if g.view.Pressed("KeyE") {
 		g.waves = (g.waves + 1) % len(seas)
-	case pressed("KeyX"):
+	}
+	if g.view.Pressed("KeyX") {
 		g.knockOut(boat)
-	case pressed("KeyB"):
+	}
+	if g.view.Pressed("KeyB") {
 		g.addPlank()
-	case pressed("KeyL"):
+	}
+	if g.view.Pressed("KeyL") {
 		g.hoist(250)
 	}
 	// The sea rises gradually, or it would jump over the gunwale.

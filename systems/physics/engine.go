@@ -1,15 +1,13 @@
 package physics
 
 import (
-	"slices"
-
-	"github.com/clinker-physics/clinker/components"
-
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
+	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
