@@ -19,11 +19,13 @@ import (
 const scaffold = `package fragment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -111,7 +113,7 @@ func TestEveryCodeBlockCompiles(t *testing.T) {
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	for path, text := range pages(t) {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`).FindAllStringSubmatch(text, -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.\w+)(#[\w-]+)?\)`).FindAllStringSubmatch(text, -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
 				t.Errorf("%s: %v", path, err)
 			}

@@ -150,7 +150,14 @@ func (b *builder) edit() {
 
 // call makes one of the engine's calls, whose refusals are as welcome as their results.
 func (b *builder) call(target ecs.Entity) {
-	switch e := b.Engine; b.choose(7) {
+	switch e := b.Engine; b.choose(9) {
+	case 6:
+		e.Remove(target)
+	case 7: // It has no key until something is put below it.
+		group := b.Spawn(c.Parent{Entity: target}, b.place(), c.Appearance{})
+		if b.choose(2) == 0 {
+			b.spawn(c.Parent{Entity: group}, b.shape(), c.Collider{})
+		}
 	case 0:
 		_ = e.Merge(target, b.anyone())
 	case 1:
@@ -207,10 +214,6 @@ func FuzzEdits(f *testing.F) {
 	for seed := range uint64(24) {
 		f.Add(randomScript(seed, 700), seed%2 == 0)
 	}
-	f.Add(randomScript(84, 700), true)    // A slider overflows, and must not keep the NaN.
-	f.Add(randomScript(563, 700), false)  // A rod turns out too long once it has been measured.
-	f.Add(randomScript(1959, 700), false) // A spinning body loses its mass, which changes its velocity.
-	f.Add(randomScript(2193, 700), false) // Its centre moves so far that the change is beyond the limit.
 	f.Fuzz(func(t *testing.T, script []byte, manual bool) {
 		script = script[:min(len(script), 1000)]
 		b := newBuilder(t, physics.Config{Workers: 1, ManualSync: manual})

@@ -286,3 +286,24 @@ func FuzzSnapshot(f *testing.F) {
 		restore(t, w, load(t, must(save(t, w).MarshalBinary())))
 	})
 }
+
+func TestCamerasAndOrnamentsAreNoPartOfTheState(t *testing.T) {
+	server, client := physicstest.New(t, physics.Config{}), physicstest.New(t, physics.Config{})
+	camera, red := client.Spawn(c.At(0, 0, -9)), c.Appearance{Color: c.Some(uint32(0xff0000))}
+	loose(server, c.At(0, 0, 0), c.Sphere(1), red)
+	ball := loose(client, c.At(0, 0, 0), c.Sphere(1), red)
+	saved := save(t, client)
+	if !bytes.Equal(must(saved.MarshalBinary()), must(save(t, server).MarshalBinary())) {
+		t.Error("a camera changed the snapshot")
+	}
+
+	marker, later := client.Spawn(c.At(1, 0, 0)), loose(client, c.At(9, 0, 0), c.Sphere(1))
+	tag := client.Spawn(c.Parent{Entity: later}, c.At(0, 2, 0))
+	client.Engine.Remove(ball)
+	client.Tick(1)
+	restored := restore(t, client, saved)
+	physicstest.WantEvents(client, restored.Removed, later, tag)
+	if !client.Alive(camera) || !client.Alive(marker) || *clinker.Get[c.Appearance](client.World, restored.Spawned[0].Entity) != red {
+		t.Error("the camera, the marker or the ball's colour has gone")
+	}
+}

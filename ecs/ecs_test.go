@@ -1,8 +1,10 @@
 package ecs_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -63,5 +65,18 @@ func TestHierarchyHelpers(t *testing.T) {
 	}
 	if removed := clinker.RemoveTree(world, ship); !slices.Equal(removed, []ecs.Entity{ship, mast, lamp}) || world.Alive(lamp) || !world.Alive(quay) {
 		t.Error("removed", removed)
+	}
+}
+
+func TestSpawnRefusesWhatIsNoComponent(t *testing.T) {
+	for _, slip := range []any{[]any{}, mgl64.Vec3{}, 3.0, nil, ecs.Entity{}} {
+		func() {
+			defer func() {
+				if !strings.Contains(fmt.Sprint(recover()), "is not a component") {
+					t.Errorf("a %T was not refused", slip)
+				}
+			}()
+			clinker.Spawn(new(ecs.NewWorld()), slip)
+		}()
 	}
 }

@@ -1,8 +1,11 @@
 package ecs
 
 import (
+	"fmt"
 	"reflect"
 
+	"github.com/clinker-physics/clinker/components"
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
 
@@ -15,14 +18,21 @@ func Get[T any](world *ecs.World, entity ecs.Entity) *T {
 	return (*T)(world.Get(entity, ecs.ComponentID[T](world)))
 }
 
-// Set gives an entity the component values, adding the components that it lacks.
+// Set gives an entity the component values, adding the components that it lacks. Like [Spawn], it gives a new
+// body a Transform and a Velocity if it has none.
 func Set(world *ecs.World, entity ecs.Entity, values ...any) {
+	wasBody := Get[components.Body](world, entity) != nil
 	ids, list := identify(world, values)
 	for i, id := range ids {
 		if !world.Has(entity, id) {
 			world.Add(entity, id)
 		}
 		store(world, entity, id, list[i])
+	}
+	for _, id := range [...]ecs.ID{ecs.ComponentID[components.Transform](world), ecs.ComponentID[components.Velocity](world)} {
+		if !wasBody && Get[components.Body](world, entity) != nil && !world.Has(entity, id) {
+			world.Add(entity, id)
+		}
 	}
 }
 
@@ -48,9 +58,17 @@ func Alive(world *ecs.World, entity ecs.Entity) (alive bool) {
 func identify(world *ecs.World, values []any) (ids []ecs.ID, list []reflect.Value) {
 	for _, value := range values {
 		v := reflect.Indirect(reflect.ValueOf(value))
+		if !v.IsValid() || !isComponent(v.Type()) {
+			panic(fmt.Sprintf("clinker: a %T is not a component; spread a list with ..., and put a position in components.Transform", value))
+		}
 		ids, list = append(ids, ecs.TypeID(world, v.Type())), append(list, v)
 	}
 	return ids, list
+}
+
+// isComponent is false for a plain number or list, and for the types of mathgl and arche.
+func isComponent(t reflect.Type) bool {
+	return (t.PkgPath() != "" || t.Kind() == reflect.Struct) && t.PkgPath() != reflect.TypeFor[mgl64.Vec3]().PkgPath() && t != reflect.TypeFor[ecs.Entity]() && t != reflect.TypeFor[Child]()
 }
 
 func store(world *ecs.World, entity ecs.Entity, id ecs.ID, value reflect.Value) {

@@ -11,8 +11,9 @@ import (
 type Child []any
 
 // Spawn makes an entity from component values, the game's own included, and a tree
-// below it from each [Child]. Of two values of one type the later counts. A body is
-// given a Transform and a Velocity if it has none.
+// below it from each [Child], or each in a []Child. Of two values of one type the later counts. A body is
+// given a Transform and a Velocity if it has none. It panics on a value that cannot be meant as a component,
+// such as a slice or a bare vector.
 func Spawn(world *ecs.World, values ...any) ecs.Entity {
 	var own []any
 	var children []Child
@@ -20,6 +21,8 @@ func Spawn(world *ecs.World, values ...any) ecs.Entity {
 		switch v := value.(type) {
 		case Child:
 			children = append(children, v)
+		case []Child:
+			children = append(children, v...)
 		case components.Body, *components.Body:
 			own = slices.Concat([]any{components.Transform{}, components.Velocity{}}, own, []any{v})
 		default:

@@ -25,7 +25,6 @@ type World struct {
 	Events physics.Events
 
 	t        testing.TB
-	manual   bool
 	problems []physics.Problem // reported, and not yet expected
 }
 
@@ -33,7 +32,7 @@ type World struct {
 // engine reports fails the test, unless [World.WantProblem] claims it.
 func New(t testing.TB, config physics.Config) *World {
 	t.Helper()
-	w := &World{World: new(ecs.NewWorld()), t: t, manual: config.ManualSync}
+	w := &World{World: new(ecs.NewWorld()), t: t}
 	handle := config.OnProblem
 	config.OnProblem = func(p physics.Problem) {
 		if w.problems = append(w.problems, p); handle != nil {
@@ -59,13 +58,8 @@ func New(t testing.TB, config physics.Config) *World {
 // Spawn is [physics.Engine.Spawn].
 func (w *World) Spawn(values ...any) ecs.Entity { return w.Engine.Spawn(values...) }
 
-// Set is [clinker.Set], and names the entity to [physics.Engine.Changed].
-func (w *World) Set(entity ecs.Entity, values ...any) {
-	clinker.Set(w.World, entity, values...)
-	if w.manual {
-		w.Engine.Changed(entity)
-	}
-}
+// Set is [physics.Engine.Set].
+func (w *World) Set(entity ecs.Entity, values ...any) { w.Engine.Set(entity, values...) }
 
 // Fold runs the fold system and then the given ones, but not the solver. Nothing moves,
 // and [World.WantLoad] sees exactly what those systems applied.

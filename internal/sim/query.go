@@ -26,7 +26,10 @@ var scratches = sync.Pool{New: func() any { return new(collide.Scratch) }}
 func (s *Sim) Search(q *Query, accept func(*body.Part) bool, found func(*body.Part, collide.Hit) float64) {
 	scratch := scratches.Get().(*collide.Scratch)
 	defer scratches.Put(scratch)
-	probe, limit := bvh.Probe{Origin: q.Pose.Position, Direction: q.Direction, Radius: q.Shape.Reach()}, q.Limit
+	// A cast stops a hair short. If a box could seem farther than a hit inside it, the winner of a tie would
+	// depend on the order of the search, and so on the world's history.
+	const hair = 1e-5
+	probe, limit := bvh.Probe{Origin: q.Pose.Position, Direction: q.Direction, Radius: q.Shape.Reach() + hair}, q.Limit
 	s.broad.Search(&probe, limit, func(b *body.Body) float64 {
 		pose := b.Pose()
 		pose.Rotation = pose.Rotation.Unit()

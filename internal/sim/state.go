@@ -103,7 +103,7 @@ func (s *Sim) restoreBody(b *body.Body, state *BodyState) {
 	s.broad.SetSearching(b, state.Searching)
 }
 
-// Plausible reports whether a state whose numbers are all finite is safe to restore.
+// Plausible reports whether a state whose bodies are finite is safe to restore.
 func (s *State) Plausible() bool {
 	return s.Contacts.Plausible() && !slices.ContainsFunc(s.Bodies, func(b BodyState) bool { return !b.Plausible() })
 }

@@ -46,8 +46,10 @@ func (c *Codec) check(t reflect.Type, path string, depth int) error {
 	switch kind := t.Kind(); {
 	case depth > deepest:
 		return errors.New("the type holds itself")
-	case t == c.Skip, width(t) == 0 && kind != reflect.String && kind != reflect.Struct && !isList(kind):
-		return fmt.Errorf("%s is of type %v", path, t)
+	case t == c.Skip:
+		return fmt.Errorf("%s is an %v, which means nothing elsewhere; hold its key", path, t)
+	case width(t) == 0 && kind != reflect.String && kind != reflect.Struct && !isList(kind):
+		return fmt.Errorf("%s is of kind %v, which has no fixed order or layout; use a slice or a struct", path, kind)
 	case isList(kind):
 		return c.check(t.Elem(), path, depth+1)
 	case kind == reflect.Struct:

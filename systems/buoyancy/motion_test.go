@@ -139,7 +139,7 @@ func TestPoolsHaveTheirOwnLevelAndDensity(t *testing.T) {
 func TestSplashesCarryTheSpeed(t *testing.T) {
 	w := calm(t)
 	ball := solid(w, c.Sphere(0.5), 400, c.At(0, 2.5, 0), c.Inviscid())
-	var splashes []buoyancy.Splash
+	var splashes []buoyancy.SplashEvent
 	w.During(2.2, func() { splashes = append(splashes, w.Buoyancy.Events().Splashes...) })
 	if len(splashes) != 2 || splashes[0].Body != ball || !splashes[0].Enter || splashes[1].Enter {
 		t.Fatalf("%+v", splashes)

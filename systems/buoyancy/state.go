@@ -89,10 +89,10 @@ func (s *System) restore(saved state) {
 		s.now = append(s.now, w)
 	}
 	for _, e := range saved.splashes {
-		s.events.Splashes = append(s.events.Splashes, Splash{s.engine.Entity(e.key), e.Enter, e.Speed})
+		s.events.Splashes = append(s.events.Splashes, SplashEvent{s.engine.Entity(e.key), e.Enter, e.Speed})
 	}
 	for _, e := range saved.swampings {
-		s.events.Swampings = append(s.events.Swampings, Swamping{s.engine.Entity(e.key), e.Compartment})
+		s.events.Swampings = append(s.events.Swampings, SwampingEvent{s.engine.Entity(e.key), e.Compartment})
 	}
 
 	s.restoreFloaters(&saved)

@@ -120,7 +120,7 @@ func (s *System) conclude(f *floater) {
 		f.host.body.AddForce(f.lift.Neg().Array(), f.body.CenterOfMass())
 	}
 	if wet := f.displaced > 0; wet != f.wet {
-		f.wet, s.events.Splashes = wet, append(s.events.Splashes, Splash{f.body.Entity(), wet, f.speed})
+		f.wet, s.events.Splashes = wet, append(s.events.Splashes, SplashEvent{f.body.Entity(), wet, f.speed})
 	}
 	for i := range f.bilges {
 		b := &f.bilges[i]
@@ -128,26 +128,26 @@ func (s *System) conclude(f *floater) {
 			s.engine.Changed(b.entity)
 		}
 		if b.justSwamped {
-			b.justSwamped, s.events.Swampings = false, append(s.events.Swampings, Swamping{f.body.Entity(), i})
+			b.justSwamped, s.events.Swampings = false, append(s.events.Swampings, SwampingEvent{f.body.Entity(), i})
 		}
 	}
 }
 
 // Events is what happened in the last tick, in order of the bodies' keys.
 type Events struct {
-	Splashes  []Splash
-	Swampings []Swamping
+	Splashes  []SplashEvent
+	Swampings []SwampingEvent
 }
 
-// Splash says that a body entered the water or left it.
-type Splash struct {
+// SplashEvent says that a body entered the water or left it.
+type SplashEvent struct {
 	Body  ecs.Entity
 	Enter bool
 	Speed float64 // m/s against the water, as it came to the surface
 }
 
-// Swamping says that a compartment has become swamped.
-type Swamping struct {
+// SwampingEvent says that a compartment has become swamped.
+type SwampingEvent struct {
 	Body        ecs.Entity
 	Compartment int // its place in [System.Compartments]
 }

@@ -12,14 +12,14 @@ type Reason uint8
 
 // The reasons.
 const (
-	NotAwake      Reason = iota
-	Moving               // It moves faster than Config.SleepSpeed, or has just been disturbed.
-	Settling             // The whole island is still, and waits out Config.SleepTime.
-	NeverSleeps          // Body.NeverSleep or Config.NeverSleep is set.
-	StandingForce        // It has a ConstantForce.
-	HeldBySystem         // A force system calls KeepAwake, as buoyancy does until it is in balance.
-	Carried              // It lies on a moving kinematic body or a conveyor.
-	Motorised            // It is on a joint whose motor runs.
+	NotAwake         Reason = iota
+	Moving                  // It moves faster than Config.SleepSpeed, or has just been disturbed.
+	Settling                // The whole island is still, and waits out Config.SleepTime.
+	NeverSleeps             // Body.NeverSleep or Config.NeverSleep is set.
+	ConstantlyPushed        // It has a ConstantForce.
+	HeldBySystem            // A force system calls KeepAwake, as buoyancy does until it is in balance.
+	Carried                 // It lies on a moving kinematic body or a conveyor.
+	Motorized               // It is on a joint whose motor runs.
 )
 
 // String describes the reason as something that a body does.
@@ -39,16 +39,16 @@ type Wakefulness struct {
 	Reason Reason
 	// Cause is the body that has the reason: this one, or the nearest such in its island.
 	Cause ecs.Entity
-	// Neighbour is the body next to this one on the way to Cause; zero if that is this one.
-	Neighbour ecs.Entity
+	// Neighbor is the body next to this one on the way to Cause; zero if that is this one.
+	Neighbor ecs.Entity
 }
 
 // String puts the answer into words.
 func (w Wakefulness) String() string {
-	if w.Neighbour.IsZero() {
+	if w.Neighbor.IsZero() {
 		return "it " + w.Reason.String()
 	}
-	return fmt.Sprintf("through entity %d it is in an island with entity %d, which %v", w.Neighbour.ID(), w.Cause.ID(), w.Reason)
+	return fmt.Sprintf("through entity %d it is in an island with entity %d, which %v", w.Neighbor.ID(), w.Cause.ID(), w.Reason)
 }
 
 // WhyAwake explains, as of the last tick, what keeps the body from sleeping.
@@ -64,13 +64,13 @@ func (b Body) WhyAwake() Wakefulness {
 		cause, neighbour := b.engine.sim.Restless(b.body)
 		if w.Reason = Settling; cause != nil {
 			w.Cause = entityOf(cause.Tag)
-			w.Reason = [...]Reason{body.Free: Moving, body.ByForce: StandingForce, body.BySystem: HeldBySystem, body.BySurface: Carried, body.ByMotor: Motorised}[cause.Held]
+			w.Reason = [...]Reason{body.Free: Moving, body.ByForce: ConstantlyPushed, body.BySystem: HeldBySystem, body.BySurface: Carried, body.ByMotor: Motorized}[cause.Held]
 			if cause.NeverSleep {
 				w.Reason = NeverSleeps
 			}
 		}
 		if neighbour != nil {
-			w.Neighbour = entityOf(neighbour.Tag)
+			w.Neighbor = entityOf(neighbour.Tag)
 		}
 	}
 	return w

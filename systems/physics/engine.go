@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 
-	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
@@ -145,22 +143,6 @@ func (e *Engine) usable(world *ecs.World, call string) bool {
 
 // World returns the world that the engine was made for.
 func (e *Engine) World() *ecs.World { return e.world }
-
-// Spawn is [clinker.Spawn] on the engine's world. It also names the new entities to [Engine.Changed].
-func (e *Engine) Spawn(values ...any) ecs.Entity {
-	isChild := func(value any) bool { _, ok := value.(clinker.Child); return ok }
-	entity := clinker.Spawn(e.world, slices.DeleteFunc(slices.Clone(values), isChild)...)
-	e.attach()
-	if e.spawned = append(e.spawned, entity); e.config.ManualSync {
-		e.Changed(entity)
-	}
-	for _, value := range values {
-		if child, ok := value.(clinker.Child); ok {
-			e.Spawn(append(slices.Clip(child), components.Parent{Entity: entity})...)
-		}
-	}
-	return entity
-}
 
 // Schedule returns a new schedule of the engine's three systems, with the given force
 // systems after [ConstantForces]. Its Update is one tick.

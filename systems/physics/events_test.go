@@ -88,8 +88,8 @@ func TestWhyAwake(t *testing.T) {
 	falling, resting := crate(w, vec{5, 99, 0}), crate(w, vec{9, 0.5, 0})
 	w.Run(2)
 	for entity, want := range map[ecs.Entity]physics.Wakefulness{
-		bottom:  {Reason: physics.StandingForce, Cause: top, Neighbour: middle},
-		top:     {Reason: physics.StandingForce, Cause: top},
+		bottom:  {Reason: physics.ConstantlyPushed, Cause: top, Neighbor: middle},
+		top:     {Reason: physics.ConstantlyPushed, Cause: top},
 		falling: {Reason: physics.Moving, Cause: falling},
 		resting: {Reason: physics.NotAwake, Cause: resting},
 	} {

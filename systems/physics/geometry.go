@@ -15,9 +15,11 @@ import (
 // Limits on geometry.
 const (
 	MaxHullPoints   = 1 << 22
-	MaxHullVertices = shape.MaxHullVertices // of which a hull keeps those that stand out most
-	MaxTriangles    = 1 << 25               // in a mesh or a height field
+	MaxHullVertices = 256     // of which a hull keeps those that stand out most
+	MaxTriangles    = 1 << 25 // in a mesh or a height field
 )
+
+var _ = [1]struct{}{}[MaxHullVertices-shape.MaxHullVertices] // They must be equal.
 
 // Geometry is a convex hull, a triangle mesh or a height field. It never changes, so it can be
 // built on any goroutine and shared by any number of engines. [Engine.AddGeometry] makes it a Shape.

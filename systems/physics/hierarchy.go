@@ -29,7 +29,7 @@ type hierarchy struct {
 
 type node struct {
 	entity      ecs.Entity // zero if the slot is free
-	key         uint64
+	key         uint64     // zero until the simulation depends on it
 	body        *body.Body // its own: declared, or made for a collider with no body above it
 	part        *body.Part
 	link        *link
@@ -46,6 +46,7 @@ type node struct {
 	dynamic  bool
 	declared bool // It has a Body component.
 	queued   bool
+	enlisted bool // It is about to get a key.
 	spread   spread
 	bare     bool
 }
@@ -150,7 +151,6 @@ func (e *Engine) admit(entity ecs.Entity) {
 	reach := toBodies
 	if n.entity.IsZero() {
 		n.entity, reach = entity, throughBodies
-		e.fresh = append(e.fresh, newcomer{id: id})
 	}
 	if n.bare = bare; !n.queued {
 		n.queued, e.queue = true, append(e.queue, id)

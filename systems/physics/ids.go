@@ -22,30 +22,45 @@ func (c column[T]) of(world *ecs.World, entity ecs.Entity) *T {
 // kind is a type of component that the engine watches.
 type kind struct {
 	reflect.Type
-	placed bool // An entity that has it is a part, which is to say it has a place on a body.
+	role
 	// digest is set if only other systems read it. The engine gives its entity a key, and wakes the
 	// body when it changes.
 	digest func(unsafe.Pointer) uint64
 }
 
+type role uint8
+
+const (
+	inert    role = iota // A game's cameras and ornaments have it too, so alone it does not make an entity ours.
+	physical             // It does.
+	placed               // So does this, and the entity is a part, which is to say it has a place on a body.
+)
+
 // kinds may only grow at its end, because a snapshot numbers components by it.
 var kinds = [...]kind{
-	own[components.Transform](false), own[components.Velocity](false), own[components.Parent](false), own[components.Key](false),
-	own[components.Body](false), own[components.MassOverride](false), own[components.Joint](false),
-	own[components.Shape](true), own[components.Collider](true), own[components.Mass](true), own[components.Buoyant](true),
-	own[components.ConstantForce](true),
+	own[components.Transform](inert), own[components.Velocity](inert), own[components.Parent](inert), own[components.Key](physical),
+	own[components.Body](physical), own[components.MassOverride](physical), own[components.Joint](physical),
+	own[components.Shape](placed), own[components.Collider](placed), own[components.Mass](placed), own[components.Buoyant](placed),
+	own[components.ConstantForce](placed),
 
-	foreign[components.Water](false), foreign[components.Character](false), foreign[components.Wind](false),
-	foreign[components.Hydrodynamics](false), foreign[components.Hollow](false),
-	foreign[components.Compartment](true), foreign[components.Leak](true), foreign[components.Propeller](true), foreign[components.Sail](true),
+	foreign[components.Water](physical), foreign[components.Character](physical), foreign[components.Wind](physical),
+	foreign[components.Hydrodynamics](physical), foreign[components.Hollow](physical),
+	foreign[components.Compartment](placed), foreign[components.Leak](placed), foreign[components.Propeller](placed), foreign[components.Sail](placed),
+
+	own[components.Appearance](inert),
 }
 
-func own[T any](placed bool) kind { return kind{reflect.TypeFor[T](), placed, nil} }
+func own[T any](r role) kind { return kind{reflect.TypeFor[T](), r, nil} }
 
 var seed = maphash.MakeSeed()
 
-func foreign[T comparable](placed bool) kind {
-	return kind{reflect.TypeFor[T](), placed, func(value unsafe.Pointer) uint64 { return maphash.Comparable(seed, *(*T)(value)) }}
+func foreign[T comparable](r role) kind {
+	return kind{reflect.TypeFor[T](), r, func(pointer unsafe.Pointer) uint64 {
+		if a, b := (*T)(pointer), (*T)(pointer); *a == *b {
+			return maphash.Comparable(seed, *a)
+		}
+		return 1 // It holds a NaN, which would hash differently every time.
+	}}
 }
 
 // componentIDs are the kinds in one world.
@@ -63,8 +78,8 @@ type componentIDs struct {
 	joint     column[components.Joint]
 	force     column[components.ConstantForce]
 
-	all                      []watch.Column // by kind
-	watched, placed, foreign ecs.Mask
+	all                                []watch.Column // by kind
+	watched, physical, placed, foreign ecs.Mask
 }
 
 func (c *column[T]) open(world *ecs.World) { c.id = ecs.ComponentID[T](world) }
@@ -74,7 +89,8 @@ func (c *componentIDs) register(world *ecs.World) []watch.Column {
 		id := ecs.TypeID(world, k.Type)
 		c.all = append(c.all, watch.Column{ID: id, Size: int(k.Size())})
 		c.watched.Set(id, true)
-		c.placed.Set(id, k.placed)
+		c.physical.Set(id, k.role != inert)
+		c.placed.Set(id, k.role == placed)
 		c.foreign.Set(id, k.digest != nil)
 	}
 	for _, column := range [...]interface{ open(*ecs.World) }{
@@ -82,7 +98,6 @@ func (c *componentIDs) register(world *ecs.World) []watch.Column {
 	} {
 		column.open(world)
 	}
-	ecs.ComponentID[components.Appearance](world) // A saved world can then be loaded with no more ado.
 	return c.all
 }
 

@@ -273,3 +273,21 @@ func TestBadJointIsSetAsideAndDisturbsNothing(t *testing.T) {
 		w.WantAsleep(a, b)
 	}
 }
+
+func TestRemovingABodyTakesItsPartsAndJoints(t *testing.T) {
+	w := physicstest.New(t, physics.Config{ManualSync: true, VerifySync: true})
+	w.Tick(1)
+	hanging := w.Spawn(c.Body{}, []clinker.Child{{cube, c.Mass{}}})
+	other := w.NewEntity()
+	w.Set(other, c.Body{}, cube, c.Mass{})
+	rope := w.Spawn(c.Ball(hanging, other, vec{}))
+	w.Spawn(c.Ball(ecs.Entity{}, hanging, vec{}))
+	w.Tick(1)
+	if removed := w.Engine.Remove(hanging); len(removed) != 4 || w.Alive(rope) {
+		t.Errorf("removed %v, want the body, its part and two joints", removed)
+	}
+	w.Run(1)
+	w.Want("the other's fall", clinker.Get[c.Velocity](w.World, other).Linear.Y(), -g, 0.05)
+	w.Engine.Remove(hanging)
+	w.WantProblem(hanging, "Remove", "not alive")
+}

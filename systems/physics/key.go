@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/mlange-42/arche/ecs"
 )
 
@@ -98,21 +99,34 @@ func (c *census) describe(n *node) string {
 	return c.contents[n]
 }
 
-func (e *Engine) giveKeys() {
-	if len(e.fresh) == 0 {
-		return
+// enlist lines an entity up for a key, and with it whatever it depends on.
+func (c *census) enlist(n *node) {
+	for waiting := append(make([]*node, 0, 8), n); len(waiting) > 0; {
+		n, waiting = waiting[len(waiting)-1], waiting[:len(waiting)-1]
+		if n.key == 0 && !n.enlisted {
+			n.enlisted, c.fresh = true, append(c.fresh, newcomer{c.positionOf(n), n.entity.ID()})
+		}
+		for _, other := range c.kin(n) {
+			if other != nil && other.key == 0 && !other.enlisted {
+				waiting = append(waiting, other)
+			}
+		}
 	}
+}
+
+// giveKeys leaves out an entity that is only placed and drawn. Peers may differ in those, and a restore lets them be.
+func (e *Engine) giveKeys() {
 	c := census{Engine: e}
-	e.fresh = slices.DeleteFunc(e.fresh, func(n newcomer) bool { return e.nodes[n.id].entity.IsZero() })
-	for i := range e.fresh {
-		e.fresh[i].position = c.positionOf(&e.nodes[e.fresh[i].id])
+	for _, id := range e.queue {
+		if n := &e.nodes[id]; !n.entity.IsZero() && (n.key != 0 || new(e.world.Mask(n.entity)).ContainsAny(&e.ids.physical) || e.restored[n.entity] != 0) {
+			c.enlist(n)
+		}
 	}
 	slices.SortFunc(e.fresh, c.compare)
 	for _, newcomer := range e.fresh {
 		n := &e.nodes[newcomer.id]
-		if n.key != 0 { // It is listed twice.
-			continue
-		}
+		n.enlisted = false
+		e.ledger.soil(newcomer.id)
 		if n.key = cmp.Or(e.restored[n.entity], e.freeKey(n)); n.key == 0 {
 			e.lastKey++
 			n.key = engineKeys | e.lastKey
@@ -141,8 +155,8 @@ func (e *Engine) keyFault(n *node) error {
 	}
 }
 
-// Key returns the number that fixes an entity's place in every order, or zero if the
-// engine has not seen the entity yet.
+// Key returns the number that fixes an entity's place in every order. It is zero until a fold has seen the
+// entity, and for one with no physics at or below it. Those that the engine gives have their highest bit set.
 func (e *Engine) Key(entity ecs.Entity) uint64 {
 	if n := e.node(entity); n != nil {
 		return n.key
@@ -150,5 +164,10 @@ func (e *Engine) Key(entity ecs.Entity) uint64 {
 	return 0
 }
 
-// Entity is the inverse of [Engine.Key]. It returns the zero entity for a key that nothing has.
-func (e *Engine) Entity(key uint64) ecs.Entity { return e.keys[key] }
+// Entity is the inverse of [Engine.Key]. It returns the zero entity for a key that nothing alive has.
+func (e *Engine) Entity(key uint64) ecs.Entity {
+	if entity := e.keys[key]; clinker.Alive(e.world, entity) {
+		return entity
+	}
+	return ecs.Entity{}
+}

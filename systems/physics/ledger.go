@@ -70,7 +70,7 @@ func (e *Engine) updateLedger() {
 		}
 		for l.soiled[i] = 0; soiled != 0; soiled &= soiled - 1 {
 			slot := bits.TrailingZeros64(soiled)
-			if n := &e.nodes[i*pageSize+slot]; n.entity.IsZero() {
+			if n := &e.nodes[i*pageSize+slot]; n.key == 0 {
 				next[slot] = nil
 			} else if r := e.record(n); next[slot] == nil || *next[slot] != r {
 				next[slot] = new(r)

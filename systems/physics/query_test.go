@@ -138,3 +138,20 @@ func TestRaysAgreeWithBruteForceFromManyGoroutines(t *testing.T) {
 	group.Wait()
 	w.Want("allocations in a ray cast", testing.AllocsPerRun(100, func() { w.Engine.Raycast(rays[0], physics.Filter{}) }), 0, 0)
 }
+
+func TestTieGoesToTheLowerKeyHoweverTheTreeGrew(t *testing.T) {
+	for _, keys := range [][]uint64{{1, 2}, {2, 1}} {
+		for _, side := range []float64{-1, 1} {
+			w := earth(t)
+			deck := w.Spawn(static)
+			for i, key := range keys {
+				w.Spawn(c.Parent{Entity: deck}, c.At(0, 0, side*(float64(i)-0.5)), cube, c.Collider{}, c.Key{Value: key})
+				w.Engine.Sync()
+			}
+			hit, _ := w.Engine.ShapeCast(c.Sphere(0.25), mgl64.Quat{}, physics.Ray{Origin: vec{0, 1, 0}, Direction: vec{0, -1, 0}}, physics.Filter{})
+			if got := w.Engine.Key(hit.Part); got != 1 {
+				t.Errorf("a ball dropped on the seam hit key %d", got)
+			}
+		}
+	}
+}

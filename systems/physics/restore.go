@@ -11,9 +11,9 @@ import (
 	"github.com/mlange-42/arche/ecs"
 )
 
-// Restored says which entities [Engine.Restore] made and removed, in order of keys.
+// Restored says which entities [Engine.Restore] made and removed.
 type Restored struct {
-	Spawned []Respawn
+	Spawned []Respawn // in order of keys
 	Removed []ecs.Entity
 }
 
@@ -21,13 +21,13 @@ type Restored struct {
 // components, and the game adds its own.
 type Respawn struct {
 	Entity ecs.Entity
-	Key    uint64
+	Key    uint64     // the same however often it is respawned
 	Was    ecs.Entity // when the snapshot was saved; zero if that was in another world, or it has been stored
 }
 
 // Restore puts the world back to a snapshot, between two ticks. Entities are matched by key. One that
-// is not in the snapshot is removed, with the game's own components; one that is missing is spawned; and
-// of the rest only the physics components are written. On an error nothing has changed.
+// is not in the snapshot is removed, with the game's own components and ornaments; one that is missing is
+// spawned; and of the rest only Clinker's components are written. One with no key is left alone. On an error nothing has changed.
 func (e *Engine) Restore(s *Snapshot) (Restored, error) {
 	if err := e.betweenTicks("Restore"); err != nil {
 		return Restored{}, err
@@ -82,10 +82,8 @@ func (r *restorer) restoreEntities() {
 	slices.SortFunc(wanted, byKey)
 	slices.SortFunc(present, byKey)
 	for _, have := range present {
-		if _, stays := slices.BinarySearchFunc(wanted, have, byKey); !stays && have.Kinds != 0 {
-			r.world.RemoveEntity(have.entity)
-			r.touch(have.entity)
-			r.Removed = append(r.Removed, have.entity)
+		if _, stays := slices.BinarySearchFunc(wanted, have, byKey); !stays {
+			r.discard(r.node(have.entity), have.Kinds != 0)
 		}
 	}
 	wanted = slices.DeleteFunc(wanted, func(want *record) bool {
@@ -118,6 +116,22 @@ func (r *restorer) restoreEntities() {
 	r.restored = nil
 }
 
+// discard takes an entity's key away. If it removes the entity, it also removes what hangs below it with no key.
+func (r *restorer) discard(n *node, remove bool) {
+	delete(r.keys, n.key)
+	if r.touch(n.entity); !remove {
+		n.key = 0
+		return
+	}
+	r.world.RemoveEntity(n.entity)
+	r.Removed = append(r.Removed, n.entity)
+	for child := n.firstChild; child != 0; child = r.nodes[child].next {
+		if below := &r.nodes[child]; below.key == 0 && below.parent == n.entity && r.world.Alive(below.entity) {
+			r.discard(below, true)
+		}
+	}
+}
+
 func byKey(a, b *record) int { return cmp.Compare(a.Key, b.Key) }
 
 // was returns an entity of the time of the snapshot, if it means the same now.
@@ -131,7 +145,7 @@ func (r *restorer) was(entity ecs.Entity) ecs.Entity {
 // rewrite gives the record's components to the entity that it stands for, which may be a new one.
 func (r *restorer) rewrite(want *record) ecs.Entity {
 	entity, was := r.keys[want.Key], r.was(want.entity)
-	if entity.IsZero() && r.node(was) == nil && clinker.Alive(r.world, was) {
+	if entity.IsZero() && r.Key(was) == 0 && clinker.Alive(r.world, was) {
 		entity = was // It had only lost its physics components.
 	}
 	var add, remove []ecs.ID

@@ -120,10 +120,11 @@ func readSnapshot(payload []byte) (s Snapshot, err error) {
 	return s, err
 }
 
-// plausible checks what the fold will not: it reads components as it would a game's, bad data and all.
+// plausible checks what the fold will not: it reads components as it would a game's, bad data and all. Impulses
+// may be anything, since the solver recovers from an overflow.
 func (m *moment) plausible() bool {
 	return m.timeStep > 0 && m.lastKey < engineKeys/2 && len(m.motions) == len(m.sim.Bodies) && len(m.names) == len(m.entities()) &&
-		codec.Finite(&m.sim) && m.sim.Plausible() && m.sim.Gravity.Within(maxAcceleration)
+		codec.Finite(&m.sim.Bodies) && m.sim.Plausible() && m.sim.Gravity.Within(maxAcceleration)
 }
 
 // zeroOf returns a pointer to a new component, and its memory.

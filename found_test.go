@@ -1,0 +1,58 @@
+package clinker_test
+
+import (
+	"bytes"
+	"math"
+	"testing"
+
+	c "github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Each of these is a fault that random edits found, made small.
+func TestAwkwardWorldsStayFiniteAndSurviveARestore(t *testing.T) {
+	spinning := func(w *physicstest.World) ecs.Entity {
+		return w.Spawn(c.Body{}, c.Velocity{Angular: vec{0, 0, 400}})
+	}
+	for name, build := range map[string]func(w *physicstest.World){
+		"a joint that overflows the solver": func(w *physicstest.World) {
+			rock := loose(w, c.At(0, 0, 0), c.Box(0.1, 0.2, 0.3), c.Velocity{Angular: vec{30, 20, 10}})
+			hinge := w.Spawn(c.Hinge(ecs.Entity{}, rock, vec{9e4, 9e4, 0}, vec{1, 2, 3}))
+			w.Until(3, "an overflow", func() bool { return len(w.Engine.Problems()) > 0 })
+			w.WantProblem(rock, "Velocity", "overflowed")
+			if state, _ := w.Engine.Joint(hinge); state.Force != (vec{}) {
+				t.Errorf("the joint keeps a force of %v", state.Force)
+			}
+		},
+		"a rod that is too long once it has been measured": func(w *physicstest.World) {
+			w.Spawn(c.Distance(ecs.Entity{}, loose(w, c.At(0, 0, 0), c.Sphere(1)), vec{9e6, 0, 0}, vec{}, c.Freedom{}))
+		},
+		"a spinning body that loses its mass": func(w *physicstest.World) {
+			weight := w.Spawn(c.Parent{Entity: spinning(w)}, c.At(1, 0, 0), c.Sphere(1), c.Mass{})
+			w.Tick(1)
+			w.RemoveEntity(weight)
+		},
+		"a spinning body whose centre moves far": func(w *physicstest.World) {
+			body := spinning(w)
+			w.Set(body, c.Sphere(1), c.Mass{})
+			w.Tick(1)
+			w.Spawn(c.Parent{Entity: body}, c.At(900, 0, 0), c.Sphere(1), c.Mass{})
+		},
+		"a resting body with a NaN in a component for another system": func(w *physicstest.World) {
+			loose(w, c.At(0, 0, 0), c.Sphere(1), c.Sail{Area: math.NaN()})
+			w.Tick(9)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, joiner := newBuilder(t, physics.Config{Gravity: c.Some(vec{})}).World, newBuilder(t, physics.Config{}).World
+			build(w)
+			stored := must(save(t, w).MarshalBinary())
+			wantFinite(t, w)
+			if restore(t, joiner, load(t, stored)); !bytes.Equal(must(save(t, joiner).MarshalBinary()), stored) {
+				t.Error("what was restored is stored differently")
+			}
+		})
+	}
+}
