@@ -94,7 +94,8 @@ func (s *Scratch) expand(a, b *Convex) geom.Vec3 {
 	if flat := s.shell.Triangles[0].Plane.Normal.Unit(); !solid && flat != (geom.Vec3{}) {
 		return flat
 	}
-	for round := 0; solid && round < rounds; round++ {
+	// A convex shell has fewer than two triangles for each point. With more, rounding has torn it.
+	for round := 0; solid && round < rounds && len(s.shell.Triangles) < 3*len(s.shell.Points); round++ {
 		nearest := geom.Plane{Offset: math.Inf(1)}
 		for _, t := range s.shell.Triangles {
 			if length := t.Plane.Normal.Len(); length > 0 && t.Plane.Offset/length < nearest.Offset {
