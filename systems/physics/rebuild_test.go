@@ -121,11 +121,10 @@ func BenchmarkBuildingABody(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
-				w := &physicstest.World{World: new(ecs.NewWorld())}
+				w := physicstest.New(b, physics.Config{Workers: 1})
 				planks(w, w.Spawn(c.Body{}), count)
-				engine, _ := physics.New(w.World, physics.Config{Workers: 1})
 				b.StartTimer()
-				engine.Sync()
+				w.Engine.Sync()
 			}
 		})
 	}
