@@ -7,6 +7,8 @@
 //     buoyancy or a game's own, run beside it and work through [Body].
 //   - [Solve] collides and moves the bodies, and writes their Transform and Velocity.
 //
+// [Engine.Save] and [Engine.Restore] roll the world back, and a [Snapshot] can be stored or sent.
+//
 // Bad data never stops a tick. The one entity is set aside and reported as a [Problem]
 // until it is mended.
 //
