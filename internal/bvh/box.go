@@ -43,8 +43,8 @@ func (b *Box) Overlaps(c *Box) bool {
 		b.Min.Y <= c.Max.Y && c.Min.Y <= b.Max.Y
 }
 
-// Union returns the smallest box that holds both.
-func (b *Box) Union(c *Box) Box {
+// union returns the smallest box that holds both.
+func (b *Box) union(c *Box) Box {
 	return Box{
 		Point{min(b.Min.X, c.Min.X), min(b.Min.Y, c.Min.Y), min(b.Min.Z, c.Min.Z)},
 		Point{-min(-b.Max.X, -c.Max.X), -min(-b.Max.Y, -c.Max.Y), -min(-b.Max.Z, -c.Max.Z)},
@@ -58,6 +58,6 @@ func (b *Box) area() float32 {
 }
 
 func (b *Box) unionArea(c *Box) float32 {
-	u := b.Union(c)
+	u := b.union(c)
 	return u.area()
 }

@@ -11,9 +11,7 @@ const stackRoom = 64
 
 // Overlapping appends to found the items whose boxes overlap box.
 func (t *Tree[T]) Overlapping(box *Box, found []T) []T {
-	for _, leaf := range t.leavesIn(box, make([]Leaf, 0, stackRoom)) {
-		found = append(found, t.nodes[leaf].item)
-	}
+	t.visit(box, func(leaf *node[T]) { found = append(found, leaf.item) })
 	return found
 }
 
@@ -25,15 +23,13 @@ type Boxed[T any] struct {
 
 // Collect is [Tree.Overlapping] with the boxes.
 func (t *Tree[T]) Collect(box *Box, found []Boxed[T]) []Boxed[T] {
-	for _, leaf := range t.leavesIn(box, make([]Leaf, 0, stackRoom)) {
-		found = append(found, Boxed[T]{t.nodes[leaf].box, t.nodes[leaf].item})
-	}
+	t.visit(box, func(leaf *node[T]) { found = append(found, Boxed[T]{leaf.box, leaf.item}) })
 	return found
 }
 
-func (t *Tree[T]) leavesIn(box *Box, leaves []Leaf) []Leaf {
+func (t *Tree[T]) visit(box *Box, overlapping func(leaf *node[T])) {
 	if t.root == 0 {
-		return leaves
+		return
 	}
 	nodes := t.nodes
 	stack := append(make([]Leaf, 0, stackRoom), t.root)
@@ -42,13 +38,12 @@ func (t *Tree[T]) leavesIn(box *Box, leaves []Leaf) []Leaf {
 		stack = stack[:len(stack)-1]
 		for n := &nodes[i]; n.box.Overlaps(box); n = &nodes[i] {
 			if n.height == 0 {
-				leaves = append(leaves, i)
+				overlapping(n)
 				break
 			}
 			stack, i = append(stack, n.children[1]), n.children[0]
 		}
 	}
-	return leaves
 }
 
 // Probe is a ball that either moves along a line, or stays still and grows.

@@ -145,5 +145,5 @@ func (t *Tree[T]) join(a, b Leaf) Leaf {
 func (t *Tree[T]) fit(i Leaf) {
 	n := &t.nodes[i]
 	a, b := &t.nodes[n.children[0]], &t.nodes[n.children[1]]
-	n.box, n.height = a.box.Union(&b.box), 1+max(a.height, b.height)
+	n.box, n.height = a.box.union(&b.box), 1+max(a.height, b.height)
 }

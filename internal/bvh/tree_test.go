@@ -62,3 +62,22 @@ func TestHeightStaysLogarithmic(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchThatFindsMuchAllocatesNothing(t *testing.T) {
+	const count = 1000
+	r := rand.New(rand.NewPCG(2, 2))
+	var tree Tree[int]
+	for i := range count {
+		tree.Add(randomBox(r, 15), i)
+	}
+	tree.Settle()
+	all := Round(geom.Around(geom.Vec3{}, geom.Splat(100)))
+	var items []int
+	var boxed []Boxed[int]
+	allocations := testing.AllocsPerRun(5, func() {
+		items, boxed = tree.Overlapping(&all, items[:0]), tree.Collect(&all, boxed[:0])
+	})
+	if allocations != 0 || len(items) != count || len(boxed) != count {
+		t.Errorf("found %d and %d of %d, with %v allocations", len(items), len(boxed), count, allocations)
+	}
+}
