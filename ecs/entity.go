@@ -29,8 +29,9 @@ func Set(world *ecs.World, entity ecs.Entity, values ...any) {
 		}
 		store(world, entity, id, list[i])
 	}
+	becameBody := !wasBody && Get[components.Body](world, entity) != nil
 	for _, id := range [...]ecs.ID{ecs.ComponentID[components.Transform](world), ecs.ComponentID[components.Velocity](world)} {
-		if !wasBody && Get[components.Body](world, entity) != nil && !world.Has(entity, id) {
+		if becameBody && !world.Has(entity, id) {
 			world.Add(entity, id)
 		}
 	}

@@ -56,8 +56,7 @@ func (c *Convex) Bounds() geom.Box {
 	}
 	box := c.Shape.Bounds(&c.Frame)
 	if c.Shape.Kind == shape.Polytope { // The box around its own box can be far larger than a rock.
-		ball := geom.Around(c.Frame.Origin, geom.Splat(c.Shape.Reach()))
-		return geom.Box{Min: box.Min.Max(ball.Min), Max: box.Max.Min(ball.Max)}
+		return box.Intersection(geom.Around(c.Frame.Origin, geom.Splat(c.Shape.Reach())))
 	}
 	return box
 }

@@ -71,7 +71,7 @@ func (n *narrow) region(a *body.Body, within geom.Box) geom.Box {
 	if !region.Overlaps(within) {
 		return geom.Nowhere
 	}
-	return geom.Box{Min: region.Min.Max(within.Min), Max: region.Max.Min(within.Max)}
+	return region.Intersection(within)
 }
 
 // pairUp keeps the parts whose boxes overlap along the axes of both bodies.

@@ -2,7 +2,6 @@ package contact
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -128,9 +127,6 @@ func (p *Pair) slack() float64 {
 	if slack <= 0 {
 		return 0
 	}
-	// A turn by θ moves a point at distance r by at most 2·r·sin(θ/2), and two nearby
-	// unit quaternions are sin(θ/2) apart.
-	was, now := p.Rotation.Geom(), back.Mul(p.B.Rotation.Geom())
-	turn := now.Vec().Sub(was.Vec()).LenSq() + float64((now.W-was.W)*(now.W-was.W))
-	return slack - float64(2*math.Sqrt(turn)*float64(p.Lever))
+	turn := back.Mul(p.B.Rotation.Geom()).Chord(p.Rotation.Geom())
+	return slack - float64(turn*float64(p.Lever))
 }

@@ -59,10 +59,9 @@ func (s *Set) Travel(b *body.Body, from geom.Pose) {
 	if int(b.ID) >= len(s.odometers) {
 		return // It has never had a pair.
 	}
-	o, q := &s.odometers[b.ID], b.Rotation.Geom()
-	shift, turn := b.Origin.Sub(from.Position), q.Vec().Sub(from.Rotation.Vec())
-	o.moved += shift.Len()
-	o.turned += float64(2 * math.Sqrt(turn.LenSq()+float64((q.W-from.Rotation.W)*(q.W-from.Rotation.W))))
+	o := &s.odometers[b.ID]
+	o.moved += b.Origin.Sub(from.Position).Len()
+	o.turned += b.Rotation.Geom().Chord(from.Rotation)
 }
 
 func (r *roster) reading(e *Entry) float64 {

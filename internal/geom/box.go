@@ -52,6 +52,9 @@ func (b Box) Swept(delta Vec3) Box {
 // Union returns the smallest box that holds both.
 func (b Box) Union(c Box) Box { return Box{b.Min.Min(c.Min), b.Max.Max(c.Max)} }
 
+// Intersection returns the space that two overlapping boxes share.
+func (b Box) Intersection(c Box) Box { return Box{b.Min.Max(c.Min), b.Max.Min(c.Max)} }
+
 // Overlaps reports whether b and c share a point.
 func (b Box) Overlaps(c Box) bool {
 	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X &&

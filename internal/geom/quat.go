@@ -42,6 +42,12 @@ func (q Quat) Inverse() Quat { return Quat{-q.X, -q.Y, -q.Z, q.W} }
 // Dot returns the four-dimensional dot product.
 func (q Quat) Dot(r Quat) float64 { return q.Vec().Dot(r.Vec()) + float64(q.W*r.W) }
 
+// Chord returns the most that a point at unit distance moves in turning from r to q. For a turn by θ that
+// is 2·sin(θ/2), and two nearby unit quaternions are sin(θ/2) apart.
+func (q Quat) Chord(r Quat) float64 {
+	return float64(2 * math.Sqrt(q.Vec().Sub(r.Vec()).LenSq()+float64((q.W-r.W)*(q.W-r.W))))
+}
+
 // Mul returns the rotation r followed by q.
 func (q Quat) Mul(r Quat) Quat {
 	return Quat{
