@@ -107,3 +107,10 @@ func TestReleasedAPIStillStands(t *testing.T) {
 		t.Errorf("new, and a promise once released; record it with go test -run API . -add-api:\n%s", strings.Join(slices.Sorted(maps.Keys(fresh)), "\n"))
 	}
 }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -1,4 +1,4 @@
-package clinker_test
+package tests
 
 import (
 	"bytes"
