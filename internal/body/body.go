@@ -27,17 +27,17 @@ type Body struct {
 	ID     int32 // A small number by which the stages index their own data.
 	Index  int32 // Its place among the awake bodies; negative if it is not listed there.
 	Options
-	Present bool // It takes part: its data is valid, and if dynamic it has mass.
-	Awake   bool
-	Held    Hold // what forbids sleep in this tick
-	Roused  bool // It woke during the step. The owner clears this.
-	Steered bool // Its velocity was set for one tick only, to reach a target.
-	Sensing bool // It has a sensor part.
+	Present    bool // It takes part: its data is valid, and if dynamic it has mass.
+	Awake      bool
+	Veto       SleepVeto // what forbids sleep in this tick
+	WokeInStep bool      // It woke during the step. The owner clears this.
+	HasTarget  bool      // Its velocity was set for one tick only, to reach a target.
+	Sensing    bool      // It has a sensor part.
 
 	_ [6]byte // What constraints read then fills two cache lines exactly.
 	kernel.Body
 
-	Rested   float32 // s spent nearly still
+	RestTime float32 // s spent nearly still
 	Extent   Extent
 	Fat      bvh.Box // its box in the broad phase
 	Previous struct {
@@ -51,12 +51,12 @@ type Body struct {
 	Compound
 }
 
-// Hold is a reason why a body may not sleep.
-type Hold uint8
+// SleepVeto is a reason why a body may not sleep.
+type SleepVeto uint8
 
-// The holds.
+// The reasons.
 const (
-	Free Hold = iota
+	NoVeto SleepVeto = iota
 	ByForce
 	BySystem
 	BySurface // It lies on a kinematic body that moves, or on a conveyor.
@@ -171,7 +171,7 @@ func (b *Body) AddLoad(force, torque geom.Vec3) {
 
 // ClearLoads removes what force systems applied in the tick before.
 func (b *Body) ClearLoads() {
-	b.Force, b.Torque, b.Held = kernel.Vec{}, kernel.Vec{}, Free
+	b.Force, b.Torque, b.Veto = kernel.Vec{}, kernel.Vec{}, NoVeto
 	if b.Medium != nil {
 		b.Medium.clear()
 	}

@@ -12,16 +12,16 @@ type State struct {
 	Rotation, PreviousRotation kernel.Quat
 	Linear, Angular            kernel.Vec
 	Force, Torque              kernel.Vec
-	Rested                     float32
+	RestTime                   float32
 	Fat                        bvh.Box
-	Held                       Hold
-	Steered                    bool
+	Veto                       SleepVeto
+	HasTarget                  bool
 	Medium                     *MediumState
 }
 
 // Save returns the body's state.
 func (b *Body) Save() State {
-	s := State{b.Origin, b.Previous.Origin, b.Rotation, b.Previous.Rotation, b.Linear, b.Angular, b.Force, b.Torque, b.Rested, b.Fat, b.Held, b.Steered, nil}
+	s := State{b.Origin, b.Previous.Origin, b.Rotation, b.Previous.Rotation, b.Linear, b.Angular, b.Force, b.Torque, b.RestTime, b.Fat, b.Veto, b.HasTarget, nil}
 	if b.Medium != nil {
 		s.Medium = new(b.Medium.MediumState)
 	}
@@ -33,7 +33,7 @@ func (b *Body) Restore(s *State) {
 	b.Place(s.Origin, s.Rotation)
 	b.Previous.Origin, b.Previous.Rotation = s.PreviousOrigin, s.PreviousRotation
 	b.Linear, b.Angular, b.Force, b.Torque = s.Linear, s.Angular, s.Force, s.Torque
-	b.Rested, b.Fat, b.Held, b.Steered = s.Rested, s.Fat, s.Held, s.Steered
+	b.RestTime, b.Fat, b.Veto, b.HasTarget = s.RestTime, s.Fat, s.Veto, s.HasTarget
 	if s.Medium == nil {
 		b.Medium = nil
 	} else {
@@ -44,7 +44,7 @@ func (b *Body) Restore(s *State) {
 // Plausible reports whether a body could have a state whose numbers are all finite.
 func (s *State) Plausible() bool {
 	unit := func(q kernel.Quat) bool { return geom.Splat(q.Geom().Dot(q.Geom()) - 1).Within(1e-3) }
-	return unit(s.Rotation) && (unit(s.PreviousRotation) || s.PreviousRotation == kernel.Quat{}) && s.Held <= ByMotor
+	return unit(s.Rotation) && (unit(s.PreviousRotation) || s.PreviousRotation == kernel.Quat{}) && s.Veto <= ByMotor
 }
 
 // Name stands for a body, a part or a joint in a saved state. The tag is for one that has gone.

@@ -2,8 +2,8 @@ package collide
 
 import "github.com/clinker-physics/clinker/internal/geom"
 
-// Meeting is a part of body A and a part of body B that are within reach.
-type Meeting struct {
+// ShapePair is a part of body A and a part of body B that are within reach.
+type ShapePair struct {
 	Axis
 	KeyA, KeyB uint64 // Equal keys mean the same part; each triangle of a mesh has the mesh's.
 	Tag        int32  // the caller's
@@ -21,45 +21,45 @@ type Meeting struct {
 // shape above a plane, and if the second lies under that plane too, to within flush,
 // then its top is just as true an axis, and replaces the other. This needs no table
 // of neighbours, so it works across T-joints and gaps, and after any edit.
-func Smooth(meetings []Meeting, flush float64) {
+func Smooth(shapePairs []ShapePair, flush float64) {
 	const same = 1 - 1e-10
 	level := true
-	for i := 1; i < len(meetings) && level; i++ {
-		level = meetings[i].Normal.Dot(meetings[0].Normal) > same
+	for i := 1; i < len(shapePairs) && level; i++ {
+		level = shapePairs[i].Normal.Dot(shapePairs[0].Normal) > same
 	}
 	if level {
 		return
 	}
-	seam{meetings, flush, false}.smooth()
-	seam{meetings, flush, true}.smooth()
+	seam{shapePairs, flush, false}.smooth()
+	seam{shapePairs, flush, true}.smooth()
 }
 
-// seam is the meetings seen with one of the bodies as the surface.
+// seam is the shape pairs seen with one of the bodies as the surface.
 type seam struct {
-	meetings []Meeting
-	flush    float64
-	onB      bool
+	shapePairs []ShapePair
+	flush      float64
+	onB        bool
 }
 
-// smooth first finds the meetings that no other could overrule, and then lets only those overrule.
+// smooth first finds the shape pairs that no other could overrule, and then lets only those overrule.
 func (s seam) smooth() {
 	const decided = 0.999 // Normals nearer than this do not cast doubt on each other.
-	for i := range s.meetings {
-		s.meetings[i].own, s.meetings[i].doubtful = s.meetings[i].Axis, false
+	for i := range s.shapePairs {
+		s.shapePairs[i].own, s.shapePairs[i].doubtful = s.shapePairs[i].Axis, false
 	}
-	for i := range s.meetings {
-		m := &s.meetings[i]
-		for j := 0; j < len(s.meetings) && !m.doubtful; j++ {
-			if holder := &s.meetings[j]; s.neighbours(m, holder) && m.Normal.Dot(holder.Normal) < decided {
+	for i := range s.shapePairs {
+		m := &s.shapePairs[i]
+		for j := 0; j < len(s.shapePairs) && !m.doubtful; j++ {
+			if holder := &s.shapePairs[j]; s.neighbours(m, holder) && m.Normal.Dot(holder.Normal) < decided {
 				axis, ok := s.overrule(m, holder)
 				m.doubtful = ok && axis.Normal.Dot(m.Normal) < decided
 			}
 		}
 	}
-	for i := range s.meetings {
-		m := &s.meetings[i]
-		for j := range s.meetings {
-			if holder := &s.meetings[j]; !holder.doubtful && s.neighbours(m, holder) {
+	for i := range s.shapePairs {
+		m := &s.shapePairs[i]
+		for j := range s.shapePairs {
+			if holder := &s.shapePairs[j]; !holder.doubtful && s.neighbours(m, holder) {
 				if axis, ok := s.overrule(m, holder); ok {
 					m.Axis = axis
 					break
@@ -69,8 +69,8 @@ func (s seam) smooth() {
 	}
 }
 
-// neighbours reports whether two meetings are of one rider on different pieces of the surface.
-func (s seam) neighbours(m, other *Meeting) bool {
+// neighbours reports whether two shape pairs are of one rider on different pieces of the surface.
+func (s seam) neighbours(m, other *ShapePair) bool {
 	if s.onB {
 		return m != other && m.KeyA == other.KeyA && !m.A.IsTriangle()
 	}
@@ -78,7 +78,7 @@ func (s seam) neighbours(m, other *Meeting) bool {
 }
 
 // face returns the normal, from A toward B, of the surface's face that best matches normal.
-func (s seam) face(m *Meeting, normal geom.Vec3) geom.Vec3 {
+func (s seam) face(m *ShapePair, normal geom.Vec3) geom.Vec3 {
 	if s.onB {
 		return m.B.faceNormal(normal.Neg()).Neg()
 	}
@@ -86,7 +86,7 @@ func (s seam) face(m *Meeting, normal geom.Vec3) geom.Vec3 {
 }
 
 // overrule returns the axis that holder's plane gives m, if m's shapes are clear along it.
-func (s seam) overrule(m, holder *Meeting) (Axis, bool) {
+func (s seam) overrule(m, holder *ShapePair) (Axis, bool) {
 	const exactly, roughly = 1 - 1e-7, 0.7
 	held, rider := &holder.own, &m.B
 	if s.onB {

@@ -17,13 +17,13 @@ type narrow struct {
 	seen geom.Pose // of B
 	a, b collide.Convex
 	finder
-	pieces   []collide.Convex
-	touches  []Touch
-	meetings []collide.Meeting
-	points   []collide.Point
-	patches  []patch
-	old      []Manifold
-	leeway   float64
+	pieces     []collide.Convex
+	touches    []PartContact
+	shapePairs []collide.ShapePair
+	points     []collide.Point
+	patches    []patch
+	old        []Manifold
+	leeway     float64
 
 	ended   []Event
 	changed bool // the set of manifolds is not the same
@@ -32,11 +32,11 @@ type narrow struct {
 
 func (n *narrow) collide(s *Set, p *Pair) {
 	n.seen = p.A.Pose().Relative(p.B.Pose())
-	n.touches, n.meetings, n.leeway = n.touches[:0], n.meetings[:0], body.Drift
+	n.touches, n.shapePairs, n.leeway = n.touches[:0], n.shapePairs[:0], body.Drift
 	n.findCandidates(p)
 	old := p.Touches
 	for _, c := range n.candidates {
-		touch := Touch{A: c.a, B: c.b}
+		touch := PartContact{A: c.a, B: c.b}
 		for len(old) > 0 && old[0].before(&touch) {
 			old = old[1:]
 		}
@@ -47,14 +47,14 @@ func (n *narrow) collide(s *Set, p *Pair) {
 			sensor = SensorB
 		}
 		if len(old) > 0 && old[0].A == touch.A && old[0].B == touch.B && old[0].Sensor == sensor {
-			touch.TouchState = old[0].TouchState
+			touch.PartContactState = old[0].PartContactState
 		}
 		touch.Sensor, touch.Manifold, touch.Gap = sensor, -1, math.MaxFloat32
 		if sensor != NoSensor || !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic) {
 			n.meet(p, &touch)
 		}
 	}
-	collide.Smooth(n.meetings, body.Flush)
+	collide.Smooth(n.shapePairs, body.Flush)
 	n.gatherPatches()
 	n.storeTouches(s, p)
 	n.storeManifolds(s, p)
@@ -65,12 +65,12 @@ func (n *narrow) collide(s *Set, p *Pair) {
 }
 
 // meet measures two parts, and keeps their touch if they are in reach.
-func (n *narrow) meet(p *Pair, touch *Touch) {
+func (n *narrow) meet(p *Pair, touch *PartContact) {
 	a, b := &n.a, &n.b
 	touch.B.Place(b, n.seen.Position, n.seen.Rotation)
 	a.Shape, a.Frame.Origin = touch.A.Shape, touch.A.Pose.Position
 	a.Frame.Axes.SetRotation(touch.A.Pose.Rotation)
-	first, sole := len(n.meetings), p.A.Sole != nil && p.B.Sole != nil
+	first, sole := len(n.shapePairs), p.A.Sole != nil && p.B.Sole != nil
 	if !b.Shape.IsConvex() { // B is not dynamic then, so A is a sensor, and the order does not matter.
 		if a, b = b, a; !b.Shape.IsConvex() {
 			return
@@ -86,7 +86,7 @@ func (n *narrow) meet(p *Pair, touch *Touch) {
 		if gap, touch.Normal = axis.Separation, kernel.ToVec(axis.Normal); sole {
 			p.Hint = touch.Normal
 		}
-		n.addMeeting(touch, a, b, &axis)
+		n.addShapePair(touch, a, b, &axis)
 	} else {
 		gap = n.meetSurface(touch, a, b, n.seen.Apply(p.B.Center.Geom()))
 	}
@@ -105,12 +105,12 @@ func (n *narrow) meet(p *Pair, touch *Touch) {
 		n.leeway = gap - body.Speculative + body.Drift
 	}
 	if touch.Sensor != NoSensor || touch.Ignored {
-		n.meetings = n.meetings[:first]
+		n.shapePairs = n.shapePairs[:first]
 	}
 }
 
 // meetSurface measures b against a mesh or a plane, and returns the least gap.
-func (n *narrow) meetSurface(touch *Touch, surface, b *collide.Convex, center geom.Vec3) float64 {
+func (n *narrow) meetSurface(touch *PartContact, surface, b *collide.Convex, center geom.Vec3) float64 {
 	gap := math.Inf(1)
 	n.pieces = n.Pieces(surface, b.Bounds().Grown(body.Speculative), n.pieces[:0])
 	for i := range n.pieces {
@@ -125,17 +125,17 @@ func (n *narrow) meetSurface(touch *Touch, surface, b *collide.Convex, center ge
 			axis = n.AgainstFront(piece, b, center, body.Speculative)
 		}
 		gap = min(gap, axis.Separation)
-		n.addMeeting(touch, &n.pieces[i], b, &axis)
+		n.addShapePair(touch, &n.pieces[i], b, &axis)
 	}
 	return gap
 }
 
-func (n *narrow) addMeeting(touch *Touch, a, b *collide.Convex, axis *collide.Axis) {
+func (n *narrow) addShapePair(touch *PartContact, a, b *collide.Convex, axis *collide.Axis) {
 	if axis.Separation > body.Speculative {
 		return
 	}
-	n.meetings = slices.Grow(n.meetings, 1)[:len(n.meetings)+1]
-	m := &n.meetings[len(n.meetings)-1]
+	n.shapePairs = slices.Grow(n.shapePairs, 1)[:len(n.shapePairs)+1]
+	m := &n.shapePairs[len(n.shapePairs)-1]
 	m.A, m.B, m.Axis, m.KeyA, m.KeyB, m.Tag = *a, *b, *axis, touch.A.Key, touch.B.Key, int32(len(n.touches))
 }
 

@@ -20,7 +20,7 @@ type Pair struct {
 	driven   bool // Some surface moves.
 
 	Manifolds []Manifold
-	Touches   []Touch // by the keys of the parts
+	Touches   []PartContact // by the keys of the parts
 
 	places [2]int32 // among the links of A and of B
 }
@@ -41,21 +41,21 @@ type Manifold struct {
 	Touches [kernel.MaxPoints]int32 // to which of the pair's touches each point belongs
 }
 
-// Touch is two parts within reach of each other.
-type Touch struct {
+// PartContact is two parts within reach of each other.
+type PartContact struct {
 	A, B *body.Part
-	TouchState
+	PartContactState
 }
 
-func (t *Touch) before(u *Touch) bool {
+func (t *PartContact) before(u *PartContact) bool {
 	if t.B != u.B && t.B.Key != u.B.Key {
 		return t.B.Key < u.B.Key
 	}
 	return t.A != u.A && t.A.Key < u.A.Key
 }
 
-// TouchState is a touch without its parts.
-type TouchState struct {
+// PartContactState is a touch without its parts.
+type PartContactState struct {
 	Normal   kernel.Vec // in A's space
 	Gap      float32
 	Manifold int32 // which of the pair's holds its nearest point; −1 if none

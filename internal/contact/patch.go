@@ -9,20 +9,20 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
-// patch gathers the points of all meetings that can share a manifold.
+// patch gathers the points of all shape pairs that can share a manifold.
 type patch struct {
 	normal geom.Vec3
 	surface
 	points []collide.Point
 }
 
-// surface is what must be equal for two meetings to share a manifold.
+// surface is what must be equal for two shape pairs to share a manifold.
 type surface struct {
 	radius, friction, restitution, rolling float32
 	velocity                               kernel.Vec
 }
 
-func (n *narrow) surfaceOf(t *Touch) surface {
+func (n *narrow) surfaceOf(t *PartContact) surface {
 	s := surface{radius: float32(t.B.Shape.Radius())}
 	s.friction, s.restitution = body.Combine(&t.A.Material, &t.B.Material)
 	if rolling := max(t.A.Rolling, t.B.Rolling); rolling > 0 {
@@ -44,8 +44,8 @@ func (n *narrow) surfaceOf(t *Touch) surface {
 func (n *narrow) gatherPatches() {
 	const aligned = 0.9995
 	n.patches = n.patches[:0]
-	for i := range n.meetings {
-		m := &n.meetings[i]
+	for i := range n.shapePairs {
+		m := &n.shapePairs[i]
 		if m.Separation > body.Speculative {
 			continue
 		}

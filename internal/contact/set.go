@@ -23,7 +23,7 @@ type Set struct {
 	fresh     []Pair
 	count     int
 	manifolds slab[Manifold]
-	touches   slab[Touch]
+	touches   slab[PartContact]
 	linkSlab  slab[link]
 
 	workers []worker
@@ -151,14 +151,14 @@ func (s *Set) unlink(p *Pair) {
 	}
 }
 
-func (t *Touch) end(events []Event) []Event {
+func (t *PartContact) end(events []Event) []Event {
 	if !t.Begun {
 		return events
 	}
 	return append(events, t.event(false))
 }
 
-func (t *Touch) event(begin bool) Event {
+func (t *PartContact) event(begin bool) Event {
 	return Event{t.A, t.B, begin, [...]*body.Part{NoSensor: nil, SensorA: t.A, SensorB: t.B}[t.Sensor]}
 }
 

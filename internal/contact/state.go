@@ -27,7 +27,7 @@ type PairState struct {
 // SavedTouch is a touch that names its parts.
 type SavedTouch struct {
 	A, B body.Name
-	TouchState
+	PartContactState
 	RemovedA, RemovedB bool
 }
 
@@ -53,7 +53,7 @@ func (s *Set) Save(bodies []*body.Body) State {
 	for i, p := range pairs {
 		manifolds, touches = append(manifolds[len(manifolds):], p.Manifolds...), touches[len(touches):]
 		for _, t := range p.Touches {
-			touches = append(touches, SavedTouch{body.Name{Key: t.A.Key, Tag: t.A.Tag}, body.Name{Key: t.B.Key, Tag: t.B.Tag}, t.TouchState, t.A.Removed, t.B.Removed})
+			touches = append(touches, SavedTouch{body.Name{Key: t.A.Key, Tag: t.A.Tag}, body.Name{Key: t.B.Key, Tag: t.B.Tag}, t.PartContactState, t.A.Removed, t.B.Removed})
 		}
 		state.Pairs[i] = PairState{p.A.Key, p.B.Key, p.Memo, p.Stale, p.waiting, p.driven, manifolds, touches}
 	}
@@ -90,7 +90,7 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 		for k := range p.Touches {
 			t := &saved.Touches[k]
 			onA, onB := body.PartName{Part: t.A, Body: a.Name(), Removed: t.RemovedA}, body.PartName{Part: t.B, Body: b.Name(), Removed: t.RemovedB}
-			p.Touches[k] = Touch{names.Part(onA), names.Part(onB), t.TouchState}
+			p.Touches[k] = PartContact{names.Part(onA), names.Part(onB), t.PartContactState}
 		}
 		if p.restless() {
 			s.Activate(p)
@@ -99,7 +99,7 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 	}
 	for i := range state.Events {
 		e := &state.Events[i]
-		ended := Touch{names.Part(e.A), names.Part(e.B), TouchState{Sensor: e.Sensor}}
+		ended := PartContact{names.Part(e.A), names.Part(e.B), PartContactState{Sensor: e.Sensor}}
 		s.Events = append(s.Events, ended.event(false))
 	}
 	s.Changed = true

@@ -86,7 +86,7 @@ func (w *worker) update(s *Set, e *Entry) {
 			w.parted = append(w.parted, e)
 			return
 		}
-		if w.collide(s, p); s.Filter != nil && slices.ContainsFunc(p.Touches, func(t Touch) bool { return !t.Asked }) {
+		if w.collide(s, p); s.Filter != nil && slices.ContainsFunc(p.Touches, func(t PartContact) bool { return !t.Asked }) {
 			w.unasked = append(w.unasked, p)
 		}
 		if e.touching == 0 && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {

@@ -49,7 +49,7 @@ type ContactRows struct {
 	surfaceU, surfaceV lanes
 	slideMass          vecLanes // uu, vv, uv
 	twistMass          lanes
-	grip               vecLanes // accumulated impulse: along u, along v, and twist
+	tangentImpulse     vecLanes // accumulated impulse: along u, along v, and twist
 	rolling, rollMass  lanes
 	rollY, rollZ       lanes // accumulated load against rolling
 	restitution        lanes
@@ -81,8 +81,8 @@ func (s *sideRows) response(axes mat, i lane) Sym {
 		add(Sym{Diagonal: s.inverseMass.at(i)}.project(axes))
 }
 
-// push applies an impulse at the end of each arm, and a couple: to B, and their opposites to A.
-func push(a, b *sideRows, stateA, stateB *State, impulse, couple Vec, i lane) {
+// applyImpulse applies an impulse at the end of each arm, and a couple: to B, and their opposites to A.
+func applyImpulse(a, b *sideRows, stateA, stateB *State, impulse, couple Vec, i lane) {
 	stateA.Linear = stateA.Linear.sub(impulse.mul(a.inverseMass.at(i)))
 	stateA.Angular = stateA.Angular.sub(a.inverseInertia.at(i).apply(a.arm.at(i).cross(impulse).add(couple)))
 	stateB.Linear = stateB.Linear.add(impulse.mul(b.inverseMass.at(i)))
@@ -117,7 +117,7 @@ func (r *ContactRows) velocity(a, b *State, i lane) (linear, angular Vec) {
 
 func (r *ContactRows) press(a, b *State, load Vec, i lane) {
 	p := r.plane(i)
-	push(&r.a, &r.b, a, b, p.normal.scale(load.X), p.couple(load), i)
+	applyImpulse(&r.a, &r.b, a, b, p.normal.scale(load.X), p.couple(load), i)
 }
 
 // sample returns the value of a field at the point.

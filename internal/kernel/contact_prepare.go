@@ -35,7 +35,7 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 	}
 	r.fastest[i], r.total[i] = fastest, 0
 	r.opening.set(i, Vec{})
-	r.grip.set(i, Vec{m.Impulses.Friction.dot(p.u), m.Impulses.Friction.dot(p.v), m.Impulses.Twist})
+	r.tangentImpulse.set(i, Vec{m.Impulses.Friction.dot(p.u), m.Impulses.Friction.dot(p.v), m.Impulses.Twist})
 	r.rollY[i], r.rollZ[i] = -m.Impulses.Roll.dot(p.v), m.Impulses.Roll.dot(p.u)
 }
 
@@ -96,7 +96,7 @@ func (r *ContactRows) prepareMasses(i lane) {
 //
 //kernel:export StoreContacts
 func storeContacts(c *Contacts, r *ContactRows, _ *Step, i lane) {
-	kept, p, grip := &c.Manifold[i].Impulses, r.plane(i), r.grip.at(i)
+	kept, p, grip := &c.Manifold[i].Impulses, r.plane(i), r.tangentImpulse.at(i)
 	for j := range MaxPoints {
 		kept.Normal[j] = r.points[j].impulse[i]
 	}

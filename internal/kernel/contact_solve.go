@@ -8,15 +8,15 @@ func warmContacts(c *Contacts, r *ContactRows, _ *Step, i lane) {
 	for j := range MaxPoints {
 		load = load.add(r.points[j].load(r.points[j].impulse[i], i))
 	}
-	p, grip := r.plane(i), r.grip.at(i)
+	p, grip := r.plane(i), r.tangentImpulse.at(i)
 	impulse := p.normal.scale(load.X).add(p.u.scale(grip.X)).add(p.v.scale(grip.Y))
-	push(&r.a, &r.b, c.StateA[i], c.StateB[i], impulse, p.couple(load).add(p.normal.scale(grip.Z)), i)
+	applyImpulse(&r.a, &r.b, c.StateA[i], c.StateB[i], impulse, p.couple(load).add(p.normal.scale(grip.Z)), i)
 }
 
-// pushContacts solves the normal rows as stiff springs, which removes overlap.
+// solveContacts solves the normal rows as stiff springs, which removes overlap.
 //
-//kernel:export PushContacts
-func pushContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
+//kernel:export SolveContacts
+func solveContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 	a, b := c.StateA[i], c.StateB[i]
 	velocity := r.plane(i).field(r.velocity(a, b, i))
 	var load Vec
@@ -78,7 +78,7 @@ func (r *ContactRows) resistRolling(velocity Vec, pressure float32, i lane) Vec 
 
 // resistSliding solves friction for the manifold as a whole: two tangents and a twist.
 func (r *ContactRows) resistSliding(a, b *State, pressure, leverage float32, i lane) {
-	p, before, mass := r.plane(i), r.grip.at(i), r.slideMass.at(i)
+	p, before, mass := r.plane(i), r.tangentImpulse.at(i), r.slideMass.at(i)
 	linear, angular := r.velocity(a, b, i)
 	slipU, slipV := linear.dot(p.u)-r.surfaceU[i], linear.dot(p.v)-r.surfaceV[i]
 	u, v := before.X-(float32(mass.X*slipU)+float32(mass.Z*slipV)), before.Y-(float32(mass.Z*slipU)+float32(mass.Y*slipV))
@@ -86,9 +86,9 @@ func (r *ContactRows) resistSliding(a, b *State, pressure, leverage float32, i l
 	twist := clamp(before.Z-float32(r.twistMass[i]*angular.dot(p.normal)), r.friction[i]*leverage)
 
 	grip := Vec{float32(u * k), float32(v * k), twist}
-	r.grip.set(i, grip)
+	r.tangentImpulse.set(i, grip)
 	change := grip.sub(before)
-	push(&r.a, &r.b, a, b, p.u.scale(change.X).add(p.v.scale(change.Y)), p.normal.scale(change.Z), i)
+	applyImpulse(&r.a, &r.b, a, b, p.u.scale(change.X).add(p.v.scale(change.Y)), p.normal.scale(change.Z), i)
 }
 
 // bounceContacts runs once, after the substeps. Each point that arrived fast and

@@ -35,14 +35,14 @@ func WarmContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	}
 }
 
-// PushContacts runs [pushContacts] on the first count lanes of a batch.
-func PushContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// SolveContacts runs [solveContacts] on the first count lanes of a batch.
+func SolveContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
-		pushContactsWide(batch, rows, step, count)
+		solveContactsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
-		pushContacts(batch, rows, step, i)
+		solveContacts(batch, rows, step, i)
 	}
 }
 
@@ -79,14 +79,14 @@ func PrepareJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 	}
 }
 
-// PushJoints runs [pushJoints] on the first count lanes of a batch.
-func PushJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+// SolveJoints runs [solveJoints] on the first count lanes of a batch.
+func SolveJoints(batch *Joints, rows *JointRows, step *Step, count int) {
 	if wide {
-		pushJointsWide(batch, rows, step, count)
+		solveJointsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
-		pushJoints(batch, rows, step, i)
+		solveJoints(batch, rows, step, i)
 	}
 }
 
@@ -123,14 +123,14 @@ func PreparePins(batch *Joints, rows *PinRows, step *Step, count int) {
 	}
 }
 
-// PushPins runs [pushPins] on the first count lanes of a batch.
-func PushPins(batch *Joints, rows *PinRows, step *Step, count int) {
+// SolvePins runs [solvePins] on the first count lanes of a batch.
+func SolvePins(batch *Joints, rows *PinRows, step *Step, count int) {
 	if wide {
-		pushPinsWide(batch, rows, step, count)
+		solvePinsWide(batch, rows, step, count)
 		return
 	}
 	for i := range lane(count) {
-		pushPins(batch, rows, step, i)
+		solvePins(batch, rows, step, i)
 	}
 }
 

@@ -15,8 +15,8 @@ type JointSpec struct {
 	_              float32
 	FrameA, FrameB Quat // x is the joint's axis, and z a wheel's axle
 
-	Held    Vec // 1 for each of A's axes along which the anchors are held together
-	Aligned Vec // 1 for each axis about which the frames are
+	LinearLocks  Vec // 1 for each of A's axes along which the anchors are held together
+	AngularLocks Vec // 1 for each axis about which the frames are
 	// At most one of these is 1.
 	Hinge, Wheel, Ball, Distance float32
 	_                            [2]float32
@@ -33,10 +33,10 @@ type Freedom struct {
 
 	Rest, Stiffness, Damping float32
 
-	// The motor aims at Speed, plus Gain times the distance to Target up to Haste.
-	Speed, Target, Gain, Haste float32
-	MaxForce                   float32
-	_                          float32
+	// The motor aims at Speed, plus Gain times the distance to Target up to MaxSpeed.
+	Speed, Target, Gain, MaxSpeed float32
+	MaxForce                      float32
+	_                             float32
 }
 
 // JointResult is what a joint did to B in the last substep, which also starts the next tick.
@@ -46,14 +46,14 @@ type JointResult struct {
 	Couple       Vec
 	TotalCouple  float32
 
-	Hold, Align Vec // along the joint's own axes
-	Positions   Vec
-	_           [3]float32
-	Efforts     [3]Effort
+	LockImpulse, LockCouple Vec // along the joint's own axes
+	Positions               Vec
+	_                       [3]float32
+	FreedomImpulses         [3]FreedomImpulses
 }
 
-// Effort is the impulses of one freedom.
-type Effort struct{ Low, High, Spring, Motor float32 }
+// FreedomImpulses is the impulses of one freedom.
+type FreedomImpulses struct{ Low, High, Spring, Motor float32 }
 
 // Joints is a batch of joints, no two of which share a dynamic body.
 type Joints struct {
@@ -67,8 +67,8 @@ type anchorRows struct {
 	startA, startB vecLanes // the arms when the tick began
 	apart          vecLanes // B's centre from A's then
 	gap            vecLanes // B's anchor from A's now
-	holdMass       symLanes
-	hold           vecLanes
+	linearMass     symLanes
+	impulse        vecLanes
 	aimLinear      vecLanes // See reaim.
 	aimA, aimB     vecLanes
 	totalImpulse   lanes

@@ -25,15 +25,15 @@ type freedomRows struct {
 	low, high, spring, motor lanes
 }
 
-func (f *freedomRows) effort(i lane) Effort {
-	return Effort{f.low[i], f.high[i], f.spring[i], f.motor[i]}
+func (f *freedomRows) impulses(i lane) FreedomImpulses {
+	return FreedomImpulses{f.low[i], f.high[i], f.spring[i], f.motor[i]}
 }
 
-func (f *freedomRows) setEffort(e Effort, i lane) {
+func (f *freedomRows) setImpulses(e FreedomImpulses, i lane) {
 	f.low[i], f.high[i], f.spring[i], f.motor[i] = e.Low, e.High, e.Spring, e.Motor
 }
 
-func (e Effort) sum() float32 { return e.Low - e.High + e.Spring + e.Motor }
+func (e FreedomImpulses) sum() float32 { return e.Low - e.High + e.Spring + e.Motor }
 
 func (f *freedomRows) measure(k *anchorRows, c coordinate, i lane) {
 	f.linear.set(i, c.linear)
@@ -47,7 +47,7 @@ func (f *freedomRows) measure(k *anchorRows, c coordinate, i lane) {
 // touched once.
 func (f *freedomRows) solve(k *anchorRows, spec *Freedom, a, b *State, soft Softness, step *Step, relaxing bool, i lane) {
 	linear, angular := k.velocity(a, b, i)
-	h, position, response, was := step.Substep, f.position[i], f.response[i], f.effort(i)
+	h, position, response, was := step.Substep, f.position[i], f.response[i], f.impulses(i)
 	rate, mass, now := linear.dot(f.linear.at(i))+angular.dot(f.angular.at(i)), reciprocal(response), was
 
 	// The spring is taken half a substep ahead, which is stable at any stiffness and
@@ -58,7 +58,7 @@ func (f *freedomRows) solve(k *anchorRows, spec *Freedom, a, b *State, soft Soft
 		rate += float32(response * (now.Spring - was.Spring))
 	}
 
-	wanted := spec.Speed + clamp(spec.Gain*(spec.Target-position), spec.Haste)
+	wanted := spec.Speed + clamp(spec.Gain*(spec.Target-position), spec.MaxSpeed)
 	now.Motor = clamp(was.Motor+float32(mass*(wanted-rate)), h*spec.MaxForce)
 	rate += float32(response * (now.Motor - was.Motor))
 
@@ -66,9 +66,9 @@ func (f *freedomRows) solve(k *anchorRows, spec *Freedom, a, b *State, soft Soft
 	rate += float32(response * (now.Low - was.Low))
 	now.High = soft.limit(spec.High-position, -rate, mass, was.High, step)
 
-	f.setEffort(now, i)
+	f.setImpulses(now, i)
 	change := now.sum() - was.sum()
-	push(&k.a, &k.b, a, b, f.linear.at(i).scale(change), f.angular.at(i).scale(change), i)
+	applyImpulse(&k.a, &k.b, a, b, f.linear.at(i).scale(change), f.angular.at(i).scale(change), i)
 }
 
 // limit returns the new impulse of a stop that is room away.

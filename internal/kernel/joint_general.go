@@ -2,12 +2,12 @@ package kernel
 
 // JointRows is the scratch space of a batch of joints of any kinds.
 type JointRows struct {
-	anchors             anchorRows
-	holdAxes, alignAxes matLanes
-	alignMass           symLanes
-	align, misalignment vecLanes
-	freedoms            [3]freedomRows
-	totalCouple         lanes
+	anchors                 anchorRows
+	linearAxes, angularAxes matLanes
+	angularMass             symLanes
+	couple, misalignment    vecLanes
+	freedoms                [3]freedomRows
+	totalCouple             lanes
 }
 
 // measure finds the joint's axes, errors and masses where the bodies now are.
@@ -15,7 +15,7 @@ func (r *JointRows) measure(c *Joints, i lane) {
 	k, j, a, b := &r.anchors, c.Joint[i], c.StateA[i], c.StateB[i]
 	k.follow(a, b, i)
 	gap := k.gap.at(i)
-	if j.Held.X < j.Held.Y { // It slides, so A is pushed where B's anchor is.
+	if j.LinearLocks.X < j.LinearLocks.Y { // It slides, so A is pushed where B's anchor is.
 		k.a.arm.set(i, k.a.arm.at(i).add(gap))
 	}
 	frameA, frameB := a.Turn.mul(c.BodyA[i].Rotation.mul(j.FrameA)), b.Turn.mul(c.BodyB[i].Rotation.mul(j.FrameB))
@@ -24,8 +24,8 @@ func (r *JointRows) measure(c *Joints, i lane) {
 	if turned.W < 0 {
 		turned = Quat{turned.V.scale(-1), -turned.W}
 	}
-	r.holdAxes.set(i, onA)
-	k.holdMass.set(i, k.a.response(onA, i).add(k.b.response(onA, i)).invert(j.Held))
+	r.linearAxes.set(i, onA)
+	k.linearMass.set(i, k.a.response(onA, i).add(k.b.response(onA, i)).invert(j.LinearLocks))
 
 	bend, cos := onA.x.cross(onB.x), onA.x.dot(onB.x)
 	axes, misalignment := onA, turned.V.add(turned.V)
@@ -35,9 +35,9 @@ func (r *JointRows) measure(c *Joints, i lane) {
 	if j.Wheel > 0 { // The axle only has to stay square to the steering axis.
 		axes.x, misalignment.X = onB.z.cross(onA.x), onA.x.dot(onB.z)
 	}
-	r.alignAxes.set(i, axes)
+	r.angularAxes.set(i, axes)
 	r.misalignment.set(i, misalignment)
-	r.alignMass.set(i, k.a.inverseInertia.at(i).add(k.b.inverseInertia.at(i)).project(axes).invert(j.Aligned))
+	r.angularMass.set(i, k.a.inverseInertia.at(i).add(k.b.inverseInertia.at(i)).project(axes).invert(j.AngularLocks))
 
 	const folded = 0.1 // Twist has no meaning where the axes are opposed.
 	swingAxis, sin := bend.direction(onA.y)
@@ -61,10 +61,10 @@ func (r *JointRows) measure(c *Joints, i lane) {
 
 // total returns the sum of the accumulated impulses, in world axes.
 func (r *JointRows) total(i lane) (impulse, couple Vec) {
-	impulse, couple = r.holdAxes.at(i).unapply(r.anchors.hold.at(i)), r.alignAxes.at(i).unapply(r.align.at(i))
+	impulse, couple = r.linearAxes.at(i).unapply(r.anchors.impulse.at(i)), r.angularAxes.at(i).unapply(r.couple.at(i))
 	for n := range 3 {
 		f := &r.freedoms[n]
-		sum := f.effort(i).sum()
+		sum := f.impulses(i).sum()
 		impulse, couple = impulse.add(f.linear.at(i).scale(sum)), couple.add(f.angular.at(i).scale(sum))
 	}
 	return impulse, couple
@@ -83,15 +83,15 @@ func (r *JointRows) solve(c *Joints, soft Softness, step *Step, relaxing bool, i
 	}
 
 	_, spin := k.velocity(a, b, i)
-	change := soft.correct(r.alignMass.at(i), r.alignAxes.at(i).apply(spin), r.misalignment.at(i), r.align.at(i))
-	r.align.set(i, r.align.at(i).add(change))
-	push(&k.a, &k.b, a, b, Vec{}, r.alignAxes.at(i).unapply(change), i)
+	change := soft.correct(r.angularMass.at(i), r.angularAxes.at(i).apply(spin), r.misalignment.at(i), r.couple.at(i))
+	r.couple.set(i, r.couple.at(i).add(change))
+	applyImpulse(&k.a, &k.b, a, b, Vec{}, r.angularAxes.at(i).unapply(change), i)
 
 	rate, _ := k.velocity(a, b, i)
-	axes := r.holdAxes.at(i)
-	change = soft.correct(k.holdMass.at(i), axes.apply(rate), axes.apply(k.gap.at(i)), k.hold.at(i))
-	k.hold.set(i, k.hold.at(i).add(change))
-	push(&k.a, &k.b, a, b, axes.unapply(change), Vec{}, i)
+	axes := r.linearAxes.at(i)
+	change = soft.correct(k.linearMass.at(i), axes.apply(rate), axes.apply(k.gap.at(i)), k.impulse.at(i))
+	k.impulse.set(i, k.impulse.at(i).add(change))
+	applyImpulse(&k.a, &k.b, a, b, axes.unapply(change), Vec{}, i)
 }
 
 // prepareJoints also applies the warm start.
@@ -101,18 +101,18 @@ func prepareJoints(c *Joints, r *JointRows, _ *Step, i lane) {
 	k, j := &r.anchors, c.Joint[i]
 	k.begin(c.BodyA[i], c.BodyB[i], j, i)
 	r.measure(c, i)
-	k.hold.set(i, j.Hold)
-	r.align.set(i, j.Align)
+	k.impulse.set(i, j.LockImpulse)
+	r.couple.set(i, j.LockCouple)
 	for n := range 3 {
-		r.freedoms[n].setEffort(j.Efforts[n], i)
+		r.freedoms[n].setImpulses(j.FreedomImpulses[n], i)
 	}
 	r.totalCouple[i] = 0
 	impulse, couple := r.total(i)
-	push(&k.a, &k.b, c.StateA[i], c.StateB[i], impulse, couple, i)
+	applyImpulse(&k.a, &k.b, c.StateA[i], c.StateB[i], impulse, couple, i)
 }
 
-//kernel:export PushJoints
-func pushJoints(c *Joints, r *JointRows, step *Step, i lane) {
+//kernel:export SolveJoints
+func solveJoints(c *Joints, r *JointRows, step *Step, i lane) {
 	r.anchors.aim(c.StateA[i], c.StateB[i], i)
 	r.solve(c, step.Joint, step, false, i)
 }
@@ -132,9 +132,9 @@ func relaxJoints(c *Joints, r *JointRows, step *Step, i lane) {
 func storeJoints(c *Joints, r *JointRows, _ *Step, i lane) {
 	j := c.Joint[i]
 	j.Impulse, j.Couple = r.total(i)
-	j.TotalImpulse, j.TotalCouple, j.Hold, j.Align = r.anchors.totalImpulse[i], r.totalCouple[i], r.anchors.hold.at(i), r.align.at(i)
+	j.TotalImpulse, j.TotalCouple, j.LockImpulse, j.LockCouple = r.anchors.totalImpulse[i], r.totalCouple[i], r.anchors.impulse.at(i), r.couple.at(i)
 	j.Positions = Vec{r.freedoms[0].position[i], r.freedoms[1].position[i], r.freedoms[2].position[i]}
 	for n := range 3 {
-		j.Efforts[n] = r.freedoms[n].effort(i)
+		j.FreedomImpulses[n] = r.freedoms[n].impulses(i)
 	}
 }

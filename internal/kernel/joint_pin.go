@@ -10,7 +10,7 @@ type PinRows struct{ anchors anchorRows }
 func (r *PinRows) measure(a, b *State, i lane) {
 	k := &r.anchors
 	k.follow(a, b, i)
-	k.holdMass.set(i, k.a.pointResponse(i).add(k.b.pointResponse(i)).invert(Vec{1, 1, 1}))
+	k.linearMass.set(i, k.a.pointResponse(i).add(k.b.pointResponse(i)).invert(Vec{1, 1, 1}))
 }
 
 func (s *sideRows) pointResponse(i lane) Sym {
@@ -23,9 +23,9 @@ func (s *sideRows) pointResponse(i lane) Sym {
 func (r *PinRows) solve(a, b *State, soft Softness, i lane) {
 	k := &r.anchors
 	rate, _ := k.velocity(a, b, i)
-	change := soft.correct(k.holdMass.at(i), rate, k.gap.at(i), k.hold.at(i))
-	k.hold.set(i, k.hold.at(i).add(change))
-	push(&k.a, &k.b, a, b, change, Vec{}, i)
+	change := soft.correct(k.linearMass.at(i), rate, k.gap.at(i), k.impulse.at(i))
+	k.impulse.set(i, k.impulse.at(i).add(change))
+	applyImpulse(&k.a, &k.b, a, b, change, Vec{}, i)
 }
 
 // PrefetchPins starts to fetch what preparing the batch reads.
@@ -44,12 +44,12 @@ func preparePins(c *Joints, r *PinRows, _ *Step, i lane) {
 	k, j := &r.anchors, c.Joint[i]
 	k.begin(c.BodyA[i], c.BodyB[i], j, i)
 	r.measure(c.StateA[i], c.StateB[i], i)
-	k.hold.set(i, j.Impulse)
-	push(&k.a, &k.b, c.StateA[i], c.StateB[i], j.Impulse, Vec{}, i)
+	k.impulse.set(i, j.Impulse)
+	applyImpulse(&k.a, &k.b, c.StateA[i], c.StateB[i], j.Impulse, Vec{}, i)
 }
 
-//kernel:export PushPins
-func pushPins(c *Joints, r *PinRows, step *Step, i lane) {
+//kernel:export SolvePins
+func solvePins(c *Joints, r *PinRows, step *Step, i lane) {
 	r.anchors.aim(c.StateA[i], c.StateB[i], i)
 	r.solve(c.StateA[i], c.StateB[i], step.Joint, i)
 }
@@ -57,14 +57,14 @@ func pushPins(c *Joints, r *PinRows, step *Step, i lane) {
 //kernel:export RelaxPins
 func relaxPins(c *Joints, r *PinRows, _ *Step, i lane) {
 	k, a, b := &r.anchors, c.StateA[i], c.StateB[i]
-	before := k.wrench(k.hold.at(i), Vec{}, i)
+	before := k.wrench(k.impulse.at(i), Vec{}, i)
 	r.measure(a, b, i)
-	k.reaim(before, k.wrench(k.hold.at(i), Vec{}, i), i)
+	k.reaim(before, k.wrench(k.impulse.at(i), Vec{}, i), i)
 	r.solve(a, b, Softness{Mass: 1}, i)
-	k.totalImpulse[i] += sqrt(k.hold.at(i).dot(k.hold.at(i)))
+	k.totalImpulse[i] += sqrt(k.impulse.at(i).dot(k.impulse.at(i)))
 }
 
 //kernel:export StorePins
 func storePins(c *Joints, r *PinRows, _ *Step, i lane) {
-	c.Joint[i].Impulse, c.Joint[i].TotalImpulse = r.anchors.hold.at(i), r.anchors.totalImpulse[i]
+	c.Joint[i].Impulse, c.Joint[i].TotalImpulse = r.anchors.impulse.at(i), r.anchors.totalImpulse[i]
 }

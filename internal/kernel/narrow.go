@@ -12,7 +12,7 @@ func storeContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int
 
 func warmContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
-func pushContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func solveContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
 func relaxContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
@@ -20,7 +20,7 @@ func bounceContactsWide(batch *Contacts, rows *ContactRows, step *Step, count in
 
 func prepareJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
 
-func pushJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
+func solveJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
 
 func relaxJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
 
@@ -28,7 +28,7 @@ func storeJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
 
 func preparePinsWide(batch *Joints, rows *PinRows, step *Step, count int) {}
 
-func pushPinsWide(batch *Joints, rows *PinRows, step *Step, count int) {}
+func solvePinsWide(batch *Joints, rows *PinRows, step *Step, count int) {}
 
 func relaxPinsWide(batch *Joints, rows *PinRows, step *Step, count int) {}
 

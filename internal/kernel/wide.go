@@ -14,7 +14,7 @@ func storeContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int
 func warmContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)
 
 //go:noescape
-func pushContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)
+func solveContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)
 
 //go:noescape
 func relaxContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)
@@ -26,7 +26,7 @@ func bounceContactsWide(batch *Contacts, rows *ContactRows, step *Step, count in
 func prepareJointsWide(batch *Joints, rows *JointRows, step *Step, count int)
 
 //go:noescape
-func pushJointsWide(batch *Joints, rows *JointRows, step *Step, count int)
+func solveJointsWide(batch *Joints, rows *JointRows, step *Step, count int)
 
 //go:noescape
 func relaxJointsWide(batch *Joints, rows *JointRows, step *Step, count int)
@@ -38,7 +38,7 @@ func storeJointsWide(batch *Joints, rows *JointRows, step *Step, count int)
 func preparePinsWide(batch *Joints, rows *PinRows, step *Step, count int)
 
 //go:noescape
-func pushPinsWide(batch *Joints, rows *PinRows, step *Step, count int)
+func solvePinsWide(batch *Joints, rows *PinRows, step *Step, count int)
 
 //go:noescape
 func relaxPinsWide(batch *Joints, rows *PinRows, step *Step, count int)

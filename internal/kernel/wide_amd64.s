@@ -2141,7 +2141,7 @@ TEXT ·warmContactsWide(SB), $320-32
 	VZEROUPPER
 	RET
 
-TEXT ·pushContactsWide(SB), $672-32
+TEXT ·solveContactsWide(SB), $672-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -7184,7 +7184,7 @@ TEXT ·prepareJointsWide(SB), $1632-32
 	VZEROUPPER
 	RET
 
-TEXT ·pushJointsWide(SB), $576-32
+TEXT ·solveJointsWide(SB), $576-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX
@@ -13362,7 +13362,7 @@ TEXT ·preparePinsWide(SB), $288-32
 	VZEROUPPER
 	RET
 
-TEXT ·pushPinsWide(SB), $416-32
+TEXT ·solvePinsWide(SB), $416-32
 	MOVQ batch+0(FP), AX
 	MOVQ rows+8(FP), BX
 	MOVQ step+16(FP), CX

@@ -1986,7 +1986,7 @@ half:
 	BGT half
 	RET
 
-TEXT ·pushContactsWide(SB), $640-32
+TEXT ·solveContactsWide(SB), $640-32
 	MOVD batch+0(FP), R0
 	MOVD rows+8(FP), R1
 	MOVD step+16(FP), R2
@@ -7015,7 +7015,7 @@ half:
 	BGT half
 	RET
 
-TEXT ·pushJointsWide(SB), $544-32
+TEXT ·solveJointsWide(SB), $544-32
 	MOVD batch+0(FP), R0
 	MOVD rows+8(FP), R1
 	MOVD step+16(FP), R2
@@ -13389,7 +13389,7 @@ half:
 	BGT half
 	RET
 
-TEXT ·pushPinsWide(SB), $384-32
+TEXT ·solvePinsWide(SB), $384-32
 	MOVD batch+0(FP), R0
 	MOVD rows+8(FP), R1
 	MOVD step+16(FP), R2

@@ -191,7 +191,7 @@ func (s *Sim) commit(e *edit) {
 	}
 	if e.launched {
 		b.SetVelocity(e.linear, e.angular)
-		b.Steered = false
+		b.HasTarget = false
 	}
 	if b.Kind == body.Static {
 		b.SetVelocity(geom.Vec3{}, geom.Vec3{})
@@ -235,7 +235,7 @@ func (s *Sim) invalidatePairs(e *edit) {
 	}
 	for p := range s.contacts.Of(b) {
 		other := p.Other(b)
-		touched := e.teleported || slices.ContainsFunc(p.Touches, func(t contact.Touch) bool { return t.A.Edited || t.B.Edited })
+		touched := e.teleported || slices.ContainsFunc(p.Touches, func(t contact.PartContact) bool { return t.A.Edited || t.B.Edited })
 		if touched || region.Overlaps(other.Fat.Geom()) {
 			s.contacts.Invalidate(p)
 		}
@@ -248,7 +248,7 @@ func (s *Sim) invalidatePairs(e *edit) {
 // Steer gives a kinematic body a velocity for one tick.
 func (s *Sim) Steer(b *body.Body, linear, angular geom.Vec3) {
 	b.SetVelocity(linear, angular)
-	if b.Steered = true; b.Moving() {
+	if b.HasTarget = true; b.Moving() {
 		s.list(b)
 	}
 }

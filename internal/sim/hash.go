@@ -11,7 +11,7 @@ import (
 func (s *Sim) Hash() (sum uint64) {
 	for b := range s.Bodies {
 		h, rotation := mix(0, b.Key), b.Rotation.Geom()
-		status := geom.Vec3{X: rotation.W, Y: float64(b.Rested)}
+		status := geom.Vec3{X: rotation.W, Y: float64(b.RestTime)}
 		if b.Awake {
 			status.Z = 1
 		}

@@ -21,7 +21,7 @@ func (s *Sim) SetJoint(j *body.Joint, options body.JointOptions, spec *kernel.Jo
 	if j.JointOptions == options && j.JointSpec == *spec {
 		return
 	}
-	if j.JointOptions != options || j.Held != spec.Held || j.Aligned != spec.Aligned {
+	if j.JointOptions != options || j.LinearLocks != spec.LinearLocks || j.AngularLocks != spec.AngularLocks {
 		s.RemoveJoint(j)
 		j.JointOptions, j.JointResult = options, kernel.JointResult{}
 		for _, b := range [...]*body.Body{j.A, j.B} {
@@ -91,7 +91,7 @@ func (s *Sim) runMotors() {
 		for _, b := range [...]*body.Body{j.A, j.B} {
 			if b.Kind == body.Dynamic && j.A.Present && j.B.Present && j.Running() {
 				s.rouse(b)
-				b.Held = body.ByMotor
+				b.Veto = body.ByMotor
 			}
 		}
 	}

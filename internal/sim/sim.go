@@ -79,7 +79,7 @@ func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 	s.addPair = func(a, b *body.Body) { s.contacts.Add(a, b).Muted = muted(a, b) }
 	s.disturb = func(b *body.Body, hold bool) {
 		if s.rouse(b); hold {
-			b.Held = body.BySurface
+			b.Veto = body.BySurface
 		}
 	}
 	s.packSome, s.sweepSome = s.pack, s.sweepRange
@@ -160,7 +160,7 @@ func (s *Sim) updateContacts() {
 	s.carryRiders()
 	s.findFootings()
 	for _, b := range s.Woke[before:] {
-		b.Roused = true
+		b.WokeInStep = true
 	}
 	s.clock(&s.Contacts)
 }

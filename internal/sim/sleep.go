@@ -67,7 +67,7 @@ func (s *Sim) list(b *body.Body) {
 	if b.Awake {
 		return
 	}
-	b.Awake, b.Rested = true, 0
+	b.Awake, b.RestTime = true, 0
 	if b.Index == unlisted {
 		b.Index, s.joining = joining, append(s.joining, b)
 	}
@@ -79,7 +79,7 @@ func (s *Sim) list(b *body.Body) {
 // Wake wakes a dynamic body with its island, and starts its time at rest anew.
 func (s *Sim) Wake(b *body.Body) {
 	s.rouse(b)
-	b.Rested = 0
+	b.RestTime = 0
 }
 
 func (s *Sim) rouse(b *body.Body) {
@@ -141,7 +141,7 @@ func (s *Sim) lullIslands(lulled []*body.Body) {
 	}
 }
 
-func maySleep(b *body.Body) bool { return b.Held == body.Free && !b.NeverSleep }
+func maySleep(b *body.Body) bool { return b.Veto == body.NoVeto && !b.NeverSleep }
 
 // timeRest counts how long the body's farthest point has been slow. Being pushed out
 // of an overlap leaves no velocity, so the distance moved counts too.
@@ -154,10 +154,10 @@ func (s *Sim) timeRest(b *body.Body, motion *kernel.State) {
 	if speed < s.SleepSpeed {
 		speed = (motion.Shift.Geom().Len() + float64(2*motion.Turn.V.Geom().Len()*reach)) / (2 * s.Tick)
 	}
-	if b.Rested += float32(s.Tick); speed >= s.SleepSpeed || !maySleep(b) {
-		b.Rested = 0
+	if b.RestTime += float32(s.Tick); speed >= s.SleepSpeed || !maySleep(b) {
+		b.RestTime = 0
 	}
-	s.ready[b.Index] = float64(b.Rested) >= s.SleepTime
+	s.ready[b.Index] = float64(b.RestTime) >= s.SleepTime
 }
 
 func (s *Sim) sleepIslands() {
@@ -198,7 +198,7 @@ func (s *Sim) Restless(b *body.Body) (cause, neighbour *body.Body) {
 	via := map[*body.Body]*body.Body{b: nil}
 	for queue := []*body.Body{b}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
-		if at.Rested == 0 || !maySleep(at) {
+		if at.RestTime == 0 || !maySleep(at) {
 			return at, via[at]
 		}
 		for _, other := range slices.SortedFunc(s.neighbours(at), byKindAndKey) {

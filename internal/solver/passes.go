@@ -90,11 +90,11 @@ func (b *bundle) prepare(_, i int) {
 func (b *bundle) push(_, i int) {
 	switch b.batches[i].kind {
 	case contact:
-		kernel.PushContacts(b.contactBatch(i))
+		kernel.SolveContacts(b.contactBatch(i))
 	case pin:
-		kernel.PushPins(b.pinBatch(i))
+		kernel.SolvePins(b.pinBatch(i))
 	default:
-		kernel.PushJoints(b.jointBatch(i))
+		kernel.SolveJoints(b.jointBatch(i))
 	}
 }
 

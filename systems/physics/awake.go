@@ -64,7 +64,7 @@ func (b Body) WhyAwake() Wakefulness {
 		cause, neighbour := b.engine.sim.Restless(b.body)
 		if w.Reason = Settling; cause != nil {
 			w.Cause = entityOf(cause.Tag)
-			w.Reason = [...]Reason{body.Free: Moving, body.ByForce: ConstantlyPushed, body.BySystem: HeldBySystem, body.BySurface: Carried, body.ByMotor: Motorized}[cause.Held]
+			w.Reason = [...]Reason{body.NoVeto: Moving, body.ByForce: ConstantlyPushed, body.BySystem: HeldBySystem, body.BySurface: Carried, body.ByMotor: Motorized}[cause.Veto]
 			if cause.NeverSleep {
 				w.Reason = NeverSleeps
 			}

@@ -74,7 +74,7 @@ func (f *standingForce) apply(e *Engine) {
 	b := f.part.Body
 	if !f.AllowSleep {
 		e.sim.Wake(b)
-		b.Held = body.ByForce
+		b.Veto = body.ByForce
 	}
 	if b.Index < 0 {
 		return // It keeps the load under which it fell asleep.

@@ -22,12 +22,12 @@ var (
 		spec kernel.JointSpec
 		has  [3]bool
 	}{
-		components.WeldJoint:     {kernel.JointSpec{Held: allAxes, Aligned: allAxes}, [3]bool{}},
-		components.BallJoint:     {kernel.JointSpec{Held: allAxes, Ball: 1}, [3]bool{false, true, true}},
-		components.HingeJoint:    {kernel.JointSpec{Held: allAxes, Aligned: crossAxes, Hinge: 1}, [3]bool{false, true, false}},
-		components.SliderJoint:   {kernel.JointSpec{Held: crossAxes, Aligned: allAxes}, [3]bool{true, false, false}},
+		components.WeldJoint:     {kernel.JointSpec{LinearLocks: allAxes, AngularLocks: allAxes}, [3]bool{}},
+		components.BallJoint:     {kernel.JointSpec{LinearLocks: allAxes, Ball: 1}, [3]bool{false, true, true}},
+		components.HingeJoint:    {kernel.JointSpec{LinearLocks: allAxes, AngularLocks: crossAxes, Hinge: 1}, [3]bool{false, true, false}},
+		components.SliderJoint:   {kernel.JointSpec{LinearLocks: crossAxes, AngularLocks: allAxes}, [3]bool{true, false, false}},
 		components.DistanceJoint: {kernel.JointSpec{Distance: 1}, [3]bool{true, false, false}},
-		components.WheelJoint:    {kernel.JointSpec{Held: crossAxes, Aligned: kernel.Vec{X: 1}, Wheel: 1}, [3]bool{true, true, true}},
+		components.WheelJoint:    {kernel.JointSpec{LinearLocks: crossAxes, AngularLocks: kernel.Vec{X: 1}, Wheel: 1}, [3]bool{true, true, true}},
 	}
 	freedomFields = [3]string{"Joint.Slide", "Joint.Twist", "Joint.Swing"}
 )
@@ -116,7 +116,7 @@ func freedomSpec(f *components.Freedom) kernel.Freedom {
 		spec.Middle = float32((limit.Min + limit.Max) / 2)
 	}
 	if f.Motor.Target.Set {
-		spec.Speed, spec.Target, spec.Gain, spec.Haste = 0, float32(f.Motor.Target.Value), servo, float32(cmp.Or(math.Abs(f.Motor.Speed), body.MaxSpeed))
+		spec.Speed, spec.Target, spec.Gain, spec.MaxSpeed = 0, float32(f.Motor.Target.Value), servo, float32(cmp.Or(math.Abs(f.Motor.Speed), body.MaxSpeed))
 	}
 	return spec
 }

@@ -81,8 +81,8 @@ func (b Body) Walk(velocity mgl64.Vec3, grip, maxSlope float64) {
 
 // KeepAwake forbids the body and its island to fall asleep in this tick.
 func (b Body) KeepAwake() {
-	if b.body.Index >= 0 && b.body.Held == body.Free {
-		b.body.Held = body.BySystem
+	if b.body.Index >= 0 && b.body.Veto == body.NoVeto {
+		b.body.Veto = body.BySystem
 	}
 }
 

@@ -65,14 +65,14 @@ func (e *Engine) publishAwake(_, start, end int) {
 	var found [16]outlets
 	for bodies := range slices.Chunk(e.sim.Awake()[start:end], len(found)) {
 		for i, b := range bodies {
-			if found[i] = (outlets{}); !b.Roused || !e.unread(b) {
+			if found[i] = (outlets{}); !b.WokeInStep || !e.unread(b) {
 				found[i].find(e, entityOf(b.Tag))
 			}
 		}
 		for i, b := range bodies {
 			found[i].setPose(b.Origin, b.Rotation.Geom())
 			found[i].setVelocity(b.Linear.Geom(), b.Angular.Geom())
-			b.Roused = false
+			b.WokeInStep = false
 		}
 	}
 }

@@ -108,7 +108,7 @@ func (e *Engine) wakeRequested() {
 
 func (e *Engine) serveRequests() {
 	for _, b := range e.sim.Awake()[len(e.awake):] {
-		if b.Steered {
+		if b.HasTarget {
 			e.kicks = append(e.kicks, kick{body: b})
 		}
 	}

@@ -60,7 +60,7 @@ func (e *Engine) writeBack() {
 		}
 	}
 	for _, b := range e.sim.Slept {
-		if b.Roused = false; b.Index < 0 && e.world.Alive(entityOf(b.Tag)) { // It was put to sleep before it could move.
+		if b.WokeInStep = false; b.Index < 0 && e.world.Alive(entityOf(b.Tag)) { // It was put to sleep before it could move.
 			e.publishVelocity(b)
 		}
 	}
