@@ -51,11 +51,19 @@ func Refit(b *body.Body, step geom.Vec3) bool {
 	const ticksAhead = 4
 	center, half := b.Span()
 	half = half.Add(geom.Splat(body.Speculative / 2))
-	below, above := center.Sub(half).Sub(b.Fat.Min.Geom()), b.Fat.Max.Geom().Sub(center.Add(half))
-	room := below.Add(above)
+	below := center.Sub(half).Sub(b.Fat.Min.Geom())
+	above := b.Fat.Max.Geom().Sub(center.Add(half))
 	inside := below.X >= 0 && below.Y >= 0 && below.Z >= 0 && above.X >= 0 && above.Y >= 0 && above.Z >= 0
-	if inside && room.X+room.Y+room.Z <= 12*body.Padding+float64(3*ticksAhead*step.Len())+float64((half.X+half.Y+half.Z)/8)+float64(center.Len()*2e-6) {
-		return false
+	if inside {
+		// A new box has the padding on six sides and the sweep along three axes. The old one is kept up to twice
+		// that padding, with allowances for a body that turns and for single precision far from the origin.
+		slack := below.Add(above)
+		forSweep := float64(3 * ticksAhead * step.Len())
+		forTurning := float64((half.X + half.Y + half.Z) / 8)
+		forRounding := float64(center.Len() * 2e-6)
+		if slack.X+slack.Y+slack.Z <= 12*body.Padding+forSweep+forTurning+forRounding {
+			return false
+		}
 	}
 	b.Fat = bvh.Round(geom.Around(center, half.Add(geom.Splat(body.Padding))).Swept(step.Scale(ticksAhead)))
 	return true
@@ -134,7 +142,8 @@ func (p *Phase) Near(box *bvh.Box, staticOnly bool, found []*body.Body) []*body.
 
 // Search is [bvh.Tree.Search] over the bodies.
 func (p *Phase) Search(probe *bvh.Probe, limit float64, visit func(*body.Body) float64) {
-	p.moving.Search(probe, p.static.Search(probe, limit, visit), visit)
+	limit = p.static.Search(probe, limit, visit)
+	p.moving.Search(probe, limit, visit)
 }
 
 // FindPairs calls add, in no fixed order, for each new pair.
@@ -149,7 +158,9 @@ func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
 	})
 	team.For(len(p.changed), grain, p.search)
 	for _, b := range p.changed {
-		p.entries[b.ID].changed, p.entries[b.ID].listed = false, false
+		e := &p.entries[b.ID]
+		e.changed = false
+		e.listed = false
 	}
 	clear(p.changed)
 	p.changed = p.changed[:0]
@@ -171,13 +182,13 @@ func (p *Phase) searchFrom(worker, start, end int) {
 		}
 		for _, other := range w.near {
 			findsUs := p.entries[other.ID].changed && other.ID <= b.ID
-			if !findsUs && canMeet(b, other) && !p.known(b, other) {
+			if !findsUs && canCollide(b, other) && !p.known(b, other) {
 				w.pairs = append(w.pairs, [2]*body.Body{b, other})
 			}
 		}
 	}
 }
 
-func canMeet(a, b *body.Body) bool {
+func canCollide(a, b *body.Body) bool {
 	return a.Kind == body.Dynamic || b.Kind == body.Dynamic || a.Sensing || b.Sensing
 }

@@ -14,11 +14,14 @@ type Point struct{ X, Y, Z float32 }
 
 // Round returns a Box that holds b.
 func Round(b geom.Box) Box {
-	return Box{Point{-up(-b.Min.X), -up(-b.Min.Y), -up(-b.Min.Z)}, Point{up(b.Max.X), up(b.Max.Y), up(b.Max.Z)}}
+	return Box{
+		Min: Point{-roundUp(-b.Min.X), -roundUp(-b.Min.Y), -roundUp(-b.Min.Z)},
+		Max: Point{roundUp(b.Max.X), roundUp(b.Max.Y), roundUp(b.Max.Z)},
+	}
 }
 
-// up adds more than rounding to the nearest float32 can take away.
-func up(x float64) float32 { return float32(x + float64(math.Abs(x)*1.2e-7)) }
+// roundUp adds more than rounding to the nearest float32 can take away.
+func roundUp(x float64) float32 { return float32(x + float64(math.Abs(x)*1.2e-7)) }
 
 // Geom widens b.
 func (b *Box) Geom() geom.Box { return geom.Box{Min: b.Min.Geom(), Max: b.Max.Geom()} }

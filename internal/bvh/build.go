@@ -20,11 +20,14 @@ func (t *Tree[T]) rebuild() {
 			t.release(i)
 			continue
 		}
-		n.state, n.nudges = settled, 0
-		leaves = append(leaves, centered{[3]float32{n.box.Min.X + n.box.Max.X, n.box.Min.Y + n.box.Max.Y, n.box.Min.Z + n.box.Max.Z}, i})
+		n.state = settled
+		n.refits = 0
+		center := [3]float32{n.box.Min.X + n.box.Max.X, n.box.Min.Y + n.box.Max.Y, n.box.Min.Z + n.box.Max.Z}
+		leaves = append(leaves, centered{center: center, leaf: i})
 	}
 	t.nodes = slices.Grow(t.nodes, max(0, 2*t.leaves-len(t.nodes)))
-	t.root, t.sorting = 0, leaves
+	t.sorting = leaves
+	t.root = 0
 	if len(leaves) > 0 {
 		t.root = t.build(leaves)
 		t.nodes[t.root].parent = 0
@@ -64,7 +67,8 @@ func split(leaves []centered) int {
 			axis = other
 		}
 	}
-	pivot, middle := (low[axis]+high[axis])/2, 0
+	pivot := (low[axis] + high[axis]) / 2
+	middle := 0
 	for i := range leaves {
 		if leaves[i].center[axis] < pivot {
 			leaves[i], leaves[middle] = leaves[middle], leaves[i]

@@ -1,19 +1,23 @@
 package bvh
 
-// lean is how much two siblings may differ in height. Some slack lets rotations
+// maxImbalance is how much two siblings may differ in height. Some slack lets rotations
 // shrink boxes; a limit keeps the height logarithmic even when all boxes coincide.
-const lean = 3
+const maxImbalance = 3
 
 // link descends toward the child that grows least, and pairs the leaf with the
 // node where going on would cost more area than stopping.
 func (t *Tree[T]) link(leaf Leaf) {
-	t.nodes[leaf].state, t.nodes[leaf].parent, t.nodes[leaf].nudges = settled, 0, 0
+	t.nodes[leaf].state = settled
+	t.nodes[leaf].parent = 0
+	t.nodes[leaf].refits = 0
 	if t.root == 0 {
 		t.root = leaf
 		return
 	}
-	box, sibling := t.nodes[leaf].box, t.root
-	for n := &t.nodes[sibling]; n.height > 0; n = &t.nodes[sibling] {
+	box := t.nodes[leaf].box
+	sibling := t.root
+	for t.nodes[sibling].height > 0 {
+		n := &t.nodes[sibling]
 		var cost [2]float32
 		for side, i := range n.children {
 			child := &t.nodes[i]
@@ -22,7 +26,7 @@ func (t *Tree[T]) link(leaf Leaf) {
 				cost[side] -= child.box.area()
 			}
 		}
-		if n.height <= lean && n.box.area() < min(cost[0], cost[1]) {
+		if n.height <= maxImbalance && n.box.area() < min(cost[0], cost[1]) {
 			break
 		}
 		sibling = n.children[0]
@@ -32,7 +36,7 @@ func (t *Tree[T]) link(leaf Leaf) {
 	}
 	parent := t.nodes[sibling].parent
 	t.replaceChild(parent, sibling, t.join(sibling, leaf))
-	t.refit(parent)
+	t.rebalance(parent)
 }
 
 func (t *Tree[T]) unlink(leaf Leaf) {
@@ -42,10 +46,11 @@ func (t *Tree[T]) unlink(leaf Leaf) {
 		return
 	}
 	p := &t.nodes[parent]
-	above := p.parent
-	t.replaceChild(above, parent, p.children[0]^p.children[1]^leaf)
+	grandparent := p.parent
+	sibling := p.children[0] ^ p.children[1] ^ leaf // The leaf cancels itself, whichever child it is.
+	t.replaceChild(grandparent, parent, sibling)
 	t.release(parent)
-	t.refit(above)
+	t.rebalance(grandparent)
 }
 
 func (t *Tree[T]) replaceChild(parent, old, with Leaf) {
@@ -60,23 +65,25 @@ func (t *Tree[T]) replaceChild(parent, old, with Leaf) {
 	}
 }
 
-// refit mends the path from i up to the first node that stays as it was.
-func (t *Tree[T]) refit(i Leaf) {
+// rebalance rotates and refits the path from i up to the first node that stays as it was.
+func (t *Tree[T]) rebalance(i Leaf) {
 	for ; i != 0; i = t.nodes[i].parent {
 		n := &t.nodes[i]
 		box, height := n.box, n.height
 		t.rotate(i)
-		if t.fit(i); n.box == box && n.height == height {
+		t.fit(i)
+		if n.box == box && n.height == height {
 			return
 		}
 	}
 }
 
-// stretch is refit without rotations.
-func (t *Tree[T]) stretch(i Leaf) {
+// refit is rebalance without rotations.
+func (t *Tree[T]) refit(i Leaf) {
 	for ; i != 0; i = t.nodes[i].parent {
 		box := t.nodes[i].box
-		if t.fit(i); t.nodes[i].box == box {
+		t.fit(i)
+		if t.nodes[i].box == box {
 			return
 		}
 	}
@@ -85,7 +92,7 @@ func (t *Tree[T]) stretch(i Leaf) {
 // rotate swaps a child of i with a grandchild on the other side, if that restores
 // the balance, or shrinks a box without upsetting it.
 func (t *Tree[T]) rotate(i Leaf) {
-	var gain float32
+	var bestGain float32
 	var down, up Leaf
 	children := t.nodes[i].children
 	for side, uncle := range children {
@@ -95,15 +102,16 @@ func (t *Tree[T]) rotate(i Leaf) {
 		}
 		for k, nephew := range p.children {
 			n, stays := &t.nodes[nephew], &t.nodes[p.children[1-k]]
-			if p.height > u.height+lean && n.height >= stays.height {
+			if p.height > u.height+maxImbalance && n.height >= stays.height {
 				t.swap(uncle, nephew)
 				return
 			}
-			if !level(u.height, stays.height) || !level(n.height, 1+max(u.height, stays.height)) {
+			if !balanced(u.height, stays.height) || !balanced(n.height, 1+max(u.height, stays.height)) {
 				continue
 			}
-			if g := p.box.area() - u.box.unionArea(&stays.box); g > gain {
-				gain, down, up = g, uncle, nephew
+			if gain := p.box.area() - u.box.unionArea(&stays.box); gain > bestGain {
+				bestGain = gain
+				down, up = uncle, nephew
 			}
 		}
 	}
@@ -112,7 +120,7 @@ func (t *Tree[T]) rotate(i Leaf) {
 	}
 }
 
-func level(a, b int16) bool { return a-b <= lean && b-a <= lean }
+func balanced(a, b int16) bool { return a-b <= maxImbalance && b-a <= maxImbalance }
 
 func (t *Tree[T]) swap(uncle, nephew Leaf) {
 	top, middle := t.nodes[uncle].parent, t.nodes[nephew].parent

@@ -6,8 +6,8 @@ import (
 	"github.com/clinker-physics/clinker/internal/geom"
 )
 
-// stackRoom is deep enough that a search stays off the heap.
-const stackRoom = 64
+// stackCapacity is deep enough that a search stays off the heap.
+const stackCapacity = 64
 
 // Overlapping appends to found the items whose boxes overlap box.
 func (t *Tree[T]) Overlapping(box *Box, found []T) []T {
@@ -32,7 +32,7 @@ func (t *Tree[T]) visit(box *Box, overlapping func(leaf *node[T])) {
 		return
 	}
 	nodes := t.nodes
-	stack := append(make([]Leaf, 0, stackRoom), t.root)
+	stack := append(make([]Leaf, 0, stackCapacity), t.root)
 	for len(stack) > 0 {
 		i := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
@@ -41,7 +41,8 @@ func (t *Tree[T]) visit(box *Box, overlapping func(leaf *node[T])) {
 				overlapping(n)
 				break
 			}
-			stack, i = append(stack, n.children[1]), n.children[0]
+			stack = append(stack, n.children[1])
+			i = n.children[0]
 		}
 	}
 }
@@ -55,7 +56,7 @@ type Probe struct {
 
 // In returns the probe as seen from a pose.
 func (p *Probe) In(pose geom.Pose) Probe {
-	return Probe{pose.Unapply(p.Origin), pose.Rotation.Unrotate(p.Direction), p.Radius}
+	return Probe{Origin: pose.Unapply(p.Origin), Direction: pose.Rotation.Unrotate(p.Direction), Radius: p.Radius}
 }
 
 // Reach returns how far the probe must move or grow to touch a box, which may be infinitely far.
@@ -65,6 +66,7 @@ func (p *Probe) Reach(box geom.Box) float64 {
 		return max(0, low.Max(high.Neg()).Max(geom.Vec3{}).Len()-p.Radius)
 	}
 	enter, leave := 0.0, math.Inf(1)
+	// Along a slab, the division gives infinities or a NaN. The comparisons pass over a NaN, as min and max would not.
 	slab := func(low, high, direction float64) {
 		low, high = (low-p.Radius-1e-9)/direction, (high+p.Radius+1e-9)/direction
 		if low > high {
@@ -97,7 +99,7 @@ func (t *Tree[T]) Search(probe *Probe, limit float64, visit func(item T) float64
 		reach float64
 	}
 	measure := func(i Leaf) entry { return entry{i, probe.Reach(t.nodes[i].box.Geom())} }
-	stack := append(make([]entry, 0, stackRoom), measure(t.root))
+	stack := append(make([]entry, 0, stackCapacity), measure(t.root))
 	for len(stack) > 0 && limit >= 0 {
 		top := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]

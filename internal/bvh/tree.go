@@ -22,7 +22,7 @@ type node[T any] struct {
 	parent   Leaf
 	height   int16
 	state    state
-	nudges   uint8 // how often a leaf has moved since it was linked
+	refits   uint8 // how often a leaf has moved since it was linked
 	item     T
 }
 
@@ -63,16 +63,18 @@ func (t *Tree[T]) Add(box Box, item T) Leaf {
 	return leaf
 }
 
-// A leaf that has moved a little only stretches its ancestors, until it has done so this often.
-const mostNudges = 6
+// A leaf that has moved a little only refits its ancestors. Once it has done so this often, it is linked anew.
+const maxRefits = 6
 
 // Move gives a leaf a new box.
 func (t *Tree[T]) Move(leaf Leaf, box Box) {
 	n := &t.nodes[leaf]
-	if n.nudges = min(n.nudges+1, mostNudges); !n.box.Overlaps(&box) {
-		n.nudges = mostNudges
+	n.refits = min(n.refits+1, maxRefits)
+	if !n.box.Overlaps(&box) { // It has jumped, so its old place in the tree is no good.
+		n.refits = maxRefits
 	}
-	if n.box = box; n.state == settled {
+	n.box = box
+	if n.state == settled {
 		n.state = moved
 		t.pending = append(t.pending, leaf)
 	}
@@ -90,26 +92,34 @@ func (t *Tree[T]) Remove(leaf Leaf) {
 // Settle finds places for the leaves that were added or moved. If they are many,
 // it is cheaper to build the tree anew, and Settle reports that it did.
 func (t *Tree[T]) Settle() (rebuilt bool) {
-	const nudge, build, relink = 1, 2, 8 // what each costs for a leaf
+	// What each way costs for a leaf.
+	const (
+		refitCost  = 1
+		buildCost  = 2
+		relinkCost = 8
+	)
 	cost := 0
 	for _, leaf := range t.pending {
-		if cost += nudge; t.nodes[leaf].state == added || t.nodes[leaf].nudges == mostNudges {
-			cost += relink - nudge
+		if n := &t.nodes[leaf]; n.state == added || n.refits == maxRefits {
+			cost += relinkCost
+		} else {
+			cost += refitCost
 		}
 	}
-	if rebuilt = len(t.pending) > 1 && cost > build*t.leaves; rebuilt {
+	rebuilt = len(t.pending) > 1 && cost > buildCost*t.leaves
+	if rebuilt {
 		t.rebuild()
 	}
 	for _, leaf := range t.pending {
 		switch n := &t.nodes[leaf]; {
 		case n.state == added:
 			t.link(leaf)
-		case n.state == moved && n.nudges == mostNudges:
+		case n.state == moved && n.refits == maxRefits:
 			t.unlink(leaf)
 			t.link(leaf)
 		case n.state == moved:
 			n.state = settled
-			t.stretch(n.parent)
+			t.refit(n.parent)
 		}
 	}
 	t.pending = t.pending[:0]
@@ -145,5 +155,6 @@ func (t *Tree[T]) join(a, b Leaf) Leaf {
 func (t *Tree[T]) fit(i Leaf) {
 	n := &t.nodes[i]
 	a, b := &t.nodes[n.children[0]], &t.nodes[n.children[1]]
-	n.box, n.height = a.box.union(&b.box), 1+max(a.height, b.height)
+	n.box = a.box.union(&b.box)
+	n.height = 1 + max(a.height, b.height)
 }

@@ -16,10 +16,19 @@ func horner(x float64, coefficients []float64) float64 {
 }
 
 var (
-	sinSeries  = []float64{-1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6, 1}
-	cosSeries  = []float64{-1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2, 1}
-	atanSeries = []float64{1.0 / 17, -1.0 / 15, 1.0 / 13, -1.0 / 11, 1.0 / 9, -1.0 / 7, 1.0 / 5, -1.0 / 3, 1}
-	expSeries  = []float64{1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1, 1}
+	sinSeries = []float64{
+		-1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6, 1,
+	}
+	cosSeries = []float64{
+		-1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2, 1,
+	}
+	atanSeries = []float64{
+		1.0 / 17, -1.0 / 15, 1.0 / 13, -1.0 / 11, 1.0 / 9, -1.0 / 7, 1.0 / 5, -1.0 / 3, 1,
+	}
+	expSeries = []float64{
+		1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720,
+		1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1, 1,
+	}
 )
 
 // SinCos returns the sine and cosine of x.
@@ -29,8 +38,10 @@ func SinCos(x float64) (sin, cos float64) {
 	const low = math.Pi/2 - high
 	quarters := math.Floor(float64(x*(2/math.Pi)) + 0.5)
 	r := x - float64(quarters*high) - float64(quarters*low)
-	sin, cos = float64(r*horner(r*r, sinSeries)), horner(r*r, cosSeries)
-	switch quarters - float64(4*math.Floor(quarters*0.25)) {
+	sin = float64(r * horner(r*r, sinSeries))
+	cos = horner(r*r, cosSeries)
+	quadrant := quarters - float64(4*math.Floor(quarters*0.25))
+	switch quadrant {
 	case 1:
 		return cos, -sin
 	case 2:
@@ -48,7 +59,7 @@ func Atan2(y, x float64) float64 {
 		return 0
 	}
 	t := min(ax, ay) / max(ax, ay)
-	for range 2 { // Halve the angle.
+	for range 2 { // Halve the angle, so that the series converges fast: tan(θ/2) = t/(1 + √(1 + t²)).
 		t /= 1 + math.Sqrt(1+float64(t*t))
 	}
 	angle := float64(4 * t * horner(t*t, atanSeries))
@@ -69,6 +80,7 @@ func Decay(x float64) float64 {
 	if !(x < 700) {
 		return 0
 	}
+	// e⁻ˣ = 2⁻ⁿ·e^(n·ln 2 − x), and 2⁻ⁿ is written straight into a float's exponent.
 	halvings := math.Floor(float64(x*math.Log2E) + 0.5)
 	scale := math.Float64frombits(uint64(1023-int(halvings)) << 52)
 	return float64(horner(float64(halvings*math.Ln2)-float64(x), expSeries) * scale)

@@ -64,22 +64,29 @@ func (s *Sym3) Apply(v Vec3) Vec3 {
 // AddOuter adds k·v·vᵀ to S.
 func (s *Sym3) AddOuter(v Vec3, k float64) {
 	w := v.Scale(k)
-	s.Diagonal, s.Off = s.Diagonal.Add(v.Mul(w)), s.Off.Add(Vec3{v.Y, v.Z, v.X}.Mul(Vec3{w.Z, w.X, w.Y}))
+	s.Diagonal = s.Diagonal.Add(v.Mul(w))
+	s.Off = s.Off.Add(Vec3{v.Y, v.Z, v.X}.Mul(Vec3{w.Z, w.X, w.Y}))
 }
 
 // Rotated returns R·S·Rᵀ.
 func (s Sym3) Rotated(r *Mat3) Sym3 {
-	x, y, z := Vec3{r.X.X, r.Y.X, r.Z.X}, Vec3{r.X.Y, r.Y.Y, r.Z.Y}, Vec3{r.X.Z, r.Y.Z, r.Z.Z}
+	// Element ij is rowᵢ·S·rowⱼ, over the rows of R.
+	x := Vec3{r.X.X, r.Y.X, r.Z.X}
+	y := Vec3{r.X.Y, r.Y.Y, r.Z.Y}
+	z := Vec3{r.X.Z, r.Y.Z, r.Z.Z}
 	sx, sy, sz := s.Apply(x), s.Apply(y), s.Apply(z)
-	return Sym3{Vec3{x.Dot(sx), y.Dot(sy), z.Dot(sz)}, Vec3{y.Dot(sz), z.Dot(sx), x.Dot(sy)}}
+	return Sym3{
+		Diagonal: Vec3{x.Dot(sx), y.Dot(sy), z.Dot(sz)},
+		Off:      Vec3{y.Dot(sz), z.Dot(sx), x.Dot(sy)},
+	}
 }
 
 // Inverse returns S⁻¹, and whether S is positive definite.
 func (s Sym3) Inverse() (Sym3, bool) {
 	m := s.Mat()
-	x, y, z := m.Y.Cross(m.Z), m.Z.Cross(m.X), m.X.Cross(m.Y)
+	x, y, z := m.Y.Cross(m.Z), m.Z.Cross(m.X), m.X.Cross(m.Y) // the rows of the adjugate
 	determinant := m.X.Dot(x)
-	if !(m.X.X > 0 && z.Z > 0 && determinant > 0) {
+	if !(m.X.X > 0 && z.Z > 0 && determinant > 0) { // Sylvester's criterion, which a NaN fails too.
 		return Sym3{}, false
 	}
 	return Sym3{Vec3{x.X, y.Y, z.Z}, Vec3{y.Z, z.X, x.Y}}.Scale(1 / determinant), true

@@ -43,7 +43,8 @@ func (f *Frame) Unapply(v Vec3) Vec3 { return f.Axes.Unapply(v.Sub(f.Origin)) }
 // Bound returns the outer box around the inner box b.
 func (f *Frame) Bound(b Box) Box {
 	low, high := b.Min, b.Max // A Box is too large for registers, and its methods would copy it.
-	half, center := high.Sub(low).Scale(0.5), f.Axes.Apply(low.Add(high).Scale(0.5)).Add(f.Origin)
+	half := high.Sub(low).Scale(0.5)
+	center := f.Axes.Apply(low.Add(high).Scale(0.5)).Add(f.Origin)
 	reach := f.Axes.X.Abs().Scale(half.X).AddScaled(f.Axes.Y.Abs(), half.Y).AddScaled(f.Axes.Z.Abs(), half.Z)
 	return Box{center.Sub(reach), center.Add(reach)}
 }

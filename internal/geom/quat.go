@@ -17,8 +17,10 @@ func Turn(v Vec3) Quat {
 
 // Between returns the shortest rotation that takes the unit vector a to b.
 func Between(a, b Vec3) Quat {
-	axis, w := a.Cross(b), 1+a.Dot(b)
-	if w < 1e-12 {
+	// (sin θ·axis, 1 + cos θ) is 2·cos(θ/2) times the quaternion.
+	axis := a.Cross(b)
+	w := 1 + a.Dot(b)
+	if w < 1e-12 { // They are opposite, so any axis across them will do.
 		axis, _ = a.Tangents()
 	}
 	return Quat{axis.X, axis.Y, axis.Z, w}.Unit()
@@ -101,7 +103,9 @@ func (m *Mat3) SetRotation(q Quat) {
 	xx, yy, zz := float64(q.X*x), float64(q.Y*y), float64(q.Z*z)
 	xy, xz, yz := float64(q.X*y), float64(q.X*z), float64(q.Y*z)
 	wx, wy, wz := float64(q.W*x), float64(q.W*y), float64(q.W*z)
-	m.X, m.Y, m.Z = Vec3{1 - yy - zz, xy + wz, xz - wy}, Vec3{xy - wz, 1 - xx - zz, yz + wx}, Vec3{xz + wy, yz - wx, 1 - xx - yy}
+	m.X = Vec3{1 - yy - zz, xy + wz, xz - wy}
+	m.Y = Vec3{xy - wz, 1 - xx - zz, yz + wx}
+	m.Z = Vec3{xz + wy, yz - wx, 1 - xx - yy}
 }
 
 // Q makes a rotation from the fields of a quaternion such as an mgl64.Quat.

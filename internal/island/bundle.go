@@ -21,28 +21,35 @@ const (
 	lanes = 8
 	// A bundle's work is its edges and bodies. The most fits a 512 KB cache; the
 	// least is worth handing to another worker.
-	mostWork, leastWork = 1024, 256
+	maxWork = 1024
+	minWork = 256
 )
 
 // bundle puts the islands that are too large for one worker into bundle 0, and
 // fills further bundles with the rest, in order.
 func (g *Graph) bundle(workers int) {
 	total := int32(len(g.edges) + len(g.root))
-	target := max(leastWork, min(mostWork, total/int32(4*workers)))
+	target := max(minWork, min(maxWork, total/int32(4*workers)))
 	g.Bundles = g.Bundles[:0]
 	g.openBundle().Split = true
 	open := g.openBundle()
 	for i := range g.Islands {
 		island := &g.Islands[i]
 		b := &g.Bundles[0]
-		if int(island.edges) < g.settings.Threshold || (island.edges+island.size)*int32(2*workers) <= total {
+		small := int(island.edges) < g.settings.Threshold
+		if small || (island.edges+island.size)*int32(2*workers) <= total {
+			work := open.edges + open.size
 			// Edges on one body cannot share a vector, so it takes other islands to fill the lanes.
-			if work := open.edges + open.size; work >= target && (open.edges >= lanes*open.degree || work*int32(workers) >= total) {
+			fillsLanes := open.edges >= lanes*open.degree
+			if work >= target && (fillsLanes || work*int32(workers) >= total) {
 				open = g.openBundle()
 			}
-			b, island.bundle = open, int32(len(g.Bundles)-1)
+			b = open
+			island.bundle = int32(len(g.Bundles) - 1)
 		}
-		b.size, b.edges, b.degree = b.size+island.size, b.edges+island.edges, max(b.degree, island.degree)
+		b.size += island.size
+		b.edges += island.edges
+		b.degree = max(b.degree, island.degree)
 	}
 	g.distribute()
 }
@@ -59,18 +66,27 @@ func (g *Graph) openBundle() *Bundle {
 
 // distribute lists the bodies of each island and bundle, and each bundle's edges.
 func (g *Graph) distribute() {
-	g.members, g.groups = sized(g.members, len(g.root)), sized(g.groups, len(g.edges))
-	g.unsorted, g.sorted = sized(g.unsorted, len(g.edges)), sized(g.sorted, len(g.edges))
+	g.members = sized(g.members, len(g.root))
+	g.groups = sized(g.groups, len(g.edges))
+	g.unsorted = sized(g.unsorted, len(g.edges))
+	g.sorted = sized(g.sorted, len(g.edges))
+
+	// Each list starts empty at its own place in a shared array, so the appends below fill that array in place.
 	var bodies, edges int32
 	for i := range g.Bundles {
 		b := &g.Bundles[i]
-		b.Bodies, b.unsorted, b.Edges = g.members[bodies:bodies], g.unsorted[edges:edges], g.sorted[edges:edges+b.edges]
-		bodies, edges = bodies+b.size, edges+b.edges
+		b.Bodies = g.members[bodies:bodies]
+		b.unsorted = g.unsorted[edges:edges]
+		b.Edges = g.sorted[edges : edges+b.edges]
+		bodies += b.size
+		edges += b.edges
 	}
 	for i := range g.Islands {
 		island := &g.Islands[i]
 		b := &g.Bundles[island.bundle]
-		island.Bodies, b.Bodies = b.Bodies[len(b.Bodies):len(b.Bodies)], b.Bodies[:len(b.Bodies)+int(island.size)]
+		start := len(b.Bodies)
+		island.Bodies = b.Bodies[start:start]
+		b.Bodies = b.Bodies[:start+int(island.size)]
 	}
 	for body, i := range g.root {
 		g.Islands[i].Bodies = append(g.Islands[i].Bodies, int32(body))

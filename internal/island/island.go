@@ -39,8 +39,11 @@ type Graph struct {
 // Build finds the islands of bodies numbered from 0 and bundles them for the given
 // number of workers. Each bundle then needs [Graph.Colour].
 func (g *Graph) Build(bodies int, edges []Edge, settings Splitting, workers int) {
-	g.edges, g.settings = edges, settings
-	g.root, g.degree, g.masks = sized(g.root, bodies), sized(g.degree, bodies), sized(g.masks, bodies)
+	g.edges = edges
+	g.settings = settings
+	g.root = sized(g.root, bodies)
+	g.degree = sized(g.degree, bodies)
+	g.masks = sized(g.masks, bodies)
 	for i := range g.root {
 		g.root[i] = int32(i)
 	}
@@ -57,12 +60,14 @@ func (g *Graph) Build(bodies int, edges []Edge, settings Splitting, workers int)
 	g.Islands = g.Islands[:0]
 	for i, parent := range g.root {
 		if int(parent) == i {
-			g.root[i], g.Islands = int32(len(g.Islands)), append(g.Islands, Island{})
+			g.root[i] = int32(len(g.Islands))
+			g.Islands = append(g.Islands, Island{})
 		} else {
 			g.root[i] = g.root[parent]
 		}
 		island := &g.Islands[g.root[i]]
-		island.size, island.degree = island.size+1, max(island.degree, g.degree[i])
+		island.size++
+		island.degree = max(island.degree, g.degree[i])
 	}
 	for _, e := range edges {
 		g.Islands[g.root[bodyOf(e)]].edges++

@@ -16,8 +16,8 @@ const MaxHullVertices = 256
 // differences then fits a float64, so each test of a point against a face is exact, and no
 // input can make the shell inconsistent. The hull keeps the points as they were given.
 const (
-	lattice = 1 << 15
-	grain   = 3 // lattice steps within which points count as coplanar
+	lattice       = 1 << 15
+	coplanarSteps = 3 // lattice steps within which points count as coplanar
 )
 
 // BuildHull returns the convex hull of finite points, by the quickhull algorithm of Barber,
@@ -27,7 +27,7 @@ func BuildHull(points []geom.Vec3) (*Hull, error) {
 		return nil, errors.New("a hull needs at least 4 points")
 	}
 	b := hullBuilder{points: points, original: map[geom.Vec3]geom.Vec3{}}
-	if !b.snap(squared(points)) || !b.shell.Start(func(direction geom.Vec3) geom.Vec3 { return b.farthest(direction) }) || b.thin() {
+	if !b.start() {
 		return nil, errors.New("the points lie in one plane or on one line, so the hull has no volume")
 	}
 	b.assign(b.shell.Triangles, func(*candidate) bool { return true })
@@ -47,6 +47,15 @@ type hullBuilder struct {
 	original map[geom.Vec3]geom.Vec3 // by place on the lattice
 }
 
+// start makes the first tetrahedron, and reports false if the points span no volume.
+func (b *hullBuilder) start() bool {
+	if !b.snap(alignToOwnAxes(b.points)) {
+		return false
+	}
+	solid := b.shell.Start(func(direction geom.Vec3) geom.Vec3 { return b.farthest(direction) })
+	return solid && !b.thin()
+}
+
 // candidate is a point outside the shell, and a face that it stands over.
 type candidate struct {
 	at     geom.Vec3
@@ -55,19 +64,22 @@ type candidate struct {
 	index  int
 }
 
-// squared turns a cloud that is thin and lies at a slant into its own axes. The lattice fits the cloud's
+// alignToOwnAxes turns a cloud that is thin and lies at a slant into its own axes. The lattice fits the cloud's
 // box, and in the world's it would be too coarse for the cloud's sharp edges.
-func squared(points []geom.Vec3) []geom.Vec3 {
+func alignToOwnAxes(points []geom.Vec3) []geom.Vec3 {
 	var first Shell
 	first.Start(func(direction geom.Vec3) geom.Vec3 {
 		return slices.MaxFunc(points, func(p, q geom.Vec3) int { return cmp.Compare(p.Dot(direction), q.Dot(direction)) })
 	})
-	length, normal := first.Points[1].Sub(first.Points[0]).Unit(), first.Triangles[0].Plane.Normal.Unit()
-	axes, turned := geom.Mat3{X: length, Y: normal.Cross(length), Z: normal}, make([]geom.Vec3, len(points))
+	length := first.Points[1].Sub(first.Points[0]).Unit()
+	normal := first.Triangles[0].Plane.Normal.Unit()
+	axes := geom.Mat3{X: length, Y: normal.Cross(length), Z: normal}
+	turned := make([]geom.Vec3, len(points))
 	for i, p := range points {
 		turned[i] = axes.Unapply(p.Sub(points[0]))
 	}
-	if own, world := geom.Enclose(turned).Half(), geom.Enclose(points).Half(); 8*own.X*own.Y*own.Z < world.X*world.Y*world.Z {
+	own, world := geom.Enclose(turned).Half(), geom.Enclose(points).Half()
+	if 8*own.X*own.Y*own.Z < world.X*world.Y*world.Z {
 		return turned
 	}
 	return points
@@ -97,7 +109,7 @@ func (b *hullBuilder) farthest(direction geom.Vec3) geom.Vec3 {
 
 func (b *hullBuilder) thin() bool {
 	base := b.shell.Triangles[0].Plane
-	return -base.Height(b.shell.Points[3]) <= 2*grain*base.Normal.Len()
+	return -base.Height(b.shell.Points[3]) <= 2*coplanarSteps*base.Normal.Len()
 }
 
 // assign gives each orphan the face that it stands highest over, and drops those that are inside.
@@ -110,10 +122,12 @@ func (b *hullBuilder) assign(faces []Triangle, orphan func(*candidate) bool) {
 	kept := 0
 	for _, c := range b.outside {
 		if orphan(&c) {
-			c.over, c.height = nil, grain
+			c.over = nil
+			c.height = coplanarSteps
 			for i := range faces {
 				if height := faces[i].Plane.Height(c.at) * scales[i]; height > c.height {
-					c.over, c.height = &faces[i].Plane, height
+					c.over = &faces[i].Plane
+					c.height = height
 				}
 			}
 		}
@@ -133,7 +147,7 @@ func (b *hullBuilder) finish() *Hull {
 	uses := make([]int, len(b.shell.Points))
 	for len(rest) > 0 {
 		var face []int32
-		face, rest = b.spread(rest[0], rest[1:])
+		face, rest = b.mergeCoplanar(rest[0], rest[1:])
 		faces = append(faces, face)
 		for _, corner := range face {
 			uses[corner]++
@@ -142,7 +156,8 @@ func (b *hullBuilder) finish() *Hull {
 	var vertices []geom.Vec3
 	renumbered := make([]int32, len(uses))
 	for i, p := range b.shell.Points {
-		if renumbered[i] = int32(len(vertices)); uses[i] >= 3 { // With fewer it is within an edge or a face.
+		renumbered[i] = int32(len(vertices))
+		if uses[i] >= 3 { // With fewer it is within an edge or a face.
 			vertices = append(vertices, b.original[p])
 		}
 	}
@@ -155,11 +170,13 @@ func (b *hullBuilder) finish() *Hull {
 	return NewHull(vertices, slices.DeleteFunc(faces, func(face []int32) bool { return len(face) < 3 }))
 }
 
-// spread grows a face from seed across its edges, and returns the triangles that are left.
-func (b *hullBuilder) spread(seed Triangle, rest []Triangle) ([]int32, []Triangle) {
-	face, limit := slices.Clone(seed.Corners[:]), grain*seed.Plane.Normal.Len()
+// mergeCoplanar grows a face from seed across its edges, and returns the triangles that are left.
+func (b *hullBuilder) mergeCoplanar(seed Triangle, rest []Triangle) ([]int32, []Triangle) {
+	face := slices.Clone(seed.Corners[:])
+	limit := coplanarSteps * seed.Plane.Normal.Len()
 	for i := 0; i < len(face); i++ {
-		from, to := face[i], face[(i+1)%len(face)]
+		next := (i + 1) % len(face)
+		from, to := face[i], face[next]
 		for j, t := range rest {
 			k := slices.Index(t.Corners[:], to)
 			if k < 0 || t.Corners[(k+1)%3] != from {
@@ -169,13 +186,14 @@ func (b *hullBuilder) spread(seed Triangle, rest []Triangle) ([]int32, []Triangl
 			case -seed.Plane.Height(b.shell.Points[apex]) > limit:
 				continue
 			case apex == face[(i+2)%len(face)] && len(face) > 3: // It fills a notch.
-				face = slices.Delete(face, (i+1)%len(face), (i+1)%len(face)+1)
+				face = slices.Delete(face, next, next+1)
 			case !slices.Contains(face, apex):
 				face = slices.Insert(face, i+1, apex)
 			default:
 				continue
 			}
-			rest, i = slices.Delete(rest, j, j+1), -1
+			rest = slices.Delete(rest, j, j+1)
+			i = -1 // The outline has changed, so go round it again.
 			break
 		}
 	}

@@ -48,10 +48,12 @@ func (s *Shape) bestFace(direction geom.Vec3) (best *Face, normal geom.Vec3) {
 		}
 		return best, best.Plane.Normal
 	}
-	alignment := math.Inf(-1)
+	bestAlignment := math.Inf(-1)
 	for _, i := range h.around[h.farthest(direction.Mul(s.Size))] {
-		if n := s.FacePlane(&h.Faces[i]).Normal; n.Dot(direction) > alignment {
-			best, normal, alignment = &h.Faces[i], n, n.Dot(direction)
+		n := s.FacePlane(&h.Faces[i]).Normal
+		if alignment := n.Dot(direction); alignment > bestAlignment {
+			best, normal = &h.Faces[i], n
+			bestAlignment = alignment
 		}
 	}
 	return best, normal
@@ -61,9 +63,13 @@ func (s *Shape) bestFace(direction geom.Vec3) (best *Face, normal geom.Vec3) {
 // the polygon turns to put a corner at the deepest point; a level one stays still,
 // so that rounding does not move its corners from tick to tick.
 func (s *Shape) cylinderFeature(direction geom.Vec3, points []geom.Vec3) ([]geom.Vec3, geom.Vec3) {
-	const level, corners = 0.9998, 12
-	const sin, cos = 0.5, 0.8660254037844386
-	spoke, normal := radial(direction).Scale(s.Size.X), s.FaceNormal(direction)
+	const (
+		level    = 0.9998 // the cosine of the tilt up to which a cap is level
+		corners  = 12
+		sin, cos = 0.5, 0.8660254037844386 // of the 30° between corners
+	)
+	spoke := radial(direction).Scale(s.Size.X)
+	normal := s.FaceNormal(direction)
 	if normal.Y == 0 {
 		return append(points, spoke.With(1, -s.Size.Y), spoke.With(1, s.Size.Y)), normal
 	}

@@ -45,7 +45,12 @@ var Wedge = NewHull(
 
 // NewHull keeps the vertices and faces, which must form a convex polyhedron.
 func NewHull(vertices []geom.Vec3, faces [][]int32) *Hull {
-	h := &Hull{Vertices: vertices, around: make([][]int32, len(vertices)), bounds: geom.Enclose(vertices), thickness: math.Inf(1)}
+	h := &Hull{
+		Vertices:  vertices,
+		around:    make([][]int32, len(vertices)),
+		bounds:    geom.Enclose(vertices),
+		thickness: math.Inf(1),
+	}
 	for _, v := range vertices {
 		h.reach = max(h.reach, v.Len())
 	}
@@ -70,11 +75,12 @@ func NewHull(vertices []geom.Vec3, faces [][]int32) *Hull {
 // farthest has no branch to guess. Positive numbers are ordered as their bits are, so each height is made
 // positive and carries its index in place of its lowest byte.
 func (h *Hull) farthest(direction geom.Vec3) int {
-	const low = MaxHullVertices - 1
+	const indexMask = MaxHullVertices - 1
 	var best uint64
-	lift := float64(2 * h.reach * (math.Abs(direction.X) + math.Abs(direction.Y) + math.Abs(direction.Z)))
+	bias := float64(2 * h.reach * (math.Abs(direction.X) + math.Abs(direction.Y) + math.Abs(direction.Z)))
 	for i, v := range h.Vertices {
-		best = max(best, math.Float64bits(v.Dot(direction)+lift)|low-uint64(i))
+		// The index is counted down from the mask, so that the first of equal vertices wins.
+		best = max(best, (math.Float64bits(v.Dot(direction)+bias)|indexMask)-uint64(i))
 	}
-	return int(^best & low)
+	return int(^best & indexMask)
 }

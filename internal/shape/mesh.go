@@ -14,9 +14,9 @@ type Mesh struct {
 	// or these, from which they follow.
 	Field HeightField
 
-	Skipped int // triangles that had no area
-	tree    bvh.Tree[int32]
-	leaf    int // how many triangles each leaf of the tree begins a run of
+	Skipped  int // triangles that had no area
+	tree     bvh.Tree[int32]
+	leafSize int // how many consecutive triangles each leaf of the tree holds
 }
 
 // HeightField is heights on a grid that is centred on the origin, by rows along z.
@@ -28,7 +28,7 @@ type HeightField struct {
 
 // NewMesh keeps the slices, whose indices must be in range.
 func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
-	m := &Mesh{Vertices: vertices, Triangles: triangles[:0], leaf: 1}
+	m := &Mesh{Vertices: vertices, Triangles: triangles[:0], leafSize: 1}
 	for _, t := range triangles {
 		u, v := vertices[t[1]].Sub(vertices[t[0]]), vertices[t[2]].Sub(vertices[t[0]])
 		if u.Cross(v).LenSq() > float64(1e-20*u.LenSq()*v.LenSq())+1e-30 {
@@ -42,7 +42,7 @@ func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
 
 // NewHeightField keeps the heights. Its triangles are made as they are needed.
 func NewHeightField(field HeightField) *Mesh {
-	m := &Mesh{Field: field, leaf: 8}
+	m := &Mesh{Field: field, leafSize: 8}
 	m.index()
 	return m
 }
@@ -62,7 +62,8 @@ func (m *Mesh) Corners(i int) [3]int32 {
 		return m.Triangles[i]
 	}
 	row := int32(f.Columns)
-	first := int32(i/2 + i/2/(f.Columns-1))
+	cell := i / 2
+	first := int32(cell + cell/(f.Columns-1)) // Each row has one more vertex than it has cells.
 	if i%2 == 0 {
 		return [3]int32{first, first + row, first + 1}
 	}
@@ -75,7 +76,9 @@ func (m *Mesh) Vertex(i int32) geom.Vec3 {
 	if f.Heights == nil {
 		return m.Vertices[i]
 	}
-	column, row := 2*(int(i)%f.Columns)-f.Columns+1, 2*(int(i)/f.Columns)-f.Rows+1
+	// In half spacings from the centre, which are whole numbers.
+	column := 2*(int(i)%f.Columns) - f.Columns + 1
+	row := 2*(int(i)/f.Columns) - f.Rows + 1
 	return geom.Vec3{X: float64(column), Z: float64(row)}.Scale(f.Spacing/2).With(1, float64(f.Heights[i]))
 }
 
@@ -95,9 +98,9 @@ func (m *Mesh) bounds(triangle int) geom.Box {
 }
 
 func (m *Mesh) index() {
-	for first := 0; first < m.Len(); first += m.leaf {
+	for first := 0; first < m.Len(); first += m.leafSize {
 		bounds := geom.Nowhere
-		for i := first; i < min(first+m.leaf, m.Len()); i++ {
+		for i := first; i < min(first+m.leafSize, m.Len()); i++ {
 			bounds = bounds.Union(m.bounds(i))
 		}
 		m.tree.Add(bvh.Round(bounds), int32(first))
@@ -108,14 +111,16 @@ func (m *Mesh) index() {
 
 // Overlapping appends to found, in no fixed order, the triangles whose boxes overlap box.
 func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
-	rounded, start := bvh.Round(box), len(found)
+	rounded := bvh.Round(box)
+	start := len(found)
 	found = m.tree.Overlapping(&rounded, found)
-	if m.leaf == 1 {
+	if m.leafSize == 1 {
 		return found
 	}
+	// The triangles are appended after the leaves that hold them, and then take their place.
 	end := len(found)
 	for _, first := range found[start:end] {
-		for i := int(first); i < min(int(first)+m.leaf, m.Len()); i++ {
+		for i := int(first); i < min(int(first)+m.leafSize, m.Len()); i++ {
 			if m.bounds(i).Overlaps(box) {
 				found = append(found, int32(i))
 			}
@@ -127,7 +132,7 @@ func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
 // Search is [bvh.Tree.Search] over the triangles.
 func (m *Mesh) Search(probe *bvh.Probe, limit float64, visit func(triangle int) float64) float64 {
 	return m.tree.Search(probe, limit, func(first int32) (limit float64) {
-		for i := int(first); i < min(int(first)+m.leaf, m.Len()) && limit >= 0; i++ {
+		for i := int(first); i < min(int(first)+m.leafSize, m.Len()) && limit >= 0; i++ {
 			limit = visit(i)
 		}
 		return limit

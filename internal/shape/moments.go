@@ -17,7 +17,8 @@ type Moments struct {
 // Moments returns the shape's moments by volume.
 func (s *Shape) Moments() Moments {
 	r, half := s.Size.X, s.Size.Y
-	ball, barrel := float64(4*math.Pi/3*r*r*r), float64(2*math.Pi*r*r*half)
+	ball := float64(4 * math.Pi / 3 * r * r * r)
+	barrel := float64(2 * math.Pi * r * r * half)
 	switch s.Kind {
 	case None, Surface, Plane:
 		return Moments{}
@@ -26,7 +27,8 @@ func (s *Shape) Moments() Moments {
 	case Cylinder:
 		ball = 0
 	case Box, Polytope:
-		m, stretch := &s.Hull.moments, geom.Outer(s.Size)
+		m := &s.Hull.moments
+		stretch := geom.Outer(s.Size)
 		second := geom.Sym3{Diagonal: m.Second.Diagonal.Mul(stretch.Diagonal), Off: m.Second.Off.Mul(stretch.Off)}
 		return Moments{m.Amount, m.First.Mul(s.Size), second}.Scaled(s.Size.X * s.Size.Y * s.Size.Z)
 	}
@@ -51,7 +53,8 @@ func (m *Moments) Add(other *Moments) {
 
 // AddScaled adds k times other to m.
 func (m *Moments) AddScaled(other *Moments, k float64) {
-	m.Amount, m.First = m.Amount+float64(other.Amount*k), m.First.AddScaled(other.First, k)
+	m.Amount += float64(other.Amount * k)
+	m.First = m.First.AddScaled(other.First, k)
 	m.Second.Diagonal = m.Second.Diagonal.AddScaled(other.Second.Diagonal, k)
 	m.Second.Off = m.Second.Off.AddScaled(other.Second.Off, k)
 }
@@ -70,7 +73,11 @@ func (m *Moments) Spread() geom.Sym3 { return m.Second.AddScaled(geom.Outer(m.Ce
 // Placed returns the moments of the same solid when it is placed by frame.
 func (m Moments) Placed(frame *geom.Frame) Moments {
 	center := frame.Apply(m.Center())
-	return Moments{m.Amount, center.Scale(m.Amount), m.Spread().Rotated(&frame.Axes).AddScaled(geom.Outer(center), m.Amount)}
+	return Moments{
+		Amount: m.Amount,
+		First:  center.Scale(m.Amount),
+		Second: m.Spread().Rotated(&frame.Axes).AddScaled(geom.Outer(center), m.Amount), // the parallel axis theorem
+	}
 }
 
 // Inertia returns the inertia tensor about the centroid.
@@ -82,7 +89,8 @@ func (m *Moments) Inertia() geom.Sym3 {
 // AddTetrahedron adds one whose corners b, c, d run clockwise seen from a. It uses
 // ∫x·xᵀ = V/20 · (Σ v·vᵀ + Σv·Σvᵀ) over the four corners v.
 func (m *Moments) AddTetrahedron(a, b, c, d geom.Vec3) {
-	volume, sum := b.Sub(a).Dot(c.Sub(a).Cross(d.Sub(a)))/6, a.Add(b).Add(c).Add(d)
+	volume := b.Sub(a).Dot(c.Sub(a).Cross(d.Sub(a))) / 6
+	sum := a.Add(b).Add(c).Add(d)
 	m.Amount += volume
 	m.First = m.First.AddScaled(sum, volume/4)
 	for _, v := range [...]geom.Vec3{a, b, c, d, sum} {
