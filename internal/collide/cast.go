@@ -7,7 +7,11 @@ import (
 
 // hitOf returns the point of a's surface that an axis with a witness measures from.
 func hitOf(axis *Axis, b *Convex, distance float64) Hit {
-	return Hit{distance, axis.Witness.AddScaled(axis.Normal, -b.Shape.Radius()-axis.Separation), axis.Normal}
+	return Hit{
+		Distance: distance,
+		Point:    axis.Witness.AddScaled(axis.Normal, -b.Shape.Radius()-axis.Separation),
+		Normal:   axis.Normal,
+	}
 }
 
 // Cast returns how far moving can go along a unit direction, up to limit, before it touches
@@ -17,7 +21,10 @@ func hitOf(axis *Axis, b *Convex, distance float64) Hit {
 // No point of a convex shape can arrive before its separating plane does, so each round
 // advances to that plane. This is Mirtich's conservative advancement.
 func (s *Scratch) Cast(still *Convex, moving Convex, direction geom.Vec3, limit, graze float64) (Hit, bool) {
-	const rounds, arrived = 40, 1e-6
+	const (
+		rounds  = 40
+		arrived = 1e-6 // m
+	)
 	distance := 0.0
 	for range rounds {
 		axis := s.Exact(still, &moving)
@@ -29,17 +36,19 @@ func (s *Scratch) Cast(still *Convex, moving Convex, direction geom.Vec3, limit,
 			return Hit{}, false
 		}
 		step := (axis.Separation - arrived/2) / closing
-		distance, moving.Frame.Origin = distance+step, moving.Frame.Origin.AddScaled(direction, step)
+		distance += step
+		moving.Frame.Origin = moving.Frame.Origin.AddScaled(direction, step)
 	}
 	return Hit{}, false
 }
 
 // Nearest returns the point of c that is nearest to a point: the point itself, if it is inside.
 func (s *Scratch) Nearest(c *Convex, point geom.Vec3) Hit {
-	dot := Convex{Shape: shape.Shape{Kind: shape.Sphere}, Frame: geom.Pose{Position: point, Rotation: geom.Identity}.Frame()}
-	axis := s.Exact(c, &dot)
-	axis.Witness, axis.Separation = point, max(0, axis.Separation)
-	return hitOf(&axis, &dot, axis.Separation)
+	probe := Convex{Shape: shape.Shape{Kind: shape.Sphere}, Frame: geom.Pose{Position: point, Rotation: geom.Identity}.Frame()}
+	axis := s.Exact(c, &probe)
+	axis.Witness = point
+	axis.Separation = max(0, axis.Separation)
+	return hitOf(&axis, &probe, axis.Separation)
 }
 
 // Sweep is the motion of a part through a tick, seen from what it may hit.
@@ -64,7 +73,8 @@ func (s *Scratch) Impact(still *Convex, sweep *Sweep, gap, limit float64) (time 
 		if closing <= 0 {
 			return limit, false
 		}
-		if time += (axis.Separation - float64(gap/2)) / closing; time >= limit {
+		time += (axis.Separation - float64(gap/2)) / closing // It aims inside the gap, or it would never get there.
+		if time >= limit {
 			return limit, false
 		}
 	}

@@ -18,38 +18,46 @@ type Point struct {
 // It looks down the axis at the features that face each other and takes the corners
 // of their overlap.
 func (s *Scratch) Clip(a, b *Convex, axis *Axis, margin float64, points []Point) []Point {
-	normal, first := axis.Normal, len(points)
+	normal := axis.Normal
+	first := len(points)
 	radii := a.Shape.Radius() + b.Shape.Radius()
 	switch {
 	case b.Shape.Kind == shape.Sphere:
 		return append(points, Point{Position: b.Frame.Origin, Separation: axis.Separation})
 	case a.Shape.Kind == shape.Sphere:
-		return append(points, Point{Position: a.Frame.Origin.AddScaled(normal, axis.Separation+radii), Separation: axis.Separation})
+		position := a.Frame.Origin.AddScaled(normal, axis.Separation+radii)
+		return append(points, Point{Position: position, Separation: axis.Separation})
 	}
 
-	reference, incident, outward := &s.featureA, &s.featureB, normal
+	// The reference feature is the one that faces more squarely along the axis.
+	reference, incident := &s.featureA, &s.featureB
+	outward := normal
 	a.feature(normal, reference)
 	b.feature(normal.Neg(), incident)
-	const decisive = 1e-9
-	onB := -incident.normal.Dot(normal) > reference.normal.Dot(normal)+decisive
+	const tieBreak = 1e-9
+	onB := -incident.normal.Dot(normal) > reference.normal.Dot(normal)+tieBreak
 	if onB {
-		reference, incident, outward = incident, reference, normal.Neg()
+		reference, incident = incident, reference
+		outward = normal.Neg()
 	}
 
 	deepest := math.Inf(1)
 	if plane, ok := s.trim(incident, reference, outward); ok {
-		stretch := 1 / plane.Normal.Dot(outward)
+		secant := 1 / plane.Normal.Dot(outward) // turns a height above the plane into a distance along the axis
 		for _, p := range incident.points {
-			gap := float64(plane.Height(p) * stretch)
-			if gap-radii > margin {
+			gap := float64(plane.Height(p) * secant)
+			separation := gap - radii
+			if separation > margin {
 				continue
 			}
 			if onB {
 				p = p.AddScaled(normal, gap)
 			}
-			points, deepest = append(points, Point{Position: p, Separation: gap - radii}), min(deepest, gap-radii)
+			points = append(points, Point{Position: p, Separation: separation})
+			deepest = min(deepest, separation)
 		}
 	}
+	// Clipping can miss the deepest point, as on a curved side, and then the witness supplies it.
 	const missed = 5e-4 // m
 	if axis.Witnessed && (len(points) == first || deepest > axis.Separation+missed) {
 		points = append(points, Point{Position: axis.Witness, Separation: axis.Separation})
@@ -82,7 +90,9 @@ func (s *Scratch) trim(incident, reference *feature, outward geom.Vec3) (geom.Pl
 
 func (s *Scratch) cut(f *feature, plane geom.Plane) {
 	if len(f.points) != 2 {
-		f.points, s.polygon = plane.Clip(f.points, s.polygon[:0]), f.points
+		clipped := plane.Clip(f.points, s.polygon[:0])
+		s.polygon = f.points // The two buffers take turns.
+		f.points = clipped
 		return
 	}
 	from, to := plane.Height(f.points[0]), plane.Height(f.points[1])

@@ -7,6 +7,11 @@ import (
 
 // Convex is a convex shape or a triangle, placed in the space that a pair shares. A mesh or a
 // plane may be placed in one too, but only to be cut up by [Scratch.Pieces].
+//
+// A triangle is kept in the Frame, which has room for just its three corners and its normal. So a Convex
+// stays one flat value, which is copied and stored without allocating. And with the corners as the axes,
+// Axes.Unapply gives the dot products of a direction with all three, the greatest of which picks the
+// support point: the same call that takes the direction into any other shape's own space.
 type Convex struct {
 	Shape shape.Shape // of kind None for a triangle
 	Frame geom.Frame  // For a triangle, the axes are its corners and the origin is its normal.
@@ -19,7 +24,10 @@ func Triangle(a, b, c geom.Vec3) (t Convex) {
 }
 
 func (c *Convex) setTriangle(p, q, r geom.Vec3) {
-	c.Frame.Axes.X, c.Frame.Axes.Y, c.Frame.Axes.Z, c.Frame.Origin = p, q, r, q.Sub(p).Cross(r.Sub(p)).Unit()
+	c.Frame.Axes.X = p
+	c.Frame.Axes.Y = q
+	c.Frame.Axes.Z = r
+	c.Frame.Origin = q.Sub(p).Cross(r.Sub(p)).Unit()
 }
 
 // IsTriangle reports whether c was made by [Triangle].
@@ -30,7 +38,8 @@ func (c *Convex) Front() geom.Plane { return geom.Through(c.Frame.Axes.X, c.Fram
 
 // Center returns a point inside.
 func (c *Convex) Center() geom.Vec3 {
-	if corners := &c.Frame.Axes; c.IsTriangle() {
+	if c.IsTriangle() {
+		corners := &c.Frame.Axes
 		return corners.X.Add(corners.Y).Add(corners.Z).Scale(1.0 / 3)
 	}
 	if c.Shape.Kind == shape.Polytope {
@@ -81,9 +90,11 @@ type feature struct {
 }
 
 func (c *Convex) feature(direction geom.Vec3, f *feature) {
-	if corners := &c.Frame.Axes; c.IsTriangle() {
-		f.points, f.normal = append(f.points[:0], corners.X, corners.Y, corners.Z), c.faceNormal(direction)
-		if f.normal != c.Frame.Origin {
+	if c.IsTriangle() {
+		corners := &c.Frame.Axes
+		f.points = append(f.points[:0], corners.X, corners.Y, corners.Z)
+		f.normal = c.faceNormal(direction)
+		if f.normal != c.Frame.Origin { // The back winds the other way.
 			f.points[1], f.points[2] = f.points[2], f.points[1]
 		}
 		return

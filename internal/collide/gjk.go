@@ -10,22 +10,29 @@ const touching = 1e-7 // m
 // the direction between those points, and reports whether that is the normal of
 // a face of their difference. guess is roughly the direction from a to b.
 func closest(a, b *Convex, lift, guess geom.Vec3) (axis Axis, onFace, apart bool) {
-	const rounds, tolerance = 40, 1e-9
+	const (
+		rounds    = 40
+		tolerance = 1e-9 // of the distance
+	)
 	var s simplex
 	if guess == (geom.Vec3{}) {
 		guess.Y = 1
 	}
-	nearest, height := guess, 0.0
+	nearest := guess
+	var height float64 // of the latest support point along nearest, times the length of nearest
 	for round := 0; ; round++ {
 		onB := b.Support(nearest.Neg())
 		point := onB.Add(lift).Sub(a.Support(nearest))
 		height = point.Dot(nearest)
-		if distanceSq := nearest.LenSq(); round > 0 && (distanceSq-height <= tolerance*distanceSq || s.holds(point) || round == rounds) {
+		distanceSq := nearest.LenSq()
+		converged := distanceSq-height <= tolerance*distanceSq
+		if round > 0 && (converged || s.contains(point) || round == rounds) { // In round 0, nearest is only the guess.
 			break
 		}
 		s.corners[s.count] = corner{point: point, onB: onB}
 		s.count++
-		if nearest = s.reduce(); nearest.LenSq() < touching*touching {
+		nearest = s.reduce()
+		if nearest.LenSq() < touching*touching {
 			return Axis{}, false, false
 		}
 	}
@@ -49,7 +56,7 @@ type corner struct {
 	weight     float64 // its share in the nearest point
 }
 
-func (s *simplex) holds(point geom.Vec3) bool {
+func (s *simplex) contains(point geom.Vec3) bool {
 	for i := range s.count {
 		if s.corners[i].point == point {
 			return true
@@ -58,17 +65,17 @@ func (s *simplex) holds(point geom.Vec3) bool {
 	return false
 }
 
-// mix is a point given as weights of three of the corners.
-type mix struct {
+// barycentric is a point given as weights of three of the corners.
+type barycentric struct {
 	point   geom.Vec3
 	weights geom.Vec3
-	of      [3]uint8
+	corners [3]uint8
 }
 
 // reduce returns the point nearest the origin, and drops the corners that have no
 // share in it. The newest corner always has one, so only its features are tried.
 func (s *simplex) reduce() geom.Vec3 {
-	var best mix
+	var best barycentric
 	switch s.count {
 	case 1:
 		s.corners[0].weight = 1
@@ -78,15 +85,18 @@ func (s *simplex) reduce() geom.Vec3 {
 	case 3:
 		best = s.onTriangle(2, 0, 1)
 	default:
-		apex, outside := s.corners[3].point, false
+		apex := s.corners[3].point
+		outside := false
 		for i := range uint8(3) {
-			j, opposite := (i+1)%3, s.corners[(i+2)%3].point
+			j := (i + 1) % 3
+			opposite := s.corners[(i+2)%3].point
 			normal := s.corners[i].point.Sub(apex).Cross(s.corners[j].point.Sub(apex))
 			if normal.Dot(apex)*normal.Dot(opposite.Sub(apex)) < 0 {
 				continue // The origin is on the inner side.
 			}
 			if m := s.onTriangle(3, i, j); !outside || m.point.LenSq() < best.point.LenSq() {
-				best, outside = m, true
+				best = m
+				outside = true
 			}
 		}
 		if !outside {
@@ -97,7 +107,7 @@ func (s *simplex) reduce() geom.Vec3 {
 	s.count = 0
 	for i, weight := range best.weights.Array() {
 		if weight > 0 {
-			s.corners[s.count] = old[best.of[i]]
+			s.corners[s.count] = old[best.corners[i]]
 			s.corners[s.count].weight = weight
 			s.count++
 		}
@@ -105,20 +115,27 @@ func (s *simplex) reduce() geom.Vec3 {
 	return best.point
 }
 
-func (s *simplex) onSegment(i, j uint8) mix {
-	from, along := s.corners[i].point, s.corners[j].point.Sub(s.corners[i].point)
+func (s *simplex) onSegment(i, j uint8) barycentric {
+	from := s.corners[i].point
+	along := s.corners[j].point.Sub(from)
 	t := geom.Clamp(-from.Dot(along)/(along.LenSq()+1e-300), 0, 1)
-	return mix{from.AddScaled(along, t), geom.Vec3{X: 1 - t, Y: t}, [3]uint8{i, j}}
+	return barycentric{point: from.AddScaled(along, t), weights: geom.Vec3{X: 1 - t, Y: t}, corners: [3]uint8{i, j}}
 }
 
-func (s *simplex) onTriangle(newest, i, j uint8) mix {
+func (s *simplex) onTriangle(newest, i, j uint8) barycentric {
 	a, b, c := s.corners[newest].point, s.corners[i].point, s.corners[j].point
 	ab, ac := b.Sub(a), c.Sub(a)
 	normal := ab.Cross(ac)
 	if areaSq := normal.LenSq(); areaSq > 1e-20*ab.LenSq()*ac.LenSq() {
-		v, w := ac.Cross(a).Dot(normal)/areaSq, a.Cross(ab).Dot(normal)/areaSq
+		// The weights of b and c in the origin's projection onto the plane.
+		v := ac.Cross(a).Dot(normal) / areaSq
+		w := a.Cross(ab).Dot(normal) / areaSq
 		if v >= 0 && w >= 0 && v+w <= 1 {
-			return mix{normal.Scale(a.Dot(normal) / areaSq), geom.Vec3{X: 1 - v - w, Y: v, Z: w}, [3]uint8{newest, i, j}}
+			return barycentric{
+				point:   normal.Scale(a.Dot(normal) / areaSq),
+				weights: geom.Vec3{X: 1 - v - w, Y: v, Z: w},
+				corners: [3]uint8{newest, i, j},
+			}
 		}
 	}
 	first, second := s.onSegment(newest, i), s.onSegment(newest, j)

@@ -13,8 +13,10 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 	if whole.Shape.IsConvex() {
 		return append(pieces, *whole)
 	}
-	axes, half := &whole.Frame.Axes, near.Half()
-	local := geom.Around(whole.Frame.Unapply(near.Center()), geom.Vec3{X: axes.X.Abs().Dot(half), Y: axes.Y.Abs().Dot(half), Z: axes.Z.Abs().Dot(half)})
+	axes := &whole.Frame.Axes
+	nearHalf := near.Half()
+	reach := geom.Vec3{X: axes.X.Abs().Dot(nearHalf), Y: axes.Y.Abs().Dot(nearHalf), Z: axes.Z.Abs().Dot(nearHalf)}
+	local := geom.Around(whole.Frame.Unapply(near.Center()), reach)
 	if whole.Shape.Kind == shape.Plane {
 		// It is so wide and deep that the only short way out of it is up.
 		size := 1 + float64(2*local.Half().Len()) + float64(2*max(0, -local.Min.Y))
@@ -28,7 +30,8 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 	center, half := local.Center(), local.Half()
 	for _, i := range s.triangles {
 		a, b, c := whole.Shape.Mesh.Triangle(int(i))
-		if front := b.Sub(a).Cross(c.Sub(a)); front.Dot(center.Sub(a)) <= front.Abs().Dot(half) { // Else the box is all in front.
+		front := b.Sub(a).Cross(c.Sub(a))
+		if front.Dot(center.Sub(a)) <= front.Abs().Dot(half) { // Else the box is all in front.
 			pieces = append(pieces, Convex{})
 			pieces[len(pieces)-1].setTriangle(whole.place(a), whole.place(b), whole.place(c))
 		}
@@ -48,7 +51,8 @@ func (c *Convex) place(vertex geom.Vec3) geom.Vec3 {
 
 // Bounds returns a box around c.
 func (c *Convex) Bounds() geom.Box {
-	if corners := &c.Frame.Axes; c.IsTriangle() {
+	if c.IsTriangle() {
+		corners := &c.Frame.Axes
 		return geom.Enclose([]geom.Vec3{corners.X, corners.Y, corners.Z})
 	}
 	if c.Shape.Kind == shape.Sphere {
@@ -66,7 +70,8 @@ func (c *Convex) Bounds() geom.Box {
 func (s *Scratch) AgainstFront(triangle, b *Convex, inside geom.Vec3, margin float64) Axis {
 	const sideways = -0.05 // An edge may push at up to a right angle from the front, and a little more.
 	apart := Axis{Normal: triangle.Frame.Origin, Separation: 2 * margin}
-	front, radius := triangle.Front(), b.Shape.Radius()
+	front := triangle.Front()
+	radius := b.Shape.Radius()
 	deepest := b.Support(front.Normal.Neg())
 	face := Axis{Normal: front.Normal, Separation: front.Height(deepest) - radius, Witness: deepest, Witnessed: true}
 	if face.Separation > margin {
@@ -75,12 +80,15 @@ func (s *Scratch) AgainstFront(triangle, b *Convex, inside geom.Vec3, margin flo
 	if front.Height(b.Center()) < 0 && front.Height(inside) < 0 {
 		return apart
 	}
-	over, from := true, triangle.Frame.Axes.Z
+	over := true // The deepest point is over the face, within all three edges.
+	from := triangle.Frame.Axes.Z
 	for i := range 3 {
 		to := triangle.Frame.Axes.Column(i)
 		if outward := to.Sub(from).Cross(front.Normal); outward.Dot(deepest.Sub(to)) > 0 {
+			over = false
 			side := geom.Through(to, outward.Unit())
-			if over = false; -b.Extent(side.Normal.Neg())-side.Offset > margin {
+			gap := -b.Extent(side.Normal.Neg()) - side.Offset
+			if gap > margin {
 				return apart
 			}
 		}

@@ -36,11 +36,13 @@ func Ray(c *Convex, origin, direction geom.Vec3) (Hit, bool) {
 		s = line{c.Frame.Unapply(origin), c.Frame.Axes.Unapply(direction)}.through(&c.Shape)
 		s.normal = c.Frame.Axes.Apply(s.normal)
 	}
-	return Hit{s.enter, origin.AddScaled(direction, s.enter), s.normal}, s.enter >= 0 && s.enter <= s.leave
+	hit := Hit{Distance: s.enter, Point: origin.AddScaled(direction, s.enter), Normal: s.normal}
+	return hit, s.enter >= 0 && s.enter <= s.leave
 }
 
 func (l line) through(s *shape.Shape) span {
-	up, radius, half := geom.Vec3{Y: 1}, s.Size.X, s.Size.Y
+	up := geom.Vec3{Y: 1}
+	radius, half := s.Size.X, s.Size.Y
 	switch s.Kind {
 	case shape.Sphere:
 		return l.withinBall(geom.Vec3{}, radius)
@@ -48,7 +50,8 @@ func (l line) through(s *shape.Shape) span {
 		return l.behind(geom.Plane{Normal: up}, everywhere)
 	case shape.Capsule, shape.Cylinder:
 		barrel := line{l.origin.With(1, 0), l.direction.With(1, 0)}.withinBall(geom.Vec3{}, radius)
-		barrel = l.behind(geom.Plane{Normal: up, Offset: half}, l.behind(geom.Plane{Normal: up.Neg(), Offset: half}, barrel))
+		barrel = l.behind(geom.Plane{Normal: up.Neg(), Offset: half}, barrel)
+		barrel = l.behind(geom.Plane{Normal: up, Offset: half}, barrel)
 		if s.Kind == shape.Cylinder {
 			return barrel
 		}
@@ -92,7 +95,8 @@ func (l line) behind(plane geom.Plane, s span) span {
 
 // withinBall measures from the line's nearest point to the centre, which keeps its precision from afar.
 func (l line) withinBall(center geom.Vec3, radius float64) span {
-	offset, speedSq := l.origin.Sub(center), l.direction.LenSq()
+	offset := l.origin.Sub(center)
+	speedSq := l.direction.LenSq()
 	if speedSq < 1e-30 {
 		if offset.Len() <= radius {
 			return everywhere
@@ -105,13 +109,14 @@ func (l line) withinBall(center geom.Vec3, radius float64) span {
 		return nowhere
 	}
 	half := math.Sqrt(halfSq)
-	return span{middle - half, middle + half, offset.AddScaled(l.direction, middle-half).Unit()}
+	return span{enter: middle - half, leave: middle + half, normal: offset.AddScaled(l.direction, middle-half).Unit()}
 }
 
 // throughTriangle lets no ray slip between two triangles, because each edge is tested by
 // one product that only changes its sign when the edge is reversed.
 func (l line) throughTriangle(triangle *Convex) span {
-	corners, front := &triangle.Frame.Axes, triangle.Front()
+	corners := &triangle.Frame.Axes
+	front := triangle.Front()
 	a, b, c := corners.X.Sub(l.origin), corners.Y.Sub(l.origin), corners.Z.Sub(l.origin)
 	sides := geom.Vec3{X: a.Cross(b).Dot(l.direction), Y: b.Cross(c).Dot(l.direction), Z: c.Cross(a).Dot(l.direction)}
 	rate := front.Normal.Dot(l.direction)
@@ -119,5 +124,5 @@ func (l line) throughTriangle(triangle *Convex) span {
 		return nowhere
 	}
 	distance := -front.Height(l.origin) / rate
-	return span{distance, distance, front.Normal.Scale(-sign(rate))}
+	return span{enter: distance, leave: distance, normal: front.Normal.Scale(-sign(rate))}
 }

@@ -7,8 +7,8 @@ import "github.com/clinker-physics/clinker/internal/geom"
 // on either side of the line between the two.
 func Reduce(points []Point, normal geom.Vec3) []Point {
 	const (
-		apart = 1e-3 // m; nearer points count as one
-		sunk  = 2e-3 // m; a point this much shallower than the deepest counts half
+		apart      = 1e-3 // m; nearer points count as one
+		halfWeight = 2e-3 // m; a point this much shallower than the deepest counts half
 	)
 	if len(points) < 2 {
 		return points
@@ -16,7 +16,8 @@ func Reduce(points []Point, normal geom.Vec3) []Point {
 	// A slight slope breaks ties on a flat face, in favour of a corner that stays the same.
 	u, v := normal.Tangents()
 	slope := u.Scale(8e-4).AddScaled(v, 6e-4)
-	best, deepest := 0, points[0].Separation
+	best := 0
+	deepest := points[0].Separation
 	for i := range points {
 		deepest = min(deepest, points[i].Separation)
 		if points[i].Separation-points[best].Separation < points[i].Position.Sub(points[best].Position).Dot(slope) {
@@ -24,14 +25,16 @@ func Reduce(points []Point, normal geom.Vec3) []Point {
 		}
 	}
 	points[0], points[best] = points[best], points[0]
-	origin, count := points[0].Position, 1
+	origin := points[0].Position
+	count := 1
 
 	// take keeps the point that measures most, if any measures more than least.
 	take := func(least float64, measure func(offset geom.Vec3) float64) {
 		best, most := -1, 0.0
 		for i := count; i < len(points); i++ {
 			m := measure(points[i].Position.Sub(origin))
-			if weighted := m / (sunk + points[i].Separation - deepest); m > least && weighted > most*1.01 {
+			weighted := m / (halfWeight + points[i].Separation - deepest)
+			if m > least && weighted > most*1.01 { // It must win clearly, so that rounding does not flip between equals.
 				best, most = i, weighted
 			}
 		}
@@ -50,7 +53,8 @@ func Reduce(points []Point, normal geom.Vec3) []Point {
 	if count == 3 { // The line was an edge, so the last corner lies beyond one of the other two.
 		b, c := points[1].Position.Sub(origin), points[2].Position.Sub(origin)
 		up := normal.Scale(sign(b.Cross(c).Dot(normal)))
-		beyondBC, beyondCA := geom.Through(b, c.Sub(b).Cross(up).Unit()), up.Cross(c).Unit()
+		beyondBC := geom.Through(b, c.Sub(b).Cross(up).Unit())
+		beyondCA := up.Cross(c).Unit()
 		take(apart, func(offset geom.Vec3) float64 { return max(beyondBC.Height(offset), beyondCA.Dot(offset)) })
 	}
 	return points[:count]

@@ -69,7 +69,10 @@ func (s *Scratch) Exact(a, b *Convex) Axis {
 // next normal. That can only lessen the overlap, and it ends on a face of the
 // difference of the cores, which for resting shapes takes one round.
 func descend(a, b *Convex, axis Axis) Axis {
-	const clearance, rounds = 0.002, 8
+	const (
+		clearance = 0.002 // m
+		rounds    = 8
+	)
 	for range rounds {
 		lift := max(0, clearance-(axis.Separation+a.Shape.Radius()+b.Shape.Radius()))
 		next, onFace, apart := closest(a, b, axis.Normal.Scale(lift), axis.Normal)
@@ -77,7 +80,8 @@ func descend(a, b *Convex, axis Axis) Axis {
 			break
 		}
 		settled := lift == 0 || onFace || next.Normal.Dot(axis.Normal) > 1-1e-10
-		if axis = next; settled {
+		axis = next
+		if settled {
 			break
 		}
 	}
@@ -87,15 +91,21 @@ func descend(a, b *Convex, axis Axis) Axis {
 // expand finds the direction of least overlap of two cores that intersect, with
 // van den Bergen's expanding polytope.
 func (s *Scratch) expand(a, b *Convex) geom.Vec3 {
-	const rounds, tolerance = 64, 1e-6
+	const (
+		rounds    = 64
+		tolerance = 1e-6 // m
+	)
 	support := func(direction geom.Vec3) geom.Vec3 { return a.Support(direction).Sub(b.Support(direction.Neg())) }
 	best := Axis{Normal: geom.Vec3{Y: 1}, Separation: math.Inf(-1)}
 	solid := s.shell.Start(support)
 	if flat := s.shell.Triangles[0].Plane.Normal.Unit(); !solid && flat != (geom.Vec3{}) {
 		return flat
 	}
-	// A convex shell has fewer than two triangles for each point. With more, rounding has torn it.
-	for round := 0; solid && round < rounds && len(s.shell.Triangles) < 3*len(s.shell.Points); round++ {
+	for round := 0; solid && round < rounds; round++ {
+		// A convex shell has fewer than two triangles for each point. With more, rounding has torn it.
+		if len(s.shell.Triangles) >= 3*len(s.shell.Points) {
+			break
+		}
 		nearest := geom.Plane{Offset: math.Inf(1)}
 		for _, t := range s.shell.Triangles {
 			if length := t.Plane.Normal.Len(); length > 0 && t.Plane.Offset/length < nearest.Offset {
@@ -121,21 +131,26 @@ func separateRound(a, b *Convex) Axis {
 	fromA, toA := a.segment()
 	fromB, toB := b.segment()
 	onA, onB := closestOnSegments(fromA, toA, fromB, toB)
-	normal, distance := onB.Sub(onA).Unit(), onB.Sub(onA).Len()
-	if distance < touching {
-		if normal = toA.Sub(fromA).Cross(toB.Sub(fromB)).Unit(); normal == (geom.Vec3{}) {
+	between := onB.Sub(onA)
+	normal, distance := between.Unit(), between.Len()
+	if distance < touching { // The cores meet, so take a direction across both.
+		normal = toA.Sub(fromA).Cross(toB.Sub(fromB)).Unit()
+		if normal == (geom.Vec3{}) {
 			normal = a.Frame.Axes.X
 			if a.Shape.Kind == shape.Sphere {
 				normal = b.Frame.Axes.X
 			}
 		}
 	}
-	return Axis{normal, distance - a.Shape.Radius() - b.Shape.Radius(), onB, true}
+	return Axis{Normal: normal, Separation: distance - a.Shape.Radius() - b.Shape.Radius(), Witness: onB, Witnessed: true}
 }
 
+// closestOnSegments minimises |w + t·v − s·u| for s and t from 0 to 1. It solves for s as if both were
+// lines, then takes the best t for that s, and the best s for that t.
 func closestOnSegments(fromA, toA, fromB, toB geom.Vec3) (onA, onB geom.Vec3) {
-	const tiny = 1e-20
-	u, v, w := toA.Sub(fromA), toB.Sub(fromB), fromB.Sub(fromA)
+	const tiny = 1e-20 // lets a segment be a point
+	u, v := toA.Sub(fromA), toB.Sub(fromB)
+	w := fromB.Sub(fromA)
 	uu, uv, vv := u.LenSq()+tiny, u.Dot(v), v.LenSq()+tiny
 	var s float64
 	if determinant := float64(uu*vv) - float64(uv*uv); determinant > 1e-12*uu*vv {
@@ -147,15 +162,22 @@ func closestOnSegments(fromA, toA, fromB, toB geom.Vec3) (onA, onB geom.Vec3) {
 }
 
 func separateBoxSphere(box, sphere *Convex) Axis {
-	center, half := box.Frame.Unapply(sphere.Frame.Origin), box.Shape.Size
+	center := box.Frame.Unapply(sphere.Frame.Origin)
+	half := box.Shape.Size
 	normal := center.Sub(center.Max(half.Neg()).Min(half))
 	distance := normal.Len()
-	if distance < touching {
+	if distance < touching { // The centre is inside, and leaves by the nearest face.
 		heights := center.Abs().Sub(half)
 		axis := heights.Major()
-		normal, distance = geom.Vec3{}.With(axis, sign(center.At(axis))), heights.At(axis)
+		normal = geom.Vec3{}.With(axis, sign(center.At(axis)))
+		distance = heights.At(axis)
 	}
-	return Axis{box.Frame.Axes.Apply(normal.Unit()), distance - sphere.Shape.Radius(), sphere.Frame.Origin, true}
+	return Axis{
+		Normal:     box.Frame.Axes.Apply(normal.Unit()),
+		Separation: distance - sphere.Shape.Radius(),
+		Witness:    sphere.Frame.Origin,
+		Witnessed:  true,
+	}
 }
 
 func sign(x float64) float64 {

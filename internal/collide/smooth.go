@@ -7,8 +7,8 @@ type ShapePair struct {
 	Axis
 	KeyA, KeyB uint64 // Equal keys mean the same part; each triangle of a mesh has the mesh's.
 	Tag        int32  // the caller's
-	doubtful   bool
-	own        Axis // before smoothing
+	suspect    bool   // Another pair could overrule its axis.
+	original   Axis   // before smoothing
 
 	A, B Convex
 }
@@ -30,8 +30,8 @@ func Smooth(shapePairs []ShapePair, flush float64) {
 	if level {
 		return
 	}
-	seam{shapePairs, flush, false}.smooth()
-	seam{shapePairs, flush, true}.smooth()
+	seam{shapePairs: shapePairs, flush: flush, onB: false}.smooth()
+	seam{shapePairs: shapePairs, flush: flush, onB: true}.smooth()
 }
 
 // seam is the shape pairs seen with one of the bodies as the surface.
@@ -43,25 +43,27 @@ type seam struct {
 
 // smooth first finds the shape pairs that no other could overrule, and then lets only those overrule.
 func (s seam) smooth() {
-	const decided = 0.999 // Normals nearer than this do not cast doubt on each other.
+	const aligned = 0.999 // Normals nearer than this do not cast doubt on each other.
 	for i := range s.shapePairs {
-		s.shapePairs[i].own, s.shapePairs[i].doubtful = s.shapePairs[i].Axis, false
+		pair := &s.shapePairs[i]
+		pair.original = pair.Axis
+		pair.suspect = false
 	}
 	for i := range s.shapePairs {
-		m := &s.shapePairs[i]
-		for j := 0; j < len(s.shapePairs) && !m.doubtful; j++ {
-			if holder := &s.shapePairs[j]; s.neighbours(m, holder) && m.Normal.Dot(holder.Normal) < decided {
-				axis, ok := s.overrule(m, holder)
-				m.doubtful = ok && axis.Normal.Dot(m.Normal) < decided
+		pair := &s.shapePairs[i]
+		for j := 0; j < len(s.shapePairs) && !pair.suspect; j++ {
+			if base := &s.shapePairs[j]; s.neighbours(pair, base) && pair.Normal.Dot(base.Normal) < aligned {
+				axis, ok := s.overrule(pair, base)
+				pair.suspect = ok && axis.Normal.Dot(pair.Normal) < aligned
 			}
 		}
 	}
 	for i := range s.shapePairs {
-		m := &s.shapePairs[i]
+		pair := &s.shapePairs[i]
 		for j := range s.shapePairs {
-			if holder := &s.shapePairs[j]; !holder.doubtful && s.neighbours(m, holder) {
-				if axis, ok := s.overrule(m, holder); ok {
-					m.Axis = axis
+			if base := &s.shapePairs[j]; !base.suspect && s.neighbours(pair, base) {
+				if axis, ok := s.overrule(pair, base); ok {
+					pair.Axis = axis
 					break
 				}
 			}
@@ -69,41 +71,42 @@ func (s seam) smooth() {
 	}
 }
 
-// neighbours reports whether two shape pairs are of one rider on different pieces of the surface.
-func (s seam) neighbours(m, other *ShapePair) bool {
+// neighbours reports whether two shape pairs are of one sliding part on different pieces of the surface.
+func (s seam) neighbours(pair, other *ShapePair) bool {
 	if s.onB {
-		return m != other && m.KeyA == other.KeyA && !m.A.IsTriangle()
+		return pair != other && pair.KeyA == other.KeyA && !pair.A.IsTriangle()
 	}
-	return m != other && m.KeyB == other.KeyB
+	return pair != other && pair.KeyB == other.KeyB
 }
 
 // face returns the normal, from A toward B, of the surface's face that best matches normal.
-func (s seam) face(m *ShapePair, normal geom.Vec3) geom.Vec3 {
+func (s seam) face(pair *ShapePair, normal geom.Vec3) geom.Vec3 {
 	if s.onB {
-		return m.B.faceNormal(normal.Neg()).Neg()
+		return pair.B.faceNormal(normal.Neg()).Neg()
 	}
-	return m.A.faceNormal(normal)
+	return pair.A.faceNormal(normal)
 }
 
-// overrule returns the axis that holder's plane gives m, if m's shapes are clear along it.
-func (s seam) overrule(m, holder *ShapePair) (Axis, bool) {
-	const exactly, roughly = 1 - 1e-7, 0.7
-	held, rider := &holder.own, &m.B
+// overrule returns the axis that base's plane gives pair, if pair's shapes are clear along it.
+func (s seam) overrule(pair, base *ShapePair) (Axis, bool) {
+	const exactly, roughly = 1 - 1e-7, 0.7 // cosines between normals
+	baseAxis := &base.original
+	slider := &pair.B
 	if s.onB {
-		rider = &m.A
+		slider = &pair.A
 	}
 	// A round shape on an edge is rolling off it, and is held above no plane.
-	if rider.Shape.Curved() && s.face(holder, held.Normal).Dot(held.Normal) < exactly {
+	if slider.Shape.Curved() && s.face(base, baseAxis.Normal).Dot(baseAxis.Normal) < exactly {
 		return Axis{}, false
 	}
-	floor := min(held.Separation, 0) - s.flush
-	for _, normal := range [...]geom.Vec3{s.face(m, held.Normal), held.Normal} {
+	floor := min(baseAxis.Separation, 0) - s.flush
+	for _, normal := range [...]geom.Vec3{s.face(pair, baseAxis.Normal), baseAxis.Normal} {
 		switch {
-		case normal.Dot(held.Normal) < roughly:
-		case normal.Dot(m.own.Normal) > 1-1e-12:
-			return m.own, true
+		case normal.Dot(baseAxis.Normal) < roughly:
+		case normal.Dot(pair.original.Normal) > 1-1e-12:
+			return pair.original, true
 		default:
-			if axis := Along(&m.A, &m.B, normal); axis.Separation >= floor {
+			if axis := Along(&pair.A, &pair.B, normal); axis.Separation >= floor {
 				return axis, true
 			}
 		}
