@@ -36,8 +36,8 @@ type Baker struct {
 	arena  arena
 }
 
-// shelter is the widest gap in which the water does not reach a face.
-const shelter = 0.04 // m
+// shelterGap is the widest gap in which the water does not reach a face.
+const shelterGap = 0.04 // m
 
 // Bake returns the hull of the given pieces, which are in order of keys, or nil if there are none.
 // If survey is not nil it is done, and its compartments are the hull's too.
@@ -47,19 +47,22 @@ func (b *Baker) Bake(pieces []Piece, survey *Survey) *Hull {
 	var changed []*solid
 	remove := func() {
 		b.tree.Remove(old[0].leaf)
-		changed, old = append(changed, old[0].solid), old[1:]
+		changed = append(changed, old[0].solid)
+		old = old[1:]
 	}
 	for _, given := range pieces {
 		for len(old) > 0 && old[0].Key <= given.Key && old[0].Piece != given {
 			remove()
 		}
 		if len(old) > 0 && old[0].Piece == given {
-			b.pieces, old = append(b.pieces, old[0]), old[1:]
+			b.pieces = append(b.pieces, old[0])
+			old = old[1:]
 			continue
 		}
 		p := newPiece(given)
 		p.leaf = b.tree.Add(bvh.Round(p.solid.bounds), p)
-		b.pieces, changed = append(b.pieces, p), append(changed, p.solid)
+		b.pieces = append(b.pieces, p)
+		changed = append(changed, p.solid)
 	}
 	for len(old) > 0 {
 		remove()
@@ -68,33 +71,42 @@ func (b *Baker) Bake(pieces []Piece, survey *Survey) *Hull {
 
 	for _, edited := range changed {
 		for _, p := range b.around(edited.bounds) {
-			p.stale = p.stale || !p.solid.clearOf(edited, shelter) && !edited.clearOf(p.solid, shelter)
+			p.stale = p.stale || !p.solid.clearOf(edited, shelterGap) && !edited.clearOf(p.solid, shelterGap)
 		}
 	}
 	var total float64
-	for i := 0; survey != nil && i < len(survey.Compartments); i++ {
-		total += survey.Compartments[i].Capacity
+	if survey != nil {
+		for _, c := range survey.Compartments {
+			total += c.Capacity
+		}
 	}
 	for _, p := range b.pieces {
 		if p.stale {
-			neighbours := b.neighbours(p)
-			if p.weigh(b.arena.carve(p, neighbours)); p.Shape.Kind == shape.Box && p.rest.Amount > 0 {
-				p.standIn = p.block()
-			}
-			if p.expose(&b.arena, neighbours); p.Air != Solid {
-				p.declared = p.declare(&b.arena, neighbours)
-			}
+			b.recut(p)
 		}
 		total += p.rest.Amount
 	}
 	for _, p := range b.pieces {
-		if p.cells == nil && p.intricate(total) {
+		if p.cells == nil && p.needsExactCells(total) {
 			for _, s := range b.arena.carve(p, b.neighbours(p)) {
 				p.cells = append(p.cells, newPolyhedron(s.clone()))
 			}
 		}
 	}
 	return assemble(b.pieces, survey, total)
+}
+
+// recut works out what remains of p among its neighbours, and which of its faces the water can reach.
+func (b *Baker) recut(p *piece) {
+	neighbours := b.neighbours(p)
+	p.setRemainder(b.arena.carve(p, neighbours))
+	if p.Shape.Kind == shape.Box && p.rest.Amount > 0 {
+		p.standIn = p.block()
+	}
+	p.expose(&b.arena, neighbours)
+	if p.Air != Solid {
+		p.declared = p.declare(&b.arena, neighbours)
+	}
 }
 
 // neighbours returns p and the pieces near it, in order of precedence.
@@ -105,7 +117,7 @@ func (b *Baker) neighbours(p *piece) []*piece {
 }
 
 func (b *Baker) around(box geom.Box) []*piece {
-	rounded := bvh.Round(box.Grown(shelter))
+	rounded := bvh.Round(box.Grown(shelterGap))
 	b.near = b.tree.Overlapping(&rounded, b.near[:0])
 	return b.near
 }

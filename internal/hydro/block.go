@@ -25,30 +25,38 @@ func (b *block) bounds() geom.Box {
 func (b *block) measure() (float64, geom.Vec3) { return b.volume, b.center.Scale(b.volume) }
 
 func (b *block) cut(plane geom.Plane, sum *Cut) {
-	depth, rise := -plane.Height(b.center), b.half.Unapply(plane.Normal)
+	depth := -plane.Height(b.center)
+	rise := b.half.Unapply(plane.Normal) // how far each half axis climbs along the normal
+	// up is the half axis that climbs most, and u and v follow it cyclically.
 	up, u, v := b.half.Y, b.half.Z, b.half.X
-	rUp, rU, rV := rise.Y, rise.Z, rise.X
+	riseUp, riseU, riseV := rise.Y, rise.Z, rise.X
 	switch rise.Abs().Major() {
 	case 0:
-		up, u, v, rUp, rU, rV = v, up, u, rV, rUp, rU
+		up, riseUp = b.half.X, rise.X
+		u, riseU = b.half.Y, rise.Y
+		v, riseV = b.half.Z, rise.Z
 	case 2:
-		up, u, v, rUp, rU, rV = u, v, up, rU, rV, rUp
+		up, riseUp = b.half.Z, rise.Z
+		u, riseU = b.half.X, rise.X
+		v, riseV = b.half.Y, rise.Y
 	}
-	if rUp < 0 {
-		up, rUp = up.Neg(), -rUp
+	if riseUp < 0 {
+		up, riseUp = up.Neg(), -riseUp
 	}
-	switch slant := math.Abs(rU) + math.Abs(rV); {
-	case depth <= -rUp-slant:
-	case depth >= rUp+slant:
+	switch slant := math.Abs(riseU) + math.Abs(riseV); {
+	case depth <= -riseUp-slant: // It is dry.
+	case depth >= riseUp+slant:
 		sum.addVolume(b.volume, b.center)
-	case math.Abs(depth) <= rUp-slant:
+	case math.Abs(depth) <= riseUp-slant:
 		// The plane crosses only the four upright edges. In the box's own coordinates from
 		// −1 to 1 it lies at m + s·u + t·v, and the integrals under it are polynomials.
-		m, s, t := depth/rUp, -rU/rUp, -rV/rUp
+		m := depth / riseUp
+		s, t := -riseU/riseUp, -riseV/riseUp
 		half := b.volume / 2
 		sum.addVolume(float64(half*(1+m)), b.center)
-		sum.Moment = sum.Moment.AddScaled(u, half*s/3).AddScaled(v, half*t/3).AddScaled(up, half*(float64(m*m)+(float64(s*s)+float64(t*t))/3-1)/2)
-		sum.addArea(half/rUp, b.center.AddScaled(up, m), u.AddScaled(up, s), v.AddScaled(up, t), 1.0/3)
+		meanSquare := float64(m*m) + (float64(s*s)+float64(t*t))/3 // of the plane's height over the box
+		sum.Moment = sum.Moment.AddScaled(u, half*s/3).AddScaled(v, half*t/3).AddScaled(up, half*(meanSquare-1)/2)
+		sum.addArea(half/riseUp, b.center.AddScaled(up, m), u.AddScaled(up, s), v.AddScaled(up, t), 1.0/3)
 	default:
 		b.cutCorners(depth, rise, sum)
 	}
@@ -65,21 +73,27 @@ func (b *block) cutCorners(depth float64, rise geom.Vec3, sum *Cut) {
 	sign := 1.0
 	if depth > 0 { // Take the dry part, which has fewer corners, from the whole.
 		sum.addVolume(b.volume, b.center)
-		depth, sides, sign = -depth, sides.Neg(), -1
+		depth = -depth
+		sides = sides.Neg()
+		sign = -1
 	}
 	var squares, cubes, fourths float64
 	var bySquare, byCube geom.Vec3
-	for _, s := range shape.Cube.Vertices[:7] {
+	for _, s := range shape.Cube.Vertices[:7] { // The last corner is the highest, and the plane is no higher than the centre.
 		if t := depth - s.Dot(rise); t > 0 {
 			square := float64(-s.X * s.Y * s.Z * t * t)
-			squares, cubes, fourths = squares+square, cubes+float64(square*t), fourths+float64(square*t*t)
-			bySquare, byCube = bySquare.AddScaled(s, square), byCube.AddScaled(s, square*t)
+			squares += square
+			cubes += float64(square * t)
+			fourths += float64(square * t * t)
+			bySquare = bySquare.AddScaled(s, square)
+			byCube = byCube.AddScaled(s, square*t)
 		}
 	}
 	if squares <= 0 {
 		return
 	}
-	run, scale := geom.Vec3{X: 1 / rise.X, Y: 1 / rise.Y, Z: 1 / rise.Z}, b.volume/(8*rise.X*rise.Y*rise.Z)
+	run := geom.Vec3{X: 1 / rise.X, Y: 1 / rise.Y, Z: 1 / rise.Z}
+	scale := b.volume / (8 * rise.X * rise.Y * rise.Z)
 	sum.addVolume(sign*scale*cubes/6, b.center)
 	sum.Moment = sum.Moment.AddScaled(b.half.Apply(byCube.AddScaled(run, fourths/4).Mul(sides)), sign*scale/6)
 
@@ -89,7 +103,10 @@ func (b *block) cutCorners(depth float64, rise geom.Vec3, sum *Cut) {
 	room := geom.Splat(1).Sub(middle.Abs())
 	up := rise.Major()
 	u, v := (up+1)%3, (up+2)%3
-	sum.addArea(float64(scale*squares/2), b.half.Apply(middle.Mul(sides)).Add(b.center), b.half.Column(u).Scale(room.At(u)), b.half.Column(v).Scale(room.At(v)), 1.0/3)
+	center := b.half.Apply(middle.Mul(sides)).Add(b.center)
+	halfU := b.half.Column(u).Scale(room.At(u))
+	halfV := b.half.Column(v).Scale(room.At(v))
+	sum.addArea(float64(scale*squares/2), center, halfU, halfV, 1.0/3)
 }
 
 func (b *block) divide(g *grid, pieces []cell) []cell {
@@ -104,9 +121,11 @@ func (b *block) divide(g *grid, pieces []cell) []cell {
 		return append(pieces, b)
 	}
 	for i := range total {
-		x, y, z := i%counts[0], i/counts[0]%counts[1], i/counts[0]/counts[1]
+		x := i % counts[0]
+		y := i / counts[0] % counts[1]
+		z := i / counts[0] / counts[1]
 		at := geom.Vec3{X: float64(2*x + 1 - counts[0]), Y: float64(2*y + 1 - counts[1]), Z: float64(2*z + 1 - counts[2])}
-		pieces = append(pieces, &block{half.Apply(at).Add(b.center), half, b.volume / float64(total)})
+		pieces = append(pieces, &block{center: half.Apply(at).Add(b.center), half: half, volume: b.volume / float64(total)})
 	}
 	return pieces
 }
@@ -118,7 +137,7 @@ func stretched(m *geom.Mat3, by geom.Vec3) geom.Mat3 {
 }
 
 func boxBlock(half geom.Vec3, frame *geom.Frame) *block {
-	return &block{frame.Origin, stretched(&frame.Axes, half), 8 * half.X * half.Y * half.Z}
+	return &block{center: frame.Origin, half: stretched(&frame.Axes, half), volume: 8 * half.X * half.Y * half.Z}
 }
 
 // halfOf returns the half extents of a box with the given variances, which are h²/3.

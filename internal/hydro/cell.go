@@ -21,17 +21,20 @@ func (c *Cut) Center() geom.Vec3 {
 }
 
 func (c *Cut) addVolume(volume float64, center geom.Vec3) {
-	c.Volume, c.Moment = c.Volume+volume, c.Moment.AddScaled(center, volume)
+	c.Volume += volume
+	c.Moment = c.Moment.AddScaled(center, volume)
 }
 
 func (c *Cut) addTetrahedron(apex, p, q, r geom.Vec3) {
-	c.addVolume(p.Sub(apex).Dot(q.Sub(apex).Cross(r.Sub(apex)))/6, apex.Add(p).Add(q).Add(r).Scale(0.25))
+	volume := p.Sub(apex).Dot(q.Sub(apex).Cross(r.Sub(apex))) / 6
+	c.addVolume(volume, apex.Add(p).Add(q).Add(r).Scale(0.25))
 }
 
 // addArea adds to the waterplane a patch whose points have the variance u·uᵀ + v·vᵀ times spread.
 func (c *Cut) addArea(area float64, center, u, v geom.Vec3, spread float64) {
 	w := &c.Waterplane
-	w.Amount, w.First = w.Amount+area, w.First.AddScaled(center, area)
+	w.Amount += area
+	w.First = w.First.AddScaled(center, area)
 	w.Second.AddOuter(center, area)
 	w.Second.AddOuter(u, area*spread)
 	w.Second.AddOuter(v, area*spread)
@@ -67,11 +70,11 @@ func wholeCells(s *shape.Shape, frame *geom.Frame) (cells []cell) {
 // Share returns how much of a convex shape, from 0 to 1, lies under a plane in its own space.
 func Share(s *shape.Shape, plane geom.Plane) float64 {
 	var sum Cut
-	switch frame := (geom.Frame{Axes: identity}); s.Kind {
+	switch s.Kind {
 	case shape.Sphere:
 		(&ball{radius: s.Size.X}).cut(plane, &sum)
 	case shape.Capsule, shape.Cylinder:
-		spindles, count := capsuleSpindles(s, &frame)
+		spindles, count := capsuleSpindles(s, &geom.Frame{Axes: identity})
 		for i := range count {
 			spindles[i].cut(plane, &sum)
 		}

@@ -13,8 +13,8 @@ type Compartment struct {
 	Capacity float64 // m³
 	Openings []Opening
 
-	space Volume // Solids within it take up an even share, which Capacity leaves out.
-	holds func(geom.Vec3) bool
+	space    Volume // Solids within it take up an even share, which Capacity leaves out.
+	contains func(geom.Vec3) bool
 }
 
 // Opening is a hole, or a length of an open rim.
@@ -26,7 +26,7 @@ type Opening struct {
 }
 
 // Holds reports whether a point is inside.
-func (c *Compartment) Holds(point geom.Vec3) bool { return c.holds(point) }
+func (c *Compartment) Holds(point geom.Vec3) bool { return c.contains(point) }
 
 // Bounds returns a box around the compartment.
 func (c *Compartment) Bounds() geom.Box { return c.space.Bounds() }
@@ -36,7 +36,9 @@ func (c *Compartment) Cut(plane geom.Plane, sum *Cut) {
 	*sum = Cut{}
 	c.space.Cut(plane, sum)
 	share := c.Capacity / c.space.Size()
-	sum.Volume, sum.Moment, sum.Waterplane = sum.Volume*share, sum.Moment.Scale(share), sum.Waterplane.Scaled(share)
+	sum.Volume *= share
+	sum.Moment = sum.Moment.Scale(share)
+	sum.Waterplane = sum.Waterplane.Scaled(share)
 }
 
 // Cutter is a hull or a compartment.
@@ -49,7 +51,10 @@ type Cutter interface {
 // given volume, and sets sum to that cut. It is Newton's method, since the waterplane is the
 // volume's rate of change, kept within a bracket.
 func Fill(solid Cutter, up geom.Vec3, volume, whole float64, sum *Cut) geom.Plane {
-	const rounds, enough = 40, 1e-7
+	const (
+		rounds    = 40
+		tolerance = 1e-7 // of the volume
+	)
 	bounds := solid.Bounds()
 	reach := up.Abs().Dot(bounds.Half())
 	low, high := up.Dot(bounds.Center())-reach, up.Dot(bounds.Center())+reach
@@ -57,7 +62,7 @@ func Fill(solid Cutter, up geom.Vec3, volume, whole float64, sum *Cut) geom.Plan
 	for range rounds {
 		solid.Cut(plane, sum)
 		excess := sum.Volume - min(volume, whole)
-		if math.Abs(excess) <= enough*volume {
+		if math.Abs(excess) <= tolerance*volume {
 			break
 		}
 		if excess > 0 {
@@ -65,7 +70,8 @@ func Fill(solid Cutter, up geom.Vec3, volume, whole float64, sum *Cut) geom.Plan
 		} else {
 			low = plane.Offset
 		}
-		if plane.Offset -= excess / sum.Waterplane.Amount; !(plane.Offset > low && plane.Offset < high) {
+		plane.Offset -= excess / sum.Waterplane.Amount
+		if !(plane.Offset > low && plane.Offset < high) { // Also if there is no waterplane, and the step is not a number.
 			plane.Offset = (low + high) / 2
 		}
 	}
@@ -74,9 +80,10 @@ func Fill(solid Cutter, up geom.Vec3, volume, whole float64, sum *Cut) geom.Plan
 
 // declare makes the compartment of a piece of air.
 func (p *piece) declare(a *arena, neighbours []*piece) *Compartment {
-	frame, solid := p.Pose.Frame(), p.solid
+	frame := p.Pose.Frame()
+	solid := p.solid
 	c := &Compartment{Key: p.Key, Capacity: p.size, space: newVolume(wholeCells(&p.Shape, &frame))}
-	c.holds = func(point geom.Vec3) bool {
+	c.contains = func(point geom.Vec3) bool {
 		return !slices.ContainsFunc(solid.faces, func(f face) bool { return f.plane.Height(point) > 0 })
 	}
 	for _, other := range neighbours {
@@ -105,12 +112,17 @@ func rim(p *piece, frame *geom.Frame) (openings []Opening) {
 		perimeter += corners[(i+1)%len(corners)].Sub(from).Len()
 	}
 	const lengths = 32
-	perEdge := areaOf(corners).Len() / perimeter
+	areaPerLength := areaOf(corners).Len() / perimeter
 	for i, from := range corners {
 		edge := corners[(i+1)%len(corners)].Sub(from)
 		count := math.Ceil(lengths * edge.Len() / perimeter)
-		for k := 0.5; k < count; k++ {
-			openings = append(openings, Opening{frame.Apply(from.AddScaled(edge, k/count)), perEdge * edge.Len() / count, edge.Len() / count, true})
+		for k := 0.5; k < count; k++ { // the middle of each length
+			openings = append(openings, Opening{
+				Point: frame.Apply(from.AddScaled(edge, k/count)),
+				Area:  areaPerLength * edge.Len() / count,
+				Edge:  edge.Len() / count,
+				Rim:   true,
+			})
 		}
 	}
 	return openings

@@ -16,17 +16,22 @@ type grid struct {
 // There are at least two along any direction in which the hull is not flat, so that
 // resistance acts off centre and can slow a spin.
 func newGrid(bounds geom.Box) *grid {
-	const wanted, most, flat = 1.5, 10, 0.3
+	const (
+		wantedSize = 1.5 // m
+		maxCount   = 10  // along one axis
+		flat       = 0.3 // of the longest extent
+	)
 	extent := bounds.Max.Sub(bounds.Min)
 	longest := extent.Greatest()
-	size := longest / geom.Clamp(math.Ceil(longest/wanted-0.01), 2, most)
+	size := longest / geom.Clamp(math.Ceil(longest/wantedSize-0.01), 2, maxCount)
 	g := &grid{origin: bounds.Min}
 	for axis := range g.counts {
 		count := max(1, math.Floor(extent.At(axis)/size+0.5))
 		if extent.At(axis) > flat*longest {
 			count = max(2, count)
 		}
-		g.counts[axis], g.size = int(count), g.size.With(axis, extent.At(axis)/count)
+		g.counts[axis] = int(count)
+		g.size = g.size.With(axis, extent.At(axis)/count)
 	}
 	return g
 }

@@ -55,10 +55,12 @@ func assemble(pieces []*piece, survey *Survey, total float64) *Hull {
 		if p.declared != nil {
 			h.Compartments = append(h.Compartments, p.declared)
 		}
-		switch h.bounds = h.bounds.Union(p.bounds); {
-		case p.intricate(total):
+		h.bounds = h.bounds.Union(p.bounds)
+		half := p.bounds.Half()
+		switch {
+		case p.needsExactCells(total):
 			cells = append(cells, p.cells...)
-		case p.whole && 8*p.bounds.Half().X*p.bounds.Half().Y*p.bounds.Half().Z < p.size*(1+1e-9):
+		case p.whole && 8*half.X*half.Y*half.Z < p.size*(1+1e-9): // Only a box along the axes fills its bounds.
 			aligned = append(aligned, p.bounds)
 		case p.rest.Amount > 0:
 			cells = append(cells, p.standIn)
@@ -70,11 +72,13 @@ func assemble(pieces []*piece, survey *Survey, total float64) *Hull {
 	for _, box := range mergeBoxes(aligned) {
 		cells = append(cells, alignedBlock(box))
 	}
-	for i := 0; survey != nil && i < len(survey.Compartments); i++ {
-		h.Compartments = append(h.Compartments, survey.Compartments[i])
-		for _, n := range survey.Compartments[i].space.nodes {
-			if n.cell != nil {
-				cells = append(cells, n.cell)
+	if survey != nil {
+		for _, c := range survey.Compartments {
+			h.Compartments = append(h.Compartments, c)
+			for _, n := range c.space.nodes {
+				if n.cell != nil {
+					cells = append(cells, n.cell)
+				}
 			}
 		}
 	}
@@ -85,7 +89,8 @@ func assemble(pieces []*piece, survey *Survey, total float64) *Hull {
 // divide sorts cells, and the pieces' wet skin, into regions.
 func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
 	g := newGrid(h.bounds)
-	byRegion, sums := make([][]cell, g.len()), make([]*panelSum, g.len()*facings)
+	byRegion := make([][]cell, g.len())
+	sums := make([]*panelSum, g.len()*facings)
 	var small []cell
 	for _, c := range cells {
 		small = c.divide(g, small[:0])
@@ -97,8 +102,11 @@ func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
 	var wet []patch
 	count := 0
 	for _, p := range pieces {
-		if now := (sharing{*g, survey}); p.sharedIn != now {
-			wet, p.shares, p.sharedIn = p.wetSkin(survey, wet[:0]), p.shares[:0], now
+		key := sharesKey{grid: *g, survey: survey}
+		if p.sharesKey != key {
+			p.sharesKey = key
+			p.shares = p.shares[:0]
+			wet = p.wetSkin(survey, wet[:0])
 			for i := range wet {
 				p.shares = wet[i].gather(g, p.shares)
 			}
@@ -106,7 +114,8 @@ func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
 		for i := range p.shares {
 			sum := &sums[p.shares[i].panel]
 			if *sum == nil {
-				*sum, count = new(panelSum), count+1
+				*sum = new(panelSum)
+				count++
 			}
 			(*sum).add(&p.shares[i].panelSum)
 		}
@@ -135,7 +144,7 @@ func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
 // mergeBoxes joins boxes that share a whole face, along each axis in turn.
 func mergeBoxes(boxes []geom.Box) []geom.Box {
 	type keyed struct {
-		section [4]int64
+		section [4]int64 // its extent across the axis, in slivers
 		start   float64
 		index   int
 	}
@@ -144,7 +153,11 @@ func mergeBoxes(boxes []geom.Box) []geom.Box {
 		order = order[:len(boxes)]
 		for i, b := range boxes {
 			snap := func(v geom.Vec3, turn int) int64 { return int64(math.Floor(v.At((axis+turn)%3)/sliver + 0.5)) }
-			order[i] = keyed{[4]int64{snap(b.Min, 1), snap(b.Min, 2), snap(b.Max, 1), snap(b.Max, 2)}, b.Min.At(axis), i}
+			order[i] = keyed{
+				section: [4]int64{snap(b.Min, 1), snap(b.Min, 2), snap(b.Max, 1), snap(b.Max, 2)},
+				start:   b.Min.At(axis),
+				index:   i,
+			}
 		}
 		slices.SortFunc(order, func(a, b keyed) int {
 			if a.section != b.section {
@@ -154,7 +167,8 @@ func mergeBoxes(boxes []geom.Box) []geom.Box {
 		})
 		merged := make([]geom.Box, 0, len(boxes))
 		for i, k := range order {
-			if last := len(merged) - 1; i > 0 && k.section == order[i-1].section && math.Abs(k.start-merged[last].Max.At(axis)) < sliver {
+			last := len(merged) - 1
+			if i > 0 && k.section == order[i-1].section && math.Abs(k.start-merged[last].Max.At(axis)) < sliver {
 				merged[last] = merged[last].Union(boxes[k.index])
 			} else {
 				merged = append(merged, boxes[k.index])

@@ -31,39 +31,47 @@ const (
 
 func newLattice(pieces []Piece) *lattice {
 	const nodes = 120_000
-	bounds := holdingBounds(pieces)
+	bounds := enclosingBounds(pieces)
 	extent := bounds.Half().Scale(2).Max(geom.Splat(sliver))
 	l := &lattice{spacing: max(geom.Cbrt(extent.X*extent.Y*extent.Z/nodes), extent.Greatest()/250)}
 	size := 1
 	for axis := range l.counts {
-		l.counts[axis], l.strides[axis] = int(extent.At(axis)/l.spacing)+3, size
+		l.counts[axis] = int(extent.At(axis)/l.spacing) + 3
+		l.strides[axis] = size
 		size *= l.counts[axis]
 	}
 	// It is centred across, and a level rim falls midway between two layers.
 	span := geom.Vec3{X: float64(l.counts[0] - 1), Y: float64(l.counts[1] - 1), Z: float64(l.counts[2] - 1)}.Scale(l.spacing)
 	l.origin = bounds.Center().AddScaled(span, -0.5).With(1, bounds.Max.Y+float64(l.spacing/2)-span.Y)
-	l.marks, l.room = make([]uint8, size), make([][3][2]uint8, size)
+	l.marks = make([]uint8, size)
+	l.room = make([][3][2]uint8, size)
 	return l
 }
 
-// holdingBounds leaves out masts and whatever else stands too narrow to enclose anything.
-func holdingBounds(pieces []Piece) geom.Box {
+// enclosingBounds leaves out masts and whatever else stands too narrow to enclose anything.
+func enclosingBounds(pieces []Piece) geom.Box {
 	const narrow = 0.1
-	boxes, all, above := make([]geom.Box, len(pieces)), geom.Nowhere, geom.Nowhere
+	boxes := make([]geom.Box, len(pieces))
+	all := geom.Nowhere
 	for i := range pieces {
 		frame := pieces[i].Pose.Frame()
 		boxes[i] = pieces[i].Shape.Bounds(&frame)
 		all = all.Union(boxes[i])
 	}
 	slices.SortFunc(boxes, func(a, b geom.Box) int { return cmp.Compare(b.Max.Y, a.Max.Y) })
+	above := geom.Nowhere
 	for _, box := range boxes {
-		if above = above.Union(box); above.Half().X > narrow*all.Half().X && above.Half().Z > narrow*all.Half().Z {
+		above = above.Union(box)
+		if above.Half().X > narrow*all.Half().X && above.Half().Z > narrow*all.Half().Z {
 			all.Max.Y = box.Max.Y
 			break
 		}
 	}
 	return all
 }
+
+// blocked reports whether a solid crosses the link forward from a node.
+func (l *lattice) blocked(node, axis int) bool { return l.marks[node]>>axis&1 != 0 }
 
 func (l *lattice) coordinates(node int) [3]int {
 	return [3]int{node % l.counts[0], node / l.strides[1] % l.counts[1], node / l.strides[2]}
@@ -76,7 +84,10 @@ func (l *lattice) position(at [3]int) geom.Vec3 {
 // span returns the nodes along an axis that lie from low to high.
 func (l *lattice) span(axis int, low, high float64) (first, last int) {
 	limit := float64(l.counts[axis])
-	return int(geom.Clamp(math.Ceil((low-l.origin.At(axis))/l.spacing), 0, limit)), int(geom.Clamp(math.Floor((high-l.origin.At(axis))/l.spacing), -1, limit-1))
+	origin := l.origin.At(axis)
+	first = int(geom.Clamp(math.Ceil((low-origin)/l.spacing), 0, limit))
+	last = int(geom.Clamp(math.Floor((high-origin)/l.spacing), -1, limit-1))
+	return first, last
 }
 
 // line returns the first node of one of the lines along an axis.
@@ -85,9 +96,9 @@ func (l *lattice) line(axis, index int) int {
 	return index%l.counts[u]*l.strides[u] + index/l.counts[u]*l.strides[v]
 }
 
-// block marks a solid whose faces are moved out by swell, and returns the work that took.
-func (l *lattice) block(s *solid, swell float64) (work int) {
-	bounds := s.bounds.Grown(swell)
+// rasterize marks a solid whose faces are moved out by margin, and returns the work that took.
+func (l *lattice) rasterize(s *solid, margin float64) (work int) {
+	bounds := s.bounds.Grown(margin)
 	for axis := range 3 {
 		u, v := (axis+1)%3, (axis+2)%3
 		firstU, lastU := l.span(u, bounds.Min.At(u), bounds.Max.At(u))
@@ -99,7 +110,8 @@ func (l *lattice) block(s *solid, swell float64) (work int) {
 				enter, leave := bounds.Min.At(axis)-start.At(axis), bounds.Max.At(axis)-start.At(axis)
 				for i := 0; i < len(s.faces) && enter <= leave; i++ {
 					plane := &s.faces[i].plane
-					switch height, rate := plane.Height(start)-swell, plane.Normal.At(axis); {
+					height := plane.Height(start) - margin
+					switch rate := plane.Normal.At(axis); {
 					case rate < -1e-12:
 						enter = max(enter, -height/rate)
 					case rate > 1e-12:
@@ -108,8 +120,10 @@ func (l *lattice) block(s *solid, swell float64) (work int) {
 						leave = math.Inf(-1)
 					}
 				}
-				if work += 2 * len(s.faces); enter <= leave {
-					work += l.blockLine(at[u]*l.strides[u]+at[v]*l.strides[v], axis, enter/l.spacing, leave/l.spacing, swell/l.spacing)
+				work += 2 * len(s.faces)
+				if enter <= leave {
+					first := at[u]*l.strides[u] + at[v]*l.strides[v]
+					work += l.blockLine(first, axis, enter/l.spacing, leave/l.spacing, margin/l.spacing)
 				}
 			}
 		}
@@ -117,12 +131,13 @@ func (l *lattice) block(s *solid, swell float64) (work int) {
 	return work
 }
 
-// blockLine marks a stretch of a line, given in nodes. Room is measured to the solid without its swell.
-func (l *lattice) blockLine(start, axis int, enter, leave, swell float64) (work int) {
+// blockLine marks a stretch of a line, given in nodes. Room is measured to the solid without its margin.
+func (l *lattice) blockLine(start, axis int, enter, leave, margin float64) (work int) {
 	before, after := int(math.Ceil(enter))-1, int(math.Floor(leave))+1
 	narrow := func(i, side int, distance float64) {
 		if i >= 0 && i < l.counts[axis] {
-			room, units := &l.room[start+i*l.strides[axis]][axis][side], uint8(min(255, 1.5+float64((distance+swell)*roomUnit)))
+			room := &l.room[start+i*l.strides[axis]][axis][side]
+			units := uint8(min(255, 1.5+float64((distance+margin)*roomUnit))) // 1 as room is stored, and a half to round
 			*room = min(cmp.Or(*room, units), units)
 		}
 	}
@@ -130,7 +145,8 @@ func (l *lattice) blockLine(start, axis int, enter, leave, swell float64) (work 
 	narrow(after, 0, float64(after)-leave)
 	for i := max(0, before); i < min(after, l.counts[axis]); i++ {
 		mark := &l.marks[start+i*l.strides[axis]]
-		if *mark |= 1 << axis; i > before {
+		*mark |= 1 << axis
+		if i > before {
 			*mark |= solidNode
 		}
 	}
@@ -141,9 +157,11 @@ func (l *lattice) blockLine(start, axis int, enter, leave, swell float64) (work 
 func (l *lattice) cell(node int, at [3]int) geom.Box {
 	reach := func(side int) (v geom.Vec3) {
 		for axis, room := range l.room[node] {
-			if v = v.With(axis, 0.5); room[side] != 0 {
-				v = v.With(axis, float64(room[side]-1)/roomUnit)
+			distance := 0.5 // An open link is shared with the next node.
+			if room[side] != 0 {
+				distance = float64(room[side]-1) / roomUnit
 			}
+			v = v.With(axis, distance)
 		}
 		return v.Scale(l.spacing)
 	}

@@ -51,18 +51,21 @@ type patch struct {
 func newPatch(points []geom.Vec3, normal geom.Vec3) patch {
 	var sum Cut
 	for i := 2; i < len(points); i++ {
-		sum.addTriangle(float64(points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0])).Dot(normal)/2), points[0], points[i-1], points[i])
+		area := float64(points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0])).Dot(normal) / 2)
+		sum.addTriangle(area, points[0], points[i-1], points[i])
 	}
-	return patch{points, normal, geom.Enclose(points), sum.Waterplane, 0}
+	return patch{points: points, normal: normal, bounds: geom.Enclose(points), moments: sum.Waterplane}
 }
 
 // facings is the number of ways that a panel can look: toward a face, an edge or a corner of a cube.
 const facings = 27
 
+// facing has one digit in base 3 for each axis: 0 across it, 1 along it, and 2 against it.
 func facing(normal geom.Vec3) (index int) {
 	const slanted = 0.383 // sin 22.5°
 	for _, x := range normal.Array() {
-		if index *= 3; x > slanted {
+		index *= 3
+		if x > slanted {
 			index++
 		} else if x < -slanted {
 			index += 2
@@ -86,7 +89,8 @@ type share struct {
 
 func (s *panelSum) add(other *panelSum) {
 	s.moments.Add(&other.moments)
-	s.area, s.foil = s.area.Add(other.area), s.foil+other.foil
+	s.area = s.area.Add(other.area)
+	s.foil += other.foil
 }
 
 // gather adds a patch to the shares of the panels that it lies in.
@@ -102,7 +106,10 @@ func (p *patch) gather(g *grid, shares []share) []share {
 	if p.moments.Amount <= 0 {
 		return shares
 	}
-	own := share{g.index(p.moments.Center())*facings + facing(p.normal), panelSum{p.moments, p.normal.Scale(p.moments.Amount), p.foil * p.moments.Amount}}
+	own := share{
+		panel:    g.index(p.moments.Center())*facings + facing(p.normal),
+		panelSum: panelSum{moments: p.moments, area: p.normal.Scale(p.moments.Amount), foil: p.foil * p.moments.Amount},
+	}
 	for i := range shares {
 		if shares[i].panel == own.panel {
 			shares[i].add(&own.panelSum)
@@ -115,5 +122,12 @@ func (p *patch) gather(g *grid, shares []share) []share {
 func (s *panelSum) panel() Panel {
 	m := &s.moments
 	spread := m.Spread().Scale(1 / m.Amount)
-	return Panel{Center: m.Center(), Normal: s.area.Unit(), Area: s.area.Len(), Foil: s.foil / m.Amount, spread: spread, half: halfOf(spread.Diagonal)}
+	return Panel{
+		Center: m.Center(),
+		Normal: s.area.Unit(),
+		Area:   s.area.Len(),
+		Foil:   s.foil / m.Amount,
+		spread: spread,
+		half:   halfOf(spread.Diagonal),
+	}
 }

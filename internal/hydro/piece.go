@@ -26,18 +26,25 @@ type piece struct {
 	skin     []patch
 	declared *Compartment // if it is air
 
-	shares   []share
-	sharedIn sharing // what the shares were worked out for
+	shares    []share
+	sharesKey sharesKey
 }
 
-type sharing struct {
+// sharesKey is what a piece's shares were worked out for. They hold until it changes.
+type sharesKey struct {
 	grid   grid
 	survey *Survey
 }
 
 func newPiece(given Piece) *piece {
 	frame := given.Pose.Frame()
-	return &piece{Piece: given, solid: solidOf(&given.Shape, &frame), bounds: given.Shape.Bounds(&frame), size: given.Shape.Moments().Amount, stale: true}
+	return &piece{
+		Piece:  given,
+		solid:  solidOf(&given.Shape, &frame),
+		bounds: given.Shape.Bounds(&frame),
+		size:   given.Shape.Moments().Amount,
+		stale:  true,
+	}
 }
 
 // precedence says which of two pieces keeps their overlap: the larger, which would
@@ -60,11 +67,16 @@ func (a *arena) carve(p *piece, neighbours []*piece) []*solid {
 	return rest
 }
 
-func (p *piece) weigh(rest []*solid) {
+// setRemainder records the moments of what carving has left of p.
+func (p *piece) setRemainder(rest []*solid) {
 	frame := p.Pose.Frame()
-	p.rest, p.cells, p.stale = shape.Moments{}, nil, false
-	if p.whole = len(rest) == 1 && rest[0] == p.solid; p.whole {
-		if p.rest = p.Shape.Moments(); p.Shape.Kind != shape.Box {
+	p.rest = shape.Moments{}
+	p.cells = nil
+	p.stale = false
+	p.whole = len(rest) == 1 && rest[0] == p.solid
+	if p.whole {
+		p.rest = p.Shape.Moments()
+		if p.Shape.Kind != shape.Box {
 			p.cells = wholeCells(&p.Shape, &frame)
 		}
 		return
@@ -81,36 +93,38 @@ func (p *piece) weigh(rest []*solid) {
 	p.rest = p.rest.Placed(&back)
 }
 
-// intricate reports whether p needs its exact cells. A box that has lost little, or has
-// little left, beside the hull's total volume can stand for what remains of it, with the
-// same volume, centroid and spread. A hull of lapped planks
-// would otherwise have thousands of slivers at its waterline.
-func (p *piece) intricate(total float64) bool {
+// needsExactCells reports whether no block can stand for p. A box that has lost little, or has little left,
+// beside the hull's total volume can stand for what remains of it, with the same volume, centroid and spread.
+// A hull of lapped planks would otherwise have thousands of slivers at its waterline.
+func (p *piece) needsExactCells(total float64) bool {
 	const slight = 0.001
 	return p.rest.Amount > 0 && (p.Shape.Kind != shape.Box || min(p.rest.Amount, p.size-p.rest.Amount) > slight*total)
 }
 
 // block returns the box that stands for p.
 func (p *piece) block() *block {
-	frame, size := p.Pose.Frame(), p.Shape.Size
+	frame := p.Pose.Frame()
+	size := p.Shape.Size
 	if p.whole {
 		return boxBlock(size, &frame)
 	}
 	size = size.Min(halfOf(p.rest.Spread().Diagonal.Scale(1 / p.rest.Amount)))
-	return &block{frame.Apply(p.rest.Center()), stretched(&frame.Axes, size), p.rest.Amount}
+	return &block{center: frame.Apply(p.rest.Center()), half: stretched(&frame.Axes, size), volume: p.rest.Amount}
 }
 
 // expose keeps those parts of p's faces that have open water before them. Where the faces of
 // two pieces coincide, the one with precedence keeps its own.
 func (p *piece) expose(a *arena, neighbours []*piece) {
-	const hairline = shelter / 40
+	const hairline = shelterGap / 40
 	a.reset()
-	p.skin, p.sharedIn = nil, sharing{}
+	p.skin = nil
+	p.sharesKey = sharesKey{}
 	var open, next [][]geom.Vec3
 	for _, f := range p.solid.faces {
 		open = append(open[:0], f.points)
 		bounds := geom.Enclose(f.points)
-		for _, distance := range [...]float64{hairline, shelter, -10 * sliver} {
+		// The last probe is just behind the face, and finds the pieces before p whose faces coincide with it.
+		for _, distance := range [...]float64{hairline, shelterGap, -10 * sliver} {
 			offset := f.plane.Normal.Scale(distance)
 			probe := geom.Box{Min: bounds.Min.Add(offset), Max: bounds.Max.Add(offset)}
 			for _, other := range neighbours {
@@ -121,7 +135,7 @@ func (p *piece) expose(a *arena, neighbours []*piece) {
 					continue
 				}
 				for _, polygon := range open {
-					next = a.shade(polygon, offset, other.solid, next)
+					next = a.subtractFromPolygon(polygon, offset, other.solid, next)
 				}
 				open, next = next, open[:0]
 			}
@@ -135,7 +149,10 @@ func (p *piece) expose(a *arena, neighbours []*piece) {
 // wetSkin appends the patches that face no compartment. It marks the broad sides of a thin piece as
 // a foil, as far as both of them are wet.
 func (p *piece) wetSkin(survey *Survey, wet []patch) []patch {
-	const thin, broadside = 0.25, 0.9
+	const (
+		thin      = 0.25 // the least extent, over the next least
+		broadside = 0.9  // the cosine between a broad side and the thin axis
+	)
 	first := len(wet)
 	for i := range p.skin {
 		if patch := &p.skin[i]; survey == nil || !survey.shelters(patch.moments.Center(), patch.normal) {

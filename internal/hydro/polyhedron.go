@@ -5,10 +5,13 @@ import "github.com/clinker-physics/clinker/internal/geom"
 // addFace adds the cone from apex over the part of a face that lies under the plane. With
 // the apex on the plane, the cut itself needs no cone; its area is fanned from the apex too.
 func (c *Cut) addFace(points []geom.Vec3, plane geom.Plane, apex geom.Vec3) {
-	var first, last, down, up geom.Vec3
-	count, crossed := 0, false
+	var first, last geom.Vec3 // of the wet polygon so far
+	var down, up geom.Vec3    // where the outline goes under the plane, and where it comes out
+	count := 0
+	crossed := false
 	add := func(p geom.Vec3) {
-		if count++; count == 1 {
+		count++
+		if count == 1 {
 			first = p
 		} else if count > 2 {
 			c.addTetrahedron(apex, first, last, p)
@@ -21,7 +24,8 @@ func (c *Cut) addFace(points []geom.Vec3, plane geom.Plane, apex geom.Vec3) {
 		height := plane.Height(to)
 		if (height < 0) != (fromHeight < 0) {
 			p := from.Lerp(to, fromHeight/(fromHeight-height))
-			if crossed = true; height < 0 {
+			crossed = true
+			if height < 0 {
 				down = p
 			} else {
 				up = p
@@ -55,7 +59,7 @@ type polyhedron struct {
 
 func newPolyhedron(s *solid) *polyhedron {
 	volume, moment := s.measure()
-	return &polyhedron{s, volume, moment}
+	return &polyhedron{solid: s, volume: volume, moment: moment}
 }
 
 func (p *polyhedron) bounds() geom.Box              { return p.solid.bounds }
@@ -78,5 +82,6 @@ func (p *polyhedron) divide(g *grid, pieces []cell) []cell {
 	if behind == nil || front == nil {
 		return append(pieces, p)
 	}
-	return newPolyhedron(front).divide(g, newPolyhedron(behind).divide(g, pieces))
+	pieces = newPolyhedron(behind).divide(g, pieces)
+	return newPolyhedron(front).divide(g, pieces)
 }

@@ -21,13 +21,16 @@ func (b *ball) measure() (float64, geom.Vec3) {
 	return volume, b.center.Scale(volume)
 }
 
-// cut uses the spherical cap of height h.
+// cut uses the spherical cap of height h. Its volume is π·h²·(r − h/3), its centroid is 3·(2r − h)²/4(3r − h) from
+// the centre, and its base is a disc whose squared radius is h·(2r − h).
 func (b *ball) cut(plane geom.Plane, sum *Cut) {
 	r := b.radius
 	h := geom.Clamp(r-plane.Height(b.center), 0, 2*r)
-	sum.addVolume(float64(math.Pi*h*h*(r-h/3)), b.center.AddScaled(plane.Normal, -0.75*(float64(2*r)-h)*(float64(2*r)-h)/(float64(3*r)-h)))
+	dry := float64(2*r) - h
+	centroid := b.center.AddScaled(plane.Normal, -0.75*dry*dry/(float64(3*r)-h))
+	sum.addVolume(float64(math.Pi*h*h*(r-h/3)), centroid)
 	u, v := plane.Normal.Tangents()
-	sum.addArea(float64(math.Pi*h*(float64(2*r)-h)), b.center.AddScaled(plane.Normal, h-r), u, v, h*(float64(2*r)-h)/4)
+	sum.addArea(float64(math.Pi*h*dry), b.center.AddScaled(plane.Normal, h-r), u, v, h*dry/4)
 }
 
 // spindle is a length of a cylinder, or of a sphere, along an axis.
@@ -40,11 +43,12 @@ type spindle struct {
 
 // capsuleSpindles returns a barrel, which is all there is to a cylinder, and its two caps.
 func capsuleSpindles(s *shape.Shape, frame *geom.Frame) (all [3]spindle, count int) {
-	r, half, axis := s.Size.X, s.Size.Y, frame.Axes.Y
+	r, half := s.Size.X, s.Size.Y
+	axis := frame.Axes.Y
 	all = [3]spindle{
-		{frame.Origin, axis, -half, half, r, 0},
-		{frame.Origin.AddScaled(axis, half), axis, 0, r, r, 1},
-		{frame.Origin.AddScaled(axis, -half), axis, -r, 0, r, 1},
+		{origin: frame.Origin, axis: axis, from: -half, to: half, radius: r},
+		{origin: frame.Origin.AddScaled(axis, half), axis: axis, from: 0, to: r, radius: r, taper: 1},
+		{origin: frame.Origin.AddScaled(axis, -half), axis: axis, from: -r, to: 0, radius: r, taper: 1},
 	}
 	if s.Kind == shape.Cylinder {
 		return all, 1
@@ -64,10 +68,16 @@ func (s *spindle) measure() (float64, geom.Vec3) {
 	return sum.Volume, sum.Moment
 }
 
+// addWhole adds the slices from a to b, by integrating their area π·(r² − taper·t²), and t times that.
 func (s *spindle) addWhole(a, b float64, sum *Cut) {
 	rr := s.radius * s.radius
-	sum.addVolume(float64(math.Pi*(float64(rr*(b-a))-s.taper*(float64(b*b*b)-float64(a*a*a))/3)), s.origin)
-	sum.Moment = sum.Moment.AddScaled(s.axis, math.Pi*(float64(rr*(float64(b*b)-float64(a*a))/2)-float64(s.taper*(float64(b*b*b*b)-float64(a*a*a*a))/4)))
+	squares := float64(b*b) - float64(a*a)
+	cubes := float64(b*b*b) - float64(a*a*a)
+	fourths := float64(b*b*b*b) - float64(a*a*a*a)
+	volume := float64(math.Pi * (float64(rr*(b-a)) - s.taper*cubes/3))
+	moment := math.Pi * (float64(rr*squares/2) - float64(s.taper*fourths/4))
+	sum.addVolume(volume, s.origin)
+	sum.Moment = sum.Moment.AddScaled(s.axis, moment)
 }
 
 func (s *spindle) divide(g *grid, pieces []cell) []cell {
@@ -75,7 +85,8 @@ func (s *spindle) divide(g *grid, pieces []cell) []cell {
 	step := (s.to - s.from) / float64(count)
 	for i := range count {
 		piece := *s
-		piece.from, piece.to = s.from+float64(step*float64(i)), s.from+float64(step*float64(i+1))
+		piece.from = s.from + float64(step*float64(i))
+		piece.to = s.from + float64(step*float64(i+1))
 		pieces = append(pieces, &piece)
 	}
 	return pieces
@@ -84,47 +95,64 @@ func (s *spindle) divide(g *grid, pieces []cell) []cell {
 // cut sums circular segments along the axis. The slice at t is wet up to the chord at
 // (depth − t·cos)/sin, where cos is that of the angle between the axis and the normal.
 func (s *spindle) cut(plane geom.Plane, sum *Cut) {
-	depth, cos := -plane.Height(s.origin), plane.Normal.Dot(s.axis)
+	depth := -plane.Height(s.origin)
+	cos := plane.Normal.Dot(s.axis)
 	rising := plane.Normal.Reject(s.axis)
 	sin := rising.Len()
-	if rising = rising.Unit(); sin < 1e-7 {
+	rising = rising.Unit()
+	if sin < 1e-7 {
 		rising, _ = s.axis.Tangents()
 		sin = 1e-7
 	}
 	// The plane crosses the slices between the roots of (depth − t·cos)² = sin²·(r² − taper·t²).
 	first, last := s.from, s.from
 	a := float64(cos*cos) + float64(s.taper*sin*sin)
-	if spread := float64(a*s.radius*s.radius) - float64(s.taper*depth*depth); a < 1e-18 && math.Abs(depth) < s.radius {
+	discriminant := float64(a*s.radius*s.radius) - float64(s.taper*depth*depth)
+	if a < 1e-18 && math.Abs(depth) < s.radius { // A level cylinder is crossed from end to end.
 		last = s.to
-	} else if a >= 1e-18 && spread > 0 {
-		half := float64(sin * math.Sqrt(spread))
-		first, last = geom.Clamp((float64(depth*cos)-half)/a, s.from, s.to), geom.Clamp((float64(depth*cos)+half)/a, s.from, s.to)
+	} else if a >= 1e-18 && discriminant > 0 {
+		half := float64(sin * math.Sqrt(discriminant))
+		first = geom.Clamp((float64(depth*cos)-half)/a, s.from, s.to)
+		last = geom.Clamp((float64(depth*cos)+half)/a, s.from, s.to)
 	}
 	for _, span := range [2][2]float64{{s.from, first}, {last, s.to}} {
 		if depth > (span[0]+span[1])/2*cos {
 			s.addWhole(span[0], span[1], sum)
 		}
 	}
-	for i := 0; i < len(slicing) && first < last; i++ {
-		t, width := first+float64((last-first)*slicing[i].at), float64((last-first)*slicing[i].weight)
-		rr, level := max(0, float64(s.radius*s.radius)-float64(s.taper*t*t)), (depth-float64(t*cos))/sin
-		chord, center := math.Sqrt(max(0, rr-float64(level*level))), s.origin.AddScaled(s.axis, t)
-		sum.addVolume(float64(width*(float64(rr*geom.Atan2(chord, -level))+float64(level*chord))), center)
-		sum.Moment = sum.Moment.AddScaled(rising, -width*2/3*chord*chord*chord)
-		sum.addArea(width*2*chord/sin, center.AddScaled(rising, level), s.axis.Cross(rising), geom.Vec3{}, float64(chord*chord)/3)
+	if !(first < last) {
+		return
+	}
+	for _, sample := range quadrature {
+		t := first + float64((last-first)*sample.at)
+		width := float64((last - first) * sample.weight)
+		center := s.origin.AddScaled(s.axis, t)
+		rr := max(0, float64(s.radius*s.radius)-float64(s.taper*t*t))
+		level := (depth - float64(t*cos)) / sin
+		halfChord := math.Sqrt(max(0, rr-float64(level*level)))
+		wetArea := float64(rr*geom.Atan2(halfChord, -level)) + float64(level*halfChord)
+		sum.addVolume(float64(width*wetArea), center)
+		sum.Moment = sum.Moment.AddScaled(rising, -width*2/3*halfChord*halfChord*halfChord)
+		variance := float64(halfChord*halfChord) / 3 // along the chord
+		sum.addArea(width*2*halfChord/sin, center.AddScaled(rising, level), s.axis.Cross(rising), geom.Vec3{}, variance)
 	}
 }
 
-// slicing integrates from 0 to 1 with ten Gauss–Legendre points in the angle φ, where
+type quadraturePoint struct{ at, weight float64 }
+
+// quadrature integrates from 0 to 1 with ten Gauss–Legendre points in the angle φ, where
 // t = (1 + sin φ)/2. That change of variable smooths the square roots at both ends.
-var slicing = func() (points []struct{ at, weight float64 }) {
-	for _, gauss := range [...][2]float64{
-		{0.1488743389816312, 0.2955242247147529}, {0.4333953941292472, 0.2692667193099963}, {0.6794095682990244, 0.2190863625159820},
-		{0.8650633666889845, 0.1494513491505806}, {0.9739065285171717, 0.0666713443086881},
+var quadrature = func() (points []quadraturePoint) {
+	for _, gauss := range [...]quadraturePoint{ // the positive half
+		{0.1488743389816312, 0.2955242247147529},
+		{0.4333953941292472, 0.2692667193099963},
+		{0.6794095682990244, 0.2190863625159820},
+		{0.8650633666889845, 0.1494513491505806},
+		{0.9739065285171717, 0.0666713443086881},
 	} {
-		sin, cos := geom.SinCos(gauss[0] * math.Pi / 2)
-		weight := gauss[1] * cos * math.Pi / 4
-		points = append(points, []struct{ at, weight float64 }{{(1 - sin) / 2, weight}, {(1 + sin) / 2, weight}}...)
+		sin, cos := geom.SinCos(gauss.at * math.Pi / 2)
+		weight := gauss.weight * cos * math.Pi / 4
+		points = append(points, quadraturePoint{(1 - sin) / 2, weight}, quadraturePoint{(1 + sin) / 2, weight})
 	}
 	return points
 }()

@@ -35,13 +35,15 @@ func solidOf(s *shape.Shape, frame *geom.Frame) *solid {
 	if s.Curved() {
 		return lathe(s, frame)
 	}
-	faces, corners := make([]face, len(s.Hull.Faces)), 0
+	faces := make([]face, len(s.Hull.Faces))
+	corners := 0
 	for _, f := range s.Hull.Faces {
 		corners += len(f.Corners)
 	}
 	points := make([]geom.Vec3, 0, corners)
 	for i := range faces {
-		f, first := &s.Hull.Faces[i], len(points)
+		f := &s.Hull.Faces[i]
+		first := len(points)
 		for _, corner := range f.Corners {
 			points = append(points, frame.Apply(s.Hull.Vertices[corner].Mul(s.Size)))
 		}
@@ -55,7 +57,10 @@ func solidOf(s *shape.Shape, frame *geom.Frame) *solid {
 
 // lathe turns the outline of a curved shape about its axis.
 func lathe(s *shape.Shape, frame *geom.Frame) *solid {
-	const sides, bands = 12, 3
+	const (
+		sides = 12
+		bands = 3 // from the equator to a pole
+	)
 	radius, half := s.Size.X, s.Size.Y
 	outline := []geom.Vec3{{X: radius, Y: half}} // the upper half, rising
 	for band := 1; band < bands && s.Kind != shape.Cylinder; band++ {
@@ -86,6 +91,7 @@ func lathe(s *shape.Shape, frame *geom.Frame) *solid {
 		}
 		return newSolid(faces)
 	}
+	// Flat faces lose volume, which goes with the square of the width.
 	volume, _ := build(1).measure()
 	return build(math.Sqrt(s.Moments().Amount / volume))
 }

@@ -22,14 +22,14 @@ type Survey struct {
 	Compartments []*Compartment // the largest first, once it is done
 	Omitted      int            // how many more there were than it may keep
 
-	most int
+	limit int // on the number of compartments
 	*lattice
-	stages  []stage
-	next    int     // within the first stage
-	parent  []int32 // by node: the union-find forest of the inside
-	clumps  []*clump
-	clumpAt map[[2]int32]*clump // by root and place
-	last    *clump
+	stages    []stage
+	next      int     // within the first stage
+	parent    []int32 // by node: the union-find forest of the inside
+	clusters  []*cluster
+	clusterAt map[[2]int32]*cluster // by root and place
+	last      *cluster
 }
 
 // stage is a loop whose body returns the work that it did, in visits to a node.
@@ -38,23 +38,23 @@ type stage struct {
 	run   func(i int) (work int)
 }
 
-// clump sums the nodes of one compartment within a cube of the lattice.
-type clump struct {
+// cluster sums the nodes of one compartment within a cube of the lattice.
+type cluster struct {
 	root, place   int32
 	volume        float64
-	first, second geom.Vec3
+	first, second geom.Vec3  // the integrals of x and x² along each axis
 	openings      [2]Opening // up, and any other way; each Point is summed by area
 }
 
 const (
-	clumpSide = 4
-	stepWork  = 100_000 // about half a millisecond
+	clusterSide = 4
+	stepWork    = 100_000 // about half a millisecond
 )
 
 // NewSurvey begins a survey of solids, between which any gap narrower than the given one is sealed.
 // It keeps no more than the most compartments.
 func NewSurvey(pieces []Piece, gap float64, most int) *Survey {
-	s := &Survey{Pieces: pieces, Gap: gap, most: most}
+	s := &Survey{Pieces: pieces, Gap: gap, limit: most}
 	s.stages = []stage{{1, s.begin}}
 	return s
 }
@@ -72,15 +72,18 @@ func (s *Survey) Finish() *Survey {
 
 // Step does a fixed amount of the work.
 func (s *Survey) Step() {
-	if s.Steps++; s.Steps == 1 {
+	s.Steps++
+	if s.Steps == 1 {
 		return // The tick of the edit has the hull to bake.
 	}
-	for work := 0; work < stepWork && len(s.stages) > 0; {
+	work := 0
+	for work < stepWork && !s.Done() {
 		if now := s.stages[0]; s.next < now.count {
 			work += now.run(s.next)
 			s.next++
 		} else {
-			s.stages, s.next = s.stages[1:], 0
+			s.stages = s.stages[1:]
+			s.next = 0
 		}
 	}
 }
@@ -90,7 +93,8 @@ func (s *Survey) begin(int) int {
 		return 0
 	}
 	s.lattice = newLattice(s.Pieces)
-	s.parent, s.clumpAt = make([]int32, len(s.marks)), map[[2]int32]*clump{}
+	s.parent = make([]int32, len(s.marks))
+	s.clusterAt = map[[2]int32]*cluster{}
 	along := func(axis int, run func(start, axis int) int) stage {
 		return stage{len(s.marks) / s.counts[axis], func(i int) int { return run(s.line(axis, i), axis) }}
 	}
@@ -98,20 +102,27 @@ func (s *Survey) begin(int) int {
 		stage{len(s.Pieces), func(i int) int {
 			frame := s.Pieces[i].Pose.Frame()
 			solid := solidOf(&s.Pieces[i].Shape, &frame)
-			return 50*len(solid.faces) + s.block(solid, float64(s.Gap/2))
+			return 50*len(solid.faces) + s.rasterize(solid, float64(s.Gap/2))
 		}},
-		along(0, s.countWalls), along(2, s.countWalls), along(1, s.countWalls),
-		along(1, s.markInside), along(0, s.connect), along(0, s.gather),
-		stage{1, func(int) int { return stepWork }}, stage{1, s.finish},
+		along(0, s.countWalls),
+		along(2, s.countWalls),
+		along(1, s.countWalls),
+		along(1, s.markInside),
+		along(0, s.connect),
+		along(0, s.gather),
+		stage{1, func(int) int { return stepWork }}, // This ends the step, so that finish has one to itself.
+		stage{1, s.finish},
 	)
 	return stepWork
 }
 
 func (s *Survey) countWalls(start, axis int) int {
-	first, last, count := -1, -1, s.counts[axis]
+	count := s.counts[axis]
+	first, last := -1, -1 // the blocked links at either end
 	for i := range count {
-		if s.marks[start+i*s.strides[axis]]>>axis&1 != 0 {
-			if last = i; first < 0 {
+		if s.blocked(start+i*s.strides[axis], axis) {
+			last = i
+			if first < 0 {
 				first = i
 			}
 		}
@@ -134,8 +145,10 @@ func (s *Survey) markInside(start, axis int) int {
 	for i := s.counts[axis] - 2; i > 0; i-- {
 		mark := &s.marks[start+i*s.strides[axis]]
 		under = under && *mark>>axis&1 == 0
-		if walls := *mark >> wallShift; *mark&solidNode == 0 && (walls >= 4 || walls == 3 && under) {
-			*mark, under = *mark|insideNode, true
+		walls := *mark >> wallShift
+		if *mark&solidNode == 0 && (walls >= 4 || walls == 3 && under) {
+			*mark |= insideNode
+			under = true
 		}
 	}
 	return s.counts[axis]
@@ -153,8 +166,12 @@ func (s *Survey) root(node int32) int32 {
 
 func (s *Survey) connect(start, _ int) (work int) {
 	for node := start; node < start+s.counts[0]; node++ {
-		for axis := 0; axis < 3 && s.marks[node]&insideNode != 0; axis++ {
-			if other := node + s.strides[axis]; other < len(s.marks) && s.marks[node]>>axis&1 == 0 && s.marks[other]&insideNode != 0 {
+		if s.marks[node]&insideNode == 0 {
+			continue
+		}
+		for axis := range 3 {
+			other := node + s.strides[axis]
+			if other < len(s.marks) && !s.blocked(node, axis) && s.marks[other]&insideNode != 0 {
 				if a, b := s.root(int32(node)), s.root(int32(other)); a != b {
 					s.parent[max(a, b)] = min(a, b)
 				}
@@ -167,80 +184,109 @@ func (s *Survey) connect(start, _ int) (work int) {
 
 func (s *Survey) gather(start, _ int) (work int) {
 	at := s.coordinates(start)
-	for node := start; at[0] < s.counts[0]; node, at[0] = node+1, at[0]+1 {
-		if work++; s.marks[node]&insideNode == 0 {
+	for x := range s.counts[0] {
+		node := start + x
+		at[0] = x
+		work++
+		if s.marks[node]&insideNode == 0 {
 			continue
 		}
 		work += 25
-		c, box := s.clumpOf(node, at), s.cell(node, at)
+		c := s.clusterOf(node, at)
+		box := s.cell(node, at)
 		center, half := box.Center(), box.Half()
 		volume := float64(8 * half.X * half.Y * half.Z)
-		c.volume, c.first = c.volume+volume, c.first.AddScaled(center, volume)
+		c.volume += volume
+		c.first = c.first.AddScaled(center, volume)
 		c.second = c.second.AddScaled(center.Mul(center).AddScaled(half.Mul(half), 1.0/3), volume)
 		for way := range 6 {
-			axis, step := way/2, way%2*2-1
+			axis := way / 2
+			step := way%2*2 - 1 // −1 or 1
 			other := node + step*s.strides[axis]
-			if other < 0 || other >= len(s.marks) || s.marks[other]&(insideNode|solidNode) != 0 || s.marks[min(node, other)]>>axis&1 != 0 {
+			if other < 0 || other >= len(s.marks) {
 				continue
+			}
+			if s.marks[other]&(insideNode|solidNode) != 0 || s.blocked(min(node, other), axis) {
+				continue // Only an open link to the outside is an opening.
 			}
 			hole := &c.openings[1]
 			if axis == 1 && step > 0 {
 				hole = &c.openings[0]
 			}
 			area := float64(s.spacing * s.spacing)
-			hole.Area, hole.Point = hole.Area+area, hole.Point.AddScaled(center.AddScaled(geom.Axis(axis), float64(step)*s.spacing/2), area)
+			midpoint := center.AddScaled(geom.Axis(axis), float64(step)*s.spacing/2)
+			hole.Area += area
+			hole.Point = hole.Point.AddScaled(midpoint, area)
 		}
 	}
 	return work
 }
 
-func (s *Survey) clumpOf(node int, at [3]int) *clump {
-	key := [2]int32{s.root(int32(node)), int32(at[0]/clumpSide + at[1]/clumpSide<<8 + at[2]/clumpSide<<16)}
-	if key[0] != int32(node) {
-		s.parent[node] = key[0]
+func (s *Survey) clusterOf(node int, at [3]int) *cluster {
+	root := s.root(int32(node))
+	if root != int32(node) {
+		s.parent[node] = root // so that one look finds it later
 	}
-	if s.last == nil || key != [2]int32{s.last.root, s.last.place} {
-		if s.last = s.clumpAt[key]; s.last == nil {
-			s.last = &clump{root: key[0], place: key[1]}
-			s.clumpAt[key], s.clumps = s.last, append(s.clumps, s.last)
-		}
+	place := int32(at[0]/clusterSide + (at[1]/clusterSide)<<8 + (at[2]/clusterSide)<<16)
+	if s.last != nil && s.last.root == root && s.last.place == place {
+		return s.last
+	}
+	key := [2]int32{root, place}
+	s.last = s.clusterAt[key]
+	if s.last == nil {
+		s.last = &cluster{root: root, place: place}
+		s.clusterAt[key] = s.last
+		s.clusters = append(s.clusters, s.last)
 	}
 	return s.last
 }
 
-// finish makes each clump a box of the same volume, centroid and spread, and drops the crannies.
+// finish makes each cluster a box of the same volume, centroid and spread, and drops the tiny compartments.
 func (s *Survey) finish(int) int {
-	slices.SortStableFunc(s.clumps, func(a, b *clump) int { return cmp.Compare(a.root, b.root) })
+	slices.SortStableFunc(s.clusters, func(a, b *cluster) int { return cmp.Compare(a.root, b.root) })
 	var cells []cell
 	c := new(Compartment)
-	for i, clump := range s.clumps {
-		if clump.volume > 0 {
-			center := clump.first.Scale(1 / clump.volume)
-			cells = append(cells, &block{center, stretched(&identity, halfOf(clump.second.Scale(1/clump.volume).Sub(center.Mul(center)))), clump.volume})
+	for i, cluster := range s.clusters {
+		if cluster.volume > 0 {
+			center := cluster.first.Scale(1 / cluster.volume)
+			variance := cluster.second.Scale(1 / cluster.volume).Sub(center.Mul(center))
+			cells = append(cells, &block{center: center, half: stretched(&identity, halfOf(variance)), volume: cluster.volume})
 		}
-		for k, hole := range clump.openings {
+		for k, hole := range cluster.openings {
 			if hole.Area > 0 {
-				c.Openings = append(c.Openings, Opening{hole.Point.Scale(1 / hole.Area), hole.Area, math.Sqrt(hole.Area), k == 0})
+				c.Openings = append(c.Openings, Opening{
+					Point: hole.Point.Scale(1 / hole.Area),
+					Area:  hole.Area,
+					Edge:  math.Sqrt(hole.Area),
+					Rim:   k == 0,
+				})
 			}
 		}
-		if i+1 == len(s.clumps) || s.clumps[i+1].root != clump.root {
-			c.space, c.holds = newVolume(cells), s.holder(clump.root)
+		if i+1 == len(s.clusters) || s.clusters[i+1].root != cluster.root {
+			c.space = newVolume(cells)
+			c.contains = s.containsFunc(cluster.root)
 			c.Capacity = c.space.Size()
-			s.Compartments, c, cells = append(s.Compartments, c), new(Compartment), nil
+			s.Compartments = append(s.Compartments, c)
+			c = new(Compartment)
+			cells = nil
 		}
 	}
 	slices.SortStableFunc(s.Compartments, func(a, b *Compartment) int { return cmp.Compare(b.Capacity, a.Capacity) })
-	cranny := 30 * s.spacing * s.spacing * s.spacing
+	minCapacity := 30 * s.spacing * s.spacing * s.spacing
 	if len(s.Compartments) > 0 {
-		cranny = max(cranny, s.Compartments[0].Capacity/100)
+		minCapacity = max(minCapacity, s.Compartments[0].Capacity/100)
 	}
-	s.Compartments = slices.DeleteFunc(s.Compartments, func(c *Compartment) bool { return c.Capacity < cranny })
-	s.Omitted = max(0, len(s.Compartments)-s.most)
+	s.Compartments = slices.DeleteFunc(s.Compartments, func(c *Compartment) bool { return c.Capacity < minCapacity })
+	s.Omitted = max(0, len(s.Compartments)-s.limit)
 	s.Compartments = s.Compartments[:len(s.Compartments)-s.Omitted]
 	for _, c := range s.Compartments {
 		c.markRim()
 	}
-	s.room, s.clumps, s.clumpAt, s.last = nil, nil, nil, nil
+	// Only the marks and the forest are needed from here on.
+	s.room = nil
+	s.clusters = nil
+	s.clusterAt = nil
+	s.last = nil
 	return stepWork
 }
 
@@ -260,15 +306,16 @@ func (c *Compartment) markRim() {
 // insideAt returns the node nearest to a point, and whether that is inside.
 func (s *Survey) insideAt(point geom.Vec3) (node int, inside bool) {
 	at := point.Sub(s.origin).Scale(1 / s.spacing).Add(geom.Splat(0.5))
-	if !(at.X >= 0 && at.Y >= 0 && at.Z >= 0 && at.X < float64(s.counts[0]) && at.Y < float64(s.counts[1]) && at.Z < float64(s.counts[2])) {
+	end := geom.Vec3{X: float64(s.counts[0]), Y: float64(s.counts[1]), Z: float64(s.counts[2])}
+	if !(at.X >= 0 && at.Y >= 0 && at.Z >= 0 && at.X < end.X && at.Y < end.Y && at.Z < end.Z) {
 		return 0, false
 	}
 	node = int(at.X) + int(at.Y)*s.strides[1] + int(at.Z)*s.strides[2]
 	return node, s.marks[node]&insideNode != 0
 }
 
-// holder changes nothing, so workers can share it.
-func (s *Survey) holder(root int32) func(geom.Vec3) bool {
+// containsFunc returns the test for a point in one compartment. The test changes nothing, so workers can share it.
+func (s *Survey) containsFunc(root int32) func(geom.Vec3) bool {
 	return func(point geom.Vec3) bool {
 		node, inside := s.insideAt(point)
 		return inside && cmp.Or(s.parent[node], int32(node)) == root

@@ -45,7 +45,14 @@ func (v *Volume) build(leaves []leaf) {
 	if len(leaves) == 1 || len(leaves) <= loose && self > 0 {
 		for _, l := range leaves {
 			volume, moment := l.cell.measure()
-			n := node{l.center, l.cell.bounds().Half(), volume, moment, l.cell, int32(len(v.nodes) + 1), 0}
+			n := node{
+				center: l.center,
+				half:   l.cell.bounds().Half(),
+				volume: volume,
+				moment: moment,
+				cell:   l.cell,
+				next:   int32(len(v.nodes) + 1),
+			}
 			if p, ok := prismOf(l.cell); ok {
 				n.prism = v.keep(p)
 			}
@@ -58,17 +65,22 @@ func (v *Volume) build(leaves []leaf) {
 	v.build(leaves[:middle])
 	v.build(leaves[middle:])
 
-	n, box := &v.nodes[self], geom.Nowhere
-	whole, upright := prism{floor: math.Inf(-1), ceiling: math.Inf(1)}, true
+	n := &v.nodes[self]
+	box := geom.Nowhere
+	whole := prism{floor: math.Inf(-1), ceiling: math.Inf(1)}
+	upright := true
 	for i := self + 1; i < len(v.nodes); i = int(v.nodes[i].next) {
 		child := &v.nodes[i]
-		if upright = upright && child.prism != 0; upright {
+		upright = upright && child.prism != 0
+		if upright {
 			whole.add(&v.prisms[child.prism-1])
 		}
 		box.Include([]geom.Vec3{child.center.Sub(child.half), child.center.Add(child.half)})
-		n.volume, n.moment = n.volume+child.volume, n.moment.Add(child.moment)
+		n.volume += child.volume
+		n.moment = n.moment.Add(child.moment)
 	}
-	n.center, n.half, n.next = box.Center(), box.Half(), int32(len(v.nodes))
+	n.center, n.half = box.Center(), box.Half()
+	n.next = int32(len(v.nodes))
 	if upright && whole.floor < whole.ceiling {
 		n.prism = v.keep(whole)
 	}
@@ -110,12 +122,15 @@ func (v *Volume) Cut(plane geom.Plane, sum *Cut) (clipped int) {
 		case height >= reach:
 			i = n.next
 		case height <= -reach:
-			sum.Volume, sum.Moment, i = sum.Volume+n.volume, sum.Moment.Add(n.moment), n.next
+			sum.Volume += n.volume
+			sum.Moment = sum.Moment.Add(n.moment)
+			i = n.next
 		case level && n.prism != 0 && v.prisms[n.prism-1].cut(&slope, n, sum):
 			i = n.next
 			clipped++
 		default:
-			if i++; n.cell != nil {
+			i++
+			if n.cell != nil {
 				n.cell.cut(plane, sum)
 				clipped++
 			}
