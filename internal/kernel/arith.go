@@ -167,7 +167,8 @@ type mat struct{ x, y, z Vec }
 
 func (q Quat) mat() mat {
 	d := q.V.add(q.V)
-	square, w := q.V.mul(d), d.scale(q.W)
+	square := q.V.mul(d)
+	w := d.scale(q.W)
 	yz, zx, xy := float32(q.V.Y*d.Z), float32(q.V.Z*d.X), float32(q.V.X*d.Y)
 	return mat{
 		Vec{1 - square.Y - square.Z, xy - w.Z, zx + w.Y},
@@ -205,5 +206,8 @@ func (s Sym) scale(k float32) Sym { return Sym{s.Diagonal.scale(k), s.Off.scale(
 // project returns M·S·Mᵀ.
 func (s Sym) project(m mat) Sym {
 	x, y, z := s.apply(m.x), s.apply(m.y), s.apply(m.z)
-	return Sym{Vec{m.x.dot(x), m.y.dot(y), m.z.dot(z)}, Vec{m.y.dot(z), m.z.dot(x), m.x.dot(y)}}
+	return Sym{
+		Diagonal: Vec{m.x.dot(x), m.y.dot(y), m.z.dot(z)},
+		Off:      Vec{m.y.dot(z), m.z.dot(x), m.x.dot(y)},
+	}
 }

@@ -30,7 +30,8 @@ type Body struct {
 // Orient sets the rotation and all that follows from it.
 func (b *Body) Orient(q Quat) {
 	r := q.mat()
-	b.Rotation, b.Arm = q, r.apply(b.Center)
+	b.Rotation = q
+	b.Arm = r.apply(b.Center)
 
 	// A lock is a constraint, so it leaves the Schur complement: W − W·e·eᵀ·W / eᵀ·W·e.
 	w := b.LocalInverseInertia.project(r)
@@ -57,7 +58,9 @@ type State struct {
 
 // Start begins a tick at the given velocity.
 func (s *State) Start(linear, angular Vec) {
-	s.Linear, s.Angular, s.Shift, s.Turn = linear, angular, Vec{}, Quat{W: 1}
+	s.Linear, s.Angular = linear, angular
+	s.Shift = Vec{}
+	s.Turn = Quat{W: 1}
 }
 
 // Advance moves s for h seconds.

@@ -115,7 +115,8 @@ func (r *ContactRows) velocity(a, b *State, i lane) (linear, angular Vec) {
 	return relative(&r.a, &r.b, a.Linear, a.Angular, b.Linear, b.Angular, i)
 }
 
-func (r *ContactRows) press(a, b *State, load Vec, i lane) {
+// applyLoad applies a sum of normal impulses to the bodies.
+func (r *ContactRows) applyLoad(a, b *State, load Vec, i lane) {
 	p := r.plane(i)
 	applyImpulse(&r.a, &r.b, a, b, p.normal.scale(load.X), p.couple(load), i)
 }
@@ -142,8 +143,9 @@ func (r *ContactRows) Impact(index int, reach float32) (speed float32, point int
 	i := lane(index)
 	for j := range r.points {
 		p := &r.points[j]
-		if s := -p.sample(r.approach.at(i), i); s > speed && p.separation[i]+p.sample(r.opening.at(i), i) < reach {
-			speed, point = s, j
+		approach := -p.sample(r.approach.at(i), i)
+		if approach > speed && p.separation[i]+p.sample(r.opening.at(i), i) < reach {
+			speed, point = approach, j
 		}
 	}
 	return speed, point

@@ -4,7 +4,8 @@ package kernel
 //
 //kernel:export PrepareContacts
 func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
-	a, b, m := c.BodyA[i], c.BodyB[i], c.Manifold[i]
+	a, b := c.BodyA[i], c.BodyB[i]
+	m := c.Manifold[i]
 	normal := a.Rotation.rotate(m.Normal)
 	r.normal.set(i, normal)
 	r.u.set(i, normal.tangent())
@@ -17,14 +18,17 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 	r.prepareMasses(i)
 
 	soft := step.Contact
-	if lesser(a.InverseMass.dot(Vec{1, 1, 1}), b.InverseMass.dot(Vec{1, 1, 1})) <= 0 {
+	if lesser(a.InverseMass.dot(Vec{1, 1, 1}), b.InverseMass.dot(Vec{1, 1, 1})) <= 0 { // One of them cannot yield.
 		soft = step.StaticContact
 	}
-	r.bias[i], r.softMass[i] = soft.Bias, soft.Mass
+	r.bias[i] = soft.Bias
+	r.softMass[i] = soft.Mass
 
 	surface := a.Rotation.rotate(m.Surface)
 	r.surfaceU[i], r.surfaceV[i] = surface.dot(p.u), surface.dot(p.v)
-	r.friction[i], r.rolling[i], r.restitution[i] = m.Friction, m.Rolling, m.Restitution
+	r.friction[i] = m.Friction
+	r.rolling[i] = m.Rolling
+	r.restitution[i] = m.Restitution
 
 	approach := p.field(relative(&r.a, &r.b, a.Linear, a.Angular, b.Linear, b.Angular, i))
 	r.approach.set(i, approach)
@@ -33,7 +37,8 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 		fastest = greater(fastest, -r.points[j].sample(approach, i))
 		r.points[j].impulse[i] = m.Impulses.Normal[j]
 	}
-	r.fastest[i], r.total[i] = fastest, 0
+	r.fastest[i] = fastest
+	r.total[i] = 0
 	r.opening.set(i, Vec{})
 	r.tangentImpulse.set(i, Vec{m.Impulses.Friction.dot(p.u), m.Impulses.Friction.dot(p.v), m.Impulses.Twist})
 	r.rollY[i], r.rollZ[i] = -m.Impulses.Roll.dot(p.v), m.Impulses.Roll.dot(p.u)
@@ -43,7 +48,10 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 // the plane's centre, measured from B's origin. Friction acts there, so points
 // count for less the farther they are from touching.
 func (r *ContactRows) placePoints(m *Manifold, rotation mat, height float32, step *Step, i lane) Vec {
-	const faint, unused = 1e-3, 1e9
+	const (
+		leastWeight = 1e-3 // of the reach, so that the weights never sum to zero
+		unused      = 1e9  // m; only a NoPoint is this far off
+	)
 	p := r.plane(i)
 	var at [MaxPoints]Vec
 	var sum Vec
@@ -52,15 +60,18 @@ func (r *ContactRows) placePoints(m *Manifold, rotation mat, height float32, ste
 		at[j] = rotation.apply(m.Points[j].Local)
 		separation := at[j].dot(p.normal) + (height - m.Points[j].Offset)
 		r.points[j].separation[i] = separation
-		weight := greater(step.Reach-greater(separation, step.Reach*0.25), step.Reach*faint)
+		weight := greater(step.Reach-greater(separation, step.Reach*0.25), step.Reach*leastWeight)
 		if separation > unused {
-			at[j], weight = at[0], 0
+			at[j] = at[0]
+			weight = 0
 		}
-		sum, weights = sum.add(at[j].scale(weight)), weights+weight
+		sum = sum.add(at[j].scale(weight))
+		weights += weight
 	}
 	center := sum.scale(1 / weights)
 	for j := range MaxPoints {
-		r.points[j].x[i], r.points[j].y[i] = at[j].sub(center).dot(p.u), at[j].sub(center).dot(p.v)
+		offset := at[j].sub(center)
+		r.points[j].x[i], r.points[j].y[i] = offset.dot(p.u), offset.dot(p.v)
 	}
 	return center
 }
@@ -86,7 +97,9 @@ func (r *ContactRows) prepareMasses(i lane) {
 	// A locked axis makes the sliding response singular; the margin keeps it invertible.
 	const margin = 1e-5
 	scale := reciprocal(linear.Diagonal.Y + linear.Diagonal.Z)
-	uu, vv, uv := float32(linear.Diagonal.Y*scale)+margin, float32(linear.Diagonal.Z*scale)+margin, linear.Off.X*scale
+	uu := float32(linear.Diagonal.Y*scale) + margin
+	vv := float32(linear.Diagonal.Z*scale) + margin
+	uv := linear.Off.X * scale
 	r.slideMass.set(i, Vec{vv, uu, -uv}.scale(scale/(float32(uu*vv)-float32(uv*uv))))
 	r.twistMass[i] = reciprocal(angular.Diagonal.X)
 	r.rollMass[i] = reciprocal(angular.Diagonal.Y + angular.Diagonal.Z)
@@ -96,10 +109,14 @@ func (r *ContactRows) prepareMasses(i lane) {
 //
 //kernel:export StoreContacts
 func storeContacts(c *Contacts, r *ContactRows, _ *Step, i lane) {
-	kept, p, grip := &c.Manifold[i].Impulses, r.plane(i), r.tangentImpulse.at(i)
+	kept := &c.Manifold[i].Impulses
+	p := r.plane(i)
+	tangent := r.tangentImpulse.at(i)
 	for j := range MaxPoints {
 		kept.Normal[j] = r.points[j].impulse[i]
 	}
-	kept.Friction, kept.Twist = p.u.scale(grip.X).add(p.v.scale(grip.Y)), grip.Z
-	kept.Roll, kept.Total = p.couple(Vec{0, r.rollY[i], r.rollZ[i]}), r.total[i]
+	kept.Friction = p.u.scale(tangent.X).add(p.v.scale(tangent.Y))
+	kept.Twist = tangent.Z
+	kept.Roll = p.couple(Vec{0, r.rollY[i], r.rollZ[i]})
+	kept.Total = r.total[i]
 }

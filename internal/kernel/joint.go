@@ -63,27 +63,28 @@ type Joints struct {
 
 // anchorRows is what every kind of joint keeps about its anchors.
 type anchorRows struct {
-	a, b           sideRows
-	startA, startB vecLanes // the arms when the tick began
-	apart          vecLanes // B's centre from A's then
-	gap            vecLanes // B's anchor from A's now
-	linearMass     symLanes
-	impulse        vecLanes
-	aimLinear      vecLanes // See reaim.
-	aimA, aimB     vecLanes
-	totalImpulse   lanes
+	a, b                     sideRows
+	startA, startB           vecLanes // the arms when the tick began
+	apart                    vecLanes // B's centre from A's then
+	gap                      vecLanes // B's anchor from A's now
+	linearMass               symLanes
+	impulse                  vecLanes
+	correction               vecLanes // This and the next are the wrench that setWarmCorrection notes.
+	correctionA, correctionB vecLanes
+	totalImpulse             lanes
 }
 
 func (r *anchorRows) begin(a, b *Body, j *Joint, i lane) {
-	armA, armB := a.Rotation.rotate(j.AnchorA).sub(a.Arm), b.Rotation.rotate(j.AnchorB).sub(b.Arm)
+	armA := a.Rotation.rotate(j.AnchorA).sub(a.Arm)
+	armB := b.Rotation.rotate(j.AnchorB).sub(b.Arm)
 	r.a.set(i, a, armA)
 	r.b.set(i, b, armB)
 	r.startA.set(i, armA)
 	r.startB.set(i, armB)
 	r.apart.set(i, a.offsetTo(b).add(b.Arm.sub(a.Arm)))
-	r.aimLinear.set(i, Vec{})
-	r.aimA.set(i, Vec{})
-	r.aimB.set(i, Vec{})
+	r.correction.set(i, Vec{})
+	r.correctionA.set(i, Vec{})
+	r.correctionB.set(i, Vec{})
 	r.totalImpulse[i] = 0
 }
 
@@ -99,22 +100,26 @@ func (r *anchorRows) follow(a, b *State, i lane) {
 type wrench struct{ linear, aboutA, aboutB Vec }
 
 func (r *anchorRows) wrench(impulse, couple Vec, i lane) wrench {
-	return wrench{impulse, r.a.arm.at(i).cross(impulse).add(couple), r.b.arm.at(i).cross(impulse).add(couple)}
+	return wrench{
+		linear: impulse,
+		aboutA: r.a.arm.at(i).cross(impulse).add(couple),
+		aboutB: r.b.arm.at(i).cross(impulse).add(couple),
+	}
 }
 
-// reaim notes how the accumulated impulses changed when the joint turned. The warm start repeats
-// them as they were applied, so the next substep must make up the difference.
-func (r *anchorRows) reaim(before, after wrench, i lane) {
-	r.aimLinear.set(i, after.linear.sub(before.linear))
-	r.aimA.set(i, after.aboutA.sub(before.aboutA))
-	r.aimB.set(i, after.aboutB.sub(before.aboutB))
+// setWarmCorrection notes how the accumulated impulses changed when the joint turned. The warm start
+// repeats them as they were applied, so the next substep must make up the difference.
+func (r *anchorRows) setWarmCorrection(before, after wrench, i lane) {
+	r.correction.set(i, after.linear.sub(before.linear))
+	r.correctionA.set(i, after.aboutA.sub(before.aboutA))
+	r.correctionB.set(i, after.aboutB.sub(before.aboutB))
 }
 
-func (r *anchorRows) aim(a, b *State, i lane) {
-	a.Linear = a.Linear.sub(r.aimLinear.at(i).mul(r.a.inverseMass.at(i)))
-	a.Angular = a.Angular.sub(r.a.inverseInertia.at(i).apply(r.aimA.at(i)))
-	b.Linear = b.Linear.add(r.aimLinear.at(i).mul(r.b.inverseMass.at(i)))
-	b.Angular = b.Angular.add(r.b.inverseInertia.at(i).apply(r.aimB.at(i)))
+func (r *anchorRows) applyWarmCorrection(a, b *State, i lane) {
+	a.Linear = a.Linear.sub(r.correction.at(i).mul(r.a.inverseMass.at(i)))
+	a.Angular = a.Angular.sub(r.a.inverseInertia.at(i).apply(r.correctionA.at(i)))
+	b.Linear = b.Linear.add(r.correction.at(i).mul(r.b.inverseMass.at(i)))
+	b.Angular = b.Angular.add(r.b.inverseInertia.at(i).apply(r.correctionB.at(i)))
 }
 
 func (r *anchorRows) velocity(a, b *State, i lane) (linear, angular Vec) {
@@ -127,8 +132,12 @@ func (s Sym) invert(used Vec) Sym {
 	const margin = 1e-6
 	mask := outer(used)
 	scale := reciprocal(s.Diagonal.dot(used))
-	m := Sym{s.Diagonal.mul(used).scale(scale).add(Vec{1 + margin, 1 + margin, 1 + margin}.sub(used)), s.Off.mul(mask.Off).scale(scale)}.mat()
-	x, y, z := m.y.cross(m.z), m.z.cross(m.x), m.x.cross(m.y)
+	// An unused row becomes one of the identity, so it leaves the others alone.
+	m := Sym{
+		Diagonal: s.Diagonal.mul(used).scale(scale).add(Vec{1 + margin, 1 + margin, 1 + margin}.sub(used)),
+		Off:      s.Off.mul(mask.Off).scale(scale),
+	}.mat()
+	x, y, z := m.y.cross(m.z), m.z.cross(m.x), m.x.cross(m.y) // the rows of the adjugate
 	return Sym{Vec{x.X, y.Y, z.Z}.mul(used), Vec{y.Z, z.X, x.Y}.mul(mask.Off)}.scale(scale * reciprocal(m.x.dot(x)))
 }
 

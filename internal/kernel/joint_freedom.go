@@ -26,11 +26,14 @@ type freedomRows struct {
 }
 
 func (f *freedomRows) impulses(i lane) FreedomImpulses {
-	return FreedomImpulses{f.low[i], f.high[i], f.spring[i], f.motor[i]}
+	return FreedomImpulses{Low: f.low[i], High: f.high[i], Spring: f.spring[i], Motor: f.motor[i]}
 }
 
 func (f *freedomRows) setImpulses(e FreedomImpulses, i lane) {
-	f.low[i], f.high[i], f.spring[i], f.motor[i] = e.Low, e.High, e.Spring, e.Motor
+	f.low[i] = e.Low
+	f.high[i] = e.High
+	f.spring[i] = e.Spring
+	f.motor[i] = e.Motor
 }
 
 func (e FreedomImpulses) sum() float32 { return e.Low - e.High + e.Spring + e.Motor }
@@ -38,23 +41,35 @@ func (e FreedomImpulses) sum() float32 { return e.Low - e.High + e.Spring + e.Mo
 func (f *freedomRows) measure(k *anchorRows, c coordinate, i lane) {
 	f.linear.set(i, c.linear)
 	f.angular.set(i, c.angular)
-	leverA, leverB := k.a.arm.at(i).cross(c.linear).add(c.angular), k.b.arm.at(i).cross(c.linear).add(c.angular)
-	f.position[i], f.response[i] = c.position, k.a.inverseMass.at(i).add(k.b.inverseMass.at(i)).dot(c.linear.mul(c.linear))+
-		leverA.dot(k.a.inverseInertia.at(i).apply(leverA))+leverB.dot(k.b.inverseInertia.at(i).apply(leverB))
+	leverA := k.a.arm.at(i).cross(c.linear).add(c.angular)
+	leverB := k.b.arm.at(i).cross(c.linear).add(c.angular)
+	// The response is J·M⁻¹·Jᵀ, the rate that a unit impulse gives.
+	response := k.a.inverseMass.at(i).add(k.b.inverseMass.at(i)).dot(c.linear.mul(c.linear))
+	response += leverA.dot(k.a.inverseInertia.at(i).apply(leverA))
+	response += leverB.dot(k.b.inverseInertia.at(i).apply(leverB))
+	f.position[i] = c.position
+	f.response[i] = response
 }
 
 // solve takes the spring, the motor and the limits in turn. They share one row, so the bodies are
 // touched once.
 func (f *freedomRows) solve(k *anchorRows, spec *Freedom, a, b *State, soft Softness, step *Step, relaxing bool, i lane) {
 	linear, angular := k.velocity(a, b, i)
-	h, position, response, was := step.Substep, f.position[i], f.response[i], f.impulses(i)
-	rate, mass, now := linear.dot(f.linear.at(i))+angular.dot(f.angular.at(i)), reciprocal(response), was
+	h := step.Substep
+	position := f.position[i]
+	response := f.response[i]
+	was := f.impulses(i)
+	now := was
+	rate := linear.dot(f.linear.at(i)) + angular.dot(f.angular.at(i))
+	mass := reciprocal(response)
 
 	// The spring is taken half a substep ahead, which is stable at any stiffness and
 	// loses little energy. It has acted by the time that the bodies have moved.
 	if !relaxing {
 		drag := h * (spec.Damping + float32(h*spec.Stiffness*0.5))
-		now.Spring = (float32(h*spec.Stiffness*(spec.Rest-position)) - float32(drag*(rate-float32(response*was.Spring)))) / (1 + float32(drag*response))
+		elastic := float32(h * spec.Stiffness * (spec.Rest - position))
+		freeRate := rate - float32(response*was.Spring) // without the spring's own warm start
+		now.Spring = (elastic - float32(drag*freeRate)) / (1 + float32(drag*response))
 		rate += float32(response * (now.Spring - was.Spring))
 	}
 
@@ -73,8 +88,8 @@ func (f *freedomRows) solve(k *anchorRows, spec *Freedom, a, b *State, soft Soft
 
 // limit returns the new impulse of a stop that is room away.
 func (soft Softness) limit(room, rate, mass, impulse float32, step *Step) float32 {
-	if room > 0 {
-		soft = Softness{step.InverseSubstep, 1}
+	if room > 0 { // The gap may close, but no more.
+		soft = Softness{Bias: step.InverseSubstep, Mass: 1}
 	}
 	return greater(float32(impulse*soft.Mass)-float32(mass*(float32(soft.Mass*rate)+float32(soft.Bias*room))), 0)
 }

@@ -12,47 +12,58 @@ type JointRows struct {
 
 // measure finds the joint's axes, errors and masses where the bodies now are.
 func (r *JointRows) measure(c *Joints, i lane) {
-	k, j, a, b := &r.anchors, c.Joint[i], c.StateA[i], c.StateB[i]
+	k := &r.anchors
+	j := c.Joint[i]
+	a, b := c.StateA[i], c.StateB[i]
 	k.follow(a, b, i)
 	gap := k.gap.at(i)
 	if j.LinearLocks.X < j.LinearLocks.Y { // It slides, so A is pushed where B's anchor is.
 		k.a.arm.set(i, k.a.arm.at(i).add(gap))
 	}
-	frameA, frameB := a.Turn.mul(c.BodyA[i].Rotation.mul(j.FrameA)), b.Turn.mul(c.BodyB[i].Rotation.mul(j.FrameB))
-	onA, onB := frameA.inverse().mat(), frameB.inverse().mat() // The rows are the axes.
-	turned := frameA.inverse().mul(frameB)
-	if turned.W < 0 {
-		turned = Quat{turned.V.scale(-1), -turned.W}
+	frameA := a.Turn.mul(c.BodyA[i].Rotation.mul(j.FrameA))
+	frameB := b.Turn.mul(c.BodyB[i].Rotation.mul(j.FrameB))
+	axesA, axesB := frameA.inverse().mat(), frameB.inverse().mat() // The rows are the axes.
+	rotation := frameA.inverse().mul(frameB)                       // of B's frame, seen from A's
+	if rotation.W < 0 {                                            // Take the short way round.
+		rotation = Quat{rotation.V.scale(-1), -rotation.W}
 	}
-	r.linearAxes.set(i, onA)
-	k.linearMass.set(i, k.a.response(onA, i).add(k.b.response(onA, i)).invert(j.LinearLocks))
+	r.linearAxes.set(i, axesA)
+	k.linearMass.set(i, k.a.response(axesA, i).add(k.b.response(axesA, i)).invert(j.LinearLocks))
 
-	bend, cos := onA.x.cross(onB.x), onA.x.dot(onB.x)
-	axes, misalignment := onA, turned.V.add(turned.V)
+	bend := axesA.x.cross(axesB.x)
+	cos := axesA.x.dot(axesB.x)
+	axes := axesA
+	misalignment := rotation.V.add(rotation.V)
 	if j.Hinge > 0 {
-		misalignment = onA.apply(bend)
+		misalignment = axesA.apply(bend)
 	}
 	if j.Wheel > 0 { // The axle only has to stay square to the steering axis.
-		axes.x, misalignment.X = onB.z.cross(onA.x), onA.x.dot(onB.z)
+		across := axesB.z.cross(axesA.x)
+		sinTilt := axesA.x.dot(axesB.z)
+		axes.x = across
+		misalignment.X = sinTilt
 	}
 	r.angularAxes.set(i, axes)
 	r.misalignment.set(i, misalignment)
 	r.angularMass.set(i, k.a.inverseInertia.at(i).add(k.b.inverseInertia.at(i)).project(axes).invert(j.AngularLocks))
 
 	const folded = 0.1 // Twist has no meaning where the axes are opposed.
-	swingAxis, sin := bend.direction(onA.y)
-	slide := coordinate{linear: onA.x, position: gap.dot(onA.x)}
-	twist := coordinate{angular: onA.x.add(onB.x).scale(1 / greater(1+cos, folded)), position: 2 * atan2(turned.V.X, turned.W)}
+	swingAxis, sin := bend.direction(axesA.y)
+	slide := coordinate{linear: axesA.x, position: gap.dot(axesA.x)}
+	twist := coordinate{
+		angular:  axesA.x.add(axesB.x).scale(1 / greater(1+cos, folded)),
+		position: 2 * atan2(rotation.V.X, rotation.W),
+	}
 	swing := coordinate{angular: swingAxis, position: atan2(sin, cos)}
 	if j.Distance > 0 {
-		slide.linear, slide.position = gap.direction(onA.x)
+		slide.linear, slide.position = gap.direction(axesA.x)
 	}
 	if j.Ball > 0 {
-		slide = coordinate{angular: onB.x.cross(swingAxis)}
+		slide = coordinate{angular: axesB.x.cross(swingAxis)}
 	}
 	if j.Wheel > 0 {
-		twist = coordinate{angular: onA.x, position: atan2(-onB.z.dot(onA.y), onB.z.dot(onA.z))}
-		swing = coordinate{angular: onB.z, position: atan2(-onB.y.dot(onA.x), onB.x.dot(onA.x))}
+		twist = coordinate{angular: axesA.x, position: atan2(-axesB.z.dot(axesA.y), axesB.z.dot(axesA.z))}
+		swing = coordinate{angular: axesB.z, position: atan2(-axesB.y.dot(axesA.x), axesB.x.dot(axesA.x))}
 	}
 	r.freedoms[0].measure(k, slide, i)
 	r.freedoms[1].measure(k, twist.around(j.Freedoms[1].Middle), i)
@@ -61,11 +72,13 @@ func (r *JointRows) measure(c *Joints, i lane) {
 
 // total returns the sum of the accumulated impulses, in world axes.
 func (r *JointRows) total(i lane) (impulse, couple Vec) {
-	impulse, couple = r.linearAxes.at(i).unapply(r.anchors.impulse.at(i)), r.angularAxes.at(i).unapply(r.couple.at(i))
+	impulse = r.linearAxes.at(i).unapply(r.anchors.impulse.at(i))
+	couple = r.angularAxes.at(i).unapply(r.couple.at(i))
 	for n := range 3 {
 		f := &r.freedoms[n]
 		sum := f.impulses(i).sum()
-		impulse, couple = impulse.add(f.linear.at(i).scale(sum)), couple.add(f.angular.at(i).scale(sum))
+		impulse = impulse.add(f.linear.at(i).scale(sum))
+		couple = couple.add(f.angular.at(i).scale(sum))
 	}
 	return impulse, couple
 }
@@ -77,7 +90,8 @@ func (r *JointRows) wrench(i lane) wrench {
 
 // solve takes the locks last, since they matter most.
 func (r *JointRows) solve(c *Joints, soft Softness, step *Step, relaxing bool, i lane) {
-	k, a, b := &r.anchors, c.StateA[i], c.StateB[i]
+	k := &r.anchors
+	a, b := c.StateA[i], c.StateB[i]
 	for n := range 3 {
 		r.freedoms[n].solve(k, &c.Joint[i].Freedoms[n], a, b, soft, step, relaxing, i)
 	}
@@ -98,7 +112,8 @@ func (r *JointRows) solve(c *Joints, soft Softness, step *Step, relaxing bool, i
 //
 //kernel:export PrepareJoints
 func prepareJoints(c *Joints, r *JointRows, _ *Step, i lane) {
-	k, j := &r.anchors, c.Joint[i]
+	k := &r.anchors
+	j := c.Joint[i]
 	k.begin(c.BodyA[i], c.BodyB[i], j, i)
 	r.measure(c, i)
 	k.impulse.set(i, j.LockImpulse)
@@ -113,15 +128,16 @@ func prepareJoints(c *Joints, r *JointRows, _ *Step, i lane) {
 
 //kernel:export SolveJoints
 func solveJoints(c *Joints, r *JointRows, step *Step, i lane) {
-	r.anchors.aim(c.StateA[i], c.StateB[i], i)
+	r.anchors.applyWarmCorrection(c.StateA[i], c.StateB[i], i)
 	r.solve(c, step.Joint, step, false, i)
 }
 
 //kernel:export RelaxJoints
 func relaxJoints(c *Joints, r *JointRows, step *Step, i lane) {
-	k, before := &r.anchors, r.wrench(i)
+	k := &r.anchors
+	before := r.wrench(i)
 	r.measure(c, i)
-	k.reaim(before, r.wrench(i), i)
+	k.setWarmCorrection(before, r.wrench(i), i)
 	r.solve(c, Softness{Mass: 1}, step, true, i)
 	impulse, couple := r.total(i)
 	k.totalImpulse[i] += sqrt(impulse.dot(impulse))
@@ -132,7 +148,10 @@ func relaxJoints(c *Joints, r *JointRows, step *Step, i lane) {
 func storeJoints(c *Joints, r *JointRows, _ *Step, i lane) {
 	j := c.Joint[i]
 	j.Impulse, j.Couple = r.total(i)
-	j.TotalImpulse, j.TotalCouple, j.LockImpulse, j.LockCouple = r.anchors.totalImpulse[i], r.totalCouple[i], r.anchors.impulse.at(i), r.couple.at(i)
+	j.TotalImpulse = r.anchors.totalImpulse[i]
+	j.TotalCouple = r.totalCouple[i]
+	j.LockImpulse = r.anchors.impulse.at(i)
+	j.LockCouple = r.couple.at(i)
 	j.Positions = Vec{r.freedoms[0].position[i], r.freedoms[1].position[i], r.freedoms[2].position[i]}
 	for n := range 3 {
 		j.FreedomImpulses[n] = r.freedoms[n].impulses(i)

@@ -13,11 +13,15 @@ func (r *PinRows) measure(a, b *State, i lane) {
 	k.linearMass.set(i, k.a.pointResponse(i).add(k.b.pointResponse(i)).invert(Vec{1, 1, 1}))
 }
 
+// pointResponse multiplies by [r] from both sides by crossing first the rows with r, and then the columns.
 func (s *sideRows) pointResponse(i lane) Sym {
-	r, w := s.arm.at(i), s.inverseInertia.at(i).mat()
-	x, y, z := w.x.cross(r), w.y.cross(r), w.z.cross(r)
-	x, y, z = Vec{x.X, y.X, z.X}.cross(r), Vec{x.Y, y.Y, z.Y}.cross(r), Vec{x.Z, y.Z, z.Z}.cross(r)
-	return Sym{Vec{x.X, y.Y, z.Z}.add(s.inverseMass.at(i)), Vec{y.Z, z.X, x.Y}}
+	r := s.arm.at(i)
+	w := s.inverseInertia.at(i).mat()
+	rows := mat{w.x.cross(r), w.y.cross(r), w.z.cross(r)}
+	x := Vec{rows.x.X, rows.y.X, rows.z.X}.cross(r)
+	y := Vec{rows.x.Y, rows.y.Y, rows.z.Y}.cross(r)
+	z := Vec{rows.x.Z, rows.y.Z, rows.z.Z}.cross(r)
+	return Sym{Diagonal: Vec{x.X, y.Y, z.Z}.add(s.inverseMass.at(i)), Off: Vec{y.Z, z.X, x.Y}}
 }
 
 func (r *PinRows) solve(a, b *State, soft Softness, i lane) {
@@ -41,7 +45,8 @@ func (c *Joints) PrefetchPins() {
 //
 //kernel:export PreparePins
 func preparePins(c *Joints, r *PinRows, _ *Step, i lane) {
-	k, j := &r.anchors, c.Joint[i]
+	k := &r.anchors
+	j := c.Joint[i]
 	k.begin(c.BodyA[i], c.BodyB[i], j, i)
 	r.measure(c.StateA[i], c.StateB[i], i)
 	k.impulse.set(i, j.Impulse)
@@ -50,21 +55,24 @@ func preparePins(c *Joints, r *PinRows, _ *Step, i lane) {
 
 //kernel:export SolvePins
 func solvePins(c *Joints, r *PinRows, step *Step, i lane) {
-	r.anchors.aim(c.StateA[i], c.StateB[i], i)
+	r.anchors.applyWarmCorrection(c.StateA[i], c.StateB[i], i)
 	r.solve(c.StateA[i], c.StateB[i], step.Joint, i)
 }
 
 //kernel:export RelaxPins
 func relaxPins(c *Joints, r *PinRows, _ *Step, i lane) {
-	k, a, b := &r.anchors, c.StateA[i], c.StateB[i]
+	k := &r.anchors
+	a, b := c.StateA[i], c.StateB[i]
 	before := k.wrench(k.impulse.at(i), Vec{}, i)
 	r.measure(a, b, i)
-	k.reaim(before, k.wrench(k.impulse.at(i), Vec{}, i), i)
+	k.setWarmCorrection(before, k.wrench(k.impulse.at(i), Vec{}, i), i)
 	r.solve(a, b, Softness{Mass: 1}, i)
 	k.totalImpulse[i] += sqrt(k.impulse.at(i).dot(k.impulse.at(i)))
 }
 
 //kernel:export StorePins
 func storePins(c *Joints, r *PinRows, _ *Step, i lane) {
-	c.Joint[i].Impulse, c.Joint[i].TotalImpulse = r.anchors.impulse.at(i), r.anchors.totalImpulse[i]
+	j := c.Joint[i]
+	j.Impulse = r.anchors.impulse.at(i)
+	j.TotalImpulse = r.anchors.totalImpulse[i]
 }

@@ -8,8 +8,8 @@ type Bodies struct {
 
 // BodyRows is a batch's scratch space for one tick.
 type BodyRows struct {
-	pull, spin              vecLanes // what outside forces add in a substep
-	linearKept, spinKept    lanes    // what damping leaves in a substep
+	linearGain, angularGain vecLanes // the velocity that outside forces add in a substep
+	linearKept, angularKept lanes    // the share that damping leaves in a substep
 	freeLinear, freeAngular vecLanes // this substep's velocity before any constraint
 }
 
@@ -17,21 +17,22 @@ type BodyRows struct {
 //
 //kernel:export Start
 func start(c *Bodies, r *BodyRows, step *Step, i lane) {
-	const beyondAnySpeed = 1e6 // Keeps the squares of velocities finite under any force.
-	b, h := c.Body[i], step.Substep
+	const maxGain = 1e6 // Keeps the squares of velocities finite under any force.
+	b := c.Body[i]
+	h := step.Substep
 	gravity := step.Gravity.scale(b.GravityScale).mul(b.InverseMass.nonzero())
-	r.pull.set(i, b.Force.mul(b.InverseMass).add(gravity).scale(h).clamp(beyondAnySpeed))
-	r.spin.set(i, b.InverseInertia.apply(b.Torque).scale(h).clamp(beyondAnySpeed))
-	r.linearKept[i], r.spinKept[i] = decay(b.LinearDamping*h), decay(b.AngularDamping*h)
-	c.State[i].Start(r.coast(b.Linear, b.Angular, i))
+	r.linearGain.set(i, b.Force.mul(b.InverseMass).add(gravity).scale(h).clamp(maxGain))
+	r.angularGain.set(i, b.InverseInertia.apply(b.Torque).scale(h).clamp(maxGain))
+	r.linearKept[i], r.angularKept[i] = decay(b.LinearDamping*h), decay(b.AngularDamping*h)
+	c.State[i].Start(r.integrateForces(b.Linear, b.Angular, i))
 }
 
 // decay approximates e⁻ˣ, and stays positive for any x.
 func decay(x float32) float32 { return 1 / (1 + float32(x*(1+float32(x*0.5)))) }
 
-func (r *BodyRows) coast(linear, angular Vec, i lane) (Vec, Vec) {
-	linear = linear.add(r.pull.at(i)).scale(r.linearKept[i])
-	angular = angular.add(r.spin.at(i)).scale(r.spinKept[i])
+func (r *BodyRows) integrateForces(linear, angular Vec, i lane) (Vec, Vec) {
+	linear = linear.add(r.linearGain.at(i)).scale(r.linearKept[i])
+	angular = angular.add(r.angularGain.at(i)).scale(r.angularKept[i])
 	r.freeLinear.set(i, linear)
 	r.freeAngular.set(i, angular)
 	return linear, angular
@@ -45,8 +46,9 @@ func (r *BodyRows) coast(linear, angular Vec, i lane) (Vec, Vec) {
 //kernel:export Accelerate
 func accelerate(c *Bodies, r *BodyRows, _ *Step, i lane) {
 	s := c.State[i]
-	warmLinear, warmAngular := s.Linear.sub(r.freeLinear.at(i)), s.Angular.sub(r.freeAngular.at(i))
-	linear, angular := r.coast(s.Linear, s.Angular, i)
+	warmLinear := s.Linear.sub(r.freeLinear.at(i))
+	warmAngular := s.Angular.sub(r.freeAngular.at(i))
+	linear, angular := r.integrateForces(s.Linear, s.Angular, i)
 	s.Linear, s.Angular = linear.add(warmLinear), angular.add(warmAngular)
 }
 
@@ -60,12 +62,15 @@ func move(c *Bodies, _ *BodyRows, step *Step, i lane) { c.State[i].Advance(step.
 //kernel:export Finish
 func finish(c *Bodies, _ *BodyRows, step *Step, i lane) {
 	b, s := c.Body[i], c.State[i]
-	angular, turned := s.Angular.within(step.MaxSpin), s.Turn
-	precessed, lead := b.precess(angular, step.Tick)
+	angular := s.Angular.within(step.MaxSpin)
+	turned := s.Turn
+	precessed, missedTurn := b.precess(angular, step.Tick)
 	if b.Gyroscopic > 0 {
-		angular, turned = precessed, lead.mul(turned)
+		angular = precessed
+		turned = missedTurn.mul(turned)
 	}
-	b.Linear, b.Angular = s.Linear.within(step.MaxSpeed), angular
+	b.Linear = s.Linear.within(step.MaxSpeed)
+	b.Angular = angular
 	b.Orient(turned.mul(b.Rotation).unit())
 }
 
@@ -85,7 +90,8 @@ func (b *Body) precess(angular Vec, tick float32) (Vec, Quat) {
 	const kept = 1 - 3e-7 // of the energy at most, so that rounding cannot add any
 	energy := abs(before.dot(b.LocalInertia.apply(before))) * kept
 	after = after.scale(shrink(abs(after.dot(b.LocalInertia.apply(after))), sqrt(energy)))
-	return turn(r.apply(middle).scale(dt)).unit().rotate(r.apply(after)), turn(r.apply(middle.sub(before)).scale(dt))
+	spin := turn(r.apply(middle).scale(dt)).unit().rotate(r.apply(after))
+	return spin, turn(r.apply(middle.sub(before)).scale(dt))
 }
 
 func (b *Body) spinRate(angular Vec) Vec {

@@ -43,7 +43,13 @@ type allocator struct {
 }
 
 func allocate(nodes []*node, t target, pool *constantPool) (body string, slots int) {
-	a := &allocator{target: t, constants: pool, uses: map[*node][]int{}, home: map[*node]address{}, held: make([]*node, t.registers())}
+	a := &allocator{
+		target:    t,
+		constants: pool,
+		uses:      map[*node][]int{},
+		held:      make([]*node, t.registers()),
+		home:      map[*node]address{},
+	}
 	for position, n := range nodes {
 		for _, arg := range n.args {
 			if arg != nil {
@@ -72,6 +78,7 @@ func (a *allocator) emit(n *node) {
 		a.text.WriteString(a.target.usePointers(n.row.pointers))
 	}
 	args := n.args
+	// Only the second argument may stay in memory, and these two commute.
 	if (n.op == opAdd || n.op == opMul) && !slices.Contains(a.held, args[0]) {
 		args[0], args[1] = args[1], args[0]
 	}
@@ -81,7 +88,8 @@ func (a *allocator) emit(n *node) {
 		switch {
 		case arg == nil:
 		case i == 1 && a.target.readsMemory(n.op) && arg.op != opBroadcast && !slices.Contains(a.held, arg):
-			registers[i], home = -1, a.home[arg]
+			registers[i] = -1
+			home = a.home[arg]
 		default:
 			registers[i] = a.fetch(arg, args)
 		}
@@ -109,7 +117,7 @@ func (a *allocator) emitStore(n *node) {
 	}
 	value := n.args[0]
 	a.text.WriteString(a.target.store(a.fetch(value, n.args), n.at))
-	if _, housed := a.home[value]; !housed {
+	if _, inMemory := a.home[value]; !inMemory {
 		a.home[value] = n.at
 	}
 	a.release(n.args)
@@ -140,12 +148,14 @@ func (a *allocator) free(args [3]*node, forResult bool) int {
 		}
 	}
 	value := a.held[victim]
-	if _, housed := a.home[value]; !housed {
+	if _, inMemory := a.home[value]; !inMemory {
 		slot := slices.Index(a.slots, nil)
 		if slot < 0 {
-			slot, a.slots = len(a.slots), append(a.slots, nil)
+			slot = len(a.slots)
+			a.slots = append(a.slots, nil)
 		}
-		a.slots[slot], a.home[value] = value, address{stack, int64(slot) * vectorBytes}
+		a.slots[slot] = value
+		a.home[value] = address{parameter: stack, offset: int64(slot) * vectorBytes}
 		a.text.WriteString(a.target.store(victim, a.home[value]))
 	}
 	a.held[victim] = nil
@@ -158,7 +168,8 @@ func (a *allocator) release(args [3]*node) {
 		if arg == nil {
 			continue
 		}
-		if a.uses[arg] = a.uses[arg][1:]; len(a.uses[arg]) == 0 {
+		a.uses[arg] = a.uses[arg][1:]
+		if len(a.uses[arg]) == 0 {
 			for _, list := range [][]*node{a.held, a.slots} {
 				if i := slices.Index(list, arg); i >= 0 {
 					list[i] = nil

@@ -53,9 +53,11 @@ func (t avx2) compute(n *node, result int, args [3]int, home address) string {
 	low, high := avx2Pointers[n.lane], avx2Pointers[n.lane+4]
 	switch n.op {
 	case opLoadRow:
-		return fmt.Sprintf("\tVMOVUPS %[1]d(%[2]s), X%[4]d\n\tVINSERTF128 $1, %[1]d(%[3]s), Y%[4]d, Y%[4]d\n", n.row.offset, low, high, result)
+		return fmt.Sprintf("\tVMOVUPS %d(%s), X%d\n", n.row.offset, low, result) +
+			fmt.Sprintf("\tVINSERTF128 $1, %d(%s), Y%d, Y%d\n", n.row.offset, high, result, result)
 	case opStoreRow:
-		return fmt.Sprintf("\tVMOVUPS X%[4]d, %[1]d(%[2]s)\n\tVEXTRACTF128 $1, Y%[4]d, %[1]d(%[3]s)\n", n.row.offset, low, high, args[0])
+		return fmt.Sprintf("\tVMOVUPS X%d, %d(%s)\n", args[0], n.row.offset, low) +
+			fmt.Sprintf("\tVEXTRACTF128 $1, Y%d, %d(%s)\n", args[0], n.row.offset, high)
 	case opSqrt:
 		return fmt.Sprintf("\tVSQRTPS Y%d, Y%d\n", args[0], result)
 	case opSelect:

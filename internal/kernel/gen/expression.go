@@ -103,7 +103,8 @@ func (t *tracer) composite(e *ast.CompositeLit) value {
 		if keyed, ok := element.(*ast.KeyValueExpr); ok {
 			field := t.info.Uses[keyed.Key.(*ast.Ident)]
 			_, path, _ := types.LookupFieldOrMethod(typ, false, field.Pkg(), field.Name())
-			i, element = path[0], keyed.Value
+			i = path[0]
+			element = keyed.Value
 		}
 		parts[i] = t.eval(element)
 	}
@@ -136,9 +137,9 @@ var binaryOps = map[token.Token]op{
 func (t *tracer) binary(operator token.Token, x, y value) value {
 	switch operator {
 	case token.GTR:
-		operator, x, y = token.LSS, y, x
+		return t.binary(token.LSS, y, x)
 	case token.GEQ:
-		operator, x, y = token.LEQ, y, x
+		return t.binary(token.LEQ, y, x)
 	}
 	op, ok := binaryOps[operator]
 	if !ok {
@@ -160,7 +161,8 @@ func (t *tracer) call(e *ast.CallExpr) value {
 		}
 		return t.inline(t.functions[fn], append([]value{receiver}, t.evalAll(e.Args)...))
 	}
-	name, args := e.Fun.(*ast.Ident), t.evalAll(e.Args)
+	name := e.Fun.(*ast.Ident)
+	args := t.evalAll(e.Args)
 	switch name.Name {
 	case "sqrt":
 		return t.apply(opSqrt, args[0].(*node))

@@ -79,7 +79,8 @@ func load() (*source, error) {
 		if err != nil {
 			return nil, err
 		}
-		if built, _ := arm64.MatchFile(".", name); built && !ast.IsGenerated(file) && !strings.HasSuffix(name, "_test.go") {
+		built, _ := arm64.MatchFile(".", name)
+		if built && !ast.IsGenerated(file) && !strings.HasSuffix(name, "_test.go") {
 			files = append(files, file)
 		}
 	}

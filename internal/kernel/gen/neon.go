@@ -12,9 +12,14 @@ type neon struct{}
 var (
 	// Go's assembler has no names for these, so they are given by their encodings.
 	neonFloats = map[op]neonFloat{
-		opAdd: {"FADD", 0x4e20d400}, opSub: {"FSUB", 0x4ea0d400}, opMul: {"FMUL", 0x6e20dc00}, opDiv: {"FDIV", 0x6e20fc00}, opSqrt: {"FSQRT", 0x6ea1f800},
+		opAdd:  {"FADD", 0x4e20d400},
+		opSub:  {"FSUB", 0x4ea0d400},
+		opMul:  {"FMUL", 0x6e20dc00},
+		opDiv:  {"FDIV", 0x6e20fc00},
+		opSqrt: {"FSQRT", 0x6ea1f800},
 	}
-	neonAbove, neonAtLeast = neonFloat{"FCMGT", 0x6ea0e400}, neonFloat{"FCMGE", 0x6e20e400}
+	neonAbove   = neonFloat{"FCMGT", 0x6ea0e400}
+	neonAtLeast = neonFloat{"FCMGE", 0x6e20e400}
 
 	neonNames = map[op][2]string{
 		opAnd: {"VAND", "B16"}, opOr: {"VORR", "B16"}, opXor: {"VEOR", "B16"},
@@ -22,7 +27,10 @@ var (
 	}
 )
 
-const neonScratch, neonPointers = 31, 8 // V31, and R8 to R11
+const (
+	neonScratch  = 31 // V31
+	neonPointers = 8  // R8 to R11
+)
 
 type neonFloat struct {
 	name     string
@@ -65,7 +73,8 @@ func (neon) choose(result, then, otherwise int) string {
 }
 
 func (t neon) compute(n *node, result int, args [3]int, _ address) string {
-	a, b, row := args[0], args[1], address{neonPointers + n.lane, n.row.offset}
+	a, b := args[0], args[1]
+	row := address{parameter: neonPointers + n.lane, offset: n.row.offset}
 	switch n.op {
 	case opLoadRow:
 		return t.load(result, row, false)

@@ -76,7 +76,8 @@ func members(typ types.Type) (list []types.Type, offsets []int64) {
 		offsets = sizes.Offsetsof(slices.Collect(t.Fields()))
 	case *types.Array:
 		for i := range t.Len() {
-			list, offsets = append(list, t.Elem()), append(offsets, i*sizes.Sizeof(t.Elem()))
+			list = append(list, t.Elem())
+			offsets = append(offsets, i*sizes.Sizeof(t.Elem()))
 		}
 	}
 	return list, offsets
@@ -85,7 +86,8 @@ func members(typ types.Type) (list []types.Type, offsets []int64) {
 func (m memory) child(i value) place {
 	list, offsets := members(m.typ)
 	if i == (laneIndex{}) {
-		m.typ, m.perLane = list[0], true
+		m.typ = list[0]
+		m.perLane = true
 	} else {
 		m.typ = list[i.(int)]
 		m.at.offset += offsets[i.(int)]

@@ -37,7 +37,8 @@ func trace(src *source, decl *ast.FuncDecl) []*node {
 // inline runs a function; a method's receiver is its first argument.
 func (t *tracer) inline(decl *ast.FuncDecl, args []value) value {
 	scope, entered := t.scope, t.entered
-	t.scope, t.entered = map[types.Object]variable{}, t.mask
+	t.scope = map[types.Object]variable{}
+	t.entered = t.mask
 	for _, list := range []*ast.FieldList{decl.Recv, decl.Type.Params} {
 		for _, name := range names(list) {
 			t.declare(name, args[0])
@@ -134,7 +135,8 @@ func (t *tracer) runAssignment(s *ast.AssignStmt) {
 		case s.Tok == token.DEFINE || s.Tok == token.ASSIGN:
 			t.assign(t.place(target), values[i])
 		default:
-			t.assign(t.place(target), t.binary(s.Tok-token.ADD_ASSIGN+token.ADD, t.eval(target), values[i]))
+			operator := s.Tok - token.ADD_ASSIGN + token.ADD // The tokens for += and so on are in the order of their operators.
+			t.assign(t.place(target), t.binary(operator, t.eval(target), values[i]))
 		}
 	}
 }
