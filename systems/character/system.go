@@ -61,9 +61,12 @@ type State struct {
 
 // New returns the character system of an engine. With no water, which may be nil, nobody swims.
 func New(engine *physics.Engine, water *buoyancy.System) *System {
-	s, world := &System{engine: engine, water: water, memory: map[ecs.Entity]memory{}}, engine.World()
-	s.ids.character, s.ids.shape = ecs.ComponentID[components.Character](world), ecs.ComponentID[components.Shape](world)
-	s.ids.transform, s.ids.body = ecs.ComponentID[components.Transform](world), ecs.ComponentID[components.Body](world)
+	s := &System{engine: engine, water: water, memory: map[ecs.Entity]memory{}}
+	world := engine.World()
+	s.ids.character = ecs.ComponentID[components.Character](world)
+	s.ids.shape = ecs.ComponentID[components.Shape](world)
+	s.ids.transform = ecs.ComponentID[components.Transform](world)
+	s.ids.body = ecs.ComponentID[components.Body](world)
 	s.filter = world.Cache().Register(ecs.All(s.ids.character))
 	_ = physics.Keep(engine, "character", s.save, s.restore) // It can fail only on the type, which a test checks.
 	return s
@@ -72,38 +75,49 @@ func New(engine *physics.Engine, water *buoyancy.System) *System {
 // Spawn makes a character of 80 kg with its feet at a point. Further values, such as another Mass
 // or the game's own components, are added as by [physics.Engine.Spawn].
 func Spawn(engine *physics.Engine, feet mgl64.Vec3, c components.Character, values ...any) ecs.Entity {
-	b := readBuild(&c, &check.First{})
+	s := readSettings(&c, &check.First{})
 	return engine.Spawn(append([]any{
-		c, components.Body{Locks: components.LockTurning}, components.At(feet[0], feet[1]+float64(b.height/2), feet[2]), b.capsule(false),
-		components.Collider{Friction: components.Some(0.0), FrictionRule: components.Least}, components.Mass{Kilograms: 80},
+		c,
+		components.Body{Locks: components.LockTurning},
+		components.At(feet[0], feet[1]+float64(s.height/2), feet[2]),
+		s.capsule(false),
+		components.Collider{Friction: components.Some(0.0), FrictionRule: components.Least},
+		components.Mass{Kilograms: 80},
 	}, values...)...)
 }
 
-// build is a character's settings with their defaults.
-type build struct{ radius, height, crouchHeight, step, slope, grip, air float64 }
+// settings are those of a Character, with their defaults.
+type settings struct {
+	radius, height, crouchHeight float64 // m
+	stepHeight                   float64 // m
+	maxSlope                     float64 // rad
+	grip                         float64 // the coefficient of friction of its feet
+	airControl                   float64 // m/s²
+}
 
-func readBuild(c *components.Character, fault *check.First) (b build) {
+func readSettings(c *components.Character, fault *check.First) (s settings) {
 	fault.Vector("Character.Velocity", geom.V(c.Velocity), 100, " m/s")
 	fault.Between("Character.Jump", c.Jump, 0, 100, " m/s")
-	b.radius = fault.Between("Character.Radius", cmp.Or(c.Radius, 0.3), 0.01, 100, " m")
-	b.height = fault.Between("Character.Height", cmp.Or(c.Height, 1.8), 2*b.radius, 1000, " m")
-	b.crouchHeight = fault.Between("Character.CrouchHeight", cmp.Or(c.CrouchHeight, max(2*b.radius, 2.0/3*b.height)), 2*b.radius, b.height, " m")
-	b.step = fault.Between("Character.StepHeight", c.StepHeight.Or(min(0.35, b.height/2)), 0, b.height, " m")
-	b.slope = fault.Between("Character.MaxSlope", cmp.Or(c.MaxSlope, 50*math.Pi/180), 0, 1.5, " rad")
-	b.grip = fault.Between("Character.Grip", cmp.Or(c.Grip, 1.5), 0, 100, "")
-	b.air = fault.Between("Character.AirControl", c.AirControl.Or(4), 0, 1000, " m/s²")
-	return b
+	s.radius = fault.Between("Character.Radius", cmp.Or(c.Radius, 0.3), 0.01, 100, " m")
+	s.height = fault.Between("Character.Height", cmp.Or(c.Height, 1.8), 2*s.radius, 1000, " m")
+	crouchHeight := cmp.Or(c.CrouchHeight, max(2*s.radius, 2.0/3*s.height))
+	s.crouchHeight = fault.Between("Character.CrouchHeight", crouchHeight, 2*s.radius, s.height, " m")
+	s.stepHeight = fault.Between("Character.StepHeight", c.StepHeight.Or(min(0.35, s.height/2)), 0, s.height, " m")
+	s.maxSlope = fault.Between("Character.MaxSlope", cmp.Or(c.MaxSlope, 50*math.Pi/180), 0, 1.5, " rad")
+	s.grip = fault.Between("Character.Grip", cmp.Or(c.Grip, 1.5), 0, 100, "")
+	s.airControl = fault.Between("Character.AirControl", c.AirControl.Or(4), 0, 1000, " m/s²")
+	return s
 }
 
-func (b *build) tall(crouched bool) float64 {
+func (s *settings) heightWhen(crouched bool) float64 {
 	if crouched {
-		return b.crouchHeight
+		return s.crouchHeight
 	}
-	return b.height
+	return s.height
 }
 
-func (b *build) capsule(crouched bool) components.Shape {
-	return components.Capsule(b.radius, float64(b.tall(crouched)/2)-b.radius)
+func (s *settings) capsule(crouched bool) components.Shape {
+	return components.Capsule(s.radius, float64(s.heightWhen(crouched)/2)-s.radius)
 }
 
 // Initialize does nothing.
@@ -115,7 +129,8 @@ func (s *System) Update(world *ecs.World) {
 		return
 	}
 	s.listed = s.listed[:0]
-	for query := world.Query(&s.filter); query.Next(); {
+	query := world.Query(&s.filter)
+	for query.Next() {
 		if s.engine.Key(query.Entity()) != 0 && !s.engine.Aside(query.Entity()) {
 			s.listed = append(s.listed, query.Entity())
 		}
@@ -138,12 +153,15 @@ func (s *System) move(entity ecs.Entity) {
 	world := s.engine.World()
 	var fault check.First
 	remembered, known := s.memory[entity]
-	w := walker{System: s, memory: remembered, asked: (*components.Character)(world.Get(entity, s.ids.character))}
-	w.build = readBuild(w.asked, &fault)
-	w.shape, w.transform = (*components.Shape)(world.Get(entity, s.ids.shape)), (*components.Transform)(world.Get(entity, s.ids.transform))
+	w := walker{System: s, memory: remembered, input: (*components.Character)(world.Get(entity, s.ids.character))}
+	w.settings = readSettings(w.input, &fault)
+	w.shape = (*components.Shape)(world.Get(entity, s.ids.shape))
+	w.transform = (*components.Transform)(world.Get(entity, s.ids.transform))
 	body, ok := s.engine.Body(entity)
-	switch settings := (*components.Body)(world.Get(entity, s.ids.body)); {
-	case !ok || settings == nil || w.shape == nil || w.transform == nil || settings.Kind != components.Dynamic || ^settings.Locks&components.LockTurning != 0:
+	rigid := (*components.Body)(world.Get(entity, s.ids.body))
+	complete := ok && rigid != nil && w.shape != nil && w.transform != nil
+	switch {
+	case !complete || rigid.Kind != components.Dynamic || rigid.Locks&components.LockTurning != components.LockTurning:
 		fault.Fail("Character", errors.New("it needs a dynamic Body with LockTurning, and a Shape; character.Spawn gives it both"))
 	case cmp.Or(w.transform.Scale, 1) != 1:
 		fault.Fail("Transform.Scale", fmt.Errorf("it is %g; size a character by its Radius and Height", w.transform.Scale))
@@ -152,12 +170,13 @@ func (s *System) move(entity ecs.Entity) {
 		s.engine.Report(entity, fault.Field, fault.Err)
 		return
 	}
-	if w.body = body; !known {
+	w.body = body
+	if !known {
 		w.crouched = *w.shape == w.capsule(true) && *w.shape != w.capsule(false)
 	}
 	if body.Awake() {
 		w.walk()
-	} else if w.asked.Velocity != (mgl64.Vec3{}) || w.asked.Jump > 0 {
+	} else if w.input.Velocity != (mgl64.Vec3{}) || w.input.Jump > 0 {
 		s.engine.Wake(entity) // Under manual sync nothing else would.
 	}
 	s.memory[entity] = w.memory
@@ -171,11 +190,17 @@ func (s *System) State(entity ecs.Entity) (State, bool) {
 	if !known || !present {
 		return State{}, false
 	}
-	state, pose := State{Standing: m.standing, Swimming: m.swimming, Crouched: m.crouched}, poseOf(b)
+	state := State{Standing: m.standing, Swimming: m.swimming, Crouched: m.crouched}
+	pose := poseOf(b)
 	if ground, ok := s.engine.Body(m.ground.Body); ok {
-		state.Ground, state.Normal, pose = m.ground, m.normal.Array(), poseOf(ground).Relative(pose)
+		state.Ground = m.ground
+		state.Normal = m.normal.Array()
+		pose = poseOf(ground).Relative(pose)
 	}
-	state.Local = components.Transform{Position: pose.Position.Array(), Rotation: mgl64.Quat{W: pose.Rotation.W, V: pose.Rotation.Vec().Array()}}
+	state.Local = components.Transform{
+		Position: pose.Position.Array(),
+		Rotation: mgl64.Quat{W: pose.Rotation.W, V: pose.Rotation.Vec().Array()},
+	}
 	return state, true
 }
 

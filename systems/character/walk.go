@@ -13,44 +13,48 @@ import (
 type walker struct {
 	*System
 	memory
-	build
+	settings
 	body      physics.Body
-	asked     *components.Character
+	input     *components.Character
 	shape     *components.Shape
 	transform *components.Transform
 
-	feet, velocity, wish geom.Vec3
-	upright              float64 // the least y of a normal that can be stood on
-	solid                physics.Filter
+	feet         geom.Vec3
+	velocity     geom.Vec3
+	wishVelocity geom.Vec3      // the level part of the input
+	minNormalY   float64        // of ground that can be stood on
+	filter       physics.Filter // what it collides with
 }
 
 var up = geom.Vec3{Y: 1}
 
 func (w *walker) walk() {
-	w.feet, w.velocity = geom.V(w.body.Position()).AddScaled(up, -w.tall(w.crouched)/2), geom.V(w.body.Velocity().Linear)
-	w.wish = geom.V(w.asked.Velocity).With(1, 0)
-	_, w.upright = geom.SinCos(w.slope)
-	w.solid = physics.Filter{Ignore: w.body.Entity()}
+	w.feet = geom.V(w.body.Position()).AddScaled(up, -w.heightWhen(w.crouched)/2)
+	w.velocity = geom.V(w.body.Velocity().Linear)
+	w.wishVelocity = geom.V(w.input.Velocity).With(1, 0)
+	_, w.minNormalY = geom.SinCos(w.maxSlope)
+	w.filter = physics.Filter{Ignore: w.body.Entity()}
 	if own, ok := w.engine.Part(w.body.Entity()); ok {
-		_, w.solid.Mask = own.Layers()
+		_, w.filter.Mask = own.Layers()
 	}
-	if w.asked.Velocity != (mgl64.Vec3{}) {
+	if w.input.Velocity != (mgl64.Vec3{}) {
 		w.body.KeepAwake()
 	}
 
-	stood := w.standing
+	wasStanding := w.standing
 	w.findGround()
 	w.swim()
-	w.body.Walk(w.stride(stood).Array(), w.grip, w.slope)
-	switch {
-	case w.asked.Jump > 0 && (w.standing || w.swimming):
-		w.shove(up.Scale(max(0, w.asked.Jump+w.carried.Y-w.velocity.Y)))
+	w.body.Walk(w.walkVelocity(wasStanding).Array(), w.grip, w.maxSlope)
+	if w.input.Jump > 0 && (w.standing || w.swimming) {
+		w.changeVelocity(up.Scale(max(0, w.input.Jump+w.carried.Y-w.velocity.Y)))
 		w.standing = false
-	case w.swimming || w.climb():
-	case !w.standing:
-		w.shove(w.toward(w.air))
+	} else if !w.swimming {
+		w.climb()
+		if !w.climbing && !w.standing {
+			w.changeVelocity(w.steering(w.airControl))
+		}
 	}
-	w.asked.Jump = 0
+	w.input.Jump = 0
 	w.crouch()
 }
 
@@ -58,51 +62,69 @@ func (w *walker) walk() {
 func (w *walker) sweep(from, direction geom.Vec3, length float64) (physics.Hit, bool) {
 	const thinner = 0.1
 	ray := physics.Ray{Origin: from.Array(), Direction: direction.Array(), Length: length + float64(thinner*w.radius)}
-	return w.engine.ShapeCast(components.Sphere((1-thinner)*w.radius), mgl64.Quat{}, ray, w.solid)
+	return w.engine.ShapeCast(components.Sphere((1-thinner)*w.radius), mgl64.Quat{}, ray, w.filter)
 }
 
 func (w *walker) findGround() {
-	const reach, leaving = 0.05, 1.0 // m, m/s
-	hit, ok := w.sweep(w.feet.AddScaled(up, w.radius), up.Neg(), reach)
-	ground, _ := w.engine.Body(hit.Body)
-	if w.standing = ok && hit.Normal[1] >= w.upright; w.standing {
-		under := geom.V(ground.VelocityAt(hit.Point))
-		if w.standing = w.velocity.Sub(under).Dot(geom.V(hit.Normal)) < leaving; w.standing {
-			if hit.Body != w.ground.Body {
-				w.anchor = poseOf(ground).Unapply(w.feet.AddScaled(up, w.radius))
-			}
-			w.ground, w.normal, w.carried = hit.Ref, geom.V(hit.Normal), under
-		}
+	const (
+		reach        = 0.05 // m
+		takeOffSpeed = 1.0  // m/s; at this speed away from the ground, it no longer stands
+	)
+	w.standing = false
+	foot := w.feet.AddScaled(up, w.radius)
+	hit, ok := w.sweep(foot, up.Neg(), reach)
+	walkable := ok && hit.Normal[1] >= w.minNormalY
+	if !walkable {
+		return
 	}
+	ground, _ := w.engine.Body(hit.Body)
+	normal := geom.V(hit.Normal)
+	groundVelocity := geom.V(ground.VelocityAt(hit.Point))
+	w.standing = w.velocity.Sub(groundVelocity).Dot(normal) < takeOffSpeed
+	if !w.standing {
+		return
+	}
+	if hit.Body != w.ground.Body {
+		w.anchor = poseOf(ground).Unapply(foot)
+	}
+	w.ground = hit.Ref
+	w.normal = normal
+	w.carried = groundVelocity
 }
 
-// stride returns the velocity that the feet should have over the ground. Friction matches only
+// walkVelocity returns the velocity that the feet should have over the ground. Friction matches only
 // velocities, and would let a character creep outward on a turning deck, so one that stands still
 // also steps back toward its spot.
-func (w *walker) stride(stood bool) geom.Vec3 {
-	const keenness, leash = 10, 0.02 // 1/s, m
+func (w *walker) walkVelocity(wasStanding bool) geom.Vec3 {
+	const (
+		gain     = 10   // 1/s
+		maxDrift = 0.02 // m; pushed farther than this, it stays where it is
+	)
 	ground, ok := w.engine.Body(w.ground.Body)
 	if !ok || !w.standing {
-		return w.wish
+		return w.wishVelocity
 	}
 	// The ball of the capsule's foot, unlike its lowest point, stays put over a deck that heels.
-	pose, ball := poseOf(ground), w.feet.AddScaled(up, w.radius)
-	astray := pose.Apply(w.anchor).Sub(ball).Reject(w.normal)
-	if w.wish != (geom.Vec3{}) || !stood || astray.Len() > leash {
+	pose := poseOf(ground)
+	ball := w.feet.AddScaled(up, w.radius)
+	drift := pose.Apply(w.anchor).Sub(ball).Reject(w.normal)
+	if w.wishVelocity != (geom.Vec3{}) || !wasStanding || drift.Len() > maxDrift {
 		w.anchor = pose.Unapply(ball)
-		return w.wish.With(1, -w.wish.Dot(w.normal)/w.normal.Y).Unit().Scale(w.wish.Len())
+		// It follows the slope, at the same heading and speed.
+		rise := -w.wishVelocity.Dot(w.normal) / w.normal.Y
+		return w.wishVelocity.With(1, rise).Unit().Scale(w.wishVelocity.Len())
 	}
-	return astray.Scale(min(keenness, 0.5/w.engine.TimeStep()))
+	return drift.Scale(min(gain, 0.5/w.engine.TimeStep()))
 }
 
-// toward returns the level change of velocity, at up to the given acceleration, that the wish calls for.
-func (w *walker) toward(acceleration float64) geom.Vec3 {
-	lacking := w.wish.Add(w.carried).Sub(w.velocity).With(1, 0)
+// steering returns the level change of velocity, at up to the given acceleration, that the input calls for.
+func (w *walker) steering(acceleration float64) geom.Vec3 {
+	lacking := w.wishVelocity.Add(w.carried).Sub(w.velocity).With(1, 0)
 	return lacking.Unit().Scale(min(lacking.Len(), acceleration*w.engine.TimeStep()))
 }
 
-// shove changes the character's velocity, and gives the opposite impulse to what it last stood on.
-func (w *walker) shove(change geom.Vec3) {
+// changeVelocity changes the character's velocity, and gives the opposite impulse to what it last stood on.
+func (w *walker) changeVelocity(change geom.Vec3) {
 	if change.Within(1e-6) {
 		return
 	}
@@ -113,64 +135,83 @@ func (w *walker) shove(change geom.Vec3) {
 	}
 }
 
-// climb lifts the character on to a step just ahead, and reports whether there is one.
-func (w *walker) climb() bool {
-	const lip, keenness, fastest = 0.02, 20, 3 // m, 1/s, m/s
-	was := w.climbing
-	if w.climbing = false; w.wish == (geom.Vec3{}) || !w.standing && !was {
-		return false
+// climb lifts the character on to a step just ahead, and sets climbing if there is one.
+func (w *walker) climb() {
+	const (
+		minStep  = 0.02 // m
+		gain     = 20   // 1/s
+		maxSpeed = 3    // m/s
+	)
+	wasClimbing := w.climbing
+	w.climbing = false
+	if w.wishVelocity == (geom.Vec3{}) || !w.standing && !wasClimbing {
+		return
 	}
-	over := w.feet.AddScaled(w.wish.Unit(), 1.15*w.radius).AddScaled(up, w.step+lip)
-	tread, ok := w.engine.Raycast(physics.Ray{Origin: over.Array(), Direction: up.Neg().Array(), Length: w.step + lip}, w.solid)
-	if !ok || tread.Normal[1] < w.upright || tread.Distance < lip/2 {
-		return false
+	reach := w.stepHeight + minStep
+	over := w.feet.AddScaled(w.wishVelocity.Unit(), 1.15*w.radius).AddScaled(up, reach)
+	tread, ok := w.engine.Raycast(physics.Ray{Origin: over.Array(), Direction: up.Neg().Array(), Length: reach}, w.filter)
+	if !ok || tread.Normal[1] < w.minNormalY || tread.Distance < minStep/2 {
+		return
 	}
 	// A slope, or the foot or the top of one, is explained by one of the two surfaces. A step is not.
 	ahead := geom.V(tread.Point).Sub(w.feet)
-	if ahead.Dot(geom.V(tread.Normal)) < lip || w.standing && !was && ahead.Dot(w.normal)+float64(w.radius*(1-w.normal.Y)) < lip {
-		return false
+	aboveFeet := ahead.Dot(geom.V(tread.Normal))
+	aboveGround := ahead.Dot(w.normal) + float64(w.radius*(1-w.normal.Y))
+	if aboveFeet < minStep || w.standing && !wasClimbing && aboveGround < minStep {
+		return
 	}
-	top := w.feet.AddScaled(up, w.tall(w.crouched)-w.radius)
-	if _, cramped := w.sweep(top, up, ahead.Y); cramped {
-		return false
+	top := w.feet.AddScaled(up, w.heightWhen(w.crouched)-w.radius)
+	if _, blocked := w.sweep(top, up, ahead.Y); blocked {
+		return
 	}
 	gravity := geom.V(w.engine.Gravity()).Len()
-	rising := min(fastest, math.Sqrt(2*gravity*ahead.Y), keenness*ahead.Y)
-	w.shove(w.toward(w.grip*gravity).With(1, max(0, rising+w.carried.Y-w.velocity.Y)))
+	rising := min(maxSpeed, math.Sqrt(2*gravity*ahead.Y), gain*ahead.Y) // √(2gh) would just carry it to the top.
+	w.changeVelocity(w.steering(w.grip*gravity).With(1, max(0, rising+w.carried.Y-w.velocity.Y)))
 	w.climbing = true
-	return true
 }
 
 // swim floats the character with its shoulders at the surface. A capsule is far bulkier than the person
 // in it, so its true displacement would have it bob like a cork.
 func (w *walker) swim() {
-	const afloat, wading, agility = 0.75, 0.6, 4 // shares under water, and 1/s
+	const (
+		afloat = 0.75 // the share under water at which it floats
+		wading = 0.6  // the share above which it swims
+		drag   = 4    // 1/s
+	)
 	wet := 0.0
 	if w.water != nil {
 		wet = w.water.Submerged(w.body.Entity())
 	}
-	if w.swimming = wet > wading; wet == 0 {
+	w.swimming = wet > wading
+	if wet == 0 {
 		return
 	}
-	weight, center := geom.V(w.body.Weight()), w.body.CenterOfMass()
+	weight := geom.V(w.body.Weight())
+	center := w.body.CenterOfMass()
 	w.body.AddForce(weight.Scale(-min(wet/afloat, 1.1)).Array(), center)
 	water, _ := w.water.At(w.feet.AddScaled(up, w.radius).Array())
-	flow := geom.V(water.Velocity).Add(geom.V(w.asked.Velocity))
+	flow := geom.V(water.Velocity).Add(geom.V(w.input.Velocity))
 	for axis := range 3 {
-		w.body.Resist(&physics.Resistance{Point: center, Direction: geom.Axis(axis).Array(), Flow: flow.At(axis), Damping: agility * wet * w.body.Mass()})
+		w.body.Resist(&physics.Resistance{
+			Point:     center,
+			Direction: geom.Axis(axis).Array(),
+			Flow:      flow.At(axis),
+			Damping:   drag * wet * w.body.Mass(),
+		})
 	}
 	if w.swimming {
 		w.body.KeepAwake() // Only an awake swimmer follows the water.
 		if !w.standing {
-			w.ground, w.carried = physics.Ref{}, geom.V(water.Velocity)
+			w.ground = physics.Ref{}
+			w.carried = geom.V(water.Velocity)
 		}
 	}
 }
 
 // crouch resizes the capsule about its feet.
 func (w *walker) crouch() {
-	crouched := w.asked.Crouch
-	if w.crouched && !crouched {
+	crouched := w.input.Crouch
+	if w.crouched && !crouched { // It stays down under anything that it would hit.
 		_, crouched = w.sweep(w.feet.AddScaled(up, w.crouchHeight-w.radius), up, w.height-w.crouchHeight)
 	}
 	if capsule := w.capsule(crouched); capsule != *w.shape {
