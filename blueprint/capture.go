@@ -33,18 +33,23 @@ func capture(engine *physics.Engine, body ecs.Entity) (*Blueprint, error) {
 	if clinker.Get[components.Body](engine.World(), body) == nil {
 		return nil, fmt.Errorf("entity %d is not alive, or has no Body", body.ID())
 	}
-	b, c := new(Blueprint), capturer{engine: engine, children: childrenOf(engine)}
+	b := new(Blueprint)
+	c := capturer{engine: engine, children: childrenOf(engine)}
 	if err := c.node(&b.root, body, 0); err != nil {
 		return nil, err
 	}
-	b.root.Version, b.root.Position, b.root.Rotation = version, mgl64.Vec3{}, mgl64.Quat{}
+	b.root.Version = version
+	b.root.Position = mgl64.Vec3{}
+	b.root.Rotation = mgl64.Quat{}
 	return b, b.finish()
 }
 
 // childrenOf lists each entity's children in the engine's order.
 func childrenOf(engine *physics.Engine) map[ecs.Entity][]ecs.Entity {
-	children, id := map[ecs.Entity][]ecs.Entity{}, ecs.ComponentID[components.Parent](engine.World())
-	for query := engine.World().Query(ecs.All(id)); query.Next(); {
+	children := map[ecs.Entity][]ecs.Entity{}
+	id := ecs.ComponentID[components.Parent](engine.World())
+	query := engine.World().Query(ecs.All(id))
+	for query.Next() {
 		parent := (*components.Parent)(query.Get(id)).Entity
 		children[parent] = append(children[parent], query.Entity())
 	}
@@ -74,7 +79,8 @@ func (c *capturer) node(n *node, entity ecs.Entity, depth int) error {
 		return err
 	}
 	children := c.children[entity]
-	switch c.parts += len(children); {
+	c.parts += len(children)
+	switch {
 	case depth > 0 && n.Body != nil:
 		return n.source.fault("body", errors.New("a blueprint cannot hold a body below another; capture it by itself"))
 	case depth > MaxDepth:
@@ -110,12 +116,15 @@ func (c *capturer) components(n *node, entity ecs.Entity) (err error) {
 		}
 	}
 	if a := clinker.Get[components.Appearance](world, entity); a != nil {
-		if n.Name, n.Hidden = a.Name, a.Hidden; a.Color.Set {
+		n.Name = a.Name
+		n.Hidden = a.Hidden
+		if a.Color.Set {
 			n.Color = components.Some(colour(a.Color.Value))
 		}
 		if n.Color.Value > 0xffffff {
 			return n.source.fault("color", fmt.Errorf("it is %#x; it must be 0xRRGGBB", a.Color.Value))
-		} else if !utf8.Valid(a.Name[:]) {
+		}
+		if !utf8.Valid(a.Name[:]) {
 			return n.source.fault("name", errors.New("it is not UTF-8"))
 		}
 	}

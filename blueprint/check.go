@@ -20,7 +20,7 @@ func (b *Blueprint) finish() error {
 	if err := b.root.checkPlaces(true); err != nil {
 		return err
 	}
-	if err := b.rehearse(); err != nil {
+	if err := b.trySpawn(); err != nil {
 		return err
 	}
 	if len(b.Format()) > MaxFileSize {
@@ -67,8 +67,8 @@ func (n *node) checkPlaces(root bool) error {
 	return nil
 }
 
-// rehearse spawns the blueprint in a world of its own, so that the engine's checks are the only copy.
-func (b *Blueprint) rehearse() error {
+// trySpawn spawns the blueprint in a world of its own, so that the engine's checks are the only copy.
+func (b *Blueprint) trySpawn() error {
 	world := new(ecs.NewWorld())
 	engine, err := physics.New(world, physics.Config{Workers: 1, OnProblem: func(physics.Problem) {}})
 	if err != nil {
@@ -77,9 +77,14 @@ func (b *Blueprint) rehearse() error {
 	defer engine.Close()
 
 	body := engine.Spawn(append([]any{components.Body{}}, b.root.values(engine)...)...)
-	entities, nodes := []ecs.Entity{body}, map[ecs.Entity]*node{body: &b.root}
-	b.root.spawnParts(engine, body, func(entity ecs.Entity, n *node) { entities, nodes[entity] = append(entities, entity), n })
-	if engine.Sync(); len(engine.Problems()) > 0 {
+	entities := []ecs.Entity{body}
+	nodes := map[ecs.Entity]*node{body: &b.root}
+	b.root.spawnParts(engine, body, func(entity ecs.Entity, n *node) {
+		entities = append(entities, entity)
+		nodes[entity] = n
+	})
+	engine.Sync()
+	if len(engine.Problems()) > 0 {
 		return blame(engine.Problems(), body, nodes)
 	}
 
@@ -88,7 +93,8 @@ func (b *Blueprint) rehearse() error {
 		clinker.Remove[components.Buoyant](world, entity)
 	}
 	if h := b.root.Hydrodynamics; h != nil { // It is read only from a body that could float.
-		nodes[engine.Spawn(components.Body{}, components.Sphere(1), components.Mass{}, components.Buoyant{}, h)] = &b.root
+		floating := engine.Spawn(components.Body{}, components.Sphere(1), components.Mass{}, components.Buoyant{}, h)
+		nodes[floating] = &b.root
 		engine.Spawn(components.Water{})
 	}
 	physics.NewFold(engine).Update(world)

@@ -30,7 +30,8 @@ func parse(text []byte) (*Blueprint, error) {
 	if err := refuseNewer(text); err != nil {
 		return nil, err
 	}
-	b, p := new(Blueprint), parser{scanner: newScanner(text), built: map[string]*physics.Geometry{}}
+	b := new(Blueprint)
+	p := parser{scanner: newScanner(text), built: map[string]*physics.Geometry{}}
 	switch err := p.node(&b.root, ""); {
 	case err != nil:
 		return nil, err
@@ -90,9 +91,11 @@ func (p *parser) partList(parts *[]node, path string) error {
 	p.depth++
 	defer func() { p.depth-- }()
 	return p.sequence(path, '[', "a list of parts", func(i int) error {
-		if p.parts++; p.parts > MaxParts {
+		p.parts++
+		if p.parts > MaxParts {
 			return p.fault(path, errTooMany)
-		} else if p.depth > MaxDepth {
+		}
+		if p.depth > MaxDepth {
 			return p.fault(path, errTooDeep)
 		}
 		*parts = append(*parts, node{})
@@ -101,14 +104,15 @@ func (p *parser) partList(parts *[]node, path string) error {
 }
 
 func (p *parser) object(v reflect.Value, path string) error {
-	fields, lines := fieldsOf(v.Type()), p.source.lines
+	fields := fieldsOf(v.Type())
+	lines := p.source.lines
 	within := strings.TrimPrefix(path[len(p.source.path):], ".")
 	opened := func() {
 		if lines[within] == 0 {
 			lines[within] = p.line
 		}
 	}
-	defer opened()
+	defer opened() // An empty object has a line too.
 	return p.sequence(path, '{', "an object, such as {}", func(int) error {
 		opened()
 		key, err := scalar[string](&p.scanner, path, "a key")
@@ -187,9 +191,11 @@ func (p *parser) value(v reflect.Value, path string) error {
 }
 
 func (p *parser) array(v reflect.Value, path string) error {
-	count, want := 0, fmt.Sprintf("a list of %d numbers", v.Len())
+	want := fmt.Sprintf("a list of %d numbers", v.Len())
+	count := 0
 	err := p.sequence(path, '[', want, func(i int) error {
-		if count++; i == v.Len() {
+		count++
+		if i == v.Len() {
 			return p.fault(path, fmt.Errorf("it is too long; it must be %s", want))
 		}
 		return p.number(v.Index(i), path)

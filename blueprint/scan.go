@@ -46,7 +46,8 @@ func (s *scanner) next(path string) (json.Token, error) {
 	token, err := s.json.Token()
 	end := int(s.json.InputOffset())
 	passed := s.text[s.offset:end]
-	s.offset, s.line = end, s.line+bytes.Count(passed, []byte("\n"))
+	s.offset = end
+	s.line += bytes.Count(passed, []byte("\n"))
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, s.fault(path, errCutOff)
@@ -63,7 +64,8 @@ func (s *scanner) next(path string) (json.Token, error) {
 func (s *scanner) skipSpace() bool {
 	rest := s.text[s.offset:]
 	space := rest[:len(rest)-len(bytes.TrimLeft(rest, " \t\n"))]
-	s.offset, s.line = s.offset+len(space), s.line+bytes.Count(space, []byte("\n"))
+	s.offset += len(space)
+	s.line += bytes.Count(space, []byte("\n"))
 	return len(space) < len(rest)
 }
 

@@ -67,11 +67,14 @@ func shapeOf(engine *physics.Engine, c components.Shape) (shape, error) {
 	case components.CylinderShape:
 		s.Radius, s.HalfHeight = c.Size[0], c.Size[1]
 	case components.HullShape, components.MeshShape:
-		if s.Stretch, s.geometry = c.Size, engine.Geometry(c); s.geometry == nil {
+		s.Stretch = c.Size
+		s.geometry = engine.Geometry(c)
+		if s.geometry == nil {
 			return s, errors.New("its geometry has been released, or is not this engine's")
 		}
-		var faces [][]int32
-		if s.Points, faces = s.geometry.Faces(); c.Kind == components.MeshShape {
+		points, faces := s.geometry.Faces()
+		s.Points = points
+		if c.Kind == components.MeshShape {
 			for _, f := range faces {
 				s.Triangles = append(s.Triangles, [3]int{int(f[0]), int(f[1]), int(f[2])})
 			}
@@ -86,7 +89,8 @@ func (s *shape) build(built map[string]*physics.Geometry) (key string, err error
 	if !s.Kind.Set {
 		return "kind", fmt.Errorf("it is missing; give one of %s", strings.Join(words[reflect.TypeOf(s.Kind.Value)], ", "))
 	}
-	v, allowed := reflect.ValueOf(s).Elem(), shapeKeys[s.Kind.Value]
+	v := reflect.ValueOf(s).Elem()
+	allowed := shapeKeys[s.Kind.Value]
 	for _, f := range fieldsOf(v.Type()) {
 		if !isDefault(v.Field(f.index)) && !slices.Contains(allowed, f.key) {
 			return f.key, fmt.Errorf("this kind of shape takes only %s", strings.Join(allowed, ", "))
@@ -96,7 +100,8 @@ func (s *shape) build(built map[string]*physics.Geometry) (key string, err error
 		return "", nil
 	}
 	identity := fmt.Sprint(s.Kind, s.Points, s.Triangles)
-	switch s.geometry = built[identity]; {
+	s.geometry = built[identity]
+	switch {
 	case s.geometry != nil:
 	case s.Kind.Value == components.HullShape:
 		key = "points"

@@ -97,6 +97,8 @@ func Distance(a, b ecs.Entity, onA, onB mgl64.Vec3, slide Freedom) Joint {
 // their limits are widened.
 func Wheel(chassis, wheel ecs.Entity, hub, up, axle mgl64.Vec3) Joint {
 	j := inWorld(WheelJoint, chassis, wheel, hub, up)
-	j.Axle, j.Slide.Limit, j.Twist.Limit = axle, Between(0, 0), Between(0, 0)
+	j.Axle = axle
+	j.Slide.Limit = Between(0, 0)
+	j.Twist.Limit = Between(0, 0)
 	return j
 }

@@ -23,9 +23,11 @@ type Clock struct {
 
 // Advance adds the time that a frame took, and returns how many ticks are due.
 func (c *Clock) Advance(frame time.Duration) (ticks int, err error) {
-	step, scale := cmp.Or(c.TimeStep, 1.0/60), c.Scale.Or(1)
+	step := cmp.Or(c.TimeStep, 1.0/60)
+	scale := c.Scale.Or(1)
 	if !(step >= 1e-5 && step <= 1 && scale >= 0 && scale <= 1e6) || frame < 0 || c.MaxTicks < 0 {
-		return 0, fmt.Errorf("clock: TimeStep %g, Scale %g, MaxTicks %d and a frame of %v: none may be negative or out of range", step, scale, c.MaxTicks, frame)
+		return 0, fmt.Errorf("clock: TimeStep %g, Scale %g, MaxTicks %d and a frame of %v: none may be negative or out of range",
+			step, scale, c.MaxTicks, frame)
 	}
 	if c.Paused {
 		return 0, nil
@@ -34,7 +36,9 @@ func (c *Clock) Advance(frame time.Duration) (ticks int, err error) {
 	c.owed += frame.Seconds() * scale / step
 	due := int64(c.owed + rounding)
 	ticks = int(min(due, int64(cmp.Or(c.MaxTicks, 8))))
-	c.owed, c.Dropped = max(0, c.owed-float64(due)), c.Dropped+float64(float64(due-int64(ticks))*step)
+	c.owed = max(0, c.owed-float64(due))
+	dropped := due - int64(ticks)
+	c.Dropped += float64(float64(dropped) * step)
 	return ticks, nil
 }
 

@@ -60,16 +60,20 @@ func identify(world *ecs.World, values []any) (ids []ecs.ID, list []reflect.Valu
 	for _, value := range values {
 		v := reflect.Indirect(reflect.ValueOf(value))
 		if !v.IsValid() || !isComponent(v.Type()) {
-			panic(fmt.Sprintf("clinker: a %T is not a component; spread a list with ..., and put a position in components.Transform", value))
+			const advice = "spread a list with ..., and put a position in components.Transform"
+			panic(fmt.Sprintf("clinker: a %T is not a component; %s", value, advice))
 		}
-		ids, list = append(ids, ecs.TypeID(world, v.Type())), append(list, v)
+		ids = append(ids, ecs.TypeID(world, v.Type()))
+		list = append(list, v)
 	}
 	return ids, list
 }
 
 // isComponent is false for a plain number or list, and for the types of mathgl and arche.
 func isComponent(t reflect.Type) bool {
-	return (t.PkgPath() != "" || t.Kind() == reflect.Struct) && t.PkgPath() != reflect.TypeFor[mgl64.Vec3]().PkgPath() && t != reflect.TypeFor[ecs.Entity]() && t != reflect.TypeFor[Child]()
+	plain := t.PkgPath() == "" && t.Kind() != reflect.Struct
+	mathgl := t.PkgPath() == reflect.TypeFor[mgl64.Vec3]().PkgPath()
+	return !plain && !mathgl && t != reflect.TypeFor[ecs.Entity]() && t != reflect.TypeFor[Child]()
 }
 
 func store(world *ecs.World, entity ecs.Entity, id ecs.ID, value reflect.Value) {

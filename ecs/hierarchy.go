@@ -23,29 +23,34 @@ func ancestry(world *ecs.World, entity ecs.Entity) (line []ecs.Entity) {
 	return line
 }
 
-func split(t *components.Transform) (pose geom.Pose, scale float64) {
+func decompose(t *components.Transform) (pose geom.Pose, scale float64) {
 	rotation := geom.Q(t.Rotation.W, t.Rotation.V)
 	return geom.Pose{Position: geom.V(t.Position), Rotation: rotation.Unit()}, cmp.Or(t.Scale, 1)
 }
 
-func join(pose geom.Pose, scale float64) components.Transform {
-	return components.Transform{Position: pose.Position.Array(), Rotation: mgl64.Quat{W: pose.Rotation.W, V: pose.Rotation.Vec().Array()}, Scale: scale}
+func compose(pose geom.Pose, scale float64) components.Transform {
+	return components.Transform{
+		Position: pose.Position.Array(),
+		Rotation: mgl64.Quat{W: pose.Rotation.W, V: pose.Rotation.Vec().Array()},
+		Scale:    scale,
+	}
 }
 
 // WorldTransform returns where an entity is in the world, by its own and its ancestors' components.
 func WorldTransform(world *ecs.World, entity ecs.Entity) components.Transform {
-	pose, scale := split(&components.Transform{})
+	pose, scale := decompose(&components.Transform{})
 	for _, at := range ancestry(world, entity) {
 		if t := Get[components.Transform](world, at); t != nil {
-			outer, stretch := split(t)
-			pose.Position = pose.Position.Scale(stretch)
-			pose, scale = outer.Mul(pose), scale*stretch
+			outer, outerScale := decompose(t)
+			pose.Position = pose.Position.Scale(outerScale)
+			pose = outer.Mul(pose)
+			scale *= outerScale
 		}
 		if Get[components.Body](world, at) != nil {
 			break // A body's transform is in the world already.
 		}
 	}
-	return join(pose, scale)
+	return compose(pose, scale)
 }
 
 // Reparent puts an entity below another, or with the zero entity below none, and keeps it where it is in the world.
@@ -57,20 +62,22 @@ func Reparent(world *ecs.World, entity, parent ecs.Entity) error {
 		return fmt.Errorf("reparent: entity %d would be its own ancestor", entity.ID())
 	}
 	if Get[components.Body](world, entity) == nil {
-		pose, scale := split(new(WorldTransform(world, entity)))
-		outer, stretch := split(new(WorldTransform(world, parent)))
+		pose, scale := decompose(new(WorldTransform(world, entity)))
+		outer, outerScale := decompose(new(WorldTransform(world, parent)))
 		pose = outer.Relative(pose)
-		pose.Position = pose.Position.Scale(1 / stretch)
-		Set(world, entity, join(pose, scale/stretch))
+		pose.Position = pose.Position.Scale(1 / outerScale)
+		Set(world, entity, compose(pose, scale/outerScale))
 	}
 	Set(world, entity, components.Parent{Entity: parent})
 	return nil
 }
 
-// families returns every entity's children, in order of IDs.
-func families(world *ecs.World) map[ecs.Entity][]ecs.Entity {
-	children, id := map[ecs.Entity][]ecs.Entity{}, ecs.ComponentID[components.Parent](world)
-	for query := world.Query(ecs.All(id)); query.Next(); {
+// childrenByParent returns every entity's children, in order of IDs.
+func childrenByParent(world *ecs.World) map[ecs.Entity][]ecs.Entity {
+	children := map[ecs.Entity][]ecs.Entity{}
+	id := ecs.ComponentID[components.Parent](world)
+	query := world.Query(ecs.All(id))
+	for query.Next() {
 		parent := (*components.Parent)(query.Get(id)).Entity
 		children[parent] = append(children[parent], query.Entity())
 	}
@@ -81,15 +88,21 @@ func families(world *ecs.World) map[ecs.Entity][]ecs.Entity {
 }
 
 // Children returns the entities directly below one, in order of IDs. It looks at every Parent in the world.
-func Children(world *ecs.World, parent ecs.Entity) []ecs.Entity { return families(world)[parent] }
+func Children(world *ecs.World, parent ecs.Entity) []ecs.Entity {
+	return childrenByParent(world)[parent]
+}
 
 // RemoveTree removes an entity and all below it, bodies that it owns included, and returns them.
 func RemoveTree(world *ecs.World, root ecs.Entity) (removed []ecs.Entity) {
-	children := families(world)
-	for queue := []ecs.Entity{root}; len(queue) > 0; queue = queue[1:] {
-		if entity := queue[0]; Alive(world, entity) {
+	children := childrenByParent(world)
+	queue := []ecs.Entity{root}
+	for len(queue) > 0 {
+		entity := queue[0]
+		queue = queue[1:]
+		if Alive(world, entity) {
 			world.RemoveEntity(entity)
-			removed, queue = append(removed, entity), append(queue, children[entity]...)
+			removed = append(removed, entity)
+			queue = append(queue, children[entity]...)
 		}
 	}
 	return removed
@@ -97,10 +110,15 @@ func RemoveTree(world *ecs.World, root ecs.Entity) (removed []ecs.Entity) {
 
 // Matrix returns a transform as a renderer's model matrix.
 func Matrix(t components.Transform) mgl32.Mat4 {
-	pose, scale := split(&t)
+	pose, scale := decompose(&t)
 	axes := pose.Rotation.Mat()
 	column := func(v geom.Vec3, w float32) mgl32.Vec4 {
 		return mgl32.Vec4{float32(v.X), float32(v.Y), float32(v.Z), w}
 	}
-	return mgl32.Mat4FromCols(column(axes.X.Scale(scale), 0), column(axes.Y.Scale(scale), 0), column(axes.Z.Scale(scale), 0), column(pose.Position, 1))
+	return mgl32.Mat4FromCols(
+		column(axes.X.Scale(scale), 0),
+		column(axes.Y.Scale(scale), 0),
+		column(axes.Z.Scale(scale), 0),
+		column(pose.Position, 1),
+	)
 }

@@ -19,13 +19,13 @@ type Options struct {
 // Barrier is a set of jobs that can be waited for. Jobs may add more jobs to it, and it can be used
 // again after [Barrier.Wait].
 type Barrier struct {
-	pool    *Pool
-	options Options
-	label   *label
-	pending atomic.Int64
-	skipped atomic.Bool
-	humble  atomic.Bool // It needs a low-priority job, so its waiter runs those too.
-	failure failure
+	pool     *Pool
+	options  Options
+	label    *label
+	pending  atomic.Int64
+	skipped  atomic.Bool
+	needsLow atomic.Bool // It needs a low-priority job, so its waiter runs those too.
+	failure  failure
 }
 
 // label is a name in the form in which the runtime takes it.
@@ -41,7 +41,7 @@ func newLabel(ctx context.Context, name string) *label {
 	if ctx == nil {
 		ctx = context.Background()
 	}
-	return &label{name, pprof.WithLabels(ctx, pprof.Labels("job", name)), ctx}
+	return &label{name: name, during: pprof.WithLabels(ctx, pprof.Labels("job", name)), around: ctx}
 }
 
 // NewBarrier returns an empty barrier whose jobs run on p.
@@ -56,7 +56,7 @@ func (b *Barrier) Add(fn func(), after ...Job) Job { return b.add(fn, b.label, a
 func (b *Barrier) add(fn func(), name *label, after []Job) Job {
 	b.pending.Add(1)
 	j := b.pool.newJob(fn, b, name)
-	handle := Job{j, j.life}
+	handle := Job{record: j, generation: j.generation}
 	j.blocked.Store(1) // Held until every dependency is counted.
 	for _, earlier := range after {
 		j.dependOn(earlier)
@@ -90,15 +90,16 @@ func (b *Barrier) AddGroup(count, grain int, fn func(start, end int), after ...J
 // added and that wait in turn, because one of those may lie beneath it on the same stack.
 func (b *Barrier) Wait() error {
 	p := b.pool
-	low := func() bool { return b.options.Priority == Low || b.humble.Load() }
+	low := func() bool { return b.options.Priority == Low || b.needsLow.Load() }
 	p.runUntil(
 		func() bool { return b.pending.Load() == 0 },
 		func() bool { return p.runOne(High) || low() && p.runOne(Low) },
 		func() bool { return !p.ready[High].empty() || low() && !p.ready[Low].empty() },
 	)
-	b.humble.Store(false)
+	b.needsLow.Store(false)
 	skipped := b.skipped.Swap(false)
-	if b.failure.rethrow(); skipped {
+	b.failure.rethrow()
+	if skipped {
 		return b.options.Context.Err()
 	}
 	return nil

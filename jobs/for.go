@@ -16,17 +16,23 @@ func (p *Pool) loop(options Options, name *label, count, grain int, fn func(star
 	}
 	l := p.loops.get()
 	if l.share == nil {
-		l.share, l.barrier.pool = l.run, p
+		l.share = l.run
+		l.barrier.pool = p
 	}
-	l.fn, l.count, l.grain = fn, int64(count), int64(grain)
-	l.barrier.options, l.barrier.label = options, name
+	l.fn = fn
+	l.count = int64(count)
+	l.grain = int64(grain)
+	l.barrier.options = options
+	l.barrier.label = name
 	l.next.Store(0)
 	defer func() {
 		l.fn = nil
 		p.loops.put(l)
 	}()
 
-	for range min(p.workers, (count+grain-1)/grain) - 1 {
+	ranges := (count + grain - 1) / grain
+	helpers := min(p.workers, ranges) - 1 // The caller takes a share too.
+	for range helpers {
 		l.barrier.Add(l.share)
 	}
 	l.barrier.call(l.share, name)

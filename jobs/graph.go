@@ -33,7 +33,11 @@ func (g *Graph) Add(name string, fn func(), after ...Node) Node {
 			panic("jobs: Graph.Add: " + name + " follows a node that is not of this graph")
 		}
 	}
-	g.nodes = append(g.nodes, graphNode{fn: fn, label: cmp.Or(newLabel(g.barrier.options.Context, name), g.barrier.label), after: append([]Node(nil), after...)})
+	g.nodes = append(g.nodes, graphNode{
+		fn:    fn,
+		label: cmp.Or(newLabel(g.barrier.options.Context, name), g.barrier.label),
+		after: append([]Node(nil), after...),
+	})
 	return Node{g, len(g.nodes) - 1}
 }
 

@@ -8,8 +8,8 @@ import (
 // Job names a function that was added to a [Barrier], so that later jobs can
 // depend on it. It stays valid for ever; the zero Job counts as finished.
 type Job struct {
-	record *job
-	life   uint64
+	record     *job
+	generation uint64
 }
 
 type job struct {
@@ -20,13 +20,17 @@ type job struct {
 	blocked  atomic.Int32 // unfinished dependencies
 
 	lock       sync.Mutex
-	life       uint64 // how many times this record has finished
+	generation uint64 // how many times this record has finished
 	dependents []*job
 }
 
 func (p *Pool) newJob(fn func(), barrier *Barrier, name *label) *job {
 	j := p.jobs.get()
-	if j.fn, j.barrier, j.label, j.priority = fn, barrier, name, High; barrier != nil {
+	j.fn = fn
+	j.barrier = barrier
+	j.label = name
+	j.priority = High
+	if barrier != nil {
 		j.priority = barrier.options.Priority
 	}
 	return j
@@ -39,9 +43,9 @@ func (j *job) dependOn(earlier Job) {
 		return
 	}
 	e.lock.Lock()
-	if e.life == earlier.life {
+	if e.generation == earlier.generation {
 		if e.barrier != j.barrier { // That job may be of low priority, or follow one that is.
-			j.barrier.humble.Store(true)
+			j.barrier.needsLow.Store(true)
 		}
 		j.blocked.Add(1)
 		e.dependents = append(e.dependents, j)
@@ -64,12 +68,14 @@ func (p *Pool) run(j *job) {
 	}
 
 	j.lock.Lock()
-	j.life++
+	j.generation++
 	j.lock.Unlock()
 	for _, dependent := range j.dependents {
 		p.unblock(dependent)
 	}
-	j.fn, j.barrier, j.dependents = nil, nil, j.dependents[:0]
+	j.fn = nil
+	j.barrier = nil
+	j.dependents = j.dependents[:0]
 	p.jobs.put(j)
 
 	if barrier != nil && barrier.pending.Add(-1) == 0 {

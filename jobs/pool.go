@@ -52,13 +52,15 @@ func NewPool(config Config) *Pool {
 	p.ready[Low].init()
 	p.parking.wake.L = &p.parking.lock
 	goroutines := max(1, p.workers-1)
-	p.lowSlots.Store(max(1, int32(math.Floor(min(1, cmp.Or(config.LowShare, 0.5))*float64(goroutines)))))
+	lowShare := min(1, cmp.Or(config.LowShare, 0.5))
+	p.lowSlots.Store(max(1, int32(math.Floor(lowShare*float64(goroutines)))))
 	for worker := range goroutines {
 		p.running.Go(func() error {
 			if config.OnStart != nil {
 				config.OnStart(worker)
 			}
-			if p.work(); config.OnExit != nil {
+			p.work()
+			if config.OnExit != nil {
 				config.OnExit(worker)
 			}
 			return nil
@@ -96,14 +98,20 @@ func (p *Pool) drain() {
 
 // work is the life of a worker. Every so often it looks at low priority first, which is thus never starved.
 func (p *Pool) work() {
-	const turns = 16
-	turn, urgent := 0, p.workers > 1
-	p.runUntil(p.closed.Load, func() bool {
+	const lowFirstEvery = 16
+	takesHigh := p.workers > 1 // In a pool of one, the waiter runs those.
+	turn := 0
+	runOne := func() bool {
 		turn++
-		return turn%turns == 0 && p.runInSlot() || urgent && p.runOne(High) || p.runInSlot()
-	}, func() bool {
-		return urgent && !p.ready[High].empty() || !p.ready[Low].empty() && p.lowSlots.Load() > 0
-	})
+		if turn%lowFirstEvery == 0 && p.runInSlot() {
+			return true
+		}
+		return takesHigh && p.runOne(High) || p.runInSlot()
+	}
+	available := func() bool {
+		return takesHigh && !p.ready[High].empty() || !p.ready[Low].empty() && p.lowSlots.Load() > 0
+	}
+	p.runUntil(p.closed.Load, runOne, available)
 }
 
 func (p *Pool) runInSlot() bool {
@@ -139,12 +147,14 @@ func (p *Pool) runOne(priority Priority) bool {
 // enqueue makes a producer that finds the ring full do some of the work itself. It wakes all who are
 // parked, since not every one of them may take every job.
 func (p *Pool) enqueue(j *job) {
-	for priority := j.priority; !p.ready[priority].push(j); {
+	priority := j.priority
+	for !p.ready[priority].push(j) {
 		if !p.runOne(priority) {
 			runtime.Gosched()
 		}
 	}
-	if p.parking.wakeAll(); p.closed.Load() {
+	p.parking.wakeAll()
+	if p.closed.Load() {
 		p.drain()
 	}
 }

@@ -54,7 +54,8 @@ func (w *World) WantRotation(entity ecs.Entity, want mgl64.Quat, tolerance float
 	w.t.Helper()
 	b := w.Body(entity)
 	off := b.Rotation().Mul(want.Normalize().Conjugate())
-	w.Want(fmt.Sprintf("for %s\nthe angle from %.4g", Describe(b), want), 2*math.Atan2(off.V.Len(), math.Abs(off.W)), 0, tolerance)
+	angle := 2 * math.Atan2(off.V.Len(), math.Abs(off.W))
+	w.Want(fmt.Sprintf("for %s\nthe angle from %.4g", Describe(b), want), angle, 0, tolerance)
 }
 
 // WantVelocity checks a body's linear and angular velocity.
@@ -122,7 +123,8 @@ func (w *World) WantProblem(entity ecs.Entity, field string, phrases ...string) 
 
 // Describe puts a body's state into a line of text.
 func Describe(b physics.Body) string {
-	state, v := "asleep", b.Velocity()
+	v := b.Velocity()
+	state := "asleep"
 	if b.Awake() {
 		state = "awake because " + b.WhyAwake().String()
 	}

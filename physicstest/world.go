@@ -35,7 +35,8 @@ func New(t testing.TB, config physics.Config) *World {
 	w := &World{World: new(ecs.NewWorld()), t: t}
 	handle := config.OnProblem
 	config.OnProblem = func(p physics.Problem) {
-		if w.problems = append(w.problems, p); handle != nil {
+		w.problems = append(w.problems, p)
+		if handle != nil {
 			handle(p)
 		}
 	}
@@ -75,9 +76,12 @@ func (w *World) Tick(count int) {
 	for range count {
 		w.Schedule.Update(w.World)
 		all, last := &w.Events, w.Engine.Events()
-		all.Contacts, all.Hits = append(all.Contacts, last.Contacts...), append(all.Hits, last.Hits...)
+		all.Contacts = append(all.Contacts, last.Contacts...)
+		all.Hits = append(all.Hits, last.Hits...)
 		all.Broken = append(all.Broken, last.Broken...)
-		all.Sensors, all.Woke, all.Slept = append(all.Sensors, last.Sensors...), append(all.Woke, last.Woke...), append(all.Slept, last.Slept...)
+		all.Sensors = append(all.Sensors, last.Sensors...)
+		all.Woke = append(all.Woke, last.Woke...)
+		all.Slept = append(all.Slept, last.Slept...)
 	}
 }
 
@@ -99,7 +103,8 @@ func (w *World) During(seconds float64, each func()) {
 func (w *World) Until(limit float64, what string, done func() bool) float64 {
 	w.t.Helper()
 	for tick := range w.ticks(limit) {
-		if w.Tick(1); done() {
+		w.Tick(1)
+		if done() {
 			return float64(tick+1) * w.Engine.TimeStep()
 		}
 	}
@@ -119,6 +124,7 @@ func (w *World) Body(entity ecs.Entity) physics.Body {
 
 // TakeProblems returns the problems that have been reported and not yet claimed, and claims them.
 func (w *World) TakeProblems() (taken []physics.Problem) {
-	taken, w.problems = w.problems, nil
+	taken = w.problems
+	w.problems = nil
 	return taken
 }

@@ -28,7 +28,8 @@ func (r refusal) Error() string { return r.reason }
 
 func parseCommand(text []byte, keys []Binding) (c command, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	if decoder.DisallowUnknownFields(); !json.Valid(text) || decoder.Decode(&c) != nil {
+	decoder.DisallowUnknownFields()
+	if !json.Valid(text) || decoder.Decode(&c) != nil { // Decode alone would allow more text after the value.
 		return c, refusal{"the command is not JSON of the expected form"}
 	}
 	unlisted := func(code string) bool {
@@ -50,9 +51,11 @@ func parseCommand(text []byte, keys []Binding) (c command, err error) {
 func (v *Viewer) obey(from *client, c command) {
 	switch c.Type {
 	case "pause":
-		v.paused, v.steps = c.On, 0
+		v.paused = c.On
+		v.steps = 0
 	case "step":
-		v.paused, v.steps = true, v.steps+1
+		v.paused = true
+		v.steps++
 	case "overlays":
 		from.overlays = c.Overlays
 	case "keys":
@@ -61,7 +64,8 @@ func (v *Viewer) obey(from *client, c command) {
 				v.pressed = append(v.pressed, code)
 			}
 		}
-		from.held, v.heading = c.Held, c.Heading
+		from.held = c.Held
+		v.heading = c.Heading
 	case "pick":
 		hit, _ := v.engine.Raycast(physics.Ray{Origin: c.Origin, Direction: c.Toward}, physics.Filter{})
 		v.selected = hit.Ref

@@ -23,22 +23,36 @@ type sent struct {
 }
 
 type sentBody struct {
-	revision, looks uint64
-	position        mgl64.Vec3
-	rotation        mgl64.Quat
-	status, round   uint32 // round is 0 if it is not there
+	revision   uint64
+	appearance uint64 // a hash
+	position   mgl64.Vec3
+	rotation   mgl64.Quat
+	status     uint32
+	round      uint32 // 0 if it is not there
 }
 
 // A body's status is its kind in the low two bits, then whether it is awake, then its island.
-const awakeBit, islandShift = 4, 3
+const (
+	awakeBit    = 4
+	islandShift = 3
+)
 
 // compose fills a frame with what a browser lacks.
 func (v *Viewer) compose(c *client, f *frame) {
 	const framesPerStatus = 6
 	s := &c.sent
-	f.header = header{Time: v.engine.Time(), Paused: v.paused, Follow: v.follow.ID(), Gravity: v.engine.Gravity().Len(), Waters: f.Waters[:0], Bilges: f.Bilges[:0]}
-	if s.round++; s.round == 1 {
-		f.Welcome, s.geometries = &welcome{v.config.Title, v.config.Keys}, map[*physics.Geometry]int{}
+	f.header = header{
+		Time:    v.engine.Time(),
+		Paused:  v.paused,
+		Follow:  v.follow.ID(),
+		Gravity: v.engine.Gravity().Len(),
+		Waters:  f.Waters[:0],
+		Bilges:  f.Bilges[:0],
+	}
+	s.round++
+	if s.round == 1 {
+		f.Welcome = &welcome{Title: v.config.Title, Keys: v.config.Keys}
+		s.geometries = map[*physics.Geometry]int{}
 	}
 	f.poses = f.poses[:0]
 	for b := range v.engine.Bodies() {
@@ -46,7 +60,8 @@ func (v *Viewer) compose(c *client, f *frame) {
 	}
 	for id := range s.bodies {
 		if known := &s.bodies[id]; known.round != 0 && known.round != s.round {
-			*known, f.Gone = sentBody{}, append(f.Gone, uint32(id))
+			*known = sentBody{}
+			f.Gone = append(f.Gone, uint32(id))
 		}
 	}
 	v.composeWater(f)
@@ -59,24 +74,32 @@ func (v *Viewer) compose(c *client, f *frame) {
 
 func (v *Viewer) composeBody(c *client, f *frame, b physics.Body) {
 	const roundsPerLook = 64 // Nothing tells of a new Appearance, so each body's is checked now and then.
-	s, id := &c.sent, b.Entity().ID()
+	s := &c.sent
+	id := b.Entity().ID()
 	if missing := int(id) + 1 - len(s.bodies); missing > 0 {
 		s.bodies = append(s.bodies, make([]sentBody, missing)...)
 	}
-	known, status := &s.bodies[id], uint32(b.Kind())
+	known := &s.bodies[id]
+	status := uint32(b.Kind())
 	if b.Awake() {
 		status |= awakeBit
 	}
 	if c.overlays&Islands != 0 {
 		status |= b.Island().ID() << islandShift
 	}
-	if known.revision != b.Revision() || (id+s.round)%roundsPerLook == 0 && known.looks != v.looks(b) {
-		known.revision, known.looks, f.Bodies = b.Revision(), v.looks(b), append(f.Bodies, v.shapes(s, f, b))
+	checkAppearance := (id+s.round)%roundsPerLook == 0
+	if known.revision != b.Revision() || checkAppearance && known.appearance != v.appearanceHash(b) {
+		known.revision = b.Revision()
+		known.appearance = v.appearanceHash(b)
+		f.Bodies = append(f.Bodies, v.shapes(s, f, b))
 	}
-	if p, q := b.Position(), b.Rotation(); known.round == 0 || p != known.position || q != known.rotation || status != known.status {
-		known.position, known.rotation, known.status = p, q, status
+	p, q := b.Position(), b.Rotation()
+	if known.round == 0 || p != known.position || q != known.rotation || status != known.status {
+		known.position, known.rotation = p, q
+		known.status = status
 		f.poses = binary.LittleEndian.AppendUint32(f.poses, id)
-		f.poses = binary.LittleEndian.AppendUint32(appendFloats(f.poses, p[0], p[1], p[2], q.V[0], q.V[1], q.V[2], q.W), status)
+		f.poses = appendFloats(f.poses, p[0], p[1], p[2], q.V[0], q.V[1], q.V[2], q.W)
+		f.poses = binary.LittleEndian.AppendUint32(f.poses, status)
 	}
 	known.round = s.round
 }
@@ -85,7 +108,8 @@ func (v *Viewer) composeBody(c *client, f *frame, b physics.Body) {
 func (v *Viewer) appearance(p physics.Part) (a components.Appearance) {
 	for _, entity := range [...]ecs.Entity{p.Body().Entity(), p.Entity()} {
 		if own := clinker.Get[components.Appearance](v.engine.World(), entity); own != nil {
-			if a.Hidden = a.Hidden || own.Hidden; own.Color.Set {
+			a.Hidden = a.Hidden || own.Hidden
+			if own.Color.Set {
 				a.Color = own.Color
 			}
 		}
@@ -95,7 +119,7 @@ func (v *Viewer) appearance(p physics.Part) (a components.Appearance) {
 
 var seed = maphash.MakeSeed()
 
-func (v *Viewer) looks(b physics.Body) (sum uint64) {
+func (v *Viewer) appearanceHash(b physics.Body) (sum uint64) {
 	for p := range b.Parts() {
 		sum = sum*31 + maphash.Comparable(seed, v.appearance(p))
 	}
@@ -104,14 +128,24 @@ func (v *Viewer) looks(b physics.Body) (sum uint64) {
 
 // shapes leaves out air and sensors, which would hide what is in them.
 func (v *Viewer) shapes(s *sent, f *frame, b physics.Body) bodyShapes {
-	shapes, world := bodyShapes{ID: b.Entity().ID(), Parts: []partShape{}}, v.engine.World()
+	world := v.engine.World()
+	shapes := bodyShapes{ID: b.Entity().ID(), Parts: []partShape{}}
 	for p := range b.Parts() {
 		shape, shaped := p.Shape()
-		look, collider := v.appearance(p), clinker.Get[components.Collider](world, p.Entity())
-		if !shaped || look.Hidden || collider != nil && collider.Sensor || clinker.Get[components.Compartment](world, p.Entity()) != nil {
+		look := v.appearance(p)
+		collider := clinker.Get[components.Collider](world, p.Entity())
+		sensor := collider != nil && collider.Sensor
+		if !shaped || look.Hidden || sensor || clinker.Get[components.Compartment](world, p.Entity()) != nil {
 			continue
 		}
-		part := partShape{ID: p.Entity().ID(), Kind: shape.Kind, Size: shape.Size, Position: p.Position(), Rotation: p.Rotation().V.Vec4(p.Rotation().W), Color: -1}
+		part := partShape{
+			ID:       p.Entity().ID(),
+			Kind:     shape.Kind,
+			Size:     shape.Size,
+			Position: p.Position(),
+			Rotation: p.Rotation().V.Vec4(p.Rotation().W),
+			Color:    -1,
+		}
 		if look.Color.Set {
 			part.Color = int(look.Color.Value & 0xffffff)
 		}
@@ -130,7 +164,8 @@ func (v *Viewer) shapes(s *sent, f *frame, b physics.Body) bodyShapes {
 func (v *Viewer) composeWater(f *frame) {
 	world := v.engine.World()
 	id := ecs.ComponentID[components.Water](world)
-	for query := world.Query(ecs.All(id)); query.Next(); {
+	query := world.Query(ecs.All(id))
+	for query.Next() {
 		if w := (*components.Water)(query.Get(id)); finite(w) {
 			f.Waters = append(f.Waters, *w)
 		}
@@ -140,7 +175,7 @@ func (v *Viewer) composeWater(f *frame) {
 	}
 	for hull := range v.config.Water.HollowBodies() {
 		if all := v.config.Water.Compartments(hull); len(all) > 0 {
-			b := bilge{hull.ID(), all[0].Min, all[0].Max, all[0].Water > 0, all[0].Level}
+			b := bilge{Body: hull.ID(), Min: all[0].Min, Max: all[0].Max, Wet: all[0].Water > 0, Level: all[0].Level}
 			for _, c := range all[1:] {
 				for axis := range 3 {
 					b.Min[axis], b.Max[axis] = min(b.Min[axis], c.Min[axis]), max(b.Max[axis], c.Max[axis])
@@ -176,7 +211,8 @@ func (v *Viewer) status() *status {
 	if v.config.Panel != nil {
 		s.Panel = v.config.Panel()
 		s.Panel.Readings = slices.Clone(s.Panel.Readings) // Another goroutine will read them.
-		s.Panel.Curve = slices.DeleteFunc(slices.Clone(s.Panel.Curve), func(y float64) bool { return math.IsNaN(y) || math.IsInf(y, 0) })
+		notFinite := func(y float64) bool { return math.IsNaN(y) || math.IsInf(y, 0) }
+		s.Panel.Curve = slices.DeleteFunc(slices.Clone(s.Panel.Curve), notFinite)
 	}
 	return s
 }
@@ -195,9 +231,14 @@ func (v *Viewer) inspect() []Reading {
 	b := part.Body()
 	force, _ := b.Load()
 	return []Reading{
-		{"part", name(part.Entity())}, {"part's mass", fmt.Sprintf("%.4g kg", part.Mass())},
-		{"body", name(b.Entity())}, {"kind", [...]string{"dynamic", "kinematic", "static"}[b.Kind()]}, {"mass", fmt.Sprintf("%.5g kg", b.Mass())},
-		{"position", fmt.Sprintf("%.1f m", b.Position())}, {"velocity", fmt.Sprintf("%.1f m/s", b.Velocity().Linear)},
-		{"force", fmt.Sprintf("%.0f N", force)}, {"sleep", b.WhyAwake().String()},
+		{"part", name(part.Entity())},
+		{"part's mass", fmt.Sprintf("%.4g kg", part.Mass())},
+		{"body", name(b.Entity())},
+		{"kind", [...]string{"dynamic", "kinematic", "static"}[b.Kind()]},
+		{"mass", fmt.Sprintf("%.5g kg", b.Mass())},
+		{"position", fmt.Sprintf("%.1f m", b.Position())},
+		{"velocity", fmt.Sprintf("%.1f m/s", b.Velocity().Linear)},
+		{"force", fmt.Sprintf("%.0f N", force)},
+		{"sleep", b.WhyAwake().String()},
 	}
 }

@@ -97,9 +97,12 @@ func (f *frame) encode() ([]byte, error) {
 		text = append(text, ' ')
 	}
 	m := binary.LittleEndian.AppendUint32(f.message[:0], uint32(len(text)))
-	m = append(append(binary.LittleEndian.AppendUint32(m, uint32(len(f.poses))), text...), f.poses...)
+	m = binary.LittleEndian.AppendUint32(m, uint32(len(f.poses)))
+	m = append(m, text...)
+	m = append(m, f.poses...)
 	for _, l := range f.lines {
-		m = binary.LittleEndian.AppendUint32(appendFloats(m, l.From[0], l.From[1], l.From[2], l.To[0], l.To[1], l.To[2]), l.Color)
+		m = appendFloats(m, l.From[0], l.From[1], l.From[2], l.To[0], l.To[1], l.To[2])
+		m = binary.LittleEndian.AppendUint32(m, l.Color)
 	}
 	f.message = m
 	return m, err

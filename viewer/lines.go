@@ -35,7 +35,7 @@ type Line struct {
 type sketch []Line
 
 func (s *sketch) stroke(from, along mgl64.Vec3, color uint32) {
-	*s = append(*s, Line{from, from.Add(along), color})
+	*s = append(*s, Line{From: from, To: from.Add(along), Color: color})
 }
 
 func (s *sketch) cross(at mgl64.Vec3, size float64, color uint32) {
@@ -44,7 +44,7 @@ func (s *sketch) cross(at mgl64.Vec3, size float64, color uint32) {
 	}
 }
 
-// hue gives different numbers different bright colours.
+// hue gives different numbers different bright colours, by steps of the golden ratio round the colour wheel.
 func hue(n uint32) (color uint32) {
 	for channel := range 3 {
 		color = color<<8 | uint32(150+105*math.Cos(2*math.Pi*(0.618*float64(n)+float64(channel)/3)))
@@ -64,8 +64,10 @@ func Lines(engine *physics.Engine, water *buoyancy.System, overlays Overlay, lin
 			}
 		}
 	}
-	if world := engine.World(); overlays&Joints != 0 {
-		for query := world.Query(ecs.All(ecs.ComponentID[components.Joint](world))); query.Next(); {
+	if overlays&Joints != 0 {
+		world := engine.World()
+		query := world.Query(ecs.All(ecs.ComponentID[components.Joint](world)))
+		for query.Next() {
 			if j, ok := engine.Joint(query.Entity()); ok {
 				s.cross(j.AnchorA, 0.12, 0x5dff8a)
 				s.cross(j.AnchorB, 0.12, 0x5dff8a)

@@ -89,7 +89,12 @@ func (v *Viewer) serveSocket(w http.ResponseWriter, r *http.Request) {
 	socket.SetReadLimit(maxCommandBytes)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	c := &client{commands: make(chan command, commandsPerSecond), spare: make(chan *frame, 1), frames: make(chan *frame, 1), cancel: cancel}
+	c := &client{
+		commands: make(chan command, commandsPerSecond),
+		spare:    make(chan *frame, 1),
+		frames:   make(chan *frame, 1),
+		cancel:   cancel,
+	}
 	c.spare <- new(frame)
 	if !v.attach(c) {
 		_ = socket.Close(websocket.StatusTryAgainLater, "the viewer is full or closed")
@@ -100,8 +105,9 @@ func (v *Viewer) serveSocket(w http.ResponseWriter, r *http.Request) {
 	group.Go(func() error { return v.receive(ctx, c, socket) })
 	err = group.Wait()
 	v.detach(c)
-	if refusal := (refusal{}); errors.As(err, &refusal) {
-		_ = socket.Close(websocket.StatusPolicyViolation, refusal.reason)
+	var refused refusal
+	if errors.As(err, &refused) {
+		_ = socket.Close(websocket.StatusPolicyViolation, refused.reason)
 	}
 	_ = socket.CloseNow()
 }
@@ -137,7 +143,8 @@ func (c *client) send(ctx context.Context, socket *websocket.Conn) error {
 			stop := context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) }) // A refusal gets time to be told.
 			err = socket.Write(timed, websocket.MessageBinary, message)
 			stop()
-			if cancel(); err != nil {
+			cancel()
+			if err != nil {
 				return err
 			}
 			c.spare <- f
@@ -146,13 +153,16 @@ func (c *client) send(ctx context.Context, socket *websocket.Conn) error {
 }
 
 func (v *Viewer) receive(ctx context.Context, c *client, socket *websocket.Conn) error {
-	allowance, last := float64(commandsPerSecond), time.Now()
+	// A token bucket, which holds one second's commands.
+	allowance := float64(commandsPerSecond)
+	last := time.Now()
 	for {
 		_, text, err := socket.Read(ctx)
 		if err != nil {
 			return err
 		}
-		allowance, last = min(commandsPerSecond, allowance+time.Since(last).Seconds()*commandsPerSecond)-1, time.Now()
+		allowance = min(commandsPerSecond, allowance+time.Since(last).Seconds()*commandsPerSecond) - 1
+		last = time.Now()
 		if allowance < 0 {
 			return refusal{"too many commands"}
 		}

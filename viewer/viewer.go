@@ -99,7 +99,8 @@ func (v *Viewer) Update(world *ecs.World) {
 	v.paused = v.paused && len(v.watching) > 0 // Nobody is left to resume it.
 	if !v.paused || v.steps > 0 {
 		v.tick.Update(world)
-		v.steps, v.pressed = max(0, v.steps-1), v.pressed[:0]
+		v.steps = max(0, v.steps-1)
+		v.pressed = v.pressed[:0]
 	}
 	for _, c := range v.watching {
 		select {
