@@ -78,15 +78,19 @@ func parseScene(text []byte) (*scene, error) {
 		case "sleep":
 			s.sleep = r.index("sleep", 2) == 1
 		case "water":
-			s.water = &water{r.number(), r.number()}
+			s.water = &water{level: r.number(), density: r.number()}
 		case "shape":
 			s.shapes = append(s.shapes, r.shape())
 		case "body":
 			s.bodies = append(s.bodies, r.body(len(s.shapes)))
 		case "joint":
-			s.joints = append(s.joints, sceneJoint{r.index("the body", len(s.bodies)), r.index("the body", len(s.bodies)), r.vec()})
+			s.joints = append(s.joints, sceneJoint{
+				a:  r.index("the body", len(s.bodies)),
+				b:  r.index("the body", len(s.bodies)),
+				at: r.vec(),
+			})
 		case "force":
-			s.forces = append(s.forces, sceneForce{r.index("the body", len(s.bodies)), r.vec()})
+			s.forces = append(s.forces, sceneForce{body: r.index("the body", len(s.bodies)), force: r.vec()})
 		default:
 			r.fail("unknown record %q", record)
 		}
@@ -104,7 +108,8 @@ func (r *reader) shape() sceneShape {
 	case "hull":
 		points = r.index("the number of points", mostItems)
 	case "mesh":
-		points, triangles = r.index("the number of points", mostItems), r.index("the number of triangles", mostItems)
+		points = r.index("the number of points", mostItems)
+		triangles = r.index("the number of triangles", mostItems)
 	case "box", "capsule", "sphere":
 		for i := range sizeCount[s.kind] {
 			s.size[i] = r.number()
@@ -116,7 +121,11 @@ func (r *reader) shape() sceneShape {
 		s.points = append(s.points, r.vec())
 	}
 	for len(s.triangles) < triangles && r.err == nil {
-		s.triangles = append(s.triangles, [3]int{r.index("a corner", points), r.index("a corner", points), r.index("a corner", points)})
+		var corners [3]int
+		for i := range corners {
+			corners[i] = r.index("a corner", points)
+		}
+		s.triangles = append(s.triangles, corners)
 	}
 	return s
 }
@@ -126,12 +135,20 @@ func (r *reader) body(shapes int) sceneBody {
 	if kind != "dynamic" && kind != "static" {
 		r.fail("a body is static or dynamic, not %q", kind)
 	}
-	b := sceneBody{kind == "dynamic", r.vec(), r.vec(), r.vec(), r.number(), r.number(), nil}
-	for parts := r.index("the number of parts", mostItems); len(b.parts) < parts && r.err == nil; {
+	b := sceneBody{
+		dynamic:     kind == "dynamic",
+		at:          r.vec(),
+		velocity:    r.vec(),
+		spin:        r.vec(),
+		friction:    r.number(),
+		restitution: r.number(),
+	}
+	parts := r.index("the number of parts", mostItems)
+	for len(b.parts) < parts && r.err == nil {
 		if word := r.word(); word != "part" {
 			r.fail("expected a part, not %q", word)
 		}
-		b.parts = append(b.parts, scenePart{r.index("the shape", shapes), r.vec(), r.number()})
+		b.parts = append(b.parts, scenePart{shape: r.index("the shape", shapes), offset: r.vec(), density: r.number()})
 	}
 	return b
 }
@@ -144,7 +161,11 @@ func (s *scene) format() []byte {
 	record("steps", s.steps)
 	record("skip", s.skip)
 	record("gravity", s.gravity)
-	record("sleep", map[bool]int{true: 1}[s.sleep])
+	sleep := 0
+	if s.sleep {
+		sleep = 1
+	}
+	record("sleep", sleep)
 	if s.water != nil {
 		record("water", s.water.level, s.water.density)
 	}
@@ -159,7 +180,11 @@ func (s *scene) format() []byte {
 		}
 	}
 	for _, b := range s.bodies {
-		record("body", map[bool]string{true: "dynamic", false: "static"}[b.dynamic], b.at, b.velocity, b.spin, b.friction, b.restitution, len(b.parts))
+		kind := "static"
+		if b.dynamic {
+			kind = "dynamic"
+		}
+		record("body", kind, b.at, b.velocity, b.spin, b.friction, b.restitution, len(b.parts))
 		for _, p := range b.parts {
 			record("part", p.shape, p.offset, p.density)
 		}

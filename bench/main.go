@@ -95,7 +95,8 @@ func printLine(name, workers string) error {
 	if err != nil {
 		return err
 	}
-	if config.Workers, err = strconv.Atoi(workers); err != nil || config.Workers < 1 {
+	config.Workers, err = strconv.Atoi(workers)
+	if err != nil || config.Workers < 1 {
 		return fmt.Errorf("WORKERS is %q; it must be a whole number of at least 1", workers)
 	}
 	r, err := run(s, config)
@@ -107,14 +108,17 @@ func printLine(name, workers string) error {
 }
 
 func printTable() error {
-	fmt.Printf("%-9s %7s %7s %9s %9s %8s %8s %10s\n", "scene", "workers", "bodies", "mean ms", "p99 ms", "mean y", "top y", "mean speed")
+	fmt.Printf("%-9s %7s %7s %9s %9s %8s %8s %10s\n",
+		"scene", "workers", "bodies", "mean ms", "p99 ms", "mean y", "top y", "mean speed")
 	for _, s := range standard {
-		for config.Workers = 1; config.Workers <= runtime.GOMAXPROCS(0); config.Workers *= 2 {
+		for workers := 1; workers <= runtime.GOMAXPROCS(0); workers *= 2 {
+			config.Workers = workers
 			r, err := run(s.build(), config)
 			if err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}
-			fmt.Printf("%-9s %7d %7d %9.3f %9.3f %8.3f %8.3f %10.4f\n", s.name, r.Workers, r.Bodies, r.MeanMs, r.P99Ms, r.MeanY, r.TopY, r.MeanSpeed)
+			fmt.Printf("%-9s %7d %7d %9.3f %9.3f %8.3f %8.3f %10.4f\n",
+				s.name, r.Workers, r.Bodies, r.MeanMs, r.P99Ms, r.MeanY, r.TopY, r.MeanSpeed)
 			printStages(r.stages)
 		}
 	}
@@ -123,8 +127,8 @@ func printTable() error {
 
 func printStages(s physics.Stats) {
 	if *stages {
-		fmt.Fprintf(os.Stderr, "  fold %.3f, forces %.3f, broad phase %.3f, contacts %.3f, islands %.3f, solver %.3f, write-back %.3f ms; "+
-			"%d pairs, %d contacts, %d islands, %d groups, %.0f%% serial\n",
+		fmt.Fprintf(os.Stderr, "  fold %.3f, forces %.3f, broad phase %.3f, contacts %.3f, islands %.3f, solver %.3f, "+
+			"write-back %.3f ms; %d pairs, %d contacts, %d islands, %d groups, %.0f%% serial\n",
 			s.FoldMs, s.ForcesMs, s.BroadPhaseMs, s.ContactsMs, s.IslandsMs, s.SolverMs, s.WriteBackMs,
 			s.Pairs, s.Contacts, s.Islands, s.SplitGroups, 100*s.SerialShare)
 	}

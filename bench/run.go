@@ -43,7 +43,8 @@ func run(s *scene, config physics.Config) (result, error) {
 	defer w.engine.Close()
 
 	r := result{Engine: "clinker", Workers: w.engine.Team().Workers()}
-	times, lastQuarter := make([]float64, 0, s.steps), s.steps-max(1, s.steps/4)
+	times := make([]float64, 0, s.steps)
+	lastQuarter := s.steps - max(1, s.steps/4)
 	var before, after runtime.MemStats
 	for step := 0; step < s.steps && problem == nil; step++ {
 		if step == lastQuarter {
@@ -51,7 +52,8 @@ func run(s *scene, config physics.Config) (result, error) {
 		}
 		start := time.Now()
 		w.tick()
-		if took := time.Since(start); step >= s.skip {
+		took := time.Since(start)
+		if step >= s.skip {
 			times = append(times, took.Seconds()*1000)
 			r.addStages(w.engine.Stats(), 1/float64(s.steps-s.skip))
 		}
@@ -67,8 +69,9 @@ func run(s *scene, config physics.Config) (result, error) {
 	for _, ms := range times {
 		r.MeanMs += ms / float64(len(times))
 	}
-	r.MeanMs, r.P99Ms = round(r.MeanMs), round(times[len(times)*99/100])
-	r.judge(s, w)
+	r.MeanMs = round(r.MeanMs)
+	r.P99Ms = round(times[len(times)*99/100])
+	r.recordOutcome(s, w)
 	return r, nil
 }
 
@@ -84,28 +87,36 @@ func round(x float64) float64 { return math.Round(x*1e4) / 1e4 }
 func (r *result) addStages(tick physics.Stats, share float64) {
 	mean := r.stages
 	r.stages = tick
-	r.stages.FoldMs, r.stages.ForcesMs = mean.FoldMs+share*tick.FoldMs, mean.ForcesMs+share*tick.ForcesMs
-	r.stages.BroadPhaseMs, r.stages.ContactsMs = mean.BroadPhaseMs+share*tick.BroadPhaseMs, mean.ContactsMs+share*tick.ContactsMs
-	r.stages.IslandsMs, r.stages.SolverMs = mean.IslandsMs+share*tick.IslandsMs, mean.SolverMs+share*tick.SolverMs
+	r.stages.FoldMs = mean.FoldMs + share*tick.FoldMs
+	r.stages.ForcesMs = mean.ForcesMs + share*tick.ForcesMs
+	r.stages.BroadPhaseMs = mean.BroadPhaseMs + share*tick.BroadPhaseMs
+	r.stages.ContactsMs = mean.ContactsMs + share*tick.ContactsMs
+	r.stages.IslandsMs = mean.IslandsMs + share*tick.IslandsMs
+	r.stages.SolverMs = mean.SolverMs + share*tick.SolverMs
 	r.stages.WriteBackMs = mean.WriteBackMs + share*tick.WriteBackMs
 }
 
-// judge fills in how the scene ended.
-func (r *result) judge(s *scene, w *world) {
-	r.TopY, r.Hash = -1e30, fmt.Sprintf("%016x", w.engine.Hash())
+// recordOutcome fills in how the scene ended.
+func (r *result) recordOutcome(s *scene, w *world) {
+	r.Hash = fmt.Sprintf("%016x", w.engine.Hash())
+	r.TopY = -1e30
 	for i, b := range s.bodies {
 		if !b.dynamic {
 			continue
 		}
 		y := w.pose(i).Position.Y()
-		r.Bodies, r.MeanY, r.TopY = r.Bodies+1, r.MeanY+y, max(r.TopY, y)
+		r.Bodies++
+		r.MeanY += y
+		r.TopY = max(r.TopY, y)
 		r.MeanSpeed += clinker.Get[components.Velocity](&w.World, w.bodies[i]).Linear.Len()
 		if !(y > -2) {
 			r.Lost++
 		}
 	}
 	count := float64(max(1, r.Bodies))
-	r.MeanY, r.TopY, r.MeanSpeed = round(r.MeanY/count), round(r.TopY), round(r.MeanSpeed/count)
+	r.MeanY = round(r.MeanY / count)
+	r.TopY = round(r.TopY)
+	r.MeanSpeed = round(r.MeanSpeed / count)
 	for _, j := range s.joints {
 		anchor := func(i int) mgl64.Vec3 {
 			t := w.pose(i)

@@ -46,7 +46,7 @@ func (s *scene) single(at vec, shape int, density float64) *sceneBody {
 func (s *scene) static(at vec, shape int) { s.single(at, shape, 1000).dynamic = false }
 func (s *scene) ground(half float64)      { s.static(vec{0, -1, 0}, s.box(half, 1, half)) }
 func (s *scene) pushLast(force vec) {
-	s.forces = append(s.forces, sceneForce{len(s.bodies) - 1, force})
+	s.forces = append(s.forces, sceneForce{body: len(s.bodies) - 1, force: force})
 }
 
 func (s *scene) pen(half, height float64) {
@@ -69,10 +69,10 @@ func grid(across, along int) func(yield func(x, z float64) bool) {
 	}
 }
 
-type dice struct{ *rand.Rand }
+type random struct{ *rand.Rand }
 
-func newDice(seed uint64) dice           { return dice{rand.New(rand.NewPCG(seed, 0))} }
-func (d dice) within(by float64) float64 { return (2*d.Float64() - 1) * by }
+func newRandom(seed uint64) random           { return random{rand.New(rand.NewPCG(seed, 0))} }
+func (rng random) within(by float64) float64 { return (2*rng.Float64() - 1) * by }
 
 // pyramid is 2 m boxes dropped layer on layer: one large island.
 func pyramid(layers int) *scene {
@@ -89,7 +89,8 @@ func pyramid(layers int) *scene {
 
 // walls is triangular walls, one box thick: one tall island, or many small ones.
 func walls(side, base, steps int) *scene {
-	s, spacing := newScene(steps), float64(base+1)
+	s := newScene(steps)
+	spacing := float64(base + 1)
 	s.ground(float64(side)*spacing/2 + 5)
 	box := s.box(0.5, 0.5, 0.5)
 	for x, z := range grid(side, side) {
@@ -102,25 +103,33 @@ func walls(side, base, steps int) *scene {
 	return s
 }
 
-func (s *scene) assortment(d dice) []int {
+func (s *scene) assortment(rng random) []int {
 	const corners = 16
 	rock := sceneShape{kind: "hull"}
 	for i := range corners {
-		y, r := 1-2*(float64(i)+0.5)/corners, 0.57+d.within(0.03)
-		sin, cos := math.Sincos(float64(i) * 2.39996)
+		y := 1 - 2*(float64(i)+0.5)/corners
+		r := 0.57 + rng.within(0.03)
+		sin, cos := math.Sincos(float64(i) * 2.39996) // The golden angle spreads the corners evenly.
 		rock.points = append(rock.points, vec{r * math.Sqrt(1-y*y) * cos, r * y, r * math.Sqrt(1-y*y) * sin})
 	}
-	return []int{s.box(0.5, 0.35, 0.45), s.shape(sceneShape{kind: "sphere", size: vec{0.5}}), s.shape(sceneShape{kind: "capsule", size: vec{0.3, 0.3}}), s.shape(rock)}
+	return []int{
+		s.box(0.5, 0.35, 0.45),
+		s.shape(sceneShape{kind: "sphere", size: vec{0.5}}),
+		s.shape(sceneShape{kind: "capsule", size: vec{0.3, 0.3}}),
+		s.shape(rock),
+	}
 }
 
 // pile is boxes, spheres, capsules and hulls poured into a pen: contacts keep changing.
 func pile(side, layers int) *scene {
-	s, d := newScene(300), newDice(1)
+	s := newScene(300)
+	rng := newRandom(1)
 	s.pen(float64(side)*0.75+1, float64(layers+2))
-	shapes := s.assortment(d)
+	shapes := s.assortment(rng)
 	for layer := range layers {
 		for x, z := range grid(side, side) {
-			s.single(vec{1.5*x + d.within(0.1), 1 + 1.5*float64(layer), 1.5*z + d.within(0.1)}, shapes[d.IntN(len(shapes))], 1000)
+			at := vec{1.5*x + rng.within(0.1), 1 + 1.5*float64(layer), 1.5*z + rng.within(0.1)}
+			s.single(at, shapes[rng.IntN(len(shapes))], 1000)
 		}
 	}
 	return s
@@ -128,7 +137,9 @@ func pile(side, layers int) *scene {
 
 // terrain is convex shapes tumbling over a hilly triangle mesh.
 func terrain(side, cells int) *scene {
-	s, hills, row := newScene(400), sceneShape{kind: "mesh"}, cells+1
+	s := newScene(400)
+	hills := sceneShape{kind: "mesh"}
+	row := cells + 1
 	for z, x := range grid(row, row) {
 		middle := float64(cells) / 2
 		hills.points = append(hills.points, vec{3 * x, 5 + 5*math.Sin((x+middle)/2)*math.Cos((z+middle)/2), 3 * z})
@@ -138,7 +149,7 @@ func terrain(side, cells int) *scene {
 		hills.triangles = append(hills.triangles, [3]int{a, a + row, a + 1}, [3]int{a + 1, a + row, a + row + 1})
 	}
 	s.static(vec{}, s.shape(hills))
-	for layer, shape := range s.assortment(newDice(2)) {
+	for layer, shape := range s.assortment(newRandom(2)) {
 		for x, z := range grid(side, side) {
 			s.single(vec{7.5 * x, 15 + 2*float64(layer), 7.5 * z}, shape, 1000).restitution = 0.3
 		}
@@ -154,11 +165,13 @@ func net(side int) *scene {
 		x, row := float64(i/side), float64(i%side)
 		y := float64(side) + 10 - row
 		b := s.single(vec{x, y, 0}, ball, 1000)
-		if b.dynamic, b.velocity = row > 0, (vec{0, 0, row / float64(side)}); row > 0 {
-			s.joints = append(s.joints, sceneJoint{i - 1, i, vec{x, y + 0.5, 0}})
+		b.dynamic = row > 0
+		b.velocity = vec{0, 0, row / float64(side)}
+		if row > 0 {
+			s.joints = append(s.joints, sceneJoint{a: i - 1, b: i, at: vec{x, y + 0.5, 0}})
 		}
 		if row > 0 && x > 0 {
-			s.joints = append(s.joints, sceneJoint{i - side, i, vec{x - 0.5, y, 0}})
+			s.joints = append(s.joints, sceneJoint{a: i - side, b: i, at: vec{x - 0.5, y, 0}})
 		}
 	}
 	return s
@@ -169,7 +182,7 @@ func boat(count int, plank func() int) (parts []scenePart) {
 	for layer := 0; len(parts) < count; layer++ {
 		for x, z := range grid(10, 20) {
 			if layer < 2 || math.Abs(x) > 4 || math.Abs(z) > 9 {
-				parts = append(parts, scenePart{plank(), vec{0.5 * x, 0.25 * float64(layer), 0.6 * z}, 500})
+				parts = append(parts, scenePart{shape: plank(), offset: vec{0.5 * x, 0.25 * float64(layer), 0.6 * z}, density: 500})
 			}
 		}
 	}
@@ -196,11 +209,15 @@ func convoy(side, parts int) *scene {
 // fleet is compound boats afloat, each under thrust with four loose crates aboard. Ragged
 // planks are of unequal sizes and leave gaps, so that none can be merged with another.
 func fleet(side, parts int, ragged bool) *scene {
-	s, d := newScene(600), newDice(4)
-	s.water = &water{0, 1000}
-	planks, crate := s.evenBoat(parts), s.box(0.4, 0.4, 0.4)
+	s := newScene(600)
+	rng := newRandom(4)
+	s.water = &water{level: 0, density: 1000}
+	planks := s.evenBoat(parts)
+	crate := s.box(0.4, 0.4, 0.4)
 	if ragged {
-		planks = boat(parts, func() int { return s.box(0.235+d.within(0.012), 0.12+d.within(0.004), 0.285+d.within(0.012)) })
+		planks = boat(parts, func() int {
+			return s.box(0.235+rng.within(0.012), 0.12+rng.within(0.004), 0.285+rng.within(0.012))
+		})
 	}
 	for x, z := range grid(side, side) {
 		s.body(vec{12 * x, -0.2, 30 * z}, planks...)
@@ -216,7 +233,8 @@ func fleet(side, parts int, ragged bool) *scene {
 func deck(side int) *scene {
 	s := newScene(200)
 	s.ground(20 * float64(side))
-	planks, crate := s.evenBoat(500), s.box(0.2, 0.2, 0.2)
+	planks := s.evenBoat(500)
+	crate := s.box(0.2, 0.2, 0.2)
 	for x, z := range grid(side, side) {
 		s.body(vec{8 * x, 0.125, 15 * z}, planks...)
 		for dx, dz := range grid(7, 18) {
@@ -228,20 +246,22 @@ func deck(side int) *scene {
 
 // wrecks is open tubs of 32 boxes each, heaped in a pen: compound against compound.
 func wrecks(side, layers int) *scene {
-	s, d := newScene(300), newDice(3)
+	s := newScene(300)
+	rng := newRandom(3)
 	s.pen(float64(side)*1.5+1, float64(layers+4))
 	block := s.box(0.25, 0.25, 0.25)
 	var tub []scenePart
 	for course := range 3 {
 		for x, z := range grid(4, 4) {
 			if course == 0 || (math.Abs(x) > 1) != (math.Abs(z) > 1) {
-				tub = append(tub, scenePart{block, vec{0.5 * x, 0.5 * float64(course), 0.5 * z}, 500})
+				tub = append(tub, scenePart{shape: block, offset: vec{0.5 * x, 0.5 * float64(course), 0.5 * z}, density: 500})
 			}
 		}
 	}
 	for layer := range layers {
 		for x, z := range grid(side, side) {
-			s.body(vec{3*x + d.within(0.4), 2 + 3*float64(layer), 3*z + d.within(0.4)}, tub...).spin = vec{d.within(2), d.within(2), d.within(2)}
+			b := s.body(vec{3*x + rng.within(0.4), 2 + 3*float64(layer), 3*z + rng.within(0.4)}, tub...)
+			b.spin = vec{rng.within(2), rng.within(2), rng.within(2)}
 		}
 	}
 	return s
@@ -250,7 +270,8 @@ func wrecks(side, layers int) *scene {
 // sleepers is a field of boxes that fall asleep, and a few hovering ones that a standing force keeps awake.
 func sleepers(side, movers int) *scene {
 	s := newScene(600)
-	s.sleep, s.skip = true, 120
+	s.sleep = true
+	s.skip = 120
 	s.ground(float64(side + 5))
 	box := s.box(0.5, 0.5, 0.5)
 	for x, z := range grid(side, side) {

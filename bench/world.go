@@ -21,7 +21,8 @@ type world struct {
 
 func build(s *scene, config physics.Config) (*world, error) {
 	w := &world{World: ecs.NewWorld()}
-	config.Gravity, config.NeverSleep = components.Some(mgl64.Vec3{0, s.gravity, 0}), !s.sleep
+	config.Gravity = components.Some(mgl64.Vec3{0, s.gravity, 0})
+	config.NeverSleep = !s.sleep
 	var err error
 	if w.engine, err = physics.New(&w.World, config); err != nil {
 		return nil, err

@@ -32,10 +32,12 @@ type timing struct {
 
 func main() {
 	var engines []engine
-	rounds, workers := flag.Int("rounds", 3, "how often each engine runs"), flag.String("workers", "1,2", "the numbers of workers")
+	rounds := flag.Int("rounds", 3, "how often each engine runs")
+	workers := flag.String("workers", "1,2", "the numbers of workers")
 	flag.Func("engine", "`NAME=COMMAND`; give two or more", func(text string) error {
 		name, command, _ := strings.Cut(text, "=")
-		if engines = append(engines, engine{name, strings.Fields(command)}); strings.TrimSpace(command) == "" {
+		engines = append(engines, engine{name: name, command: strings.Fields(command)})
+		if strings.TrimSpace(command) == "" {
 			return errors.New("it has no command")
 		}
 		return nil
@@ -76,7 +78,7 @@ func race(out io.Writer, engines []engine, scenes, workers []string, rounds int)
 }
 
 func (e *engine) measure(scene, workers string) (t timing, err error) {
-	const declined = 3
+	const declined = 3 // the exit code of an engine that lacks something that the scene needs
 	run := exec.Command(e.command[0], slices.Concat(e.command[1:], []string{scene, workers})...)
 	run.Stderr = os.Stderr
 	line, err := run.Output()
@@ -96,7 +98,8 @@ func row(best []timing) (cells string) {
 			cells += " declined |"
 			continue
 		}
-		if cells += fmt.Sprintf(" %.3g |", t.Mean); i > 0 && (rival.Mean == 0 || t.Mean < rival.Mean) {
+		cells += fmt.Sprintf(" %.3g |", t.Mean)
+		if i > 0 && (rival.Mean == 0 || t.Mean < rival.Mean) {
 			rival = t
 		}
 	}

@@ -38,8 +38,9 @@ type design struct {
 }
 
 const (
-	dockHeight, dockEdge = 0.15, 1.4
-	hoverHeight          = 3.0
+	dockHeight  = 0.15
+	dockEdge    = 1.4
+	hoverHeight = 3.0
 )
 
 func newHarbour(d design, config physics.Config) (*harbour, error) {
@@ -60,28 +61,44 @@ func newHarbour(d design, config physics.Config) (*harbour, error) {
 
 func (h *harbour) populate() {
 	spawn := h.engine.Spawn
-	h.sea, h.seaHeight, h.loads = spawn(components.Water{}), 0, 0
+	h.sea = spawn(components.Water{})
+	h.seaHeight = 0
+	h.loads = 0
 	h.spawnShore()
 	h.spawnDock()
 	if h.plan != nil {
-		h.boat, h.tiller = h.plan.Spawn(h.engine, components.At(0, -0.1, 0)), ecs.Entity{}
+		h.boat = h.plan.Spawn(h.engine, components.At(0, -0.1, 0))
+		h.tiller = ecs.Entity{}
 	} else {
 		h.launch()
 	}
 	h.propellers = nil
-	for query := h.world.Query(ecs.All(ecs.ComponentID[components.Propeller](&h.world))); query.Next(); {
+	query := h.world.Query(ecs.All(ecs.ComponentID[components.Propeller](&h.world)))
+	for query.Next() {
 		h.propellers = append(h.propellers, query.Entity())
 	}
 	h.sailor = character.Spawn(h.engine, vec{0, dockHeight, dockEdge + 0.8}, components.Character{}, look("sailor", 0xf2b632))
 
 	// Half a newton more than its weight. It rises so slowly that it would pass for asleep.
-	h.platform = spawn(components.Body{}, components.At(-4, hoverHeight, dockEdge+4), components.Cylinder(0.7, 0.06), look("hover platform", slate),
-		components.Collider{}, components.Mass{Kilograms: 100}, components.ConstantForce{Force: vec{0, 981.5, 0}})
+	h.platform = spawn(
+		components.Body{},
+		components.At(-4, hoverHeight, dockEdge+4),
+		components.Cylinder(0.7, 0.06),
+		look("hover platform", slate),
+		components.Collider{},
+		components.Mass{Kilograms: 100},
+		components.ConstantForce{Force: vec{0, 981.5, 0}},
+	)
 }
 
 func (h *harbour) launch() {
-	h.boat = h.engine.Spawn(append(boatParts(h.parts), components.Body{}, components.At(0, -0.2, 0), components.Hollow{Gap: caulking(h.parts)},
-		look("boat", darkWood), clinker.Child{components.At(-3.4, -0.15, 0), components.Propeller{}})...)
+	h.boat = h.engine.Spawn(append(boatParts(h.parts),
+		components.Body{},
+		components.At(0, -0.2, 0),
+		components.Hollow{Gap: caulking(h.parts)},
+		look("boat", darkWood),
+		clinker.Child{components.At(-3.4, -0.15, 0), components.Propeller{}},
+	)...)
 	h.hangRudder()
 	h.tieDinghy()
 	for _, x := range []float64{-1.4, -0.5, 1.5} {
@@ -115,7 +132,8 @@ func (h *harbour) steer(angle float64) {
 
 func (h *harbour) tieDinghy() {
 	dinghy := h.engine.Spawn(append(dinghyParts(), components.Body{}, components.At(-8.5, -0.05, -0.4), look("dinghy", cream))...)
-	painter := components.Distance(h.boat, dinghy, vec{-4, 0.6, 0}, vec{-7.4, 0.15, -0.4}, components.Freedom{Limit: components.Between(0, 3.8)})
+	rope := components.Freedom{Limit: components.Between(0, 3.8)}
+	painter := components.Distance(h.boat, dinghy, vec{-4, 0.6, 0}, vec{-7.4, 0.15, -0.4}, rope)
 	painter.Collide = true
 	h.engine.Spawn(painter)
 }
@@ -143,7 +161,8 @@ func (h *harbour) raiseSea(height float64) {
 	for i := range waves {
 		waves[i].Amplitude *= height / 0.7
 	}
-	h.seaHeight, clinker.Get[components.Water](&h.world, h.sea).Waves = height, waves
+	h.seaHeight = height
+	clinker.Get[components.Water](&h.world, h.sea).Waves = waves
 }
 
 // waterAboard returns the water in the boat, in cubic metres.
@@ -156,8 +175,9 @@ func (h *harbour) waterAboard() (total float64) {
 
 // hoist hangs a load from the masthead, a little to one side.
 func (h *harbour) hoist(kilograms float64) {
-	half := math.Cbrt(kilograms / 1000 / (2 * math.Pi))
-	h.engine.Spawn(components.Parent{Entity: h.boat}, components.At(0.6, mastHeight-0.8*math.Mod(h.loads, 4), -0.1-half), components.Cylinder(half, half),
+	half := math.Cbrt(kilograms / 1000 / (2 * math.Pi)) // for a barrel of water, as tall as it is wide
+	place := components.At(0.6, mastHeight-0.8*math.Mod(h.loads, 4), -0.1-half)
+	h.engine.Spawn(components.Parent{Entity: h.boat}, place, components.Cylinder(half, half),
 		components.Mass{Kilograms: kilograms}, components.Buoyant{}, look("barrel", tar))
 	h.loads++
 }
@@ -174,11 +194,13 @@ func (h *harbour) draft() float64 {
 	const below = 100
 	b := h.body(h.boat)
 	up := physics.Ray{Origin: b.Position().Sub(vec{0, below, 0}), Direction: vec{0, 1, 0}}
-	hit, _ := h.engine.ShapeCast(components.Box(50, 1, 50), mgl64.Quat{}, up, physics.Filter{Accept: func(p physics.Part) bool { return p.Body() == b }})
+	onlyBoat := physics.Filter{Accept: func(p physics.Part) bool { return p.Body() == b }}
+	hit, _ := h.engine.ShapeCast(components.Box(50, 1, 50), mgl64.Quat{}, up, onlyBoat)
 	return -hit.Point.Y()
 }
 
 // heel returns the angle of the mast from upright, in degrees.
 func (h *harbour) heel() float64 {
-	return math.Acos(max(-1, min(1, h.body(h.boat).Rotation().Rotate(vec{0, 1, 0}).Y()))) * 180 / math.Pi
+	mast := h.body(h.boat).Rotation().Rotate(vec{0, 1, 0})
+	return math.Acos(max(-1, min(1, mast.Y()))) * 180 / math.Pi
 }

@@ -26,7 +26,8 @@ type vec = mgl64.Vec3
 func hullPoint(along, around float64) vec {
 	end := math.Abs(along)
 	sin, cos := math.Sincos(around * math.Pi / 2)
-	rocker, sheer := 0.15*end*end*end*end, depth+0.45*end*end*end
+	rocker := 0.15 * end * end * end * end // the height of the keel
+	sheer := depth + 0.45*end*end*end      // the height of the gunwale
 	rise := math.Pow(1-cos, 1.25)
 	return vec{along * length / 2 * (0.9 + 0.1*rise), rocker + (sheer-rocker)*rise, beam / 2 * (1 - math.Pow(end, 2.8)) * sin}
 }
@@ -66,7 +67,8 @@ func spar(from, to vec, half float64) (components.Transform, components.Shape) {
 // planking returns the strakes, each of which laps over the one below as in a clinker-built boat.
 func planking(stations, strakes int) (parts []any) {
 	for i := range 2 * strakes * stations {
-		strake, station := float64(i/stations-strakes), float64(i%stations)
+		strake := float64(i/stations - strakes)
+		station := float64(i % stations)
 		at := func(ahead, up float64) vec {
 			return hullPoint(2*(station+ahead)/float64(stations)-1, (strake+up)/float64(strakes))
 		}
@@ -108,7 +110,13 @@ func fittings() (parts []any) {
 		timber(components.At(0.6, soleHeight+mastHeight/2, 0), components.Capsule(0.06, mastHeight/2), pine),
 	)
 	for _, end := range []float64{-1, 1} {
-		post := []vec{hullPoint(0.75*end, 0), hullPoint(end, 0), hullPoint(end, 0.7), hullPoint(end, 1), hullPoint(end, 1).Add(vec{0.05 * end, 0.4, 0})}
+		post := []vec{
+			hullPoint(0.75*end, 0),
+			hullPoint(end, 0),
+			hullPoint(end, 0.7),
+			hullPoint(end, 1),
+			hullPoint(end, 1).Add(vec{0.05 * end, 0.4, 0}),
+		}
 		for i := range post[1:] {
 			place, shape := spar(post[i], post[i+1], 0.06)
 			parts = append(parts, timber(place, shape, oak))
@@ -118,7 +126,9 @@ func fittings() (parts []any) {
 	const boards = 14
 	for i := range boards {
 		x := (float64(i) - (boards-1)/2.0) * 0.4
-		parts = append(parts, append(timber(components.At(x, soleHeight-0.015, 0), components.Box(0.2, 0.015, hullPoint(x/3.3, 0.44).Z()), pine), look("floorboard", weathered)))
+		halfWidth := hullPoint(x/3.3, 0.44).Z()
+		floorboard := timber(components.At(x, soleHeight-0.015, 0), components.Box(0.2, 0.015, halfWidth), pine)
+		parts = append(parts, append(floorboard, look("floorboard", weathered)))
 	}
 	return parts
 }
@@ -126,8 +136,10 @@ func fittings() (parts []any) {
 // rail returns a number of carved knobs along the gunwales. Nothing collides with them.
 func rail(count int) (parts []any) {
 	for i := range count {
-		at := hullPoint(1.9*(float64(i/2)+0.5)/float64((count+1)/2)-0.95, float64(i%2*2-1))
-		parts = append(parts, ornament(components.Transform{Position: at.Add(vec{0, 0.03, 0})}, components.Sphere(min(0.04, 4/float64(count)))))
+		along := 1.9*(float64(i/2)+0.5)/float64((count+1)/2) - 0.95
+		side := float64(i%2*2 - 1)
+		place := components.Transform{Position: hullPoint(along, side).Add(vec{0, 0.03, 0})}
+		parts = append(parts, ornament(place, components.Sphere(min(0.04, 4/float64(count)))))
 	}
 	return parts
 }
@@ -142,8 +154,12 @@ func dinghyParts() []any {
 		clinker.Child{components.At(0.015, 0.2, 0), components.Box(0.735, 0.17, 0.42), components.Compartment{Open: true}},
 	}
 	for _, side := range []float64{-1, 1} {
-		cheek := components.Transform{Position: vec{1, 0.185, 0.225 * side}, Rotation: mgl64.Mat4ToQuat(mgl64.Mat3FromCols(vec{-1, 0, 0}, vec{0, 0, side}, vec{0, side, 0}).Mat4())}
-		parts = append(parts, timber(components.At(0, 0.2, 0.435*side), components.Box(0.75, 0.17, 0.015), pine), timber(cheek, components.Wedge(0.25, 0.225, 0.185), 150))
+		axes := mgl64.Mat3FromCols(vec{-1, 0, 0}, vec{0, 0, side}, vec{0, side, 0})
+		cheek := components.Transform{Position: vec{1, 0.185, 0.225 * side}, Rotation: mgl64.Mat4ToQuat(axes.Mat4())}
+		parts = append(parts,
+			timber(components.At(0, 0.2, 0.435*side), components.Box(0.75, 0.17, 0.015), pine),
+			timber(cheek, components.Wedge(0.25, 0.225, 0.185), 150),
+		)
 	}
 	return parts
 }

@@ -26,7 +26,8 @@ type options struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:], os.Stdout)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "boat:", err)
 		os.Exit(1)
 	}
@@ -55,7 +56,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		return serve(ctx, h, o, out) // The page lists any problems.
 	}
 
-	switch l := h.voyage(); {
+	l := h.voyage()
+	switch {
 	case problem != nil:
 		return problem
 	case o.json:
@@ -75,7 +77,8 @@ func parse(args []string, out io.Writer) (o options, err error) {
 	flags.StringVar(&o.address, "addr", "127.0.0.1:7417", "where -play serves")
 	flags.BoolVar(&o.open, "open", true, "whether -play opens a browser")
 	flags.SetOutput(io.Discard) // An error is one line, without the usage.
-	switch err = flags.Parse(args); {
+	err = flags.Parse(args)
+	switch {
 	case errors.Is(err, flag.ErrHelp):
 		flags.SetOutput(out)
 		flags.PrintDefaults()

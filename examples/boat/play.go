@@ -54,7 +54,8 @@ var seas = []float64{0, 0.3, 0.7, 1.3, 2.2}
 
 func newGame(h *harbour, hosts ...string) *game {
 	g := &game{harbour: h}
-	g.view = viewer.New(h.engine, h.schedule, viewer.Config{Title: "Clinker", Water: h.water, Hosts: hosts, Keys: keys, Panel: g.panel})
+	config := viewer.Config{Title: "Clinker", Water: h.water, Hosts: hosts, Keys: keys, Panel: g.panel}
+	g.view = viewer.New(h.engine, h.schedule, config)
 	h.schedule.Add(clinker.Input, clinker.SystemFunc(func(*ecs.World) { g.control() }))
 	return g
 }
@@ -85,15 +86,18 @@ func (g *game) control() {
 	if hollow := clinker.Get[components.Hollow](&g.world, g.boat); hollow != nil {
 		hollow.Pump = 0.4 * g.axis("KeyP", "")
 	}
-	if g.view.Follow(g.boat); g.onFoot {
+	if g.onFoot {
 		g.view.Follow(g.sailor)
+	} else {
+		g.view.Follow(g.boat)
 	}
 
 	if g.view.Pressed("KeyV") {
 		g.onFoot = !g.onFoot
 	}
 	if g.view.Pressed("KeyC") {
-		g.dropCrate(boat.CenterOfMass().Add(boat.Rotation().Rotate(vec{-1.2 + math.Sin(7*g.engine.Time()), 0, 0})).Add(vec{0, 3, 0}))
+		along := boat.Rotation().Rotate(vec{-1.2 + math.Sin(7*g.engine.Time()), 0, 0})
+		g.dropCrate(boat.CenterOfMass().Add(along).Add(vec{0, 3, 0}))
 	}
 	if g.view.Pressed("KeyE") {
 		g.waves = (g.waves + 1) % len(seas)
@@ -117,7 +121,8 @@ func (g *game) moveSailor() {
 	sin, cos := math.Sincos(g.view.Heading())
 	wish := clinker.Get[components.Character](&g.world, g.sailor)
 	wish.Velocity = vec{cos, 0, sin}.Mul(g.axis("KeyW", "KeyS")).Add(vec{-sin, 0, cos}.Mul(g.axis("KeyD", "KeyA")))
-	if wish.Crouch = g.view.Held("KeyZ"); wish.Velocity.Len() > 0 {
+	wish.Crouch = g.view.Held("KeyZ")
+	if wish.Velocity.Len() > 0 {
 		wish.Velocity = wish.Velocity.Normalize().Mul(2.5)
 	}
 	if g.view.Pressed("Space") {
@@ -139,7 +144,8 @@ func (g *game) knockOut(boat physics.Body) {
 		return
 	}
 	shape, _ := part.Shape()
-	g.knocked = append(g.knocked, append(timber(components.Transform{Position: part.Position(), Rotation: part.Rotation()}, shape, pine), look("new plank", cream)))
+	place := components.Transform{Position: part.Position(), Rotation: part.Rotation()}
+	g.knocked = append(g.knocked, append(timber(place, shape, pine), look("new plank", cream)))
 	if g.engine.Detach(plank.Part) == nil {
 		// It is knocked clear, and collides with nothing while it slips out between its neighbours.
 		clinker.Set(&g.world, plank.Part, components.Collider{Layers: 2, Mask: 2})
@@ -155,9 +161,14 @@ func (g *game) addPlank() {
 		g.knocked = g.knocked[:last]
 		return
 	}
-	side, along, course := float64(g.added%2*2-1), 0.2*float64(g.added/2%6)-0.6, float64(g.added/12)
-	from, to, up := hullPoint(along, side), hullPoint(along+0.2, side), vec{0, 0.2, 0}
-	place, shape := board([4]vec{from.Add(up.Mul(course)), to.Add(up.Mul(course)), to.Add(up.Mul(course + 1)), from.Add(up.Mul(course + 1))}, 0.035, 0.012)
+	// The sides take turns, and a course is six planks long.
+	side := float64(g.added%2*2 - 1)
+	along := 0.2*float64(g.added/2%6) - 0.6
+	course := float64(g.added / 12)
+	from, to := hullPoint(along, side), hullPoint(along+0.2, side)
+	up := vec{0, 0.2, 0}
+	bottom, top := up.Mul(course), up.Mul(course+1)
+	place, shape := board([4]vec{from.Add(bottom), to.Add(bottom), to.Add(top), from.Add(top)}, 0.035, 0.012)
 	g.engine.Spawn(append(timber(place, shape, pine), look("washboard", cream), aboard)...)
 	g.added++
 }
@@ -168,9 +179,12 @@ func (g *game) panel() viewer.Panel {
 		return viewer.Panel{}
 	}
 	// The curve takes a few milliseconds, so it is drawn again only when it has changed.
-	of, now := &g.staticsOf, g.engine.Time()
+	of := &g.staticsOf
+	now := g.engine.Time()
 	if of.revision == 0 || now > of.time+1 && (of.revision != boat.Revision() || math.Abs(of.water-g.waterAboard()) > 0.1) {
-		of.revision, of.water, of.time = boat.Revision(), g.waterAboard(), now
+		of.revision = boat.Revision()
+		of.water = g.waterAboard()
+		of.time = now
 		g.statics, _ = g.water.Hydrostatics(g.boat, 0) // With nothing left to float, the curve is flat.
 	}
 	reading := func(name, format string, value float64) viewer.Reading {
@@ -178,10 +192,14 @@ func (g *game) panel() viewer.Panel {
 	}
 	return viewer.Panel{
 		Readings: []viewer.Reading{
-			reading("draft", "%.2f m", g.draft()), reading("heel", "%.1f°", g.heel()), reading("speed", "%.2f m/s", boat.Velocity().Linear.Len()),
-			reading("water aboard", "%.2f m³", g.waterAboard()), reading("waves", "%.1f m", g.seaHeight),
+			reading("draft", "%.2f m", g.draft()),
+			reading("heel", "%.1f°", g.heel()),
+			reading("speed", "%.2f m/s", boat.Velocity().Linear.Len()),
+			reading("water aboard", "%.2f m³", g.waterAboard()),
+			reading("waves", "%.1f m", g.seaHeight),
 			reading("metacentric height", "%.2f m", g.statics.MetacentricHeight),
 		},
-		CurveTitle: "righting arm in m, 0° to 180°", Curve: g.statics.RightingArms[:],
+		CurveTitle: "righting arm in m, 0° to 180°",
+		Curve:      g.statics.RightingArms[:],
 	}
 }

@@ -9,8 +9,14 @@ import (
 )
 
 const (
-	tar, honey, darkWood, weathered = 0x3d2c22, 0xb9834a, 0x6b4527, 0x8f7a62
-	red, cream, slate, fir          = 0xa8362a, 0xefe4cb, 0x4a5058, 0x2f5a33
+	tar       = 0x3d2c22
+	honey     = 0xb9834a
+	darkWood  = 0x6b4527
+	weathered = 0x8f7a62
+	red       = 0xa8362a
+	cream     = 0xefe4cb
+	slate     = 0x4a5058
+	fir       = 0x2f5a33
 )
 
 func look(name string, color uint32) components.Appearance {
@@ -30,7 +36,11 @@ func groundHeight(x, z float64) float64 {
 }
 
 func (h *harbour) buildShore() error {
-	const side, spacing, middle = 81, 2.5, 25
+	const (
+		side    = 81  // samples
+		spacing = 2.5 // m
+		middle  = 25  // m along z
+	)
 	heights := make([]float32, side*side)
 	for i := range heights {
 		heights[i] = float32(groundHeight(spacing*float64(i%side-side/2), middle+spacing*float64(i/side-side/2)))
@@ -57,21 +67,34 @@ func (h *harbour) spawnShore() {
 		stretched.Size = vec{radius, height, radius}
 		return stretched
 	}
-	h.shore = h.engine.Spawn(components.At(0, 0, 25), h.ground, components.Collider{}, components.Appearance{Name: components.NameOf("shore")})
+	h.shore = h.engine.Spawn(components.At(0, 0, 25), h.ground, components.Collider{},
+		components.Appearance{Name: components.NameOf("shore")})
 	land := []any{components.Body{Kind: components.Static}}
 	for i := range 160 {
-		x, z := 140*math.Mod(0.7549*float64(i), 1)-70, 10+60*math.Mod(0.5698*float64(i), 1)
-		if y, size := groundHeight(x, z), 1+0.4*math.Sin(float64(i*i)); y > 2.8 && math.Hypot(x+25, z-22) > 9 {
-			land = append(land, fixture(components.At(x, y+0.4, z), components.Cylinder(0.2, 0.8), "trunk", darkWood),
-				fixture(components.At(x, y+0.9, z), cone(1.7*size, 3.2*size), "fir", fir), fixture(components.At(x, y+0.9+1.7*size, z), cone(1.2*size, 2.9*size), "fir", fir))
+		// The R2 sequence scatters the trees evenly.
+		x := 140*math.Mod(0.7549*float64(i), 1) - 70
+		z := 10 + 60*math.Mod(0.5698*float64(i), 1)
+		y := groundHeight(x, z)
+		size := 1 + 0.4*math.Sin(float64(i*i))
+		if y > 2.8 && math.Hypot(x+25, z-22) > 9 { // above the beach, and clear of the lighthouse
+			land = append(land,
+				fixture(components.At(x, y+0.4, z), components.Cylinder(0.2, 0.8), "trunk", darkWood),
+				fixture(components.At(x, y+0.9, z), cone(1.7*size, 3.2*size), "fir", fir),
+				fixture(components.At(x, y+0.9+1.7*size, z), cone(1.2*size, 2.9*size), "fir", fir),
+			)
 		}
 	}
 	const x, z = -25, 22
+	y := groundHeight(x, z)
 	for i, color := range []uint32{cream, red, cream, red, cream} {
-		land = append(land, fixture(components.At(x, groundHeight(x, z)+1.3*float64(i), z), components.Cylinder(1.3-0.09*float64(i), 0.65), "lighthouse", color))
+		storey := components.Cylinder(1.3-0.09*float64(i), 0.65)
+		land = append(land, fixture(components.At(x, y+1.3*float64(i), z), storey, "lighthouse", color))
 	}
-	h.engine.Spawn(append(land, fixture(components.At(x, groundHeight(x, z)+6.2, z), components.Cylinder(0.6, 0.4), "lantern", 0xffe9a0),
-		fixture(components.At(x, groundHeight(x, z)+6.6, z), cone(1.1, 1), "roof", slate))...)
+	land = append(land,
+		fixture(components.At(x, y+6.2, z), components.Cylinder(0.6, 0.4), "lantern", 0xffe9a0),
+		fixture(components.At(x, y+6.6, z), cone(1.1, 1), "roof", slate),
+	)
+	h.engine.Spawn(land...)
 }
 
 // spawnDock lays a landing along the boat, and a jetty from there to the beach.
@@ -81,7 +104,8 @@ func (h *harbour) spawnDock() {
 		dock = append(dock, fixture(components.At(x, -2, z), components.Cylinder(0.13, 2.8), "pile", tar))
 	}
 	for i := range 30 {
-		dock = append(dock, fixture(components.At(0.3*float64(i)-4.35, dockHeight-0.1, dockEdge+1.25), components.Box(0.142, 0.1, 1.25), "board", weathered))
+		place := components.At(0.3*float64(i)-4.35, dockHeight-0.1, dockEdge+1.25)
+		dock = append(dock, fixture(place, components.Box(0.142, 0.1, 1.25), "board", weathered))
 	}
 	for i := range 52 {
 		z := dockEdge + 2.66 + 0.3*float64(i)

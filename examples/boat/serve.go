@@ -21,7 +21,8 @@ func serve(ctx context.Context, h *harbour, o options, out io.Writer) error {
 		return fmt.Errorf("cannot serve on %s; choose another address with -addr: %w", o.address, err)
 	}
 	host, _, _ := net.SplitHostPort(o.address)
-	g, url := newGame(h, host), "http://"+listener.Addr().String()+"/"
+	g := newGame(h, host)
+	url := "http://" + listener.Addr().String() + "/"
 	server := &http.Server{Handler: g.view, ReadHeaderTimeout: 10 * time.Second}
 	_, _ = fmt.Fprintf(out, "Sailing at %s (Ctrl-C ends it)\n", url)
 	if o.open {

@@ -64,16 +64,21 @@ func (h *harbour) sail(name string, seconds float64, each func()) phase {
 		p.MeanMs += times[i] / float64(len(times))
 	}
 	slices.Sort(times)
-	p.P99Ms, p.Draft, p.Heel, p.Speed = times[len(times)*99/100], h.draft(), h.heel(), h.body(h.boat).Velocity().Linear.Len()
+	p.P99Ms = times[len(times)*99/100]
+	p.Draft = h.draft()
+	p.Heel = h.heel()
+	p.Speed = h.body(h.boat).Velocity().Linear.Len()
 	p.Aboard = h.waterAboard()
 	return p
 }
 
 func (l log) print(out io.Writer) error {
 	text := fmt.Sprintf("A boat of %d parts, with cargo.\n\n", l.BoatParts)
-	text += fmt.Sprintf("%-9s %8s %8s %10s %10s %12s %11s\n", "", "draft m", "heel °", "speed m/s", "water m³", "mean ms/tick", "p99 ms/tick")
+	text += fmt.Sprintf("%-9s %8s %8s %10s %10s %12s %11s\n",
+		"", "draft m", "heel °", "speed m/s", "water m³", "mean ms/tick", "p99 ms/tick")
 	for _, p := range l.Phases {
-		text += fmt.Sprintf("%-9s %8.2f %8.1f %10.2f %10.2f %12.3f %11.3f\n", p.Name, p.Draft, p.Heel, p.Speed, p.Aboard, p.MeanMs, p.P99Ms)
+		text += fmt.Sprintf("%-9s %8.2f %8.1f %10.2f %10.2f %12.3f %11.3f\n",
+			p.Name, p.Draft, p.Heel, p.Speed, p.Aboard, p.MeanMs, p.P99Ms)
 	}
 	_, err := fmt.Fprintf(out, "%s\nThe hover platform never slept, and rose %.2f m.\n", text, l.HoverRise)
 	return err

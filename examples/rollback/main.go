@@ -48,7 +48,8 @@ func main() {
 	defer server.engine.Close()
 	defer client.engine.Close()
 	server.engine.Spawn(components.Water{Waves: buoyancy.Sea(0.5, 0)})
-	server.engine.Spawn(components.Key{Value: raftKey}, components.Body{}, components.Box(2, 0.25, 1), components.Mass{Density: 500}, components.Buoyant{})
+	server.engine.Spawn(components.Key{Value: raftKey}, components.Body{}, components.Box(2, 0.25, 1),
+		components.Mass{Density: 500}, components.Buoyant{})
 	server.runTo(60)
 
 	// The client joins late, from bytes.

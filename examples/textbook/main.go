@@ -48,17 +48,22 @@ func (t *tank) after(seconds float64) physics.Body {
 	return body
 }
 
-// swing returns the period and the amplitude with which the body heaves.
-func (t *tank) swing(settle float64, cycles int) (period, amplitude float64) {
-	var first, last float64
-	for seen, was := -1, t.after(settle).Position().Y(); seen < cycles; {
+// heave returns the period and the amplitude with which the body heaves.
+func (t *tank) heave(settle float64, cycles int) (period, amplitude float64) {
+	var first, last float64 // the times of upward crossings of y = 0
+	crossings := 0
+	was := t.after(settle).Position().Y()
+	for crossings <= cycles {
 		now := t.after(1.0 / 60).Position().Y()
 		if was < 0 && now >= 0 {
-			if last, seen = t.engine.Time()-now/(now-was)/60, seen+1; seen == 0 {
+			last = t.engine.Time() - now/(now-was)/60 // between the two ticks
+			if crossings == 0 {
 				first = last
 			}
+			crossings++
 		}
-		was, amplitude = now, max(amplitude, now)
+		amplitude = max(amplitude, now)
+		was = now
 	}
 	return (last - first) / float64(cycles), amplitude
 }
@@ -85,28 +90,33 @@ func table() string {
 	var calm c.Water
 	raft := func(more ...any) []any { return solid(c.Box(2, 0.25, 1), 500, more...) }
 
-	row("Raft 4 × 2 × 0.5 m, density 500: draft, m", "H·ρ/ρw", 0.25, 0.25-newTank(calm, raft(c.At(0, 1, 0))...).after(20).Position().Y())
+	dropped := newTank(calm, raft(c.At(0, 1, 0))...).after(20)
+	row("Raft 4 × 2 × 0.5 m, density 500: draft, m", "H·ρ/ρw", 0.25, 0.25-dropped.Position().Y())
 	still := newTank(calm, raft()...)
 	statics, err := still.water.Hydrostatics(still.entity, 0)
 	if err != nil {
 		log.Fatal(err)
 	}
 	row("its metacentric height, m", "B²/12T − BG", 4/(12*0.25)-0.125, statics.MetacentricHeight)
-	period, _ := newTank(calm, raft(c.At(0, -0.05, 0), c.Inviscid())...).swing(0.1, 10)
+	period, _ := newTank(calm, raft(c.At(0, -0.05, 0), c.Inviscid())...).heave(0.1, 10)
 	row("its heave period with no drag, s", "2π√(T/g)", 2*math.Pi*math.Sqrt(0.25/g), period)
-	period, heave := newTank(c.Water{Waves: [c.MaxWaves]c.Wave{{Amplitude: 0.5, Length: 100}}}, raft()...).swing(20, 3)
+	swell := c.Water{Waves: [c.MaxWaves]c.Wave{{Amplitude: 0.5, Length: 100}}}
+	period, heave := newTank(swell, raft()...).heave(20, 3)
 	row("its period in a 100 m swell, s", "√(2πλ/g)", math.Sqrt(2*math.Pi*100/g), period)
 	row("its heave there, m", "the wave's amplitude", 0.5, heave)
 
 	drag := c.Inviscid()
 	drag.PressureDrag = c.Some(1.0)
 	plate := newTank(calm, solid(c.Box(0.025, 0.5, 0.5), 1000, drag, c.At(0, -9, 0), c.Velocity{Linear: mgl64.Vec3{30, 0, 0}})...)
-	row("Plate of 1 m² and 50 kg at 30 m/s: speed after 1 s, m/s", "v₀/(1 + ρw·A·v₀·t/2m)", 30/301.0, plate.after(1).Velocity().Linear.X())
+	speed := plate.after(1).Velocity().Linear.X()
+	row("Plate of 1 m² and 50 kg at 30 m/s: speed after 1 s, m/s", "v₀/(1 + ρw·A·v₀·t/2m)", 30/301.0, speed)
 
 	draft := (8 - 3.98*1.98*0.99) * 7.85 / 8
-	row("Steel tub with found compartments: draft, m", "m/(ρw·L·B)", draft, -newTank(calm, tub(c.At(0, -0.1, 0))...).after(20).Position().Y())
+	settled := newTank(calm, tub(c.At(0, -0.1, 0))...).after(20)
+	row("Steel tub with found compartments: draft, m", "m/(ρw·L·B)", draft, -settled.Position().Y())
 	holed := newTank(calm, tub(c.At(0, -draft, 0), clinker.Child{c.At(0, 0.01, 0), c.Leak{Area: 0.01}})...)
 	holed.after(1)
-	row("its intake by a 0.01 m² hole, L/s", "Cd·A·√(2gh)", 6*math.Sqrt(2*g*(draft-0.01)), 1000*holed.water.Compartments(holed.entity)[0].Water)
+	litres := 1000 * holed.water.Compartments(holed.entity)[0].Water
+	row("its intake by a 0.01 m² hole, L/s", "Cd·A·√(2gh)", 6*math.Sqrt(2*g*(draft-0.01)), litres)
 	return text
 }
