@@ -1,9 +1,9 @@
 package jobs
 
 import (
-	"math"
 	"sync/atomic"
 
+	"github.com/clinker-physics/clinker/internal/steal"
 	"golang.org/x/sys/cpu"
 )
 
@@ -26,6 +26,7 @@ type Executor interface {
 type Team struct {
 	executor Executor
 	seats    []seat
+	shares   steal.Shares
 
 	// The current stage. A member reads these only after it has claimed a block,
 	// and the stage cannot end until that block is done.
@@ -40,15 +41,15 @@ type Team struct {
 }
 
 type seat struct {
-	blocks atomic.Uint64 // unclaimed: the first in the low half, the end in the high
-	taken  atomic.Bool   // a helper is here or on its way
-	help   func()
-	_      cpu.CacheLinePad
+	taken atomic.Bool // a helper is here or on its way
+	help  func()
+	_     cpu.CacheLinePad
 }
 
 // NewTeam returns a team that borrows its helpers from executor.
 func NewTeam(executor Executor) *Team {
-	t := &Team{executor: executor, seats: make([]seat, max(1, executor.Workers()))}
+	workers := max(1, executor.Workers())
+	t := &Team{executor: executor, seats: make([]seat, workers), shares: make(steal.Shares, workers)}
 	for i := range t.seats {
 		t.seats[i].help = func() { t.help(i) }
 	}
@@ -63,20 +64,20 @@ func (t *Team) Workers() int { return len(t.seats) }
 // calls overlap in time with the same worker, which is below [Team.Workers] and
 // can index scratch space. A panic on a helper reaches the leader as a [*Panic].
 func (t *Team) For(count, grain int, fn func(worker, start, end int)) {
-	grain = max(grain, 1, count/math.MaxInt32+1)
+	grain = max(grain, 1)
 	if count <= grain || len(t.seats) == 1 {
 		if count > 0 {
 			fn(0, 0, count)
 		}
 		return
 	}
-	t.fn, t.count, t.grain = fn, count, grain
-	blocks, members := uint64((count+grain-1)/grain), uint64(len(t.seats))
+	grain *= count/grain/steal.MaxBlocks + 1
+	t.fn = fn
+	t.count, t.grain = count, grain
+	blocks := (count + grain - 1) / grain
 	t.remaining.Store(int64(blocks))
-	for i := range members {
-		t.seats[i].blocks.Store(blocks*i/members | blocks*(i+1)/members<<32)
-	}
-	t.recruit(int(min(blocks, members)))
+	t.shares.Deal(blocks)
+	t.recruit(min(blocks, len(t.seats)))
 
 	t.work(0)
 	for spin := (spinner{}); t.remaining.Load() > 0; {
@@ -117,16 +118,13 @@ func (t *Team) help(worker int) {
 
 // work runs blocks until none is left to claim, and reports whether it ran any.
 func (t *Team) work(worker int) bool {
-	done := int64(0)
+	done := 0
 	for i := range t.seats {
-		s := &t.seats[(worker+i)%len(t.seats)]
-		for block, ok := s.claim(i == 0); ok; block, ok = s.claim(i == 0) {
-			t.run(worker, block)
-			done++
-		}
+		owner := (worker + i) % len(t.seats)
+		done += t.shares.Work(steal.Loop{}, worker, owner, func(block int) { t.run(worker, block) })
 	}
 	if done > 0 {
-		t.remaining.Add(-done)
+		t.remaining.Add(-int64(done))
 	}
 	return done > 0
 }
@@ -135,20 +133,4 @@ func (t *Team) run(worker, block int) {
 	defer t.failure.catch()
 	start := block * t.grain
 	t.fn(worker, start, min(start+t.grain, t.count))
-}
-
-// claim takes a block: the owner from the front, the others from the back.
-func (s *seat) claim(owner bool) (block int, ok bool) {
-	for {
-		blocks := s.blocks.Load()
-		first, end := uint32(blocks), uint32(blocks>>32)
-		switch {
-		case first >= end:
-			return 0, false
-		case owner && s.blocks.CompareAndSwap(blocks, blocks+1):
-			return int(first), true
-		case !owner && s.blocks.CompareAndSwap(blocks, blocks-1<<32):
-			return int(end - 1), true
-		}
-	}
 }

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"github.com/clinker-physics/clinker/internal/steal"
 	"github.com/clinker-physics/clinker/jobs"
 	"golang.org/x/sys/cpu"
 )
@@ -19,6 +20,7 @@ import (
 // so between them it may read what an earlier loop left for good, and write nothing.
 type Series struct {
 	members []Member
+	shares  steal.Shares
 	join    func(worker, _, _ int)
 }
 
@@ -26,23 +28,19 @@ type Series struct {
 type Member struct {
 	Worker int
 
-	all   []Member
-	loop  uint64 // how many it has begun
-	total int64  // their blocks
-	eager bool   // Someone did not turn up for the last one.
+	series *Series
+	loop   steal.Loop // the last that it has begun
+	total  int64      // the blocks of all those
+	eager  bool       // Someone did not turn up for the last one.
 
-	_ cpu.CacheLinePad
-	// claims is the loop, and the first and the end of the blocks of this member's share that are left,
-	// in 16, 24 and 24 bits.
-	claims atomic.Uint64
-	_      cpu.CacheLinePad
-	done   atomic.Int64 // the blocks that it has run, in all loops
-	_      cpu.CacheLinePad
+	_    cpu.CacheLinePad
+	done atomic.Int64 // the blocks that it has run, in all loops
+	_    cpu.CacheLinePad
 }
 
 // New returns a series for a team of the given size. It may have up to 65,535 loops.
 func New(workers int, run func(*Member)) *Series {
-	s := &Series{members: make([]Member, workers)}
+	s := &Series{members: make([]Member, workers), shares: make(steal.Shares, workers)}
 	s.join = func(worker, _, _ int) {
 		m, finished := &s.members[worker], false
 		defer func() {
@@ -50,7 +48,7 @@ func New(workers int, run func(*Member)) *Series {
 				m.done.Store(math.MaxInt32)
 			}
 		}()
-		if m.loop == 0 {
+		if m.loop.Round == 0 {
 			run(m)
 		}
 		finished = true
@@ -61,8 +59,9 @@ func New(workers int, run func(*Member)) *Series {
 // Run returns when the series has ended. Any one member can finish it alone.
 func (s *Series) Run(team *jobs.Team) {
 	for i := range s.members {
-		s.members[i] = Member{Worker: i, all: s.members}
+		s.members[i] = Member{Worker: i, series: s}
 	}
+	s.shares.Deal(0)
 	team.For(len(s.members), 1, s.join)
 }
 
@@ -72,18 +71,22 @@ func (m *Member) For(count, grain int, fn func(start, end int)) {
 		patience      = 1500 // polls before it takes from another's share: about as long as a block runs
 		pollsPerYield = 4096
 	)
-	grain = max(grain, count>>23+1)
-	blocks := (count + grain - 1) / grain
-	m.loop, m.total = m.loop+1, m.total+int64(blocks)
-	m.work(m, blocks, count, grain, fn)
+	grain = max(grain, count/steal.MaxBlocks+1)
+	m.loop.Round++
+	m.loop.Blocks = (count + grain - 1) / grain
+	m.total += int64(m.loop.Blocks)
+	run := func(block int) { fn(block*grain, min((block+1)*grain, count)) }
+
+	m.work(m.Worker, run)
 	for polls := 0; !m.ended(); polls++ {
 		if polls%pollsPerYield == pollsPerYield-1 {
 			runtime.Gosched()
 		}
-		if polls == patience || polls == 0 && m.eager && blocks > 1 {
+		if polls == patience || polls == 0 && m.eager && m.loop.Blocks > 1 {
 			m.eager = false
-			for i := 1; i < len(m.all); i++ {
-				m.work(&m.all[(m.Worker+i)%len(m.all)], blocks, count, grain, fn)
+			members := len(m.series.members)
+			for i := 1; i < members; i++ {
+				m.work((m.Worker+i)%members, run)
 			}
 		}
 	}
@@ -91,39 +94,24 @@ func (m *Member) For(count, grain int, fn func(start, end int)) {
 
 func (m *Member) ended() bool {
 	var done int64
-	for i := range m.all {
-		done += m.all[i].done.Load()
+	for i := range m.series.members {
+		done += m.series.members[i].done.Load()
 	}
 	return done >= m.total
 }
 
-// work runs what is left of a share: its own from the front, and another's from the back.
-func (m *Member) work(owner *Member, blocks, count, grain int, fn func(start, end int)) {
-	const mask = 1<<24 - 1
-	members, ran := len(m.all), int64(0)
-	start, stop := uint64((blocks*owner.Worker+members-1)/members), uint64((blocks*(owner.Worker+1)+members-1)/members)
-	for start < stop {
-		claims := owner.claims.Load()
-		first, end := claims>>24&mask, claims&mask
-		if claims>>48 < m.loop {
-			first, end = start, stop
-		}
-		if claims>>48 > m.loop || first == end {
-			break
-		}
-		block := first
-		if owner == m {
-			first++
-		} else {
-			end--
-			block = end
-		}
-		if owner.claims.CompareAndSwap(claims, m.loop<<48|first<<24|end) {
-			fn(int(block)*grain, min(int(block+1)*grain, count))
-			ran, m.eager = ran+1, m.eager || owner != m && block == start
-		}
+// work runs what is left of a member's share.
+func (m *Member) work(owner int, run func(block int)) {
+	shares := m.series.shares
+	first, end := shares.Range(owner, m.loop.Blocks)
+	if first == end {
+		return
 	}
+	ran := shares.Work(m.loop, m.Worker, owner, run)
 	if ran > 0 {
-		m.done.Add(ran)
+		m.done.Add(int64(ran))
+	}
+	if owner != m.Worker && ran == end-first {
+		m.eager = true
 	}
 }

@@ -1,0 +1,185 @@
+package contact
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// activeList lists the pairs that have an awake body or are stale. Most of them need nothing done in most
+// ticks, and the list holds enough to see that without fetching the pair or its bodies.
+type activeList struct {
+	entries, merged []Entry // by keys
+	joining         []Entry
+	vacant          int  // the entries that have lost their pair
+	needsPruning    bool // Some pairs may have fallen asleep.
+	odometers       []odometer
+}
+
+// Entry is an active pair.
+type Entry struct {
+	keyB, keyA uint64
+	Pair       *Pair
+	A, B       int32 // the bodies' IDs
+	touching   uint8 // 1 if it has manifolds
+
+	// The pair cannot have drifted while its bodies' odometers, weighted by these arms, read less than due.
+	armA, armB float32
+	due        float64
+}
+
+// odometer holds no less than how far a body's origin has ever moved, and how far it has turned.
+type odometer struct{ moved, turned float64 }
+
+// listing says where a pair is in the active list.
+type listing uint8
+
+const (
+	unlisted listing = iota
+	joining
+	listed
+	withdrawn // It was removed while it was joining.
+)
+
+func entryOf(p *Pair) Entry {
+	return Entry{keyB: p.B.Key, keyA: p.A.Key, Pair: p, A: p.A.ID, B: p.B.ID}
+}
+
+func (e *Entry) noteManifolds() { e.touching = uint8(min(1, len(e.Pair.Manifolds))) }
+
+func (e *Entry) before(f *Entry) bool { return e.keyB < f.keyB || e.keyB == f.keyB && e.keyA < f.keyA }
+
+// Travel records that a body has moved from a pose. It may be called for different bodies at once.
+func (s *Set) Travel(b *body.Body, from geom.Pose) {
+	if int(b.ID) >= len(s.odometers) {
+		return // It has never had a pair.
+	}
+	o := &s.odometers[b.ID]
+	o.moved += b.Origin.Sub(from.Position).Len()
+	o.turned += b.Rotation.Geom().Chord(from.Rotation)
+}
+
+func (l *activeList) reading(e *Entry) float64 {
+	a, b := &l.odometers[e.A], &l.odometers[e.B]
+	return a.moved + b.moved + (float64(a.turned*float64(e.armA)) + float64(b.turned*float64(e.armB)))
+}
+
+// postpone spares a pair from being looked at until its bodies may have used up the slack. It errs on the
+// early side, so no result depends on it.
+func (l *activeList) postpone(e *Entry, slack float64) {
+	const rounding = 1e-5
+	p := e.Pair
+	e.armA = float32(p.Position.Geom().Len()) + p.Leeway + p.Lever
+	e.armB = p.Lever
+	e.due = l.reading(e) + slack - float64(rounding*float64(1+e.armA))
+}
+
+func (l *activeList) find(p *Pair) *Entry {
+	wanted := entryOf(p)
+	return &l.entries[sort.Search(len(l.entries), func(i int) bool { return !l.entries[i].before(&wanted) })]
+}
+
+// Activate makes sure that p is updated, as it must be once one of its bodies wakes.
+func (s *Set) Activate(p *Pair) {
+	if p.listing == unlisted {
+		p.listing = joining
+		s.joining = append(s.joining, entryOf(p))
+	}
+}
+
+// Invalidate has p's contacts found anew in the next update, even if its bodies sleep.
+func (s *Set) Invalidate(p *Pair) {
+	if p.listing == listed && !p.Stale {
+		s.find(p).due = 0
+	}
+	p.Stale = true
+	s.Activate(p)
+}
+
+// Prune tells the set that bodies have fallen asleep.
+func (s *Set) Prune() { s.needsPruning = true }
+
+// Touching yields the entries that have manifolds, in order of keys.
+func (s *Set) Touching(yield func(*Entry) bool) {
+	var found [128]*Entry
+	for entries := range slices.Chunk(s.active(), len(found)) {
+		count := 0
+		for i := range entries { // No branch here can be guessed wrong.
+			found[count] = &entries[i]
+			count += int(entries[i].touching)
+		}
+		for _, e := range found[:count] {
+			kernel.Prefetch(e.Pair)
+		}
+		for _, e := range found[:count] {
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// active brings the list up to date. An entry whose pair has been removed has a nil one.
+func (s *Set) active() []Entry {
+	if s.needsPruning {
+		for i := range s.entries {
+			if e := &s.entries[i]; e.Pair != nil && !e.Pair.needsUpdates() {
+				e.Pair.listing = unlisted
+				s.vacate(e)
+			}
+		}
+		s.needsPruning = false
+	}
+	if len(s.joining) > 0 || s.vacant > len(s.entries)/8 {
+		s.merge()
+	}
+	return s.entries
+}
+
+func (p *Pair) needsUpdates() bool { return p.Stale || p.A.Awake || p.B.Awake }
+
+func (l *activeList) vacate(e *Entry) {
+	e.Pair = nil
+	e.touching = 0
+	e.due = math.Inf(1)
+	l.vacant++
+}
+
+// merge lists the joining pairs, and drops the vacant entries.
+func (s *Set) merge() {
+	s.joining = slices.DeleteFunc(s.joining, func(e Entry) bool {
+		switch p := e.Pair; {
+		case p.listing == withdrawn:
+			s.recycle(p)
+		case p.needsUpdates():
+			p.listing = listed
+			return false
+		default:
+			p.listing = unlisted
+		}
+		return true
+	})
+	slices.SortFunc(s.joining, func(e, f Entry) int { return cmp.Or(cmp.Compare(e.keyB, f.keyB), cmp.Compare(e.keyA, f.keyA)) })
+	for i := range s.joining {
+		s.joining[i].noteManifolds()
+	}
+	merged := slices.Grow(s.merged[:0], len(s.entries)+len(s.joining))
+	rest := s.joining
+	for i := range s.entries {
+		if e := &s.entries[i]; e.Pair != nil {
+			for ; len(rest) > 0 && rest[0].before(e); rest = rest[1:] {
+				merged = append(merged, rest[0])
+			}
+			merged = append(merged, *e)
+		}
+	}
+	s.merged = s.entries
+	s.entries = append(merged, rest...)
+	s.joining = s.joining[:0]
+	s.vacant = 0
+}

@@ -1,0 +1,114 @@
+// Package query finds what a ray, a shape or a point meets in a world.
+package query
+
+import (
+	"sync"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/broad"
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/collide"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+)
+
+// Query is a ray, a moving shape, a still shape or a point, according to which of
+// Direction and Shape it has. Any number may run at once between steps.
+type Query struct {
+	Pose      geom.Pose
+	Direction geom.Vec3 // a unit vector, or zero
+	Shape     shape.Shape
+	Limit     float64
+}
+
+var scratches = sync.Pool{New: func() any { return new(collide.Scratch) }}
+
+// Search calls found, in no fixed order, with the first hit on each accepted part within the
+// limit. found returns the limit from then on, which is negative to stop.
+func (q *Query) Search(world *broad.Phase, accept func(*body.Part) bool, found func(*body.Part, collide.Hit) float64) {
+	scratch := scratches.Get().(*collide.Scratch)
+	defer scratches.Put(scratch)
+	// A cast stops a hair short. If a box could seem farther than a hit inside it, the winner of a tie would
+	// depend on the order of the search, and so on the world's history.
+	const hair = 1e-5
+	probe, limit := bvh.Probe{Origin: q.Pose.Position, Direction: q.Direction, Radius: q.Shape.Reach() + hair}, q.Limit
+	world.Search(&probe, limit, func(b *body.Body) float64 {
+		pose := b.UnitPose()
+		inBody := probe.In(pose)
+		return b.Search(&inBody, limit, func(p *body.Part) float64 {
+			if !accept(p) {
+				return limit
+			}
+			// The part's own space is where its numbers are most precise.
+			place := pose.Mul(p.Pose)
+			local := Query{Pose: place.Relative(q.Pose), Direction: place.Rotation.Unrotate(q.Direction), Shape: q.Shape, Limit: limit}
+			if hit, ok := local.against(&p.Shape, probe.Radius, scratch); ok {
+				hit.Point = place.Apply(hit.Point)
+				hit.Normal = place.Rotation.Rotate(hit.Normal)
+				limit = found(p, hit)
+			}
+			return limit
+		})
+	})
+}
+
+// against tries a shape at the origin.
+func (q *Query) against(s *shape.Shape, radius float64, scratch *collide.Scratch) (first collide.Hit, ok bool) {
+	whole := collide.Convex{Shape: *s, Frame: geom.Pose{Rotation: geom.Identity}.Frame()}
+	switch {
+	case s.Kind == shape.Plane && (q.Shape.Kind != shape.None || q.Direction == geom.Vec3{}):
+		return q.againstGround()
+	case s.Kind != shape.Surface:
+		return q.try(&whole, scratch)
+	}
+	scale, firstTriangle := s.Size.X, 0
+	probe := bvh.Probe{Origin: q.Pose.Position.Scale(1 / scale), Direction: q.Direction, Radius: radius / scale}
+	s.Mesh.Search(&probe, q.Limit/scale, func(i int) float64 {
+		triangle := whole.MeshTriangle(i)
+		if hit, struck := q.try(&triangle, scratch); struck && (!ok || hit.Distance < first.Distance || i < firstTriangle) {
+			first, ok = hit, true
+			firstTriangle = i
+			q.Limit = hit.Distance
+		}
+		return q.Limit/scale + 1e-9
+	})
+	return first, ok
+}
+
+func (q *Query) try(c *collide.Convex, scratch *collide.Scratch) (hit collide.Hit, ok bool) {
+	switch still := q.Direction == (geom.Vec3{}); {
+	case q.Shape.Kind == shape.None && still:
+		hit, ok = scratch.Nearest(c, q.Pose.Position), true
+	case q.Shape.Kind == shape.None:
+		hit, ok = collide.Ray(c, q.Pose.Position, q.Direction)
+	default:
+		hit, ok = scratch.Cast(c, collide.Convex{Shape: q.Shape, Frame: q.Pose.Frame()}, q.Direction, q.Limit, q.graze())
+	}
+	return hit, ok && hit.Distance <= q.Limit
+}
+
+// graze lets a shape that rests on a floor be cast along it.
+func (q *Query) graze() float64 {
+	if q.Direction == (geom.Vec3{}) {
+		return 0
+	}
+	return body.Slop
+}
+
+// againstGround tries a shape or a point against all that is below y = 0.
+func (q *Query) againstGround() (collide.Hit, bool) {
+	up := geom.Vec3{Y: 1}
+	lowest := q.Pose.Apply(q.Shape.Support(q.Pose.Rotation.Unrotate(up.Neg()))).AddScaled(up, -q.Shape.Radius())
+	hit := collide.Hit{Point: lowest.With(1, min(0, lowest.Y)), Normal: up}
+	switch {
+	case q.Shape.Kind == shape.None:
+		hit.Distance = max(0, lowest.Y)
+	case lowest.Y < -q.graze():
+	case q.Direction.Y < -1e-6:
+		hit.Distance = max(0, lowest.Y) / -q.Direction.Y
+		hit.Point = lowest.AddScaled(q.Direction, hit.Distance)
+	default:
+		return hit, false
+	}
+	return hit, hit.Distance <= q.Limit
+}

@@ -1,0 +1,224 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/broad"
+	"github.com/clinker-physics/clinker/internal/contact"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/sleep"
+)
+
+// Bodies is the bodies of a world. It gathers the edits to each, so that any number of them cost one commit.
+type Bodies struct {
+	Work Work
+
+	tick     float64
+	broad    *broad.Phase
+	contacts *contact.Set
+	awake    *sleep.List
+
+	slots   []slot // by ID
+	freeIDs []int32
+	pending []edit
+	present int
+	arrived bool // A body has begun to take part since the last step.
+}
+
+// Work counts what edits and motion have cost since the owner last cleared it.
+type Work struct{ PartsFolded, MassUpdates, CompoundRebuilds, BroadMoves int }
+
+type slot struct {
+	body     *body.Body // nil if the ID is free
+	edit     int32      // 1 + its place in pending, or 0
+	disabled bool
+}
+
+type edit struct {
+	body            *body.Body
+	region          geom.Box // in body space, around the colliders that were set
+	linear, angular geom.Vec3
+
+	reshaped, teleported, velocitySet bool
+}
+
+// Traits are all of a body's settings.
+type Traits struct {
+	body.Options
+	GravityScale, LinearDamping, AngularDamping float32
+	Override                                    body.Override
+}
+
+// Len returns how many bodies take part.
+func (s *Bodies) Len() int { return s.present }
+
+// All yields every body that takes part, in no fixed order.
+func (s *Bodies) All(yield func(*body.Body) bool) {
+	for i := range s.slots {
+		if b := s.slots[i].body; b != nil && b.Present && !yield(b) {
+			return
+		}
+	}
+}
+
+// byKey returns every body, whether or not it takes part.
+func (s *Bodies) byKey() []*body.Body {
+	bodies := make([]*body.Body, 0, len(s.slots))
+	for i := range s.slots {
+		if b := s.slots[i].body; b != nil {
+			bodies = append(bodies, b)
+		}
+	}
+	slices.SortFunc(bodies, byKey)
+	return bodies
+}
+
+func (s *Bodies) edit(b *body.Body) *edit {
+	slot := &s.slots[b.ID]
+	if slot.edit == 0 {
+		s.pending = append(s.pending, edit{body: b, region: geom.Nowhere})
+		slot.edit = int32(len(s.pending))
+	}
+	return &s.pending[slot.edit-1]
+}
+
+// New adds a dynamic body with no parts at the origin.
+func (s *Bodies) New(key uint64, tag body.Tag) *body.Body {
+	b := &body.Body{Key: key, Tag: tag, Index: body.Unlisted}
+	b.Rotation.W = 1
+	if last := len(s.freeIDs) - 1; last >= 0 {
+		b.ID = s.freeIDs[last]
+		s.freeIDs = s.freeIDs[:last]
+	} else {
+		b.ID = int32(len(s.slots))
+		s.slots = append(s.slots, slot{})
+	}
+	s.slots[b.ID].body = b
+	s.edit(b).reshaped = true
+	return b
+}
+
+// Remove takes a body away for good.
+func (s *Bodies) Remove(b *body.Body) {
+	s.withdraw(b)
+	b.Removed = true
+	s.slots[b.ID] = slot{}
+	s.freeIDs = append(s.freeIDs, b.ID)
+}
+
+// Disable keeps a body whose data is bad out of the simulation, or lets it back in.
+func (s *Bodies) Disable(b *body.Body, disabled bool) {
+	if s.slots[b.ID].disabled != disabled {
+		s.slots[b.ID].disabled = disabled
+		s.edit(b)
+	}
+}
+
+// Disabled reports whether a body is disabled.
+func (s *Bodies) Disabled(b *body.Body) bool { return s.slots[b.ID].disabled }
+
+// wakeJoined wakes what is jointed to a body that has come, gone or been moved.
+func (s *Bodies) wakeJoined(b *body.Body) {
+	for _, j := range b.Joints {
+		s.awake.Wake(j.Other(b))
+	}
+}
+
+// withdraw takes b out of every stage, and wakes what it held up.
+func (s *Bodies) withdraw(b *body.Body) {
+	if !b.Present {
+		return
+	}
+	b.Present = false
+	s.present--
+	s.awake.Remove(b)
+	s.wakeJoined(b)
+	s.dropPairs(b)
+}
+
+func (s *Bodies) dropPairs(b *body.Body) {
+	for p := range s.contacts.Of(b) {
+		other, touched := p.Other(b), len(p.Manifolds) > 0
+		s.contacts.Remove(p)
+		if touched {
+			s.awake.Wake(other)
+		}
+	}
+	s.broad.Remove(b)
+}
+
+func traitsOf(b *body.Body) Traits {
+	t := Traits{Options: b.Options, GravityScale: b.GravityScale, LinearDamping: b.LinearDamping, AngularDamping: b.AngularDamping}
+	if b.Override != nil {
+		t.Override = *b.Override
+	}
+	return t
+}
+
+// SetTraits changes a body's settings.
+func (s *Bodies) SetTraits(b *body.Body, t Traits) {
+	before := traitsOf(b)
+	if t == before {
+		return
+	}
+	if t.Kind != b.Kind {
+		s.withdraw(b)
+		s.awake.Reorder(b)
+	}
+	e := s.edit(b)
+	e.reshaped = e.reshaped || t.Kind != b.Kind || t.Locks != b.Locks || t.Override != before.Override
+	b.Options = t.Options
+	b.GravityScale = t.GravityScale
+	b.LinearDamping, b.AngularDamping = t.LinearDamping, t.AngularDamping
+	b.Override = nil
+	if t.Override != (body.Override{}) {
+		b.Override = new(t.Override)
+	}
+}
+
+// Teleport puts a body somewhere else.
+func (s *Bodies) Teleport(b *body.Body, origin geom.Vec3, rotation kernel.Quat) {
+	b.Place(origin, rotation)
+	b.Settle()
+	s.edit(b).teleported = true
+}
+
+// SetVelocity sets the velocity that a body has after the commit, at its centre of mass then.
+func (s *Bodies) SetVelocity(b *body.Body, linear, angular geom.Vec3) {
+	e := s.edit(b)
+	e.linear, e.angular = linear, angular
+	e.velocitySet = true
+}
+
+// SetTargetVelocity gives a kinematic body, at once, a velocity for one tick.
+func (s *Bodies) SetTargetVelocity(b *body.Body, linear, angular geom.Vec3) {
+	b.SetVelocity(linear, angular)
+	b.HasTarget = true
+	if b.Moving() {
+		s.awake.Add(b)
+	}
+}
+
+// SetPart adds a part to b or changes it.
+func (s *Bodies) SetPart(b *body.Body, p *body.Part, spec body.Spec) {
+	if p.Body == b && p.Spec == spec {
+		return
+	}
+	b.SetPart(p, spec)
+	s.Work.PartsFolded++
+	e := s.edit(b)
+	e.reshaped = true
+	if spec.Collides && b.Present {
+		e.region = e.region.Union(p.Bounds())
+	}
+}
+
+// RemovePart takes a part off its body for good.
+func (s *Bodies) RemovePart(p *body.Part) {
+	p.Body.RemovePart(p)
+	if !p.Body.Removed {
+		s.edit(p.Body).reshaped = true
+	}
+}
