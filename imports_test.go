@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -30,6 +31,11 @@ func layers(t *testing.T) map[string]int {
 	return rows
 }
 
+// converters are the packages that turn their own types into the stored forms and back.
+var converters = []string{
+	"internal/format", "systems/internal/assets", "systems/internal/history", "systems/physics", "systems/buoyancy", "systems/character",
+}
+
 func TestImportsPointDownTheTable(t *testing.T) {
 	rows := layers(t)
 	for name := range rows {
@@ -41,7 +47,7 @@ func TestImportsPointDownTheTable(t *testing.T) {
 		if err != nil || !entry.IsDir() || path == "." {
 			return err
 		}
-		if path = filepath.ToSlash(path); path[0] == '.' || entry.Name() == "gen" || path == "e2e" {
+		if path = filepath.ToSlash(path); path[0] == '.' || entry.Name() == "gen" || entry.Name() == "testdata" || path == "e2e" {
 			return fs.SkipDir
 		}
 		pkg, _ := build.ImportDir(path, 0)
@@ -54,6 +60,9 @@ func TestImportsPointDownTheTable(t *testing.T) {
 		}
 		for _, imported := range pkg.Imports {
 			name, ours := strings.CutPrefix(imported, module)
+			if strings.HasPrefix(name, "internal/format") && !slices.Contains(converters, path) {
+				t.Errorf("%s uses the stored forms, and is not one of %v", path, converters)
+			}
 			switch inner := strings.HasPrefix(path, "internal/"); {
 			case ours && rows[name] <= row,
 				inner && (strings.Contains(imported, "arche") || strings.Contains(imported, "mathgl")),

@@ -19,6 +19,12 @@ const (
 // Tag is the owner's name for a body or a part. The simulation only hands it back.
 type Tag uint64
 
+// Values of a body's Index that are not places.
+const (
+	Unlisted = -1
+	Joining  = -2 // It has woken since the list was last brought up to date.
+)
+
 // Body is one rigid body.
 type Body struct {
 	Origin geom.Vec3
@@ -34,7 +40,9 @@ type Body struct {
 	HasTarget  bool      // Its velocity was set for one tick only, to reach a target.
 	Sensing    bool      // It has a sensor part.
 
-	_ [6]byte // What constraints read then fills two cache lines exactly.
+	Removed bool // for good
+
+	_ [5]byte // What constraints read then fills two cache lines exactly.
 	kernel.Body
 
 	RestTime float32 // s spent nearly still
@@ -92,6 +100,11 @@ type Extent struct {
 // Pose returns the pose of the body's origin.
 func (b *Body) Pose() geom.Pose { return geom.Pose{Position: b.Origin, Rotation: b.Rotation.Geom()} }
 
+// UnitPose is [Body.Pose] without the error in length that single precision leaves in the rotation.
+func (b *Body) UnitPose() geom.Pose {
+	return geom.Pose{Position: b.Origin, Rotation: b.Rotation.Geom().Unit()}
+}
+
 // PreviousPose returns the pose before the last step that moved the body.
 func (b *Body) PreviousPose() geom.Pose {
 	return geom.Pose{Position: b.Previous.Origin, Rotation: b.Previous.Rotation.Geom()}
@@ -112,13 +125,17 @@ func (b *Body) Span() (center, half geom.Vec3) {
 	var axes geom.Mat3
 	axes.SetRotation(b.Rotation.Geom())
 	size := high.Sub(low).Scale(0.5)
-	half = geom.Splat(float64(b.Extent.Round)).AddScaled(axes.X.Abs(), size.X).AddScaled(axes.Y.Abs(), size.Y).AddScaled(axes.Z.Abs(), size.Z)
-	if center = low.Add(size); center == (geom.Vec3{}) {
-		return b.Origin, half.Min(geom.Splat(float64(b.Extent.Radius)))
+	half = geom.Splat(float64(b.Extent.Round))
+	half = half.AddScaled(axes.X.Abs(), size.X).AddScaled(axes.Y.Abs(), size.Y).AddScaled(axes.Z.Abs(), size.Z)
+	center = low.Add(size)
+	radius := geom.Splat(float64(b.Extent.Radius))
+	if center == (geom.Vec3{}) {
+		return b.Origin, half.Min(radius)
 	}
-	center = axes.Apply(center)
 	// A rock's box is much smaller than the box around its own box, once it has turned.
-	low, high = center.Sub(half).Max(geom.Splat(-float64(b.Extent.Radius))), center.Add(half).Min(geom.Splat(float64(b.Extent.Radius)))
+	center = axes.Apply(center)
+	low = center.Sub(half).Max(radius.Neg())
+	high = center.Add(half).Min(radius)
 	return b.Origin.AddScaled(low.Add(high), 0.5), high.Sub(low).Scale(0.5)
 }
 
@@ -141,7 +158,8 @@ func (b *Body) Travel(shift, arm kernel.Vec) {
 }
 
 func (b *Body) setOrigin(origin geom.Vec3) {
-	b.Origin, b.High = origin, kernel.ToVec(origin)
+	b.Origin = origin
+	b.High = kernel.ToVec(origin)
 	b.Low = kernel.ToVec(origin.Sub(b.High.Geom()))
 }
 
@@ -153,7 +171,8 @@ func (b *Body) SetVelocity(linear, angular geom.Vec3) {
 		}
 		return kernel.ToVec(v.Mul(locks.free()))
 	}
-	b.Linear, b.Angular = within(linear, MaxSpeed, b.Locks), within(angular, MaxSpin, b.Locks>>3)
+	b.Linear = within(linear, MaxSpeed, b.Locks)
+	b.Angular = within(angular, MaxSpin, b.Locks>>3)
 }
 
 // VelocityAt returns the velocity of the material at a point in the world.
@@ -166,14 +185,23 @@ func (b *Body) Moving() bool { return b.Linear != kernel.Vec{} || b.Angular != k
 
 // AddLoad adds a force at the centre of mass, and a torque.
 func (b *Body) AddLoad(force, torque geom.Vec3) {
-	b.Force, b.Torque = kernel.ToVec(b.Force.Geom().Add(force)), kernel.ToVec(b.Torque.Geom().Add(torque))
+	b.Force = kernel.ToVec(b.Force.Geom().Add(force))
+	b.Torque = kernel.ToVec(b.Torque.Geom().Add(torque))
 }
 
 // ClearLoads removes what force systems applied in the tick before.
 func (b *Body) ClearLoads() {
-	b.Force, b.Torque, b.Veto = kernel.Vec{}, kernel.Vec{}, NoVeto
+	b.Force, b.Torque = kernel.Vec{}, kernel.Vec{}
+	b.Veto = NoVeto
 	if b.Medium != nil {
 		b.Medium.clear()
+	}
+}
+
+// KeepAwake forbids an awake body to fall asleep in this tick, on behalf of a force system.
+func (b *Body) KeepAwake() {
+	if b.Index >= 0 && b.Veto == NoVeto {
+		b.Veto = BySystem
 	}
 }
 
@@ -187,5 +215,6 @@ func (b *Body) PoseAt(time float64) geom.Pose {
 	}
 	from, center := b.PreviousPose(), b.Center.Geom()
 	rotation := from.Rotation.Blend(b.Rotation.Geom(), time)
-	return geom.Pose{Position: from.Apply(center).Lerp(b.WorldCenter(), time).Sub(rotation.Rotate(center)), Rotation: rotation}
+	worldCenter := from.Apply(center).Lerp(b.WorldCenter(), time)
+	return geom.Pose{Position: worldCenter.Sub(rotation.Rotate(center)), Rotation: rotation}
 }

@@ -30,10 +30,14 @@ var revisions atomic.Uint64
 func (b *Body) SetPart(p *Part, spec Spec) {
 	if p.Body == nil {
 		b.unsorted = b.unsorted || len(b.Parts) > 0 && b.Parts[len(b.Parts)-1].Key > p.Key
-		p.Body, b.Parts = b, append(b.Parts, p)
+		p.Body = b
+		b.Parts = append(b.Parts, p)
 	}
-	p.Spec, p.Edited, p.Revision = spec, true, revisions.Add(1)
-	if p.volume = p.Shape.Moments().Amount; p.weighed != nil {
+	p.Spec = spec
+	p.Edited = true
+	p.Revision = revisions.Add(1)
+	p.volume = p.Shape.Moments().Amount
+	if p.weighed != nil {
 		*p.weighed = p.moments()
 	}
 	b.index(p)
@@ -41,7 +45,9 @@ func (b *Body) SetPart(p *Part, spec Spec) {
 
 // RemovePart takes a part off b for good.
 func (b *Body) RemovePart(p *Part) {
-	p.Collides, p.Edited, p.Removed = false, true, true
+	p.Collides = false
+	p.Edited = true
+	p.Removed = true
 	b.index(p)
 }
 
@@ -69,7 +75,9 @@ func (b *Body) Commit() (rebuilt bool) {
 	}
 	var total shape.Moments
 	colliders := 0
-	b.Sole, b.Sensing, b.Meshed, b.Revision = nil, false, false, revisions.Add(1)
+	b.Sole = nil
+	b.Sensing, b.Meshed = false, false
+	b.Revision = revisions.Add(1)
 	for _, p := range b.Parts {
 		if len(b.Parts) == 1 {
 			total.Add(new(p.moments()))
@@ -82,7 +90,9 @@ func (b *Body) Commit() (rebuilt bool) {
 		p.Edited = false
 		if p.Collides {
 			colliders++
-			b.Sole, b.Sensing, b.Meshed = p, b.Sensing || p.Sensor, b.Meshed || p.Shape.Kind == shape.Surface
+			b.Sole = p
+			b.Sensing = b.Sensing || p.Sensor
+			b.Meshed = b.Meshed || p.Shape.Kind == shape.Surface
 		}
 	}
 	if colliders > 1 {
@@ -136,7 +146,9 @@ func (b *Body) measure() {
 	switch {
 	case b.Sole != nil:
 		frame, s := b.Sole.Pose.Frame(), &b.Sole.Shape
-		core, round, thickness = frame.Bound(s.Core()), s.Radius(), s.Thickness()
+		core = frame.Bound(s.Core())
+		round = s.Radius()
+		thickness = s.Thickness()
 	case b.HasColliders():
 		// Thin planks make a thick boat, but two beads far apart do not.
 		core = b.tree.Bounds()
@@ -156,7 +168,13 @@ func (b *Body) measure() {
 		radius = min(radius, b.Sole.Pose.Position.Len()+b.Sole.Shape.Reach())
 	}
 	reach = min(reach, radius+b.Center.Geom().Len())
-	b.Extent = Extent{Radius: float32(radius * (1 + 1e-6)), Core: bvh.Round(core), Round: float32(round), Reach: float32(reach), Thickness: float32(thickness)}
+	b.Extent = Extent{
+		Core:      bvh.Round(core),
+		Round:     float32(round),
+		Radius:    float32(radius * (1 + 1e-6)), // so that it never rounds down
+		Reach:     float32(reach),
+		Thickness: float32(thickness),
+	}
 }
 
 // Search is [bvh.Tree.Search] over the colliders, with a probe in body space.

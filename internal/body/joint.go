@@ -1,6 +1,10 @@
 package body
 
-import "github.com/clinker-physics/clinker/internal/kernel"
+import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
 
 // Joint ties two bodies together. It acts while both are present.
 type Joint struct {
@@ -31,9 +35,19 @@ func (j *Joint) Running() bool {
 	const arrived = 1e-3 // m or rad
 	for i, position := range j.Positions.Geom().Array() {
 		f := &j.Freedoms[i]
-		if off := position - float64(f.Target); f.MaxForce > 0 && (f.Speed != 0 || f.Gain > 0 && off*off > arrived*arrived) {
+		off := position - float64(f.Target)
+		seeking := f.Gain > 0 && off*off > arrived*arrived
+		if f.MaxForce > 0 && (f.Speed != 0 || seeking) {
 			return true
 		}
 	}
 	return false
+}
+
+// Muted reports whether a joint keeps two bodies from colliding.
+func Muted(a, b *Body) bool {
+	if len(b.Joints) < len(a.Joints) {
+		a, b = b, a
+	}
+	return slices.ContainsFunc(a.Joints, func(j *Joint) bool { return j.Other(a) == b && !j.Collide })
 }

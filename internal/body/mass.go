@@ -23,15 +23,20 @@ func (b *Body) Movable() bool { return b.Kind != Dynamic || b.LocalInverseInerti
 // at the centre changes if the centre does.
 func (b *Body) setMass(total *shape.Moments) {
 	mass, center, inertia := b.overridden(total)
-	b.Mass, b.Center = mass, kernel.ToVec(center)
-	b.InverseMass, b.LocalInertia, b.LocalInverseInertia, b.Gyroscopic = kernel.Vec{}, kernel.ToSym(inertia), kernel.Sym{}, 0
+	b.Mass = mass
+	b.Center = kernel.ToVec(center)
+	b.LocalInertia = kernel.ToSym(inertia)
+	b.InverseMass = kernel.Vec{}
+	b.LocalInverseInertia = kernel.Sym{}
+	b.Gyroscopic = 0
 
 	// Single precision cannot turn a tensor whose moments differ by more than this.
 	const thinnest = 1e-6
 	trace := inertia.Trace()
 	inverse, ok := inertia.AddScaled(geom.Sym3{Diagonal: geom.Splat(trace)}, thinnest).Inverse()
 	if b.Kind == Dynamic && ok && mass >= MinMass && mass <= MaxMass && trace > mass*MinSize*MinSize/10 {
-		b.InverseMass, b.LocalInverseInertia = kernel.ToVec(b.Locks.free().Scale(1/mass)), kernel.ToSym(inverse)
+		b.InverseMass = kernel.ToVec(b.Locks.free().Scale(1 / mass))
+		b.LocalInverseInertia = kernel.ToSym(inverse)
 		uneven := inertia.Diagonal.Greatest() - inertia.Diagonal.Least() + inertia.Off.Abs().Greatest()
 		if b.Locks>>3 == 0 && uneven > thinnest*trace {
 			b.Gyroscopic = 1
@@ -56,7 +61,9 @@ func (b *Body) overridden(total *shape.Moments) (mass float64, center geom.Vec3,
 			total.Add(&solid)
 		}
 	}
-	mass, center, inertia = total.Amount, total.Center(), total.Inertia()
+	mass = total.Amount
+	center = total.Center()
+	inertia = total.Inertia()
 	if o.Mass > 0 {
 		if mass > 0 {
 			inertia = inertia.Scale(o.Mass / mass)

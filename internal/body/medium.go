@@ -47,7 +47,8 @@ func Join(linear, angular geom.Vec3) Six {
 
 // Set is [Join] in place.
 func (s *Six) Set(linear, angular geom.Vec3) {
-	s[0], s[1], s[2], s[3], s[4], s[5] = linear.X, linear.Y, linear.Z, angular.X, angular.Y, angular.Z
+	geom.Put((*[3]float64)(s[:3]), linear)
+	geom.Put((*[3]float64)(s[3:]), angular)
 }
 
 // Split is the inverse of [Join].
@@ -57,7 +58,8 @@ func (s *Six) Split() (linear, angular geom.Vec3) {
 
 // Dot returns s · t.
 func (s *Six) Dot(t *Six) float64 {
-	return float64(s[0]*t[0]) + float64(s[1]*t[1]) + float64(s[2]*t[2]) + (float64(s[3]*t[3]) + float64(s[4]*t[4]) + float64(s[5]*t[5]))
+	return float64(s[0]*t[0]) + float64(s[1]*t[1]) + float64(s[2]*t[2]) +
+		(float64(s[3]*t[3]) + float64(s[4]*t[4]) + float64(s[5]*t[5]))
 }
 
 // Form is Σ c·(u − J·v)² for a body's velocity v, over elements that each have a
@@ -76,20 +78,42 @@ func (f *Form) Add(row *Six, coefficient, speed float64) {
 	}
 }
 
+// add is unrolled, since it runs several times for each wet panel of a hull.
 func (f *Form) add(row *Six, coefficient, speed float64) {
-	a, b, c, d, e, g := row[0], row[1], row[2], row[3], row[4], row[5]
-	m, k := &f.Matrix, coefficient*a
-	m[0] += float64(k * a)
-	k = coefficient * b
-	m[1], m[2] = m[1]+float64(k*a), m[2]+float64(k*b)
-	k = coefficient * c
-	m[3], m[4], m[5] = m[3]+float64(k*a), m[4]+float64(k*b), m[5]+float64(k*c)
-	k = coefficient * d
-	m[6], m[7], m[8], m[9] = m[6]+float64(k*a), m[7]+float64(k*b), m[8]+float64(k*c), m[9]+float64(k*d)
-	k = coefficient * e
-	m[10], m[11], m[12], m[13], m[14] = m[10]+float64(k*a), m[11]+float64(k*b), m[12]+float64(k*c), m[13]+float64(k*d), m[14]+float64(k*e)
-	k = coefficient * g
-	m[15], m[16], m[17], m[18], m[19], m[20] = m[15]+float64(k*a), m[16]+float64(k*b), m[17]+float64(k*c), m[18]+float64(k*d), m[19]+float64(k*e), m[20]+float64(k*g)
+	m, j := &f.Matrix, *row
+	k := coefficient * j[0]
+	m[0] += float64(k * j[0])
+
+	k = coefficient * j[1]
+	m[1] += float64(k * j[0])
+	m[2] += float64(k * j[1])
+
+	k = coefficient * j[2]
+	m[3] += float64(k * j[0])
+	m[4] += float64(k * j[1])
+	m[5] += float64(k * j[2])
+
+	k = coefficient * j[3]
+	m[6] += float64(k * j[0])
+	m[7] += float64(k * j[1])
+	m[8] += float64(k * j[2])
+	m[9] += float64(k * j[3])
+
+	k = coefficient * j[4]
+	m[10] += float64(k * j[0])
+	m[11] += float64(k * j[1])
+	m[12] += float64(k * j[2])
+	m[13] += float64(k * j[3])
+	m[14] += float64(k * j[4])
+
+	k = coefficient * j[5]
+	m[15] += float64(k * j[0])
+	m[16] += float64(k * j[1])
+	m[17] += float64(k * j[2])
+	m[18] += float64(k * j[3])
+	m[19] += float64(k * j[4])
+	m[20] += float64(k * j[5])
+
 	if speed != 0 {
 		for i, j := range row {
 			f.Pull[i] += float64(coefficient * speed * j)
@@ -128,8 +152,10 @@ func (b *Body) Immerse() *Medium {
 
 func (m *Medium) clear() {
 	if !m.Active {
-		m.Unseen, m.Carried = Six{}, 0
+		m.Unseen = Six{}
+		m.Carried = 0
 		return
 	}
-	m.Active, m.MediumLoad = false, MediumLoad{}
+	m.Active = false
+	m.MediumLoad = MediumLoad{}
 }

@@ -60,9 +60,11 @@ const (
 
 // Combine returns the friction and restitution between two surfaces.
 func Combine(a, b *Material) (friction, restitution float32) {
-	friction = float32(math.Sqrt(float64(a.Friction * b.Friction)))
-	return max(a.FrictionRule, b.FrictionRule).apply(a.Friction, b.Friction, friction),
-		max(a.RestitutionRule, b.RestitutionRule).apply(a.Restitution, b.Restitution, max(a.Restitution, b.Restitution))
+	geometricMean := float32(math.Sqrt(float64(a.Friction * b.Friction)))
+	friction = max(a.FrictionRule, b.FrictionRule).apply(a.Friction, b.Friction, geometricMean)
+	bouncier := max(a.Restitution, b.Restitution)
+	restitution = max(a.RestitutionRule, b.RestitutionRule).apply(a.Restitution, b.Restitution, bouncier)
+	return friction, restitution
 }
 
 func (r Rule) apply(a, b, usual float32) float32 {
@@ -104,7 +106,8 @@ func (p *Part) Place(c *collide.Convex, position geom.Vec3, rotation geom.Quat) 
 	if p.Pose.Rotation.W != 1 || p.Pose.Rotation.Vec() != (geom.Vec3{}) {
 		rotation = rotation.Mul(p.Pose.Rotation)
 	}
-	c.Shape, c.Frame.Origin = p.Shape, position
+	c.Shape = p.Shape
+	c.Frame.Origin = position
 	c.Frame.Axes.SetRotation(rotation)
 }
 

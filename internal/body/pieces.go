@@ -59,7 +59,8 @@ func (b *Body) connect(gap float64) (pieceOf []int, masses []float64) {
 	var scratch collide.Scratch
 	pieceOf = make([]int, len(b.Parts))
 	for i, p := range b.Parts {
-		if pieceOf[i] = -1; p.Shape.Kind != shape.None {
+		pieceOf[i] = -1
+		if p.Shape.Kind != shape.None {
 			tree.Add(bvh.Round(p.Bounds()), i)
 		}
 	}
@@ -73,7 +74,9 @@ func (b *Body) connect(gap float64) (pieceOf []int, masses []float64) {
 			continue
 		}
 		piece := len(masses)
-		if pieceOf[seed], masses = piece, append(masses, 0); p.Shape.Kind == shape.None {
+		pieceOf[seed] = piece
+		masses = append(masses, 0)
+		if p.Shape.Kind == shape.None {
 			masses[piece] = -1
 			continue
 		}

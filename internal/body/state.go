@@ -1,6 +1,9 @@
 package body
 
 import (
+	"math"
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
@@ -21,8 +24,14 @@ type State struct {
 
 // Save returns the body's state.
 func (b *Body) Save() State {
-	s := State{b.Origin, b.Previous.Origin, b.Rotation, b.Previous.Rotation, b.Linear, b.Angular, b.Force, b.Torque, b.RestTime, b.Fat, b.Veto, b.HasTarget, nil}
-	if b.Medium != nil {
+	s := State{
+		Origin: b.Origin, PreviousOrigin: b.Previous.Origin,
+		Rotation: b.Rotation, PreviousRotation: b.Previous.Rotation,
+		Linear: b.Linear, Angular: b.Angular,
+		Force: b.Force, Torque: b.Torque,
+		RestTime: b.RestTime, Fat: b.Fat, Veto: b.Veto, HasTarget: b.HasTarget,
+	}
+	if b.Medium != nil && b.Medium.MediumState != (MediumState{}) {
 		s.Medium = new(b.Medium.MediumState)
 	}
 	return s
@@ -32,25 +41,48 @@ func (b *Body) Save() State {
 func (b *Body) Restore(s *State) {
 	b.Place(s.Origin, s.Rotation)
 	b.Previous.Origin, b.Previous.Rotation = s.PreviousOrigin, s.PreviousRotation
-	b.Linear, b.Angular, b.Force, b.Torque = s.Linear, s.Angular, s.Force, s.Torque
-	b.RestTime, b.Fat, b.Veto, b.HasTarget = s.RestTime, s.Fat, s.Veto, s.HasTarget
-	if s.Medium == nil {
-		b.Medium = nil
-	} else {
+	b.Linear, b.Angular = s.Linear, s.Angular
+	b.Force, b.Torque = s.Force, s.Torque
+	b.RestTime = s.RestTime
+	b.Fat = s.Fat
+	b.Veto = s.Veto
+	b.HasTarget = s.HasTarget
+	if s.Medium != nil {
 		b.Immerse().MediumState = *s.Medium
+	} else if b.Medium != nil {
+		b.Medium.MediumState = MediumState{}
 	}
 }
 
-// Plausible reports whether a body could have a state whose numbers are all finite.
+// Plausible reports whether a body could have the state.
 func (s *State) Plausible() bool {
-	unit := func(q kernel.Quat) bool { return geom.Splat(q.Geom().Dot(q.Geom()) - 1).Within(1e-3) }
-	return unit(s.Rotation) && (unit(s.PreviousRotation) || s.PreviousRotation == kernel.Quat{}) && s.Veto <= ByMotor
+	unit := func(q kernel.Quat) bool { return math.Abs(q.Geom().Dot(q.Geom())-1) <= 1e-3 }
+	neverPlaced := s.PreviousRotation == kernel.Quat{}
+	return unit(s.Rotation) && (unit(s.PreviousRotation) || neverPlaced) && s.Veto <= ByMotor &&
+		finite(s.Origin, s.PreviousOrigin, s.Linear.Geom(), s.Angular.Geom(), s.Force.Geom(), s.Torque.Geom()) &&
+		finite(s.Fat.Min.Geom(), s.Fat.Max.Geom(), geom.Splat(float64(s.RestTime))) &&
+		(s.Medium == nil || s.Medium.finite())
+}
+
+func (m *MediumState) finite() bool {
+	sum := m.Carried + m.Unseen.Dot(&m.Unseen)
+	for _, form := range [...]*Form{&m.Stiffness, &m.Damping, &m.Drag, &m.Inertia} {
+		sum += form.Rest + form.Pull.Dot(&form.Pull)
+		for _, entry := range &form.Matrix {
+			sum += math.Abs(entry)
+		}
+	}
+	return finite(m.Force, m.Torque, m.Lever.X, m.Lever.Y, m.Lever.Z, geom.Splat(sum))
+}
+
+func finite(vectors ...geom.Vec3) bool {
+	return !slices.ContainsFunc(vectors, func(v geom.Vec3) bool { return !v.Within(math.MaxFloat64) })
 }
 
 // Name stands for a body, a part or a joint in a saved state. The tag is for one that has gone.
 type Name struct {
 	Key uint64
-	Tag Tag `wire:"-"`
+	Tag Tag
 }
 
 // PartName stands for a part, which may have been removed with its events still to come.

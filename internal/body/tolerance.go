@@ -25,4 +25,7 @@ const (
 	MaxSpin       = 500       // rad/s
 	MinMass       = 1e-9      // kg
 	MaxMass       = 1e15      // kg
+
+	MaxLoad         = 1e18 // N or N·m
+	MaxAcceleration = 1e6  // m/s² or rad/s²
 )

@@ -18,7 +18,7 @@ type narrow struct {
 	a, b collide.Convex
 	finder
 	pieces     []collide.Convex
-	touches    []PartContact
+	contacts   []PartContact
 	shapePairs []collide.ShapePair
 	points     []collide.Point
 	patches    []patch
@@ -32,85 +32,95 @@ type narrow struct {
 
 func (n *narrow) collide(s *Set, p *Pair) {
 	n.seen = p.A.Pose().Relative(p.B.Pose())
-	n.touches, n.shapePairs, n.leeway = n.touches[:0], n.shapePairs[:0], body.Drift
+	n.contacts = n.contacts[:0]
+	n.shapePairs = n.shapePairs[:0]
+	n.leeway = body.Drift
 	n.findCandidates(p)
-	old := p.Touches
+	old := p.Contacts
 	for _, c := range n.candidates {
-		touch := PartContact{A: c.a, B: c.b}
-		for len(old) > 0 && old[0].before(&touch) {
+		contact := PartContact{A: c.a, B: c.b}
+		for len(old) > 0 && old[0].before(&contact) {
 			old = old[1:]
 		}
 		sensor := NoSensor
-		if touch.A.Sensor {
+		if contact.A.Sensor {
 			sensor = SensorA
-		} else if touch.B.Sensor {
+		} else if contact.B.Sensor {
 			sensor = SensorB
 		}
-		if len(old) > 0 && old[0].A == touch.A && old[0].B == touch.B && old[0].Sensor == sensor {
-			touch.PartContactState = old[0].PartContactState
+		if len(old) > 0 && old[0].A == contact.A && old[0].B == contact.B && old[0].Sensor == sensor {
+			contact.PartContactState = old[0].PartContactState
 		}
-		touch.Sensor, touch.Manifold, touch.Gap = sensor, -1, math.MaxFloat32
+		contact.Sensor = sensor
+		contact.Manifold = -1
+		contact.Gap = math.MaxFloat32
 		if sensor != NoSensor || !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic) {
-			n.meet(p, &touch)
+			n.meet(p, &contact)
 		}
 	}
 	collide.Smooth(n.shapePairs, body.Flush)
 	n.gatherPatches()
-	n.storeTouches(s, p)
+	n.storeContacts(s, p)
 	n.storeManifolds(s, p)
 
 	core := p.B.Extent.Core.Geom()
 	p.Position, p.Rotation = kernel.ToVec(n.seen.Position), kernel.ToQuat(n.seen.Rotation)
-	p.Lever, p.Leeway, p.Stale = float32(core.Center().Abs().Add(core.Half()).Len()), float32(n.leeway), false
+	p.Lever = float32(core.Center().Abs().Add(core.Half()).Len())
+	p.Leeway = float32(n.leeway)
+	p.Stale = false
 }
 
-// meet measures two parts, and keeps their touch if they are in reach.
-func (n *narrow) meet(p *Pair, touch *PartContact) {
+// meet measures two parts, and keeps their contact if they are in reach.
+func (n *narrow) meet(p *Pair, contact *PartContact) {
 	a, b := &n.a, &n.b
-	touch.B.Place(b, n.seen.Position, n.seen.Rotation)
-	a.Shape, a.Frame.Origin = touch.A.Shape, touch.A.Pose.Position
-	a.Frame.Axes.SetRotation(touch.A.Pose.Rotation)
+	contact.B.Place(b, n.seen.Position, n.seen.Rotation)
+	a.Shape = contact.A.Shape
+	a.Frame.Origin = contact.A.Pose.Position
+	a.Frame.Axes.SetRotation(contact.A.Pose.Rotation)
 	first, sole := len(n.shapePairs), p.A.Sole != nil && p.B.Sole != nil
 	if !b.Shape.IsConvex() { // B is not dynamic then, so A is a sensor, and the order does not matter.
-		if a, b = b, a; !b.Shape.IsConvex() {
+		a, b = b, a
+		if !b.Shape.IsConvex() {
 			return
 		}
 	}
 	var gap float64
 	if a.Shape.IsConvex() {
-		hint := touch.Normal
+		hint := contact.Normal
 		if sole {
 			hint = p.Hint
 		}
 		axis := n.Separate(a, b, hint.Geom().Unit(), body.Speculative)
-		if gap, touch.Normal = axis.Separation, kernel.ToVec(axis.Normal); sole {
-			p.Hint = touch.Normal
+		gap = axis.Separation
+		contact.Normal = kernel.ToVec(axis.Normal)
+		if sole {
+			p.Hint = contact.Normal
 		}
-		n.addShapePair(touch, a, b, &axis)
+		n.addShapePair(contact, a, b, &axis)
 	} else {
-		gap = n.meetSurface(touch, a, b, n.seen.Apply(p.B.Center.Geom()))
+		gap = n.meetSurface(contact, a, b, n.seen.Apply(p.B.Center.Geom()))
 	}
 
 	switch {
-	case touch.Sensor != NoSensor:
+	case contact.Sensor != NoSensor:
 		n.leeway = min(n.leeway, math.Abs(gap))
 		if gap < 0 {
-			touch.Gap = 0
-			n.touches = append(n.touches, *touch)
+			contact.Gap = 0
+			n.contacts = append(n.contacts, *contact)
 		}
 	case gap <= body.Speculative:
 		n.leeway = min(n.leeway, leeway(&a.Shape, &b.Shape))
-		n.touches = append(n.touches, *touch)
+		n.contacts = append(n.contacts, *contact)
 	case sole && a.Shape.IsConvex():
 		n.leeway = gap - body.Speculative + body.Drift
 	}
-	if touch.Sensor != NoSensor || touch.Ignored {
+	if contact.Sensor != NoSensor || contact.Ignored {
 		n.shapePairs = n.shapePairs[:first]
 	}
 }
 
 // meetSurface measures b against a mesh or a plane, and returns the least gap.
-func (n *narrow) meetSurface(touch *PartContact, surface, b *collide.Convex, center geom.Vec3) float64 {
+func (n *narrow) meetSurface(contact *PartContact, surface, b *collide.Convex, center geom.Vec3) float64 {
 	gap := math.Inf(1)
 	n.pieces = n.Pieces(surface, b.Bounds().Grown(body.Speculative), n.pieces[:0])
 	for i := range n.pieces {
@@ -119,24 +129,27 @@ func (n *narrow) meetSurface(touch *PartContact, surface, b *collide.Convex, cen
 		case !piece.IsTriangle():
 			axis = collide.Along(piece, b, piece.Frame.Axes.Y)
 			axis.Witness, axis.Witnessed = b.Support(axis.Normal.Neg()), true
-		case touch.Sensor != NoSensor:
+		case contact.Sensor != NoSensor:
 			axis = n.Exact(piece, b)
 		default:
 			axis = n.AgainstFront(piece, b, center, body.Speculative)
 		}
 		gap = min(gap, axis.Separation)
-		n.addShapePair(touch, &n.pieces[i], b, &axis)
+		n.addShapePair(contact, &n.pieces[i], b, &axis)
 	}
 	return gap
 }
 
-func (n *narrow) addShapePair(touch *PartContact, a, b *collide.Convex, axis *collide.Axis) {
+func (n *narrow) addShapePair(contact *PartContact, a, b *collide.Convex, axis *collide.Axis) {
 	if axis.Separation > body.Speculative {
 		return
 	}
 	n.shapePairs = slices.Grow(n.shapePairs, 1)[:len(n.shapePairs)+1]
 	m := &n.shapePairs[len(n.shapePairs)-1]
-	m.A, m.B, m.Axis, m.KeyA, m.KeyB, m.Tag = *a, *b, *axis, touch.A.Key, touch.B.Key, int32(len(n.touches))
+	m.A, m.B = *a, *b
+	m.Axis = *axis
+	m.KeyA, m.KeyB = contact.A.Key, contact.B.Key
+	m.Tag = int32(len(n.contacts))
 }
 
 // leeway returns how far two shapes may drift while their points stay good.
@@ -150,12 +163,12 @@ func leeway(a, b *shape.Shape) float64 {
 	return share * (b.Core().Half().Greatest() + b.Radius())
 }
 
-// storeTouches drops the touches that gave no point, and ends those that have gone.
-func (n *narrow) storeTouches(s *Set, p *Pair) {
+// storeContacts drops the contacts that gave no point, and ends those that have gone.
+func (n *narrow) storeContacts(s *Set, p *Pair) {
 	kept := 0
 	p.waiting = false
-	for i := range n.touches {
-		t := &n.touches[i]
+	for i := range n.contacts {
+		t := &n.contacts[i]
 		if t.Manifold < 0 && t.Sensor == NoSensor && !t.Ignored {
 			continue
 		}
@@ -163,12 +176,12 @@ func (n *narrow) storeTouches(s *Set, p *Pair) {
 			n.retag(int32(i), int32(kept))
 		}
 		p.waiting = p.waiting || !t.Begun && !t.Ignored
-		n.touches[kept] = *t
+		n.contacts[kept] = *t
 		kept++
 	}
-	now := n.touches[:kept]
-	for i := range p.Touches {
-		t := &p.Touches[i]
+	now := n.contacts[:kept]
+	for i := range p.Contacts {
+		t := &p.Contacts[i]
 		for len(now) > 0 && now[0].before(t) {
 			now = now[1:]
 		}
@@ -176,6 +189,6 @@ func (n *narrow) storeTouches(s *Set, p *Pair) {
 			n.ended = t.end(n.ended)
 		}
 	}
-	p.Touches = s.touches.resize(p.Touches, kept)
-	copy(p.Touches, n.touches)
+	p.Contacts = s.contacts.resize(p.Contacts, kept)
+	copy(p.Contacts, n.contacts)
 }

@@ -15,12 +15,12 @@ type Pair struct {
 	Stale bool // An edit has made the manifolds untrue.
 	Muted bool // A joint keeps the bodies from colliding.
 
-	standing standing
-	waiting  bool // Some touch has not begun yet.
-	driven   bool // Some surface moves.
+	listing listing
+	waiting bool // Some contact has not begun yet.
+	driven  bool // Some surface moves.
 
 	Manifolds []Manifold
-	Touches   []PartContact // by the keys of the parts
+	Contacts  []PartContact // by the keys of the parts
 
 	places [2]int32 // among the links of A and of B
 }
@@ -37,8 +37,8 @@ type Memo struct {
 // Manifold is a patch of contact with one normal and one material. It may span many parts.
 type Manifold struct {
 	kernel.Manifold
-	Count   int32
-	Touches [kernel.MaxPoints]int32 // to which of the pair's touches each point belongs
+	Count    int32
+	Contacts [kernel.MaxPoints]int32 // to which of the pair's contacts each point belongs
 }
 
 // PartContact is two parts within reach of each other.
@@ -47,14 +47,14 @@ type PartContact struct {
 	PartContactState
 }
 
-func (t *PartContact) before(u *PartContact) bool {
-	if t.B != u.B && t.B.Key != u.B.Key {
-		return t.B.Key < u.B.Key
+func (c *PartContact) before(d *PartContact) bool {
+	if c.B != d.B && c.B.Key != d.B.Key { // Comparing pointers first saves fetching the parts.
+		return c.B.Key < d.B.Key
 	}
-	return t.A != u.A && t.A.Key < u.A.Key
+	return c.A != d.A && c.A.Key < d.A.Key
 }
 
-// PartContactState is a touch without its parts.
+// PartContactState is a contact without its parts.
 type PartContactState struct {
 	Normal   kernel.Vec // in A's space
 	Gap      float32
@@ -65,7 +65,7 @@ type PartContactState struct {
 	Ignored  bool // and refused it.
 }
 
-// Sensor says which part of a touch was a sensor when it was made.
+// Sensor says which part of a contact was a sensor when it was made.
 type Sensor uint8
 
 // The answers.

@@ -34,7 +34,8 @@ func (n *narrow) surfaceOf(t *PartContact) surface {
 			s.rolling = rolling * float32(roller.Size.X)
 		}
 	}
-	if s.velocity = t.A.Surface; t.B.Surface != (kernel.Vec{}) {
+	s.velocity = t.A.Surface
+	if t.B.Surface != (kernel.Vec{}) {
 		s.velocity = kernel.ToVec(t.A.Surface.Geom().Sub(n.seen.Rotation.Rotate(t.B.Surface.Geom())))
 	}
 	return s
@@ -49,11 +50,12 @@ func (n *narrow) gatherPatches() {
 		if m.Separation > body.Speculative {
 			continue
 		}
-		if n.points = n.Clip(&m.A, &m.B, &m.Axis, body.Speculative, n.points[:0]); len(n.points) == 0 {
+		n.points = n.Clip(&m.A, &m.B, &m.Axis, body.Speculative, n.points[:0])
+		if len(n.points) == 0 {
 			continue
 		}
-		touch := &n.touches[m.Tag]
-		surface, k := n.surfaceOf(touch), 0
+		contact := &n.contacts[m.Tag]
+		surface, k := n.surfaceOf(contact), 0
 		for k < len(n.patches) && (n.patches[k].surface != surface || n.patches[k].normal.Dot(m.Normal) < aligned) {
 			k++
 		}
@@ -62,8 +64,10 @@ func (n *narrow) gatherPatches() {
 			n.patches[k] = patch{m.Normal, surface, n.patches[k].points[:0]}
 		}
 		for _, point := range n.points {
-			if point.Tag = m.Tag; float32(point.Separation) < touch.Gap {
-				touch.Gap, touch.Manifold = float32(point.Separation), int32(k)
+			point.Tag = m.Tag
+			if float32(point.Separation) < contact.Gap {
+				contact.Gap = float32(point.Separation)
+				contact.Manifold = int32(k)
 			}
 			n.patches[k].points = append(n.patches[k].points, point)
 		}
@@ -86,36 +90,42 @@ func (n *narrow) retag(from, to int32) {
 func (n *narrow) storeManifolds(s *Set, p *Pair) {
 	n.changed = n.changed || len(n.patches) != len(p.Manifolds)
 	n.old = append(n.old[:0], p.Manifolds...)
-	p.Manifolds, p.driven = s.manifolds.resize(p.Manifolds, len(n.patches)), false
+	p.Manifolds = s.manifolds.resize(p.Manifolds, len(n.patches))
+	p.driven = false
 	if len(n.patches) == 0 {
 		return
 	}
 	frame := n.seen.Frame()
 	for k := range n.patches {
 		patch, m := &n.patches[k], &p.Manifolds[k]
-		m.Normal, m.Radius, m.Impulses = kernel.ToVec(patch.normal), patch.radius, kernel.Impulses{}
-		m.Friction, m.Restitution, m.Rolling, m.Surface = patch.friction, patch.restitution, patch.rolling, patch.velocity
-		m.Count, m.Touches = int32(len(patch.points)), [kernel.MaxPoints]int32{}
+		*m = Manifold{Count: int32(len(patch.points))}
+		m.Normal = kernel.ToVec(patch.normal)
+		m.Radius = patch.radius
+		m.Friction = patch.friction
+		m.Restitution = patch.restitution
+		m.Rolling = patch.rolling
+		m.Surface = patch.velocity
 		for i := range m.Points {
 			m.Points[i] = kernel.NoPoint
 		}
 		normal := m.Normal.Geom()
 		for i, point := range patch.points {
-			m.Points[i] = kernel.Point{Local: kernel.ToVec(frame.Unapply(point.Position)), Offset: float32(normal.Dot(point.Position) - point.Separation)}
-			m.Touches[i] = point.Tag
+			m.Points[i].Local = kernel.ToVec(frame.Unapply(point.Position))
+			m.Points[i].Offset = float32(normal.Dot(point.Position) - point.Separation)
+			m.Contacts[i] = point.Tag
 		}
 		p.driven = p.driven || m.Surface != kernel.Vec{}
 	}
 	for i := range n.old {
-		bequeath(&n.old[i], p.Manifolds)
+		transferImpulses(&n.old[i], p.Manifolds)
 	}
 }
 
-// bequeath hands an old manifold's impulses to the nearest of the new ones, and
+// transferImpulses hands an old manifold's impulses to the nearest of the new ones, and
 // each point's to the nearest point. The total is kept however the points changed,
 // so a stack does not sag when they do.
-func bequeath(old *Manifold, manifolds []Manifold) {
-	var heir *Manifold
+func transferImpulses(old *Manifold, manifolds []Manifold) {
+	var nearest *Manifold
 	alignment := 0.9
 	for i := range manifolds {
 		m := &manifolds[i]
@@ -124,21 +134,21 @@ func bequeath(old *Manifold, manifolds []Manifold) {
 			a -= 0.01
 		}
 		if a > alignment {
-			heir, alignment = m, a
+			nearest, alignment = m, a
 		}
 	}
-	if heir == nil {
+	if nearest == nil {
 		return
 	}
-	from, to := &old.Impulses, &heir.Impulses
+	from, to := &old.Impulses, &nearest.Impulses
 	for i, point := range old.Points[:old.Count] {
-		nearest, least := 0, 0.0
-		for j := range heir.Points[:heir.Count] {
-			if d := heir.Points[j].Local.Geom().Sub(point.Local.Geom()).LenSq(); j == 0 || d < least {
-				nearest, least = j, d
+		closest, least := 0, 0.0
+		for j := range nearest.Points[:nearest.Count] {
+			if d := nearest.Points[j].Local.Geom().Sub(point.Local.Geom()).LenSq(); j == 0 || d < least {
+				closest, least = j, d
 			}
 		}
-		to.Normal[nearest] += from.Normal[i]
+		to.Normal[closest] += from.Normal[i]
 	}
 	to.Friction = kernel.ToVec(to.Friction.Geom().Add(from.Friction.Geom()))
 	to.Roll = kernel.ToVec(to.Roll.Geom().Add(from.Roll.Geom()))

@@ -10,24 +10,25 @@ import (
 // Set is all the pairs of a world.
 type Set struct {
 	// Filter, if not nil, is asked once about two parts each time they come into reach.
-	Filter func(a, b *body.Part) bool
+	Filter    func(a, b *body.Part) bool
+	Adjusters []Adjuster
 	// Changed is set whenever the manifolds that the solver should see are no longer the same ones.
 	Changed bool
 	// Events holds the begins and ends so far, in no fixed order. The owner empties it.
 	Events []Event
 
-	roster
+	activeList
 	links [][]link // by body ID
 
 	spare     []*Pair
 	fresh     []Pair
 	count     int
 	manifolds slab[Manifold]
-	touches   slab[PartContact]
+	contacts  slab[PartContact]
 	linkSlab  slab[link]
 
-	workers []worker
-	update  func(worker, start, end int)
+	workers    []worker
+	updateSome func(worker, start, end int)
 }
 
 // link is one of a body's pairs.
@@ -36,17 +37,10 @@ type link struct {
 	other int32 // the other body's ID
 }
 
-// Event says that two parts began or ceased to touch.
-type Event struct {
-	A, B   *body.Part
-	Begin  bool
-	Sensor *body.Part // A or B, or nil if they collide
-}
-
 // NewSet returns an empty set.
 func NewSet(workers int) *Set {
 	s := &Set{workers: make([]worker, workers)}
-	s.update = s.updateRange
+	s.updateSome = s.updateRange
 	return s
 }
 
@@ -97,31 +91,39 @@ func (s *Set) Add(a, b *body.Body) *Pair {
 }
 
 func (s *Set) link(a, b *body.Body) *Pair {
-	var p *Pair
-	if last := len(s.spare) - 1; last >= 0 {
-		p, s.spare = s.spare[last], s.spare[:last]
-	} else {
-		if len(s.fresh) == 0 {
-			s.fresh = make([]Pair, max(32, s.count/8))
-		}
-		p, s.fresh = &s.fresh[0], s.fresh[1:]
-	}
+	p := s.allocate()
 	p.A, p.B = a, b
 	s.count++
 	for int(max(a.ID, b.ID)) >= len(s.links) {
-		s.links, s.odometers = append(s.links, nil), append(s.odometers, odometer{})
+		s.links = append(s.links, nil)
+		s.odometers = append(s.odometers, odometer{})
 	}
 	for side := range 2 {
 		list := &s.links[p.body(side).ID]
-		p.places[side], *list = int32(len(*list)), s.linkSlab.append(*list, link{p, p.body(1 - side).ID})
+		p.places[side] = int32(len(*list))
+		*list = s.linkSlab.append(*list, link{pair: p, other: p.body(1 - side).ID})
 	}
 	return p
 }
 
-// Remove ends a pair and its touches.
+func (s *Set) allocate() *Pair {
+	if last := len(s.spare) - 1; last >= 0 {
+		p := s.spare[last]
+		s.spare = s.spare[:last]
+		return p
+	}
+	if len(s.fresh) == 0 {
+		s.fresh = make([]Pair, max(32, s.count/8))
+	}
+	p := &s.fresh[0]
+	s.fresh = s.fresh[1:]
+	return p
+}
+
+// Remove ends a pair and its contacts.
 func (s *Set) Remove(p *Pair) {
-	if p.standing == listed {
-		s.strike(s.find(p))
+	if p.listing == listed {
+		s.vacate(s.find(p))
 	}
 	s.unlink(p)
 }
@@ -131,39 +133,33 @@ func (s *Set) unlink(p *Pair) {
 		owner := p.body(side)
 		list := s.links[owner.ID]
 		last := list[len(list)-1]
-		list[p.places[side]], last.pair.places[last.pair.side(owner)] = last, p.places[side]
-		if s.links[owner.ID] = list[:len(list)-1]; len(list) == 1 {
+		list[p.places[side]] = last
+		last.pair.places[last.pair.side(owner)] = p.places[side]
+		s.links[owner.ID] = list[:len(list)-1]
+		if len(list) == 1 {
 			s.linkSlab.release(list)
 			s.links[owner.ID] = nil
 		}
 	}
-	for i := range p.Touches {
-		s.Events = p.Touches[i].end(s.Events)
+	for i := range p.Contacts {
+		s.Events = p.Contacts[i].end(s.Events)
 	}
 	s.Changed = s.Changed || len(p.Manifolds) > 0
 	s.manifolds.release(p.Manifolds)
-	s.touches.release(p.Touches)
+	s.contacts.release(p.Contacts)
 	s.count--
-	if p.standing == joining {
-		p.Manifolds, p.Touches, p.standing = nil, nil, withdrawn
+	if p.listing == joining {
+		p.Manifolds, p.Contacts = nil, nil
+		p.listing = withdrawn
 	} else {
 		s.recycle(p)
 	}
 }
 
-func (t *PartContact) end(events []Event) []Event {
-	if !t.Begun {
-		return events
-	}
-	return append(events, t.event(false))
-}
-
-func (t *PartContact) event(begin bool) Event {
-	return Event{t.A, t.B, begin, [...]*body.Part{NoSensor: nil, SensorA: t.A, SensorB: t.B}[t.Sensor]}
-}
-
 // Shed frees the scratch space.
 func (s *Set) Shed() {
-	s.entries, s.merged, s.joining, s.Events = slices.Clone(s.active()), nil, nil, slices.Clone(s.Events)
+	s.entries = slices.Clone(s.active())
+	s.merged, s.joining = nil, nil
+	s.Events = slices.Clone(s.Events)
 	clear(s.workers)
 }

@@ -24,7 +24,8 @@ func (p *slab[T]) resize(s []T, n int) []T {
 	defer p.lock.Unlock()
 	class := bits.Len(uint(n - 1))
 	if last := len(p.spare[class]) - 1; last >= 0 {
-		s, p.spare[class] = p.spare[class][last], p.spare[class][:last]
+		s = p.spare[class][last]
+		p.spare[class] = p.spare[class][:last]
 		return s[:n]
 	}
 	size := 1 << class
@@ -32,7 +33,8 @@ func (p *slab[T]) resize(s []T, n int) []T {
 		p.fresh = make([]T, max(size, 64, p.made/8))
 		p.made += len(p.fresh)
 	}
-	s, p.fresh = p.fresh[:n:size], p.fresh[size:]
+	s = p.fresh[:n:size]
+	p.fresh = p.fresh[size:]
 	return s
 }
 

@@ -19,13 +19,14 @@ type PairState struct {
 	A, B uint64
 	Memo
 	Stale, Waiting, Driven bool
+	Unmeasured             bool // Its manifolds were not stored, and must be found again.
 
 	Manifolds []Manifold
-	Touches   []SavedTouch
+	Contacts  []SavedContact
 }
 
-// SavedTouch is a touch that names its parts.
-type SavedTouch struct {
+// SavedContact is a contact that names its parts.
+type SavedContact struct {
 	A, B body.Name
 	PartContactState
 	RemovedA, RemovedB bool
@@ -39,26 +40,39 @@ type EventState struct {
 
 // Save returns the state of the pairs of some bodies, which are all that have any.
 func (s *Set) Save(bodies []*body.Body) State {
-	pairs, manifoldCount, touchCount := make([]*Pair, 0, s.count), 0, 0
+	pairs := make([]*Pair, 0, s.count)
+	var manifoldCount, contactCount int
 	for _, b := range bodies {
 		for p := range s.Of(b) {
 			if p.B == b {
-				pairs, manifoldCount, touchCount = append(pairs, p), manifoldCount+len(p.Manifolds), touchCount+len(p.Touches)
+				pairs = append(pairs, p)
+				manifoldCount += len(p.Manifolds)
+				contactCount += len(p.Contacts)
 			}
 		}
 	}
 	slices.SortFunc(pairs, byKeys)
 	state := State{Pairs: make([]PairState, len(pairs))}
-	manifolds, touches := make([]Manifold, 0, manifoldCount), make([]SavedTouch, 0, touchCount)
+	manifolds := make([]Manifold, 0, manifoldCount) // The pairs' lists are cut from these two.
+	contacts := make([]SavedContact, 0, contactCount)
 	for i, p := range pairs {
-		manifolds, touches = append(manifolds[len(manifolds):], p.Manifolds...), touches[len(touches):]
-		for _, t := range p.Touches {
-			touches = append(touches, SavedTouch{body.Name{Key: t.A.Key, Tag: t.A.Tag}, body.Name{Key: t.B.Key, Tag: t.B.Tag}, t.PartContactState, t.A.Removed, t.B.Removed})
+		manifolds = append(manifolds[len(manifolds):], p.Manifolds...)
+		contacts = contacts[len(contacts):]
+		for _, c := range p.Contacts {
+			contacts = append(contacts, SavedContact{
+				A: body.Name{Key: c.A.Key, Tag: c.A.Tag}, RemovedA: c.A.Removed,
+				B: body.Name{Key: c.B.Key, Tag: c.B.Tag}, RemovedB: c.B.Removed,
+				PartContactState: c.PartContactState,
+			})
 		}
-		state.Pairs[i] = PairState{p.A.Key, p.B.Key, p.Memo, p.Stale, p.waiting, p.driven, manifolds, touches}
+		state.Pairs[i] = PairState{
+			A: p.A.Key, B: p.B.Key, Memo: p.Memo,
+			Stale: p.Stale, Waiting: p.waiting, Driven: p.driven,
+			Manifolds: manifolds, Contacts: contacts,
+		}
 	}
 	for _, e := range s.Events {
-		state.Events = append(state.Events, EventState{e.A.Name(), e.B.Name(), map[*body.Part]Sensor{e.A: SensorA, e.B: SensorB}[e.Sensor]})
+		state.Events = append(state.Events, EventState{A: e.A.Name(), B: e.B.Name(), Sensor: e.Sensor})
 	}
 	slices.SortStableFunc(state.Events, func(e, f EventState) int {
 		return cmp.Or(cmp.Compare(e.A.Part.Key, f.A.Part.Key), cmp.Compare(e.B.Part.Key, f.B.Part.Key))
@@ -84,25 +98,42 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 			continue // Only a state that was forged has such a pair.
 		}
 		p := s.link(a, b)
-		p.Memo, p.Stale, p.waiting, p.driven = saved.Memo, saved.Stale, saved.Waiting, saved.Driven
-		p.Manifolds, p.Touches = s.manifolds.resize(nil, len(saved.Manifolds)), s.touches.resize(nil, len(saved.Touches))
+		p.Memo = saved.Memo
+		p.Stale = saved.Stale
+		p.waiting = saved.Waiting
+		p.driven = saved.Driven
+		p.Manifolds = s.manifolds.resize(nil, len(saved.Manifolds))
 		copy(p.Manifolds, saved.Manifolds)
-		for k := range p.Touches {
-			t := &saved.Touches[k]
-			onA, onB := body.PartName{Part: t.A, Body: a.Name(), Removed: t.RemovedA}, body.PartName{Part: t.B, Body: b.Name(), Removed: t.RemovedB}
-			p.Touches[k] = PartContact{names.Part(onA), names.Part(onB), t.PartContactState}
-		}
-		if p.restless() {
-			s.Activate(p)
+		p.Contacts = s.contacts.resize(nil, len(saved.Contacts))
+		for k, c := range saved.Contacts {
+			p.Contacts[k] = PartContact{
+				A:                names.Part(body.PartName{Part: c.A, Body: a.Name(), Removed: c.RemovedA}),
+				B:                names.Part(body.PartName{Part: c.B, Body: b.Name(), Removed: c.RemovedB}),
+				PartContactState: c.PartContactState,
+			}
 		}
 		added(p)
+		if saved.Unmeasured {
+			s.measure(p)
+		}
+		if p.needsUpdates() {
+			s.Activate(p)
+		}
 	}
 	for i := range state.Events {
 		e := &state.Events[i]
-		ended := PartContact{names.Part(e.A), names.Part(e.B), PartContactState{Sensor: e.Sensor}}
-		s.Events = append(s.Events, ended.event(false))
+		s.Events = append(s.Events, Event{A: names.Part(e.A), B: names.Part(e.B), Sensor: e.Sensor})
 	}
 	s.Changed = true
+}
+
+// measure finds a pair's manifolds at once. Left to an update, they would be new, and wake the bodies.
+func (s *Set) measure(p *Pair) {
+	w := &s.workers[0]
+	w.collide(s, p)
+	s.Events = append(s.Events, w.ended...)
+	w.ended = w.ended[:0]
+	p.Stale = true // The filter has yet to see what is new.
 }
 
 // Plausible reports whether every index in the state is in range.
@@ -113,11 +144,12 @@ func (s *State) Plausible() bool {
 
 func (p *PairState) plausible() bool {
 	for _, m := range p.Manifolds {
-		if m.Count < 1 || m.Count > kernel.MaxPoints || slices.Min(m.Touches[:]) < 0 || int(slices.Max(m.Touches[:])) >= len(p.Touches) {
+		named := slices.Min(m.Contacts[:]) >= 0 && int(slices.Max(m.Contacts[:])) < len(p.Contacts)
+		if m.Count < 1 || m.Count > kernel.MaxPoints || !named {
 			return false
 		}
 	}
-	for _, t := range p.Touches {
+	for _, t := range p.Contacts {
 		awaitsImpulse := !t.Begun && !t.Ignored && t.Gap > body.Slop && !p.Stale
 		if t.Sensor > SensorB || int(t.Manifold) >= len(p.Manifolds) || t.Manifold < 0 && awaitsImpulse {
 			return false

@@ -5,6 +5,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/jobs"
 )
 
@@ -12,44 +13,50 @@ import (
 // that need something done to shared state afterwards.
 type worker struct {
 	narrow
-	parted  []*Entry // their boxes no longer overlap
-	unasked []*Pair  // they have touches that the filter has not seen
-	stirred []*Pair  // they push a sleeping body, or have a moving surface
-	waiting []*Pair
-	_       [64]byte
+	collected, grouped []*Entry // to collide
+
+	parted     []*Entry // Their boxes no longer overlap.
+	unfiltered []*Pair  // They have contacts that the filter has not seen.
+	disturbing []*Pair  // They push a sleeping body, or have a moving surface.
+	waiting    []*Pair  // They have contacts that have not begun.
+	_          [64]byte
 }
 
 // Update brings the manifolds of the active pairs up to date. It calls disturb for
-// each dynamic body that must be awake, with hold set if it must also stay so.
-func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, hold bool)) {
+// each dynamic body that must be awake, with carried set if it must also stay so.
+func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) {
 	const grain = 32
-	team.For(len(s.active()), grain, s.update)
-	s.askFilter()
+	team.For(len(s.active()), grain, s.updateSome)
+	s.filter()
 	for i := range s.workers {
-		w := &s.workers[i]
-		for _, e := range w.parted {
-			s.unlink(e.Pair)
-			s.strike(e)
-		}
-		for _, p := range w.stirred {
-			for side := range 2 {
-				if b := p.body(side); b.Kind == body.Dynamic && len(p.Manifolds) > 0 {
-					disturb(b, p.driven)
-				}
-			}
-		}
-		s.Events, s.Changed, s.drowsy = append(s.Events, w.ended...), s.Changed || w.changed, s.drowsy || w.idle
-		w.parted, w.stirred, w.ended, w.changed, w.idle = w.parted[:0], w.stirred[:0], w.ended[:0], false, false
+		s.gather(&s.workers[i], disturb)
+	}
+	for _, adjuster := range s.Adjusters {
+		adjuster.Adjust(s)
 	}
 }
 
+// updateRange takes the pairs through the parallel stages, as many at a time as stay in the cache.
 func (s *Set) updateRange(worker, start, end int) {
 	w := &s.workers[worker]
+	for entries := s.entries[start:end]; len(entries) > 0; {
+		entries = w.collect(s, entries)
+		w.groupByShapes()
+		for _, e := range w.grouped {
+			w.collideEntry(s, e)
+		}
+	}
+}
+
+// collect finds pairs whose manifolds are no longer true, and returns the entries that it has not looked at.
+func (w *worker) collect(s *Set, entries []Entry) (rest []Entry) {
+	const enough = 32
+	w.collected = w.collected[:0]
 	var batch [16]*Entry // Fetching for many at once overlaps the waits for memory.
-	for i := start; i < end; {
+	for len(entries) > 0 && len(w.collected) < enough {
 		due := batch[:0]
-		for ; i < end && len(due) < len(batch); i++ {
-			if e := &s.entries[i]; !(s.reading(e) < e.due) && e.Pair != nil {
+		for ; len(entries) > 0 && len(due) < len(batch); entries = entries[1:] {
+			if e := &entries[0]; !(s.reading(e) < e.due) && e.Pair != nil {
 				due = append(due, e)
 				kernel.Prefetch(e.Pair)
 			}
@@ -62,9 +69,10 @@ func (s *Set) updateRange(worker, start, end int) {
 			kernel.Prefetch(e.Pair.A.Sole)
 		}
 		for _, e := range due {
-			w.update(s, e)
+			w.triage(s, e)
 		}
 	}
+	return entries
 }
 
 func (p *Pair) prefetch() {
@@ -72,91 +80,100 @@ func (p *Pair) prefetch() {
 	kernel.Prefetch(p.B)
 	if len(p.Manifolds) > 0 {
 		kernel.Prefetch(&p.Manifolds[0])
-		kernel.Prefetch(&p.Touches[0])
+		kernel.Prefetch(&p.Contacts[0])
 	}
 }
 
-func (w *worker) update(s *Set, e *Entry) {
+func (w *worker) triage(s *Set, e *Entry) {
 	p, slack := e.Pair, 0.0
 	if !p.Stale {
 		slack = p.slack()
 	}
-	if !(slack > 0) {
-		if !p.A.Fat.Overlaps(&p.B.Fat) {
-			w.parted = append(w.parted, e)
-			return
-		}
-		if w.collide(s, p); s.Filter != nil && slices.ContainsFunc(p.Touches, func(t PartContact) bool { return !t.Asked }) {
-			w.unasked = append(w.unasked, p)
-		}
-		if e.touching == 0 && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
-			w.stirred = append(w.stirred, p)
-		}
-		e.review()
-		slack, w.idle = float64(p.Leeway), w.idle || !p.restless()
-	}
-	if s.excuse(e, slack); p.driven {
-		e.due, w.stirred = 0, append(w.stirred, p)
-	}
-	if p.waiting {
-		e.due, w.waiting = 0, append(w.waiting, p)
+	switch {
+	case slack > 0:
+		w.schedule(s, e, slack)
+	case p.A.Fat.Overlaps(&p.B.Fat):
+		w.collected = append(w.collected, e)
+	default:
+		w.parted = append(w.parted, e)
 	}
 }
 
-// askFilter runs on the caller's goroutine and in order of keys, so a game's filter
-// needs no lock and may keep state.
-func (s *Set) askFilter() {
-	w := &s.workers[0]
-	for i := 1; i < len(s.workers); i++ {
-		w.unasked, s.workers[i].unasked = append(w.unasked, s.workers[i].unasked...), s.workers[i].unasked[:0]
-	}
-	slices.SortFunc(w.unasked, byKeys)
-	for _, p := range w.unasked {
-		for s.ask(p) {
-			w.collide(s, p)
-			e := s.find(p)
-			e.review()
-			e.due, w.stirred = 0, append(w.stirred, p)
+// shapeKinds is the number of kinds that a body's colliders can be of. A compound counts as shape.None.
+const shapeKinds = int(shape.Plane) + 1
+
+func (p *Pair) shapes() int {
+	kindOf := func(b *body.Body) int {
+		if b.Sole == nil {
+			return int(shape.None)
 		}
+		return int(b.Sole.Shape.Kind)
 	}
-	w.unasked = w.unasked[:0]
+	return kindOf(p.A)*shapeKinds + kindOf(p.B)
 }
 
-func (s *Set) ask(p *Pair) (refused bool) {
-	for i := range p.Touches {
-		if t := &p.Touches[i]; !t.Asked {
-			if t.Asked, t.Ignored = true, !s.Filter(t.A, t.B); t.Ignored {
-				s.Events = t.end(s.Events)
+// groupByShapes puts together the pairs that take the same path through the code, by a counting sort.
+func (w *worker) groupByShapes() {
+	var starts [shapeKinds*shapeKinds + 1]uint8
+	for _, e := range w.collected {
+		starts[e.Pair.shapes()+1]++
+	}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	w.grouped = append(w.grouped[:0], w.collected...)
+	for _, e := range w.collected {
+		start := &starts[e.Pair.shapes()]
+		w.grouped[*start] = e
+		*start++
+	}
+}
+
+func (w *worker) collideEntry(s *Set, e *Entry) {
+	p := e.Pair
+	w.collide(s, p)
+	if s.Filter != nil && slices.ContainsFunc(p.Contacts, func(c PartContact) bool { return !c.Asked }) {
+		w.unfiltered = append(w.unfiltered, p)
+	}
+	if e.touching == 0 && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
+		w.disturbing = append(w.disturbing, p)
+	}
+	e.noteManifolds()
+	w.idle = w.idle || !p.needsUpdates()
+	w.schedule(s, e, float64(p.Leeway))
+}
+
+// schedule decides when a pair is next looked at.
+func (w *worker) schedule(s *Set, e *Entry, slack float64) {
+	s.postpone(e, slack)
+	if e.Pair.driven {
+		e.due = 0
+		w.disturbing = append(w.disturbing, e.Pair)
+	}
+	if e.Pair.waiting {
+		e.due = 0
+		w.waiting = append(w.waiting, e.Pair)
+	}
+}
+
+// gather does what a worker left for the owner's goroutine.
+func (s *Set) gather(w *worker, disturb func(b *body.Body, carried bool)) {
+	for _, e := range w.parted {
+		s.unlink(e.Pair)
+		s.vacate(e)
+	}
+	w.parted = w.parted[:0]
+	for _, p := range w.disturbing {
+		for side := range 2 {
+			if b := p.body(side); b.Kind == body.Dynamic && len(p.Manifolds) > 0 {
+				disturb(b, p.driven)
 			}
-			refused, t.Begun = refused || t.Ignored, t.Begun && !t.Ignored
 		}
 	}
-	return refused
-}
-
-// Announce runs after the solver, and begins the touches that have closed their
-// gap or carried an impulse.
-func (s *Set) Announce() {
-	for i := range s.workers {
-		w := &s.workers[i]
-		for _, p := range w.waiting {
-			p.waiting = false
-			for j := range p.Touches {
-				t := &p.Touches[j]
-				switch {
-				case t.Begun || t.Ignored:
-				case t.Gap <= body.Slop || p.Manifolds[t.Manifold].pressed(int32(j)):
-					t.Begun, s.Events = true, append(s.Events, t.event(true))
-				default:
-					p.waiting = true
-				}
-			}
-		}
-		w.waiting = w.waiting[:0]
-	}
-}
-
-// pressed reports whether the manifold carried an impulse and has a point of the touch.
-func (m *Manifold) pressed(touch int32) bool {
-	return m.Impulses.Total > 0 && slices.Contains(m.Touches[:m.Count], touch)
+	w.disturbing = w.disturbing[:0]
+	s.Events = append(s.Events, w.ended...)
+	w.ended = w.ended[:0]
+	s.Changed = s.Changed || w.changed
+	s.needsPruning = s.needsPruning || w.idle
+	w.changed, w.idle = false, false
 }

@@ -26,6 +26,12 @@ func Between(a, b Vec3) Quat {
 	return Quat{axis.X, axis.Y, axis.Z, w}.Unit()
 }
 
+// Array returns x, y, z and w.
+func (q Quat) Array() [4]float64 { return [4]float64{q.X, q.Y, q.Z, q.W} }
+
+// QuatOf is the inverse of [Quat.Array].
+func QuatOf(a [4]float64) Quat { return Quat{a[0], a[1], a[2], a[3]} }
+
 // Vec returns the vector part: the axis times the sine of half the angle.
 func (q Quat) Vec() Vec3 { return Vec3{q.X, q.Y, q.Z} }
 

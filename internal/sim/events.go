@@ -9,9 +9,9 @@ import (
 	"github.com/clinker-physics/clinker/internal/geom"
 )
 
-// Events holds what happened since [Sim.ClearEvents]. After a step each list is in order of keys.
+// Events is what happened since [Sim.ClearEvents]. After a step each list is in order of keys.
 type Events struct {
-	Touches     []contact.Event // A has the lower key
+	Contacts    []contact.Event // A has the lower key.
 	Hits        []Hit
 	Broken      []*body.Joint // The owner removes them.
 	Slept, Woke []*body.Body
@@ -25,62 +25,54 @@ type Hit struct {
 	Speed, Impulse float64
 }
 
+// Events returns lists that are good until they are cleared.
+func (s *Sim) Events() Events {
+	events := s.events
+	events.Broken = s.Joints.Broken
+	events.Slept, events.Woke = s.Awake.Slept, s.Awake.Woke
+	return events
+}
+
 // ClearEvents empties the lists.
 func (s *Sim) ClearEvents() {
-	s.Events = Events{s.Touches[:0], s.Hits[:0], s.Broken[:0], s.Slept[:0], s.Woke[:0], s.Lost[:0]}
-}
-
-// SetFilter sets the function that is asked about two parts when they come into reach, and
-// asks it again about all that are in reach now.
-func (s *Sim) SetFilter(filter func(a, b *body.Part) bool) {
-	s.contacts.Filter = filter
-	for b := range s.Bodies {
-		s.Refilter(b)
-	}
-}
-
-// Refilter has the filter asked again about the parts that are in reach of b.
-func (s *Sim) Refilter(b *body.Body) {
-	for p := range s.contacts.Of(b) {
-		for i := range p.Touches {
-			p.Touches[i].Asked, p.Touches[i].Ignored = false, false
-		}
-		if len(p.Touches) > 0 {
-			s.contacts.Invalidate(p)
-			s.Wake(p.A)
-			s.Wake(p.B)
-		}
-	}
+	s.events = Events{Contacts: s.events.Contacts[:0], Hits: s.events.Hits[:0], Lost: s.events.Lost[:0]}
+	s.Joints.Broken = s.Joints.Broken[:0]
+	s.Awake.Slept, s.Awake.Woke = s.Awake.Slept[:0], s.Awake.Woke[:0]
 }
 
 // describeHits runs while the manifolds are those that were solved.
 func (s *Sim) describeHits() {
 	s.hits = s.solver.Hits(s.hits[:0])
-	for _, hit := range s.hits {
-		from := s.sources[hit.Constraint]
-		m := &from.pair.Manifolds[from.manifold]
-		touch := &from.pair.Touches[m.Touches[hit.Point]]
-		point, normal := from.pair.Locate(m, hit.Point)
-		a, b := touch.A, touch.B
-		if a.Key > b.Key {
-			a, b, normal = b, a, normal.Neg()
+	for _, solved := range s.hits {
+		pair, m := s.Plan.Manifold(solved.Constraint)
+		parts := &pair.Contacts[m.Contacts[solved.Point]]
+		hit := Hit{A: parts.A, B: parts.B, Speed: float64(solved.Speed), Impulse: float64(m.Impulses.Total)}
+		hit.Point, hit.Normal = pair.Locate(m, solved.Point)
+		if hit.A.Key > hit.B.Key {
+			hit.A, hit.B = hit.B, hit.A
+			hit.Normal = hit.Normal.Neg()
 		}
-		s.Hits = append(s.Hits, Hit{a, b, point, normal, float64(hit.Speed), float64(m.Impulses.Total)})
+		s.events.Hits = append(s.events.Hits, hit)
 	}
 }
 
 func (s *Sim) sortEvents() {
-	for _, e := range s.contacts.Events {
+	events := &s.events
+	for _, e := range s.Contacts.Events {
 		if e.A.Key > e.B.Key {
-			e.A, e.B = e.B, e.A
+			e = e.Swapped()
 		}
-		s.Touches = append(s.Touches, e)
+		events.Contacts = append(events.Contacts, e)
 	}
-	s.contacts.Events = s.contacts.Events[:0]
-	// Two parts can end one touch and begin another in a tick, and they were recorded in that order.
-	slices.SortStableFunc(s.Touches, func(e, f contact.Event) int { return cmp.Or(body.ByKey(e.A, f.A), body.ByKey(e.B, f.B)) })
-	slices.SortStableFunc(s.Hits, func(e, f Hit) int { return cmp.Or(body.ByKey(e.A, f.A), body.ByKey(e.B, f.B)) })
-	for _, list := range [...][]*body.Body{s.Slept, s.Woke, s.Lost} {
-		slices.SortFunc(list, func(a, b *body.Body) int { return cmp.Compare(a.Key, b.Key) })
+	s.Contacts.Events = s.Contacts.Events[:0]
+	// Two parts can end one contact and begin another in a tick, and they were recorded in that order.
+	slices.SortStableFunc(events.Contacts, func(e, f contact.Event) int { return byParts(e.A, e.B, f.A, f.B) })
+	slices.SortStableFunc(events.Hits, func(e, f Hit) int { return byParts(e.A, e.B, f.A, f.B) })
+	for _, list := range [...][]*body.Body{s.Awake.Slept, s.Awake.Woke, events.Lost} {
+		slices.SortFunc(list, byKey)
 	}
 }
+
+func byParts(a, b, c, d *body.Part) int { return cmp.Or(body.ByKey(a, c), body.ByKey(b, d)) }
+
+func byKey(a, b *body.Body) int { return cmp.Compare(a.Key, b.Key) }

@@ -9,7 +9,7 @@ import (
 // Hash digests the key, pose, velocity and sleep of every body. Each body's digest
 // is added to the rest, so their order does not matter.
 func (s *Sim) Hash() (sum uint64) {
-	for b := range s.Bodies {
+	for b := range s.Bodies.All {
 		h, rotation := mix(0, b.Key), b.Rotation.Geom()
 		status := geom.Vec3{X: rotation.W, Y: float64(b.RestTime)}
 		if b.Awake {

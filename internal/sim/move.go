@@ -8,24 +8,36 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
+// worker holds what one goroutine found out about the bodies it moved.
+type worker struct {
+	escaped []*body.Body // from their fat boxes
+	lost    []*body.Body
+	_       [64]byte
+}
+
 // moved runs on a worker, while the body is still in its cache.
 func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State) {
 	w := &s.workers[worker]
-	linear, angular := b.Linear.Geom(), b.Angular.Geom()
-	if overflowed := math.IsNaN(linear.LenSq()+angular.LenSq()) || !b.Origin.Within(math.MaxFloat32); overflowed || !b.Origin.Within(body.MaxCoordinate) {
-		if w.lost = append(w.lost, b); overflowed {
-			b.Place(b.Previous.Origin, b.Previous.Rotation)
-			b.Linear, b.Angular, b.Medium = kernel.Vec{}, kernel.Vec{}, nil
-			return
-		}
+	overflowed := math.IsNaN(b.Linear.Geom().LenSq()+b.Angular.Geom().LenSq()) || !b.Origin.Within(math.MaxFloat32)
+	if overflowed || !b.Origin.Within(body.MaxCoordinate) {
+		w.lost = append(w.lost, b)
 	}
-	s.contacts.Travel(b, b.PreviousPose())
-	s.timeRest(b, motion)
-	switch {
-	case !b.HasColliders():
-	case isFast(b, motion):
-		w.fast = append(w.fast, b)
-	case broad.Refit(b, linear.Scale(s.Tick)):
+	if overflowed {
+		b.Place(b.Previous.Origin, b.Previous.Rotation)
+		b.Linear, b.Angular = kernel.Vec{}, kernel.Vec{}
+		b.Medium = nil
+		s.rest.Postpone(b)
+		return
+	}
+	s.Contacts.Travel(b, b.PreviousPose())
+	s.rest.Count(b, motion)
+	if b.HasColliders() && !s.sweep.Offer(worker, b, motion) {
+		s.refit(w, b)
+	}
+}
+
+func (s *Sim) refit(w *worker, b *body.Body) {
+	if broad.Refit(b, b.Linear.Geom().Scale(s.Tick)) {
 		w.escaped = append(w.escaped, b)
 	}
 }
@@ -34,17 +46,19 @@ func (s *Sim) moveBoxes() {
 	for i := range s.workers {
 		w := &s.workers[i]
 		for _, b := range w.escaped {
-			s.broad.Set(b)
+			s.Broad.Set(b)
 		}
+		s.Bodies.Work.BroadMoves += len(w.escaped)
+		w.escaped = w.escaped[:0]
+
 		for _, b := range w.lost {
 			s.forgetImpulses(b)
 		}
-		s.BroadMoves += len(w.escaped)
-		s.Lost = append(s.Lost, w.lost...)
-		w.escaped, w.lost = w.escaped[:0], w.lost[:0]
+		s.events.Lost = append(s.events.Lost, w.lost...)
+		w.lost = w.lost[:0]
 	}
-	s.broad.Settle()
-	s.clock(&s.BroadPhase)
+	s.Broad.Settle()
+	s.clock(&s.Timing.BroadPhase)
 }
 
 // forgetImpulses keeps an overflow out of the next tick's warm start.
@@ -52,10 +66,6 @@ func (s *Sim) forgetImpulses(b *body.Body) {
 	for _, j := range b.Joints {
 		j.JointResult = kernel.JointResult{}
 	}
-	for p := range s.contacts.Of(b) {
-		for i := range p.Manifolds {
-			p.Manifolds[i].Impulses = kernel.Impulses{}
-		}
-	}
-	s.outdated = true // The solver's stand-ins for static bodies have it too.
+	s.Contacts.ForgetImpulses(b)
+	s.Plan.Invalidate() // The solver's stand-ins for static bodies have it too.
 }

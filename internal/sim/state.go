@@ -3,8 +3,10 @@ package sim
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/broad"
 	"github.com/clinker-physics/clinker/internal/contact"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
@@ -26,6 +28,7 @@ type BodyState struct {
 	body.State
 	Awake     bool
 	Searching bool // Its box has moved, and its new pairs have not been looked for.
+	Unboxed   bool // Its box was not stored, and must be found again.
 }
 
 // JointState is a saved joint.
@@ -36,18 +39,17 @@ type JointState struct {
 
 // Save returns the state between two steps. Edits must have been committed.
 func (s *Sim) Save() State {
-	bodies := slices.DeleteFunc(slices.Clone(s.bodies), func(b *body.Body) bool { return b == nil })
-	slices.SortFunc(bodies, func(a, b *body.Body) int { return cmp.Compare(a.Key, b.Key) })
-	state := State{Gravity: s.gravity, Bodies: make([]BodyState, len(bodies)), Contacts: s.contacts.Save(bodies)}
+	bodies := s.Bodies.byKey()
+	state := State{Gravity: s.gravity, Bodies: make([]BodyState, len(bodies)), Contacts: s.Contacts.Save(bodies)}
 	for i, b := range bodies {
-		state.Bodies[i] = BodyState{b.Key, b.Save(), b.Awake, s.broad.Searching(b)}
+		state.Bodies[i] = BodyState{Key: b.Key, State: b.Save(), Awake: b.Awake, Searching: s.Broad.Searching(b)}
 		for _, j := range b.Joints {
-			if j.A == b || !s.Holds(j.A) {
+			if j.A == b || j.A.ID < 0 || j.A.Removed {
 				state.Joints = append(state.Joints, JointState{j.Key, j.JointResult})
 			}
 		}
 	}
-	for _, b := range s.Woke {
+	for _, b := range s.Awake.Woke {
 		state.Woke = append(state.Woke, b.Name())
 	}
 	slices.SortFunc(state.Woke, func(a, b body.Name) int { return cmp.Compare(a.Key, b.Key) })
@@ -56,32 +58,34 @@ func (s *Sim) Save() State {
 
 // Restore goes back to a state, once the bodies, parts and joints are those of that time again.
 func (s *Sim) Restore(state *State, names body.Directory) {
-	for b := range s.Bodies {
-		s.contacts.Clear(b)
-		b.Awake, s.unsettled = false, true
+	for b := range s.Bodies.All {
+		s.Contacts.Clear(b)
+		s.Awake.Remove(b)
 	}
-	s.ListAwake()
-	s.gravity, s.solver.Gravity = state.Gravity, kernel.ToVec(state.Gravity)
+	s.Awake.Update()
+	s.gravity = state.Gravity
+	s.solver.Gravity = kernel.ToVec(state.Gravity)
 	for i := range state.Bodies {
 		if b := names.Body(state.Bodies[i].Key); b != nil {
 			s.restoreBody(b, &state.Bodies[i])
 		}
 	}
-	s.broad.Settle()
+	s.Broad.Settle()
 	for i := range state.Joints {
 		if j := names.Joint(state.Joints[i].Key); j != nil {
 			j.JointResult = state.Joints[i].JointResult
 		}
 	}
-	s.contacts.Restore(&state.Contacts, names, func(p *contact.Pair) { p.Muted = muted(p.A, p.B) })
+	s.Contacts.Restore(&state.Contacts, names, func(p *contact.Pair) { p.Muted = body.Muted(p.A, p.B) })
 
 	s.ClearEvents()
 	for _, name := range state.Woke {
-		s.Woke = append(s.Woke, &body.Body{Key: name.Key, Tag: names.Tag(name)})
+		s.Awake.Woke = append(s.Awake.Woke, &body.Body{Key: name.Key, Tag: names.Tag(name)})
 	}
-	for _, b := range s.ListAwake() { // The solver needs whole islands, even of a forged state.
-		for other := range s.neighbours(b) {
-			s.rouse(other)
+	s.Awake.Update()
+	for _, b := range s.Awake.Dynamic() { // The solver needs whole islands, even of a forged state.
+		for other := range s.Awake.Neighbours(b) {
+			s.Awake.WakeIsland(other)
 		}
 	}
 }
@@ -91,19 +95,29 @@ func (s *Sim) restoreBody(b *body.Body, state *BodyState) {
 		return
 	}
 	if state.Awake && b.Present && b.Kind != body.Static {
-		s.list(b)
+		s.Awake.Add(b)
 	}
 	fat := b.Fat
-	if b.Restore(&state.State); !s.broad.Has(b) {
+	b.Restore(&state.State)
+	if !s.Broad.Has(b) {
 		return
 	}
-	if b.Fat != fat {
-		s.broad.Set(b)
+	if state.Unboxed {
+		broad.Refit(b, b.Linear.Geom().Scale(s.Tick))
 	}
-	s.broad.SetSearching(b, state.Searching)
+	if b.Fat != fat {
+		s.Broad.Set(b)
+	}
+	s.Broad.SetSearching(b, state.Searching || state.Unboxed)
 }
 
-// Plausible reports whether a state whose bodies are finite is safe to restore.
+// FindBody returns the place of the body that has a key.
+func (s *State) FindBody(key uint64) (int, bool) {
+	i := sort.Search(len(s.Bodies), func(i int) bool { return s.Bodies[i].Key >= key })
+	return i, i < len(s.Bodies) && s.Bodies[i].Key == key
+}
+
+// Plausible reports whether the state is safe to restore.
 func (s *State) Plausible() bool {
 	return s.Contacts.Plausible() && !slices.ContainsFunc(s.Bodies, func(b BodyState) bool { return !b.Plausible() })
 }

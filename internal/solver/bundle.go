@@ -9,111 +9,154 @@ import (
 
 // bundle is a set of islands that go through the substeps together.
 type bundle struct {
-	solver *Solver
+	solver   *Solver
+	families [familyCount]family
 	layout
 
 	// For the tick being solved.
-	rows     *rows
-	immersed atomic.Bool // some body has a medium
-	struck   atomic.Bool // some contact has a fast approach
+	bodyRows   []kernel.BodyRows
+	immersed   atomic.Bool // Some body has a medium.
+	unfinished atomic.Bool // Some batch has work to do after the substeps.
 }
 
-// rows is a bundle's scratch space. It belongs to the worker, which uses it for
-// one bundle after another, so it stays in that worker's cache.
-type rows struct {
-	bodies   []kernel.BodyRows
-	contacts []kernel.ContactRows
-	pins     []kernel.PinRows
-	joints   []kernel.JointRows
+func newBundle(s *Solver) *bundle { return &bundle{solver: s, families: newFamilies(&s.Tuning)} }
+
+func (b *bundle) solveAlone(worker int) {
+	if len(b.bodies) > 0 {
+		b.begin(worker)
+		workerContext{bundle: b, worker: worker}.step()
+	}
 }
 
-// pass does one thing to batch i.
-type pass func(b *bundle, worker, i int)
+func (b *bundle) begin(worker int) {
+	scratch := &b.solver.workers[worker].scratch
+	scratch.bodies = sized(scratch.bodies, len(b.bodies))
+	b.bodyRows = scratch.bodies
+	for _, family := range b.families {
+		family.begin(scratch)
+	}
+	b.immersed.Store(false)
+	b.unfinished.Store(false)
+	b.relink = b.packed
+	b.packed = false
+}
 
-// shift is one worker's part in solving a bundle.
-type shift struct {
+// workerContext is one worker's part in solving a bundle.
+type workerContext struct {
 	*bundle
 	worker int
 	member *lockstep.Member // nil if it has the bundle to itself
 }
 
-func (b *bundle) solveAlone(worker int) {
-	if len(b.bodies) > 0 {
-		b.begin(worker)
-		shift{b, worker, nil}.solve()
-	}
-}
+// stage does one thing to batch or pass i.
+type stage func(b *bundle, worker, i int)
 
-func (b *bundle) begin(worker int) {
-	b.rows = &b.solver.workers[worker].rows
-	b.rows.bodies, b.rows.contacts = sized(b.rows.bodies, len(b.bodies)), sized(b.rows.contacts, int(b.counts[contact]))
-	b.rows.pins, b.rows.joints = sized(b.rows.pins, int(b.counts[pin])), sized(b.rows.joints, int(b.counts[joint]))
-	b.immersed.Store(false)
-	b.struck.Store(false)
-	b.relink, b.packed = b.packed, false
-}
-
-func (s shift) solve() {
-	if s.relink {
-		s.share((*bundle).link, 0, len(s.batches))
+func (c workerContext) step() {
+	if c.relink {
+		c.share((*bundle).link, 0, len(c.batches))
 	}
-	s.forRiders((*bundle).mount)
-	s.eachBody((*bundle).start)
-	s.sweep((*bundle).prepare)
-	for substep := range s.solver.Substeps {
+	c.forKinematics((*bundle).startKinematics)
+	c.eachBody((*bundle).startBodies)
+	c.sweep((*bundle).prepareBatch, (*bundle).preparePass)
+	for substep := range c.solver.Substeps {
 		if substep > 0 {
-			s.eachBody((*bundle).accelerate)
+			c.eachBody((*bundle).integrateVelocities)
 		}
-		if s.immersed.Load() {
-			s.eachBody((*bundle).resist)
+		if c.immersed.Load() {
+			c.eachBody((*bundle).applyMedia)
 		}
-		s.sweep((*bundle).push)
-		s.eachBody((*bundle).move)
-		s.forRiders((*bundle).ride)
-		if substep < s.solver.Substeps-1 {
-			s.sweep((*bundle).relax)
-		} else {
-			s.sweep((*bundle).relaxAndStore)
+		c.sweep((*bundle).solveBatch, (*bundle).solvePass)
+		c.eachBody((*bundle).integratePositions)
+		c.forKinematics((*bundle).advanceKinematics)
+		if substep < c.solver.Substeps-1 {
+			c.sweep((*bundle).relaxBatch, (*bundle).relaxPass)
+		} else { // Storing now saves fetching the rows again.
+			c.sweep((*bundle).relaxAndStoreBatch, (*bundle).relaxAndStorePass)
 		}
 	}
-	if s.struck.Load() {
-		s.sweep((*bundle).bounce)
+	if c.unfinished.Load() {
+		c.eachBatch((*bundle).finishBatch)
 	}
-	s.eachBody((*bundle).finish)
+	c.eachBody((*bundle).finishBodies)
 }
 
-func (s shift) eachBody(p pass) { s.share(p, 0, len(s.bodies)) }
+func (b *bundle) at(i int) (family, *batch) { return b.families[b.batches[i].family], &b.batches[i] }
 
-func (s shift) forRiders(p pass) {
-	if len(s.solver.kinematic.bodies) > 0 {
-		s.serial(p, 0, 1)
+func (b *bundle) prepareBatch(_, i int) {
+	if family, batch := b.at(i); family.prepare(batch) {
+		raise(&b.unfinished)
 	}
 }
 
-// sweep visits every constraint: the groups one after another, each shared among
-// the workers, and then the serial rest.
-func (s shift) sweep(p pass) {
+func (b *bundle) solveBatch(_, i int) {
+	family, batch := b.at(i)
+	family.solve(batch)
+}
+
+func (b *bundle) relaxBatch(_, i int) {
+	family, batch := b.at(i)
+	family.relax(batch)
+}
+
+func (b *bundle) relaxAndStoreBatch(_, i int) {
+	family, batch := b.at(i)
+	family.relax(batch)
+	family.store(batch)
+}
+
+func (b *bundle) finishBatch(worker, i int) {
+	family, batch := b.at(i)
+	family.finish(batch, &b.solver.workers[worker])
+}
+
+func (b *bundle) preparePass(_, i int) { b.passes[i].Prepare(b.solver.states, &b.solver.Step) }
+func (b *bundle) solvePass(_, i int)   { b.passes[i].Solve() }
+func (b *bundle) relaxPass(_, i int)   { b.passes[i].Relax() }
+
+func (b *bundle) relaxAndStorePass(_, i int) {
+	b.passes[i].Relax()
+	b.passes[i].Store()
+}
+
+// sweep visits every constraint.
+func (c workerContext) sweep(onBatch, onPass stage) {
+	c.eachBatch(onBatch)
+	if len(c.passes) > 0 {
+		c.run(onPass, 0, len(c.passes), 1)
+	}
+}
+
+// eachBatch takes the groups one after another, each shared among the workers, and then the serial rest.
+func (c workerContext) eachBatch(s stage) {
 	first := 0
-	for _, end := range s.groups {
-		s.share(p, first, int(end))
+	for _, end := range c.groups {
+		c.share(s, first, int(end))
 		first = int(end)
 	}
-	s.serial(p, first, len(s.batches))
+	c.serial(s, first, len(c.batches))
 }
 
-func (s shift) share(p pass, first, end int)  { s.run(p, first, end, 4) }
-func (s shift) serial(p pass, first, end int) { s.run(p, first, end, end-first) }
+func (c workerContext) eachBody(s stage) { c.share(s, 0, len(c.bodies)) }
 
-func (s shift) run(p pass, first, end, grain int) {
+func (c workerContext) forKinematics(s stage) {
+	if len(c.solver.kinematic.bodies) > 0 {
+		c.serial(s, 0, 1)
+	}
+}
+
+func (c workerContext) share(s stage, first, end int)  { c.run(s, first, end, 4) }
+func (c workerContext) serial(s stage, first, end int) { c.run(s, first, end, end-first) }
+
+func (c workerContext) run(s stage, first, end, grain int) {
 	some := func(start, end int) {
 		for i := start; i < end; i++ {
-			p(s.bundle, s.worker, first+i)
+			s(c.bundle, c.worker, first+i)
 		}
 	}
-	if s.member == nil {
+	if c.member == nil {
 		some(0, end-first)
 	} else {
-		s.member.For(end-first, grain, some)
+		c.member.For(end-first, grain, some)
 	}
 }
 

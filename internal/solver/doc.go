@@ -5,4 +5,7 @@
 // move the bodies, and solve again rigidly to take back the speed that the springs
 // added. This package lays constraints out in batches and orders the sweeps; the
 // arithmetic is in package kernel.
+//
+// Each kind of constraint between two bodies is a family, with its own prepare, solve, relax and
+// store. What needs a whole island at once is an [IslandPass].
 package solver

@@ -20,22 +20,24 @@ import (
 // explicit, so a slow bob keeps its energy; the term h²K/4 makes it the trapezoidal
 // rule, which is stable at any stiffness.
 
-// enter readies a body's medium for the substeps.
-func enter(b *body.Body, h float64) {
+// prepareMedium readies a body's medium for the substeps.
+func prepareMedium(b *body.Body, h float64) {
 	m := b.Medium
 	velocity := body.Join(b.Linear.Geom(), b.Angular.Geom())
 	for i := range m.Last {
-		m.Last[i], m.Applied[i] = velocity[i]-m.Unseen[i], 0
+		m.Last[i] = velocity[i] - m.Unseen[i]
 	}
-	m.Power, m.Rigid = m.Drag.At(&m.Last), b.Inertia()
+	m.Applied = body.Six{}
+	m.Power = m.Drag.At(&m.Last)
+	m.Rigid = b.Inertia()
 
 	m.Mass = body.Form{}
 	for i := range m.Mass.Matrix {
 		m.Mass.Matrix[i] = m.Stiffness.Matrix[i] * (h * h / 4)
 	}
 	pendulum := float64((m.Lever.X.Len() + m.Lever.Y.Len() + m.Lever.Z.Len()) * (h * h / 4))
-	for _, i := range [...]int{9, 14, 20} { // the angular diagonal
-		m.Mass.Matrix[i] += pendulum
+	for i := 3; i < 6; i++ {
+		m.Mass.Matrix[at(i, i)] += pendulum
 	}
 	m.Momentum = m.Mass.Apply(&m.Last)
 
@@ -53,8 +55,8 @@ func enter(b *body.Body, h float64) {
 	}
 }
 
-// resist lets the medium act for one substep.
-func resist(b *body.Body, s *kernel.State, h float64) {
+// applyMedium lets the medium act for one substep.
+func applyMedium(b *body.Body, s *kernel.State, h float64) {
 	m := b.Medium
 	// Drag was stated for the speed at the start of the tick. Scaling it by the speed
 	// at the start of each substep solves v' = −c·v² exactly.
@@ -100,19 +102,27 @@ func addRigid(b *body.Body, velocity *body.Six, system *[21]float64, momentum *b
 	for i := range own {
 		momentum[i] += own[i]
 	}
-	system[0], system[2], system[5] = system[0]+b.Mass, system[2]+b.Mass, system[5]+b.Mass
-	system[9], system[14], system[20] = system[9]+inertia.Diagonal.X, system[14]+inertia.Diagonal.Y, system[20]+inertia.Diagonal.Z
-	system[19], system[18], system[13] = system[19]+inertia.Off.X, system[18]+inertia.Off.Y, system[13]+inertia.Off.Z
+	for i := range 3 {
+		system[at(i, i)] += b.Mass
+	}
+	system[at(3, 3)] += inertia.Diagonal.X
+	system[at(4, 4)] += inertia.Diagonal.Y
+	system[at(5, 5)] += inertia.Diagonal.Z
+	system[at(5, 4)] += inertia.Off.X
+	system[at(5, 3)] += inertia.Off.Y
+	system[at(4, 3)] += inertia.Off.Z
 	for i := 0; i < 6 && b.Locks != 0; i++ {
 		if b.Locks>>i&1 != 0 {
 			for j := range 6 {
 				system[at(max(i, j), min(i, j))] = 0
 			}
-			system[at(i, i)], momentum[i] = 1, 0
+			system[at(i, i)] = 1
+			momentum[i] = 0
 		}
 	}
 }
 
+// at returns an entry's place in a lower triangle that is stored by rows.
 func at(row, column int) int { return row*(row+1)/2 + column }
 
 // solveSymmetric replaces x by M⁻¹·x, and the positive definite M by its factors L·D·Lᵀ.
@@ -143,8 +153,8 @@ func solveSymmetric(m *[21]float64, x *body.Six) {
 	}
 }
 
-// leave keeps what the medium needs in the next tick.
-func leave(m *body.Medium, s *kernel.State) {
+// storeMedium keeps what the medium needs in the next tick.
+func storeMedium(m *body.Medium, s *kernel.State) {
 	m.Unseen = body.Join(s.Linear.Geom(), s.Angular.Geom())
 	for i := range m.Unseen {
 		m.Unseen[i] -= m.Last[i]

@@ -1,72 +1,43 @@
 package solver
 
-import (
-	"github.com/clinker-physics/clinker/internal/body"
-	"github.com/clinker-physics/clinker/internal/kernel"
-)
+import "github.com/clinker-physics/clinker/internal/kernel"
 
 // layout is a bundle's bodies and constraints in batches.
 type layout struct {
-	bodies   []bodyBatch
-	batches  []batch // in the order in which they are solved
-	groups   []int32 // where each run of independent batches ends
-	contacts []kernel.Contacts
-	joints   []kernel.Joints
-	counts   [kinds]int32 // of batches
-	// stills stand in for bodies that are not dynamic, one in each constraint. If constraints shared one,
+	bodies  []bodyBatch
+	batches []batch // in the order in which they are solved
+	groups  []int32 // where each run of independent batches ends
+	passes  []IslandPass
+
+	// statics stand in for bodies that are not dynamic, one in each constraint. If constraints shared one,
 	// workers would fight over its cache line, and an overflow in one island would spread to others.
-	stills         []kernel.State
-	riders         []rider
-	packed, relink bool         // The layout is new since the last tick, and in this one.
-	open           [kinds]int32 // no batch of the kind before this has a free lane
+	statics    []kernel.State
+	kinematics []kinematicState // those of them that move
+
+	packed bool // The layout is new since the last tick,
+	relink bool // or in this one.
+
+	counts [familyCount]int32 // of batches
+	open   [familyCount]int32 // No batch of the family before this has a free lane.
 }
 
-type bodyBatch struct {
-	kernel.Bodies
-	owners   [kernel.Width]*body.Body
-	count    int
-	immersed uint8 // the lanes that have a medium in this tick
-}
-
-// batch is up to a vector's width of constraints that share no dynamic body.
+// batch is up to a vector's width of constraints of one family that share no dynamic body.
 type batch struct {
 	constraints [kernel.Width]int32
 	count       int32
-	kind        kind
-	stills      int32 // at first how many it needs, and then where they begin
-	links, rows int32 // its places among the contact or joint batches, and among the rows of its kind
+	family      familyID
+	index       int32 // within the family
+	statics     int32 // at first how many it needs, and then where they begin
+	ends        *kernel.Ends
 }
 
-// kind says which kernels solve a constraint.
-type kind uint8
+func (b *batch) takes(family familyID) bool { return b.family == family && b.count < kernel.Width }
 
-const (
-	contact kind = iota
-	pin
-	joint
-	kinds
-)
-
-func (s *Solver) kindOf(constraint int32) kind {
-	if int(constraint) >= s.joints {
-		return contact
-	} else if s.constraints[constraint].Joint.Pin {
-		return pin
+func (l *layout) reset() {
+	*l = layout{
+		bodies: l.bodies[:0], batches: l.batches[:0], groups: l.groups[:0],
+		statics: l.statics[:0], kinematics: l.kinematics[:0],
 	}
-	return joint
-}
-
-func (b *batch) takes(k kind) bool { return b.kind == k && b.count < kernel.Width }
-
-// rider is a still that moves with a kinematic body.
-type rider struct {
-	state *kernel.State
-	body  *body.Body
-}
-
-func (b *bundle) reset() {
-	b.bodies, b.batches, b.groups, b.riders = b.bodies[:0], b.batches[:0], b.groups[:0], b.riders[:0]
-	b.open, b.counts = [kinds]int32{}, [kinds]int32{}
 }
 
 func (b *bundle) addBody(index int32) {
@@ -75,65 +46,115 @@ func (b *bundle) addBody(index int32) {
 	}
 	last, owner := &b.bodies[len(b.bodies)-1], b.solver.bodies[index]
 	for lane := last.count; lane < kernel.Width; lane++ { // Unused lanes repeat the last.
-		last.Body[lane], last.State[lane], last.owners[lane] = &owner.Body, &b.solver.states[index], owner
+		last.Body[lane] = &owner.Body
+		last.State[lane] = &b.solver.states[index]
+		last.owners[lane] = owner
 	}
 	last.count++
 }
 
-func (b *bundle) pack(bodies, constraints, groups []int32) {
+func (b *bundle) pack(work *Work) {
 	b.reset()
-	for _, index := range bodies {
+	b.passes = work.Passes
+	for _, index := range work.Bodies {
 		b.addBody(index)
 	}
-	for i, index := range constraints {
-		b.place(index, b.solver.kindOf(index), b.solver.ends[index])
+	all, groups := b.solver.constraints, work.Groups
+	for i, index := range work.Constraints {
+		b.place(index, all.families[index], all.Ends[index])
 		if len(groups) > 0 && int(groups[0]) == i+1 {
-			end := int32(len(b.batches))
-			groups, b.groups, b.open = groups[1:], append(b.groups, end), [kinds]int32{end, end, end}
+			groups = groups[1:]
+			b.closeGroup()
 		}
 	}
-	stills := int32(0)
+	statics := int32(0)
 	for i := range b.batches {
-		b.batches[i].stills, stills = stills, stills+b.batches[i].stills
+		needed := b.batches[i].statics
+		b.batches[i].statics = statics
+		statics += needed
 	}
-	b.stills, b.packed = sized(b.stills, int(stills)), true
-	b.contacts, b.joints = sized(b.contacts, int(b.counts[contact])), sized(b.joints, int(b.counts[pin]+b.counts[joint]))
+	b.statics = sized(b.statics, int(statics))
+	for id, family := range b.families {
+		family.resize(int(b.counts[id]))
+	}
+	b.packed = true
+}
+
+// closeGroup keeps later constraints out of the batches so far.
+func (l *layout) closeGroup() {
+	end := int32(len(l.batches))
+	l.groups = append(l.groups, end)
+	for family := range l.open {
+		l.open[family] = end
+	}
 }
 
 // place puts a constraint into the first batch with a free lane that comes after
 // every batch that uses its bodies. Each body thus meets its constraints in the
 // order given, and the result is that of solving them one by one.
-func (b *bundle) place(index int32, k kind, ends Ends) {
-	ready, at := b.solver.ready, b.open[k]
+func (b *bundle) place(index int32, family familyID, ends Ends) {
+	ready, at := b.solver.ready, b.open[family]
 	if ends.A >= 0 {
 		at = max(at, ready[ends.A])
 	}
 	if ends.B >= 0 {
 		at = max(at, ready[ends.B])
 	}
-	for int(at) < len(b.batches) && !b.batches[at].takes(k) {
-		at++
-	}
+	at = b.nextWithRoom(at, family)
 	if int(at) == len(b.batches) {
-		links := b.counts[contact]
-		if k != contact {
-			links = b.counts[pin] + b.counts[joint]
-		}
-		b.batches = append(b.batches, batch{kind: k, links: links, rows: b.counts[k]})
-		b.counts[k]++
+		b.batches = append(b.batches, batch{family: family, index: b.counts[family]})
+		b.counts[family]++
 	}
 	chosen := &b.batches[at]
 	chosen.constraints[chosen.count] = index
-	if chosen.count++; min(ends.A, ends.B) < 0 {
-		chosen.stills++
+	chosen.count++
+	if min(ends.A, ends.B) < 0 {
+		chosen.statics++
 	}
-	for int(b.open[k]) < len(b.batches) && !b.batches[b.open[k]].takes(k) {
-		b.open[k]++
-	}
+	b.open[family] = b.nextWithRoom(b.open[family], family)
 	if ends.A >= 0 {
 		ready[ends.A] = at + 1
 	}
 	if ends.B >= 0 {
 		ready[ends.B] = at + 1
+	}
+}
+
+func (l *layout) nextWithRoom(at int32, family familyID) int32 {
+	for int(at) < len(l.batches) && !l.batches[at].takes(family) {
+		at++
+	}
+	return at
+}
+
+// link points a batch's lanes at their records. Unused lanes repeat the last. It waits until the bundle
+// is solved, when workers can share it.
+func (b *bundle) link(worker, i int) {
+	batch, all := &b.batches[i], b.solver.constraints
+	lanes := &b.solver.workers[worker].lanes
+	for lane := range lanes {
+		lanes[lane] = &all.records[batch.constraints[min(lane, int(batch.count)-1)]]
+	}
+	ends := b.families[batch.family].link(int(batch.index), lanes)
+	batch.ends = ends
+
+	statics := b.statics[batch.statics:]
+	stateOf := func(index int32) *kernel.State {
+		if index >= 0 {
+			return &b.solver.states[index]
+		}
+		state := &statics[0]
+		*state = kernel.State{Turn: kernel.Quat{W: 1}}
+		statics = statics[1:]
+		return state
+	}
+	for lane, c := range lanes {
+		ends.BodyA[lane], ends.BodyB[lane] = &c.a.Body, &c.b.Body
+		if lane < int(batch.count) {
+			indices := all.Ends[batch.constraints[lane]]
+			ends.StateA[lane], ends.StateB[lane] = stateOf(indices.A), stateOf(indices.B)
+		} else {
+			ends.StateA[lane], ends.StateB[lane] = ends.StateA[lane-1], ends.StateB[lane-1]
+		}
 	}
 }

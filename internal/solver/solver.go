@@ -2,31 +2,12 @@ package solver
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/lockstep"
 	"github.com/clinker-physics/clinker/jobs"
 )
-
-// Constraint is a manifold or a joint between two bodies, at least one of them dynamic.
-type Constraint struct {
-	A, B     *body.Body
-	Manifold *kernel.Manifold
-	Joint    *body.Joint
-}
-
-// Ends is the Index of each of a constraint's bodies that is dynamic, and negative for any other. Packing
-// goes by these, and so need not fetch the bodies.
-type Ends = struct{ A, B int32 }
-
-// Hit is a manifold that stopped a fast approach.
-type Hit struct {
-	Constraint int32
-	Point      int
-	Speed      float32
-}
 
 // Tuning is what the owner of a solver sets.
 type Tuning struct {
@@ -43,15 +24,13 @@ type Solver struct {
 	Tuning
 
 	bodies      []*body.Body // by Index
-	constraints []Constraint
-	joints      int            // They come first.
-	ends        []Ends         // by constraint
+	constraints *Constraints
 	states      []kernel.State // by Index
 	ready       []int32        // by Index, while packing: the first batch that may use the body
 	bundles     []*bundle
-	split       *bundle
-	whole       []*bundle
-	kinematic   bundle
+	split       *bundle   // the first, which all workers share
+	whole       []*bundle // the rest
+	kinematic   *bundle
 
 	workers   []worker
 	together  *lockstep.Series
@@ -59,9 +38,10 @@ type Solver struct {
 }
 
 type worker struct {
-	rows rows
-	hits []Hit
-	_    [64]byte
+	scratch scratch
+	lanes   [kernel.Width]*constraint // of the batch being linked
+	hits    []Hit
+	_       [64]byte
 }
 
 // New returns a solver for a team of the given size.
@@ -72,20 +52,23 @@ func New(workers int, tuning Tuning) *Solver {
 			b.solveAlone(worker)
 		}
 	}
-	s.together = lockstep.New(workers, func(m *lockstep.Member) { shift{s.split, m.Worker, m}.solve() })
-	s.kinematic.solver = s
+	s.together = lockstep.New(workers, func(m *lockstep.Member) {
+		workerContext{bundle: s.split, worker: m.Worker, member: m}.step()
+	})
+	s.kinematic = newBundle(s)
 	return s
 }
 
 // Reset begins a new layout of the given number of bundles, each of which then needs
-// [Solver.Pack]. The dynamic bodies come before the kinematic, and joints before manifolds.
-func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints []Constraint, ends []Ends, bundles int) {
-	s.bodies, s.constraints, s.ends = bodies, constraints, ends
-	s.joints = sort.Search(len(constraints), func(i int) bool { return constraints[i].Joint == nil })
-	s.states, s.ready = sized(s.states, len(bodies)), sized(s.ready, len(bodies))
+// [Solver.Pack]. The dynamic bodies come before the kinematic.
+func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints *Constraints, bundles int) {
+	s.bodies = bodies
+	s.constraints = constraints
+	s.states = sized(s.states, len(bodies))
+	s.ready = sized(s.ready, len(bodies))
 	clear(s.ready)
 	for len(s.bundles) < bundles {
-		s.bundles = append(s.bundles, &bundle{solver: s})
+		s.bundles = append(s.bundles, newBundle(s))
 	}
 	s.split, s.whole = s.bundles[0], s.bundles[1:bundles]
 	s.kinematic.reset()
@@ -94,12 +77,17 @@ func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints []Constrain
 	}
 }
 
-// Pack lays out one bundle from the numbers of its bodies and constraints. groups
-// holds where each set of independent constraints ends, for bundle 0, which all
-// workers share. Different bundles may be packed at once.
-func (s *Solver) Pack(bundle int, bodies, constraints, groups []int32) {
-	s.bundles[bundle].pack(bodies, constraints, groups)
+// Work is the whole islands that make up one bundle.
+type Work struct {
+	Bodies      []int32 // by Index
+	Constraints []int32 // in the order in which to solve them
+	// Groups holds where each set of independent constraints ends, for bundle 0, which all workers share.
+	Groups []int32
+	Passes []IslandPass // No two have a body in common.
 }
+
+// Pack lays out one bundle. Different bundles may be packed at once.
+func (s *Solver) Pack(bundle int, work *Work) { s.bundles[bundle].pack(work) }
 
 // Solve advances every body by one tick.
 func (s *Solver) Solve(team *jobs.Team) {
@@ -117,7 +105,8 @@ func (s *Solver) Solve(team *jobs.Team) {
 func (s *Solver) Hits(list []Hit) []Hit {
 	for i := range s.workers {
 		w := &s.workers[i]
-		list, w.hits = append(list, w.hits...), w.hits[:0]
+		list = append(list, w.hits...)
+		w.hits = w.hits[:0]
 	}
 	slices.SortFunc(list, func(a, b Hit) int { return int(a.Constraint - b.Constraint) })
 	return list

@@ -1,11 +1,11 @@
-package buoyancy
+package water
 
 import (
 	"math"
 
+	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
-	"github.com/clinker-physics/clinker/systems/physics"
 )
 
 // wetPanel is the wet share of a panel.
@@ -26,43 +26,45 @@ const (
 const creep = 0.1 // m/s
 
 // resist applies drag, lift and added mass to each wet panel, and returns the added mass in heave.
-func (w *worker) resist() (heaving float64) {
-	carried := carriedDepths(w.baked, w.findWetPanels(w.baked))
+func (w *Worker) resist() (heaving float64) {
+	carried := carriedDepths(w.hull, w.findWetPanels(w.hull))
 	var surge, twist geom.Vec3 // from the added mass, which the water's own acceleration pushes
 	var rubbing friction
-	var r physics.Resistance
+	var r body.Resistance
 	for i := range w.panels {
 		p := &w.panels[i]
 		water := w.surfaceOf(p.region)
-		normal, flow := w.frame.Axes.Apply(p.Normal), water.velocity
+		normal, flow := w.frame.Axes.Apply(p.Normal), water.Velocity
 		velocity := w.linear.Add(w.angular.Cross(p.point.Sub(w.center))).Sub(flow)
 		across := velocity.Dot(normal)
 		sliding := velocity.AddScaled(normal, -across)
-		along, half := sliding.Len(), water.density*p.area/2
+		along, half := sliding.Len(), water.Density*p.area/2
 
-		geom.Put(&r.Point, p.point)
-		geom.Put(&r.Direction, normal)
-		r.Flow, r.Damping, r.Drag = flow.Dot(normal), half*w.damping*creep, 0
-		r.AddedMass = float64(water.density * p.area * w.addedMass * p.Normal.Mul(p.Normal).Dot(carried))
+		r.Point = p.point
+		r.Direction = normal
+		r.Flow = flow.Dot(normal)
+		r.Damping = half * w.Damping * creep
+		r.Drag = 0
+		r.AddedMass = float64(water.Density * p.area * w.AddedMass * p.Normal.Mul(p.Normal).Dot(carried))
 		if across > 0 { // Only a face that meets the flow is pressed.
-			r.Drag = half * plateDrag(w.pressure, w.planing*(hullSlope+float64((foilSlope-hullSlope)*p.Foil)), across, along)
+			r.Drag = half * plateDrag(w.Pressure, w.Planing*(hullSlope+float64((foilSlope-hullSlope)*p.Foil)), across, along)
 		}
-		if water.moving {
-			push := normal.Scale(r.AddedMass * water.acceleration.Dot(normal))
-			surge, twist = surge.Add(push), twist.Add(p.point.Sub(w.center).Cross(push))
+		if water.Moving {
+			push := normal.Scale(r.AddedMass * water.Acceleration.Dot(normal))
+			surge = surge.Add(push)
+			twist = twist.Add(p.point.Sub(w.center).Cross(push))
 		}
-		w.body.Resist(&r)
+		w.add(&r)
 		heaving += float64(r.AddedMass * normal.Y * normal.Y)
 
 		// Skin friction is slight, so one element serves a whole region.
-		rubbing.add(float64(half*w.friction*along), p.point, sliding)
+		rubbing.add(float64(half*w.Friction*along), p.point, sliding)
 		if i+1 == len(w.panels) || w.panels[i+1].region != p.region {
 			w.rub(&rubbing, flow)
 		}
 	}
 	if surge != (geom.Vec3{}) || twist != (geom.Vec3{}) {
-		w.body.AddForce(surge.Array(), w.center.Array())
-		w.body.AddTorque(twist.Array())
+		w.Refused = !w.Body.AddForce(surge, w.center) || !w.Body.AddTorque(twist) || w.Refused
 	}
 	return heaving
 }
@@ -74,16 +76,18 @@ type friction struct {
 }
 
 func (f *friction) add(coefficient float64, point, sliding geom.Vec3) {
-	f.coefficient, f.point, f.sliding = f.coefficient+coefficient, f.point.AddScaled(point, coefficient), f.sliding.AddScaled(sliding, coefficient)
+	f.coefficient += coefficient
+	f.point = f.point.AddScaled(point, coefficient)
+	f.sliding = f.sliding.AddScaled(sliding, coefficient)
 }
 
 // rub applies a region's friction and empties the sum.
-func (w *worker) rub(f *friction, flow geom.Vec3) {
+func (w *Worker) rub(f *friction, flow geom.Vec3) {
 	if direction := f.sliding.Unit(); f.coefficient > 1e-9 && direction != (geom.Vec3{}) {
-		r := physics.Resistance{Flow: flow.Dot(direction), Drag: f.coefficient}
-		geom.Put(&r.Point, f.point.Scale(1/f.coefficient))
-		geom.Put(&r.Direction, direction)
-		w.body.Resist(&r)
+		r := body.Resistance{Flow: flow.Dot(direction), Drag: f.coefficient}
+		r.Point = f.point.Scale(1 / f.coefficient)
+		r.Direction = direction
+		w.add(&r)
 	}
 	*f = friction{}
 }
@@ -98,7 +102,7 @@ func plateDrag(pressure, slope, across, along float64) float64 {
 // findWetPanels counts a panel that will reach the water within this tick as partly wet
 // already, or a light body would be deep under before it felt anything. It returns the wet
 // area as seen along each of the body's axes, from both sides.
-func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
+func (w *Worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
 	w.panels = w.panels[:0]
 	// The vertical speed of the point at p in body space is rising + tilt·p.
 	tilt := w.frame.Axes.Unapply(geom.Vec3{Y: 1}.Cross(w.angular))
@@ -106,17 +110,20 @@ func (w *worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
 	fall, swing := w.descent(0), tilt.Abs().Dot(hull.Bounds().Center().Abs().Add(hull.Bounds().Half()))
 	for i := range hull.Regions {
 		s, panels := w.surfaceOf(i), hull.Regions[i].Panels
-		span, reach := s.plane.Normal.Abs(), fall+float64((max(0, s.velocity.Y-rising)+swing)*w.tick)
+		span, reach := s.plane.Normal.Abs(), fall+float64((max(0, s.Velocity.Y-rising)+swing)*w.world.Tick)
 		for j := range panels {
 			p := &panels[j]
 			if p.Clearance(&s.plane, span) >= reach {
 				continue
 			}
-			sinking := s.velocity.Y - rising - tilt.Dot(p.Center)
-			if share, center := p.Wet(&s.plane, fall+float64((sinking+math.Abs(sinking))*(w.tick/2))); share > 0 {
+			sinking := s.Velocity.Y - rising - tilt.Dot(p.Center)
+			if share, center := p.Wet(&s.plane, fall+float64((sinking+math.Abs(sinking))*(w.world.Tick/2))); share > 0 {
 				w.panels = append(w.panels, wetPanel{})
-				wet := &w.panels[len(w.panels)-1]
-				wet.Panel, wet.region, wet.area, wet.point = p, i, p.Area*share, w.frame.Apply(center)
+				wet := &w.panels[len(w.panels)-1] // Filling it in place saves a copy.
+				wet.Panel = p
+				wet.region = i
+				wet.area = p.Area * share
+				wet.point = w.frame.Apply(center)
 				seen = seen.AddScaled(p.Normal.Abs(), p.Area*share)
 			}
 		}

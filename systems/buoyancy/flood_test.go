@@ -6,6 +6,7 @@ import (
 
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/internal/steady"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/physics"
@@ -42,7 +43,7 @@ var wooden = tub{thick: 0.05, density: 600}
 func bothWays(t *testing.T, b tub, test func(t *testing.T, b tub, tolerance float64)) {
 	t.Run("declared", func(t *testing.T) { test(t, b, 0.01) })
 	b.found = true
-	t.Run("found", func(t *testing.T) { test(t, b, 0.05) })
+	t.Run("found", func(t *testing.T) { test(t, b, 0.01) })
 }
 
 func aboard(w *physicstest.World, boat ecs.Entity) float64 {
@@ -239,6 +240,8 @@ func TestWaterGivesTheSameBitsForAnyWorkersAndAllocatesNothing(t *testing.T) {
 		if w.Engine.Hash() != want {
 			t.Errorf("%d workers give another result", workers)
 		}
-		w.Want("allocations a tick", testing.AllocsPerRun(50, func() { w.Schedule.Update(w.World) }), 0, 0)
+		saved, _ := w.Engine.Save()
+		rewind := func() { _, _ = w.Engine.Restore(saved) }
+		w.Want("allocations in 50 ticks", steady.Allocations(50, func() { w.Schedule.Update(w.World) }, rewind), 0, 0)
 	}
 }

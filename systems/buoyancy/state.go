@@ -2,20 +2,19 @@ package buoyancy
 
 import (
 	"cmp"
-	"errors"
-	"math"
 	"slices"
 
 	"github.com/clinker-physics/clinker/components"
-	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/hydro"
+	"github.com/clinker-physics/clinker/internal/water"
+	"github.com/clinker-physics/clinker/systems/internal/store"
 )
 
-// state is the system in a snapshot, and its layout is a part of the snapshot format. Flood water is
-// in components, and a hull follows from its parts.
+// state is the system in a snapshot. Flood water is in components, and a hull follows from its parts.
 type state struct {
-	from      *System `wire:"-"` // whose surveys these are
+	from      *System // whose surveys these are
 	waters    []savedWater
 	floaters  []savedFloater // by key
 	splashes  []savedSplash
@@ -24,42 +23,60 @@ type state struct {
 
 type savedWater struct {
 	key uint64
-	components.Water
-	amplitude float64
+	water.Spec
 }
 
 type savedFloater struct {
 	key uint64
-	immersion
-	hold *savedHold
+	water.Immersion
+	interior *savedInterior
 }
 
-type savedHold struct {
-	survey, resurvey survey
+type savedInterior struct {
+	survey, resurvey savedSurvey
 	reach            geom.Box  // These two are only for queries.
 	levels           []float64 // by compartment
 }
 
+// savedSurvey has what it takes to make a survey again, and the survey itself until it is stored.
+type savedSurvey struct {
+	water.Survey
+	parts []surveyedPart
+	gap   float64 // zero if there is no survey
+}
+
+type surveyedPart struct {
+	key   uint64
+	pose  geom.Pose
+	shape components.Shape
+}
+
 type savedSplash struct {
 	key   uint64
-	Enter bool
-	Speed float64
+	enter bool
+	speed float64
 }
 
 type savedSwamping struct {
 	key         uint64
-	Compartment int
+	compartment int
 }
 
 func (s *System) save() state {
 	saved := state{from: s, floaters: make([]savedFloater, 0, len(s.active))}
-	for i := range s.now {
-		saved.waters = append(saved.waters, savedWater{s.now[i].key, s.now[i].Water, s.now[i].amplitude})
+	for i := range s.waters.now {
+		saved.waters = append(saved.waters, savedWater{s.waters.now[i].Key, s.waters.now[i].Spec})
 	}
-	for _, f := range s.all {
-		if (f.hasHold() || f.immersion != immersion{}) && s.floaters[f.entity.ID()] == f && s.engine.Key(f.entity) == f.key {
-			saved.floaters = append(saved.floaters, savedFloater{f.key, f.immersion, f.saveHold()})
+	for _, f := range s.floaters.all {
+		hasInterior := f.Survey.Survey != nil || len(f.Levels) > 0
+		if !s.floaters.current(f) || !hasInterior && f.Immersion == (water.Immersion{}) {
+			continue
 		}
+		floater := savedFloater{key: f.key, Immersion: f.Immersion}
+		if hasInterior {
+			floater.interior = &savedInterior{s.saveSurvey(f, f.Survey), s.saveSurvey(f, f.Resurvey), f.Reach, slices.Clone(f.Levels)}
+		}
+		saved.floaters = append(saved.floaters, floater)
 	}
 	slices.SortFunc(saved.floaters, func(a, b savedFloater) int { return cmp.Compare(a.key, b.key) })
 	for _, e := range s.events.Splashes {
@@ -71,101 +88,105 @@ func (s *System) save() state {
 	return saved
 }
 
-func (f *floater) hasHold() bool { return f.survey.Survey != nil || len(f.levels) > 0 }
-
-func (f *floater) saveHold() *savedHold {
-	if !f.hasHold() {
-		return nil
+// saveSurvey describes a survey's parts once, however many snapshots it is in.
+func (s *System) saveSurvey(f *floater, survey water.Survey) savedSurvey {
+	if survey.Survey == nil {
+		return savedSurvey{}
 	}
-	return &savedHold{f.survey, f.resurvey, f.reach, slices.Clone(f.levels)}
+	for _, known := range f.described {
+		if known.Survey.Survey == survey.Survey {
+			known.Age = survey.Age
+			return known
+		}
+	}
+	saved := savedSurvey{Survey: survey, gap: survey.Gap}
+	for _, p := range survey.Pieces {
+		saved.parts = append(saved.parts, surveyedPart{p.Key, p.Pose, s.parts.Assets.Describe(&p.Shape)})
+	}
+	f.described = [2]savedSurvey{f.described[1], saved}
+	return saved
 }
 
 func (s *System) restore(saved state) {
-	s.now, s.before, s.events = s.now[:0], s.before[:0], Events{}
-	for _, from := range saved.waters {
-		w := water{Water: from.Water, key: from.key, entity: s.engine.Entity(from.key)}
-		w.readWaves(geom.V(s.engine.Gravity()).Len(), &check.First{})
-		w.surface, w.amplitude = s.surfaces[w.entity], from.amplitude
-		s.now = append(s.now, w)
+	s.waters.now, s.waters.before = s.waters.now[:0], s.waters.before[:0]
+	for i := range saved.waters {
+		w := &saved.waters[i]
+		s.waters.add(w.key, s.engine.Entity(w.key), &w.Spec)
 	}
+	s.events = Events{make([]SplashEvent, 0, cap(s.events.Splashes)), make([]SwampingEvent, 0, cap(s.events.Swampings))}
 	for _, e := range saved.splashes {
-		s.events.Splashes = append(s.events.Splashes, SplashEvent{s.engine.Entity(e.key), e.Enter, e.Speed})
+		s.events.Splashes = append(s.events.Splashes, SplashEvent{s.engine.Entity(e.key), e.enter, e.speed})
 	}
 	for _, e := range saved.swampings {
-		s.events.Swampings = append(s.events.Swampings, SwampingEvent{s.engine.Entity(e.key), e.Compartment})
+		s.events.Swampings = append(s.events.Swampings, SwampingEvent{s.engine.Entity(e.key), e.compartment})
 	}
-
 	s.restoreFloaters(&saved)
+	s.showWorld()
 }
 
 func (s *System) restoreFloaters(saved *state) {
-	had := map[*floater]survey{}
-	for _, f := range s.holds {
-		had[f] = f.survey
-	}
-	s.readHolds()
-	for _, f := range s.all {
-		f.immersion, f.surveys = immersion{}, surveys{}
-	}
+	s.interiors.read()
+	restored := make(map[*floater]bool, len(saved.floaters))
 	for i := range saved.floaters {
 		from := &saved.floaters[i]
-		if entity := s.engine.Entity(from.key); !entity.IsZero() {
-			f := s.recordOf(entity)
-			if b, ok := s.engine.Body(entity); ok && b.Entity() == entity {
-				f.body = b
-			}
-			if f.immersion = from.immersion; from.hold != nil {
-				s.restoreHold(f, from.hold, had[f], saved.from == s)
-			}
+		entity := s.engine.Entity(from.key)
+		if entity.IsZero() {
+			continue
+		}
+		f := s.floaters.ofEntity(entity)
+		if b := s.parts.Folder.BodyOf(entity); b != nil && b.Tag == store.TagOf(entity) {
+			f.Body = b
+		}
+		restored[f] = true
+		f.Immersion = from.Immersion
+		if from.interior == nil {
+			f.SetSurveys(water.Survey{}, water.Survey{})
+		} else {
+			s.restoreInterior(f, from.interior, saved.from == s)
 		}
 	}
-	for f, was := range had {
-		f.stale = f.stale || f.survey.Survey != was.Survey
+	for _, f := range s.floaters.all {
+		if !restored[f] {
+			f.Immersion = water.Immersion{}
+			f.SetSurveys(water.Survey{}, water.Survey{})
+		}
 	}
 }
 
-func (s *System) restoreHold(f *floater, saved *savedHold, had survey, ours bool) {
-	revive := func(v survey) survey {
-		switch {
-		case v.gap == 0:
-			return survey{}
-		case v.same(&had):
-			v.Survey = had.Survey
-		case !ours: // Another system may be at work on it.
-			return s.started(v)
+func (s *System) restoreInterior(f *floater, saved *savedInterior, ours bool) {
+	revive := func(v *savedSurvey) water.Survey {
+		if v.gap == 0 || ours { // Another system may still be at work on one of its own.
+			return v.Survey
 		}
-		return v
+		pieces := s.piecesOf(v)
+		if f.Survey.Of(pieces, v.gap) {
+			return water.Survey{Survey: f.Survey.Survey, Age: v.Age}
+		}
+		return water.Survey{Survey: water.NewSurvey(pieces, v.gap), Age: v.Age}
 	}
-	if f.survey, f.resurvey = revive(saved.survey), revive(saved.resurvey); f.survey.Survey != nil {
-		f.survey.Finish()
+	f.SetSurveys(revive(&saved.survey), revive(&saved.resurvey))
+	if f.Survey.Survey != nil {
+		f.Survey.Finish()
 	}
-	f.stale = f.stale || f.survey.Survey != had.Survey
-	if !f.listed { // It was edited just before the save, and the next tick will let it go.
-		s.holds = append(s.holds, f)
-	} else if f.hollow != nil || f.survey.Survey == nil {
-		s.workers[0].findLevels(f)
+	if !f.isHost { // It was edited just before the save, and the next tick will let it go.
+		s.interiors.hosts = append(s.interiors.hosts, f)
+	} else if f.Hollow != nil || f.Survey.Survey == nil {
+		s.workers[0].FindLevels(&f.Floater)
 	}
-	f.reach, f.levels = saved.reach, append(f.levels[:0], saved.levels...)
-	for i := range min(len(f.bilges), len(f.levels)) {
-		f.bilges[i].level = f.levels[i]
+	f.Reach = saved.reach
+	f.Levels = append(f.Levels[:0], saved.levels...)
+	for i := range min(len(f.Compartments), len(f.Levels)) {
+		f.Compartments[i].Level = f.Levels[i]
 	}
 }
 
-// Validate refuses a survey that could not be made.
-func (s *state) Validate() error {
-	for _, f := range s.floaters {
-		if f.hold != nil && (!f.hold.survey.plausible() || !f.hold.resurvey.plausible()) {
-			return errors.New("a hull has parts that no body could have")
+// piecesOf leaves out a part whose hull has been released. Its survey is about to be done again.
+func (s *System) piecesOf(v *savedSurvey) (pieces []hydro.Piece) {
+	for _, p := range v.parts {
+		var fault check.First
+		if read := s.parts.Assets.Read(&p.shape, 1, &fault); fault.Err == nil && read.IsConvex() {
+			pieces = append(pieces, hydro.Piece{Key: p.key, Pose: p.pose, Shape: read})
 		}
 	}
-	return nil
-}
-
-func (v *survey) plausible() bool {
-	return v.gap >= 0 && v.gap <= maxGap && !slices.ContainsFunc(v.planks, func(p plank) bool {
-		size := geom.V(p.shape.Size)
-		sides := [...]int{components.BoxShape: 3, components.SphereShape: 1, components.CapsuleShape: 2, components.CylinderShape: 2, components.WedgeShape: 3, components.HullShape: 3}
-		return int(p.shape.Kind) >= len(sides) || !size.Within(body.MaxSize/body.MinSize) || !(slices.Min(p.shape.Size[:sides[p.shape.Kind]]) > 0) ||
-			!p.pose.Position.Within(body.MaxSize) || !(math.Abs(p.pose.Rotation.Dot(p.pose.Rotation)-1) < 1e-3)
-	})
+	return pieces
 }

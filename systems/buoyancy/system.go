@@ -1,9 +1,12 @@
 package buoyancy
 
 import (
-	"github.com/clinker-physics/clinker/components"
-	"github.com/clinker-physics/clinker/internal/geom"
-	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/format"
+	"github.com/clinker-physics/clinker/internal/water"
+	"github.com/clinker-physics/clinker/systems/internal/core"
+	"github.com/clinker-physics/clinker/systems/internal/history"
+	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -11,54 +14,46 @@ import (
 // System applies the forces of water and wind. It runs between Fold and Solve.
 type System struct {
 	engine *physics.Engine
-	tables
-	gravity geom.Vec3
-	time    float64 // at which the water is sampled
+	parts  *core.Parts
 
-	waters
-	floaters   []*floater // by entity ID
-	all        []*floater // the same with no gaps, and some that have been replaced there
-	swept      int        // the next of them to check for a body that has gone
-	holds      []*floater // those with compartments, by key
-	spareHolds []*floater
-	hulls      map[*physics.Geometry]*shape.Hull
-	active     []*floater
-	events     Events
+	waters    *waters
+	floaters  *floaters
+	interiors *interiors
+	rigging   *rigging
 
-	workers        []worker
+	world   water.World
+	active  []*floater
+	events  Events
+	workers []water.Worker
+
+	// Bound once, so that a tick does not allocate.
 	prepare, float func(worker, start, end int)
-}
-
-// tables are the components that the system reads.
-type tables struct {
-	water         table[components.Water]
-	wind          table[components.Wind]
-	hydrodynamics table[components.Hydrodynamics]
-	hollow        table[components.Hollow]
-	compartment   table[components.Compartment]
-	leak          table[components.Leak]
-	propeller     table[components.Propeller]
-	sail          table[components.Sail]
 }
 
 // New returns the buoyancy system of an engine.
 func New(engine *physics.Engine) *System {
-	s := &System{engine: engine, hulls: map[*physics.Geometry]*shape.Hull{}, workers: make([]worker, engine.Team().Workers())}
-	for _, t := range [...]interface{ open(*physics.Engine) }{&s.water, &s.wind, &s.hydrodynamics, &s.hollow, &s.compartment, &s.leak, &s.propeller, &s.sail} {
-		t.open(engine)
-	}
+	parts := core.Of(engine)
+	s := &System{engine: engine, parts: parts, workers: make([]water.Worker, parts.Team.Workers())}
+	s.waters = newWaters(parts)
+	s.floaters = newFloaters(parts)
+	s.interiors = newInteriors(parts, s.floaters)
+	s.rigging = newRigging(engine, &s.world)
+	s.world.Tick = engine.TimeStep()
+	s.world.Unconstrained = func(b *body.Body) bool { return parts.Sim.Awake.Unconstrained(b) }
 	s.prepare = func(worker, start, end int) {
-		for _, f := range s.holds[start:end] {
-			f.advanceSurvey()
-			s.workers[worker].findLevels(f)
+		for _, f := range s.world.Hosts[start:end] {
+			f.AdvanceSurvey()
+			s.workers[worker].FindLevels(f)
 		}
 	}
 	s.float = func(worker, start, end int) {
 		for _, f := range s.active[start:end] {
-			s.workers[worker].float(s, f)
+			s.workers[worker].Float(&s.world, &f.Floater)
 		}
 	}
-	_ = physics.Keep(engine, "buoyancy", s.save, s.restore) // It can fail only on the type, which a test checks.
+	history.Keep(&parts.Keepers, format.BuoyancyName, history.Keeper[state]{
+		Save: s.save, Restore: s.restore, Store: func(saved *state) any { return saved.store() }, Load: load,
+	})
 	return s
 }
 
@@ -71,44 +66,67 @@ func (s *System) Update(world *ecs.World) {
 		return
 	}
 	s.events = Events{s.events.Splashes[:0], s.events.Swampings[:0]}
-	// A force lasts the whole tick, so it is best taken from the middle.
-	s.gravity, s.time = geom.V(s.engine.Gravity()), s.engine.Time()+float64(s.engine.TimeStep()/2)
-	s.readWaters()
-	s.readHolds()
-	s.sweep()
-	for _, f := range s.holds {
-		s.beginSurvey(f)
+	s.world.Gravity = s.parts.Sim.Gravity()
+	s.world.Time = s.engine.Time() + float64(s.world.Tick/2) // A force lasts the whole tick, so it is best taken from the middle.
+	s.waters.read()
+	s.interiors.read()
+	s.showWorld()
+	s.floaters.sweep()
+	for _, f := range s.world.Hosts {
+		f.BeginSurvey()
 	}
-	s.engine.Team().For(len(s.holds), 2, s.prepare)
-	if s.changed() {
+	s.parts.Team.For(len(s.world.Hosts), 2, s.prepare)
+	if s.waters.changed() {
 		s.wakeFloaters()
 	}
 	s.listActive()
-	s.engine.Team().For(len(s.active), 16, s.float)
+	s.parts.Team.For(len(s.active), 16, s.float)
 	for _, f := range s.active {
 		s.conclude(f)
 	}
-	s.drivePropellers()
-	s.fillSails()
+	s.rigging.drivePropellers()
+	s.rigging.fillSails()
 }
 
 // Finalize does nothing.
 func (*System) Finalize(*ecs.World) {}
 
+// showWorld hands package water what has been read.
+func (s *System) showWorld() {
+	s.world.Waters = s.waters.now
+	s.world.Hosts = s.world.Hosts[:0]
+	for _, f := range s.interiors.hosts {
+		s.world.Hosts = append(s.world.Hosts, &f.Floater)
+	}
+}
+
+// wakeFloaters wakes the sleeping bodies that a change in the waters reaches.
+func (s *System) wakeFloaters() {
+	for b := range s.parts.Sim.Bodies.All {
+		if !b.Sleeping() {
+			continue
+		}
+		f, frame := s.floaters.updated(b), b.Pose().Frame()
+		if f.Displaces() && s.waters.changedAt(frame.Bound(f.Hull().Bounds())) {
+			s.engine.Wake(f.entity)
+		}
+	}
+}
+
 // listActive lists the awake bodies that displace water, and the fixed ones that can flood.
 func (s *System) listActive() {
 	s.active = s.active[:0]
-	if len(s.now)+len(s.before)+len(s.holds) == 0 {
+	if len(s.waters.now)+len(s.waters.before)+len(s.interiors.hosts) == 0 {
 		return
 	}
-	for _, b := range s.engine.AwakeBodies() {
-		if f := s.floaterOf(b); len(f.pieces) > 0 {
-			s.readCoefficients(f)
+	for _, b := range s.parts.Sim.Awake.Dynamic() {
+		if f := s.floaters.updated(b); b.Present && f.Displaces() {
+			s.floaters.readCoefficients(f)
 			s.active = append(s.active, f)
 		}
 	}
-	for _, f := range s.holds {
-		if f.body.Kind() != components.Dynamic {
+	for _, f := range s.interiors.hosts {
+		if f.Body.Kind != body.Dynamic {
 			s.active = append(s.active, f)
 		}
 	}
@@ -116,19 +134,24 @@ func (s *System) listActive() {
 
 // conclude does what a worker could not, because it reaches beyond one body.
 func (s *System) conclude(f *floater) {
-	if f.host != nil && f.host.body.Kind() == components.Dynamic { // What floats in the bilge weighs on the boat.
-		f.host.body.AddForce(f.lift.Neg().Array(), f.body.CenterOfMass())
+	if f.Host != nil && f.Host.Body.Kind == body.Dynamic { // What floats in the bilge weighs on the boat.
+		f.Refused = !f.Host.Body.AddForce(f.Lift.Neg(), f.Body.WorldCenter()) || f.Refused
 	}
-	if wet := f.displaced > 0; wet != f.wet {
-		f.wet, s.events.Splashes = wet, append(s.events.Splashes, SplashEvent{f.body.Entity(), wet, f.speed})
+	if f.Refused {
+		s.parts.Problems.Report(f.entity, "buoyancy", body.ErrBadLoad)
 	}
-	for i := range f.bilges {
-		b := &f.bilges[i]
-		if b.written {
-			s.engine.Changed(b.entity)
+	if wet := f.Displaced > 0; wet != f.Wet {
+		f.Wet = wet
+		s.events.Splashes = append(s.events.Splashes, SplashEvent{f.entity, wet, f.Speed})
+	}
+	for i := range f.Compartments {
+		c := &f.Compartments[i]
+		if c.Written {
+			s.parts.Folder.MarkDirty(store.EntityOf(c.Tag))
 		}
-		if b.justSwamped {
-			b.justSwamped, s.events.Swampings = false, append(s.events.Swampings, SwampingEvent{f.body.Entity(), i})
+		if c.JustSwamped {
+			c.JustSwamped = false
+			s.events.Swampings = append(s.events.Swampings, SwampingEvent{f.entity, i})
 		}
 	}
 }

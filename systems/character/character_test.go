@@ -6,6 +6,7 @@ import (
 
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/internal/steady"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
@@ -189,5 +190,5 @@ func TestCharacterSwimsInOpenWaterAndIsDryInAHull(t *testing.T) {
 	}
 	s.ask().Velocity = vec{0.1, 0, 0}
 	s.Tick(5)
-	s.Want("allocations a tick", testing.AllocsPerRun(50, func() { s.Schedule.Update(s.World.World) }), 0, 0)
+	s.Want("allocations in 50 ticks", steady.Allocations(50, func() { s.Schedule.Update(s.World.World) }, func() {}), 0, 0)
 }

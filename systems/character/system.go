@@ -14,8 +14,11 @@ import (
 
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/format"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/internal/core"
+	"github.com/clinker-physics/clinker/systems/internal/history"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
@@ -68,7 +71,9 @@ func New(engine *physics.Engine, water *buoyancy.System) *System {
 	s.ids.transform = ecs.ComponentID[components.Transform](world)
 	s.ids.body = ecs.ComponentID[components.Body](world)
 	s.filter = world.Cache().Register(ecs.All(s.ids.character))
-	_ = physics.Keep(engine, "character", s.save, s.restore) // It can fail only on the type, which a test checks.
+	history.Keep(&core.Of(engine).Keepers, format.CharactersName, history.Keeper[state]{
+		Save: s.save, Restore: s.restore, Store: func(all *state) any { return all.store() }, Load: load,
+	})
 	return s
 }
 

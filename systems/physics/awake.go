@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/mlange-42/arche/ecs"
 )
 
@@ -51,6 +52,14 @@ func (w Wakefulness) String() string {
 	return fmt.Sprintf("through entity %d it is in an island with entity %d, which %v", w.Neighbor.ID(), w.Cause.ID(), w.Reason)
 }
 
+var vetoReasons = [...]Reason{
+	body.NoVeto:    Moving,
+	body.ByForce:   ConstantlyPushed,
+	body.BySystem:  HeldBySystem,
+	body.BySurface: Carried,
+	body.ByMotor:   Motorized,
+}
+
 // WhyAwake explains, as of the last tick, what keeps the body from sleeping.
 func (b Body) WhyAwake() Wakefulness {
 	w := Wakefulness{Cause: b.Entity()}
@@ -58,19 +67,20 @@ func (b Body) WhyAwake() Wakefulness {
 	case !b.body.Awake:
 	case b.body.Kind == body.Kinematic:
 		w.Reason = Moving
-	case !b.engine.settings.Sleep:
+	case !b.engine.parts.Sim.Sleep.Enabled:
 		w.Reason = NeverSleeps
 	default:
-		cause, neighbour := b.engine.sim.Restless(b.body)
-		if w.Reason = Settling; cause != nil {
-			w.Cause = entityOf(cause.Tag)
-			w.Reason = [...]Reason{body.NoVeto: Moving, body.ByForce: ConstantlyPushed, body.BySystem: HeldBySystem, body.BySurface: Carried, body.ByMotor: Motorized}[cause.Veto]
+		cause, neighbour := b.engine.parts.Sim.Awake.WhyAwake(b.body)
+		w.Reason = Settling
+		if cause != nil {
+			w.Cause = store.EntityOf(cause.Tag)
+			w.Reason = vetoReasons[cause.Veto]
 			if cause.NeverSleep {
 				w.Reason = NeverSleeps
 			}
 		}
 		if neighbour != nil {
-			w.Neighbor = entityOf(neighbour.Tag)
+			w.Neighbor = store.EntityOf(neighbour.Tag)
 		}
 	}
 	return w

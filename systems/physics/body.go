@@ -6,6 +6,9 @@ import (
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/systems/internal/fold"
+	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -21,29 +24,18 @@ type Body struct {
 // Body returns the body that an entity is, or is a part of. It reports false if there is
 // none, if it is set aside, or if no fold has seen it yet.
 func (e *Engine) Body(entity ecs.Entity) (Body, bool) {
-	b := e.bodyOf(entity)
+	b := e.parts.Folder.BodyOf(entity)
 	return Body{e, b}, b != nil
-}
-
-func (e *Engine) bodyOf(entity ecs.Entity) *body.Body {
-	switch n := e.node(entity); {
-	case n == nil:
-	case n.body != nil && n.body.Present:
-		return n.body
-	case n.part != nil && n.part.Body.Present:
-		return n.part.Body
-	}
-	return nil
 }
 
 // AwakeBodies returns the dynamic bodies that were awake at the end of the last fold, in
 // order of keys. The slice is the engine's, and good until the next fold.
-func (e *Engine) AwakeBodies() []Body { return e.awake }
+func (e *Engine) AwakeBodies() []Body { return e.ticker.awake }
 
 // Bodies yields every body, in no fixed order.
 func (e *Engine) Bodies() iter.Seq[Body] {
 	return func(yield func(Body) bool) {
-		for b := range e.sim.Bodies {
+		for b := range e.parts.Sim.Bodies.All {
 			if !yield(Body{e, b}) {
 				return
 			}
@@ -52,7 +44,7 @@ func (e *Engine) Bodies() iter.Seq[Body] {
 }
 
 // Entity returns the body's entity.
-func (b Body) Entity() ecs.Entity { return entityOf(b.body.Tag) }
+func (b Body) Entity() ecs.Entity { return store.EntityOf(b.body.Tag) }
 
 // Kind returns what moves the body.
 func (b Body) Kind() components.BodyKind { return components.BodyKind(b.body.Kind) }
@@ -64,7 +56,7 @@ func (b Body) Awake() bool { return b.body.Awake }
 func (b Body) Position() mgl64.Vec3 { return b.body.Origin.Array() }
 
 // Rotation returns the body's rotation.
-func (b Body) Rotation() mgl64.Quat { return fromQuat(b.body.Rotation.Geom()) }
+func (b Body) Rotation() mgl64.Quat { return fold.QuatOf(b.body.Rotation.Geom()) }
 
 // Velocity returns the body's velocity.
 func (b Body) Velocity() components.Velocity {
@@ -80,18 +72,19 @@ func (b Body) VelocityAt(point mgl64.Vec3) mgl64.Vec3 {
 func (b Body) Mass() float64 { return b.body.Mass }
 
 // Weight returns the force of gravity on the body, in N.
-func (b Body) Weight() mgl64.Vec3 {
-	return b.engine.sim.Gravity().Scale(b.body.Mass * float64(b.body.GravityScale)).Array()
-}
+func (b Body) Weight() mgl64.Vec3 { return b.body.Weight(b.engine.parts.Sim.Gravity()).Array() }
 
 // Unconstrained reports whether only forces act on the body: it has no contact, joint or lock.
-func (b Body) Unconstrained() bool { return b.engine.sim.Free(b.body) }
+func (b Body) Unconstrained() bool { return b.engine.parts.Sim.Awake.Unconstrained(b.body) }
 
 // CenterOfMass returns the centre of mass, in the world.
 func (b Body) CenterOfMass() mgl64.Vec3 { return b.body.WorldCenter().Array() }
 
 // Inertia returns the inertia tensor in kg·m², about the centre of mass and in the body's axes.
-func (b Body) Inertia() mgl64.Mat3 { return fromSym(b.body.LocalInertia.Geom()) }
+func (b Body) Inertia() mgl64.Mat3 {
+	m := b.body.LocalInertia.Geom().Mat()
+	return mgl64.Mat3FromCols(m.X.Array(), m.Y.Array(), m.Z.Array())
+}
 
 // Revision changes whenever the body's parts or mass do, and at no other time. A force
 // system keeps what it has worked out from the parts until it does.
@@ -118,14 +111,14 @@ type Part struct {
 // Part returns an entity as a part. It reports false where [Engine.Body] does, or if the
 // entity is only a group.
 func (e *Engine) Part(entity ecs.Entity) (Part, bool) {
-	if n := e.node(entity); n != nil && n.part != nil && n.part.Body.Present {
-		return Part{e, n.part}, true
+	if p := e.parts.Folder.PartOf(entity); p != nil {
+		return Part{e, p}, true
 	}
 	return Part{}, false
 }
 
 // Entity returns the part's entity.
-func (p Part) Entity() ecs.Entity { return entityOf(p.part.Tag) }
+func (p Part) Entity() ecs.Entity { return store.EntityOf(p.part.Tag) }
 
 // Body returns the body that the part is folded into.
 func (p Part) Body() Body { return Body{p.engine, p.part.Body} }
@@ -134,10 +127,12 @@ func (p Part) Body() Body { return Body{p.engine, p.part.Body} }
 func (p Part) Position() mgl64.Vec3 { return p.part.Pose.Position.Array() }
 
 // Rotation returns the part's rotation relative to the body.
-func (p Part) Rotation() mgl64.Quat { return fromQuat(p.part.Pose.Rotation) }
+func (p Part) Rotation() mgl64.Quat { return fold.QuatOf(p.part.Pose.Rotation) }
 
 // Shape returns the part's shape with every scale applied, and whether it has one.
-func (p Part) Shape() (components.Shape, bool) { return p.engine.describeShape(&p.part.Shape) }
+func (p Part) Shape() (components.Shape, bool) {
+	return p.engine.parts.Assets.Describe(&p.part.Shape), p.part.Shape.Kind != shape.None
+}
 
 // Mass returns the part's own mass in kg.
 func (p Part) Mass() float64 { return p.part.Mass }

@@ -4,13 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/island"
 	"github.com/clinker-physics/clinker/internal/sim"
+	"github.com/clinker-physics/clinker/internal/sleep"
 	"github.com/clinker-physics/clinker/jobs"
+	"github.com/clinker-physics/clinker/systems/internal/core"
+	"github.com/clinker-physics/clinker/systems/internal/problem"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -59,17 +64,15 @@ type Splitting struct {
 	MinGroup int
 }
 
-const (
-	maxAcceleration = 1e6
-	maxWorkers      = 1024
-)
+const maxWorkers = 1024
 
 var standardGravity = mgl64.Vec3{0, -9.81, 0}
 
-func (c *Config) settings() (sim.Settings, error) {
+// check returns the configuration with its defaults, if it is sound.
+func (c *Config) check() (core.Config, error) {
 	s := sim.Settings{
 		Tick: cmp.Or(c.TimeStep, 1.0/60), Substeps: cmp.Or(c.Substeps, 4),
-		Sleep: !c.NeverSleep, SleepSpeed: cmp.Or(c.SleepSpeed, 0.05), SleepTime: cmp.Or(c.SleepTime, 0.5),
+		Sleep:    sleep.Rule{Enabled: !c.NeverSleep, Speed: cmp.Or(c.SleepSpeed, 0.05), Time: cmp.Or(c.SleepTime, 0.5)},
 		HitSpeed: cmp.Or(c.HitSpeed, 1),
 		Splitting: island.Splitting{
 			Threshold: cmp.Or(c.Splitting.Threshold, 3000),
@@ -80,9 +83,9 @@ func (c *Config) settings() (sim.Settings, error) {
 	var fault check.First
 	fault.Between("TimeStep", s.Tick, 1e-5, 1, " s")
 	fault.Between("Substeps", float64(s.Substeps), 1, 256, "")
-	fault.Vector("Gravity", geom.V(c.Gravity.Value), maxAcceleration, " m/s²")
-	fault.Between("SleepSpeed", s.SleepSpeed, 0, 1e3, " m/s")
-	fault.Between("SleepTime", s.SleepTime, 0, 1e3, " s")
+	fault.Vector("Gravity", geom.V(c.Gravity.Value), body.MaxAcceleration, " m/s²")
+	fault.Between("SleepSpeed", s.Sleep.Speed, 0, 1e3, " m/s")
+	fault.Between("SleepTime", s.Sleep.Time, 0, 1e3, " s")
 	fault.Between("HitSpeed", s.HitSpeed, 0, 1e6, " m/s")
 	fault.Between("Workers", float64(c.Workers), 0, maxWorkers, "")
 	fault.Between("Splitting.Threshold", float64(s.Splitting.Threshold), 1, 1e19, "")
@@ -95,7 +98,14 @@ func (c *Config) settings() (sim.Settings, error) {
 		fault.Fail("Workers", errors.New("it is set together with Executor, which has its own count; set one of them"))
 	}
 	if fault.Err != nil {
-		return s, fmt.Errorf("physics: Config.%s: %w", fault.Field, fault.Err)
+		return core.Config{}, fmt.Errorf("physics: Config.%s: %w", fault.Field, fault.Err)
 	}
-	return s, nil
+	handle := c.OnProblem
+	if handle == nil {
+		handle = func(p Problem) { slog.Warn("clinker: " + p.Error()) }
+	}
+	return core.Config{
+		Settings: s, Gravity: geom.V(c.Gravity.Or(standardGravity)), ManualSync: c.ManualSync, VerifySync: c.VerifySync,
+		OnProblem: func(p problem.Problem) { handle(Problem(p)) },
+	}, nil
 }

@@ -1,8 +1,14 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/contact"
+	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/sim"
+	"github.com/clinker-physics/clinker/systems/internal/history"
+	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -11,7 +17,7 @@ import (
 // event either may no longer be alive.
 type Ref struct{ Part, Body ecs.Entity }
 
-func refOf(p *body.Part) Ref { return Ref{entityOf(p.Tag), entityOf(p.Body.Tag)} }
+func refOf(p *body.Part) Ref { return Ref{store.EntityOf(p.Tag), store.EntityOf(p.Body.Tag)} }
 
 // Events is what happened in the last tick. Each list is in order of keys, and A has the lower.
 type Events struct {
@@ -23,7 +29,7 @@ type Events struct {
 	Broken      []ecs.Entity // joints
 }
 
-// ContactEvent says that two parts began or ceased to touch. Every begin gets one end, even if
+// ContactEvent says that two parts began or ceased to parts. Every begin gets one end, even if
 // a part is removed. Falling asleep ends nothing.
 type ContactEvent struct {
 	A, B  Ref
@@ -47,30 +53,88 @@ type SensorEvent struct {
 
 // Events returns what happened in the last tick. The lists are the engine's, and good until it
 // next solves. The world is not locked while a game reads them.
-func (e *Engine) Events() Events { return e.events }
+func (e *Engine) Events() Events { return e.ticker.events }
 
 func (ev *Events) fill(from *sim.Events) {
-	*ev = Events{ev.Contacts[:0], ev.Hits[:0], ev.Sensors[:0], ev.Woke[:0], ev.Slept[:0], ev.Broken[:0]}
-	for _, j := range from.Broken {
-		ev.Broken = append(ev.Broken, entityOf(j.Tag))
+	*ev = Events{
+		Contacts: ev.Contacts[:0], Hits: ev.Hits[:0], Sensors: ev.Sensors[:0],
+		Woke: ev.Woke[:0], Slept: ev.Slept[:0], Broken: ev.Broken[:0],
 	}
-	for _, t := range from.Touches {
-		switch t.Sensor {
-		case nil:
-			ev.Contacts = append(ev.Contacts, ContactEvent{refOf(t.A), refOf(t.B), t.Begin})
-		case t.A:
-			ev.Sensors = append(ev.Sensors, SensorEvent{refOf(t.A), refOf(t.B), t.Begin})
-		default:
-			ev.Sensors = append(ev.Sensors, SensorEvent{refOf(t.B), refOf(t.A), t.Begin})
+	for _, e := range from.Contacts {
+		switch e.Sensor {
+		case contact.NoSensor:
+			ev.Contacts = append(ev.Contacts, ContactEvent{refOf(e.A), refOf(e.B), e.Begin})
+		case contact.SensorA:
+			ev.Sensors = append(ev.Sensors, SensorEvent{refOf(e.A), refOf(e.B), e.Begin})
+		case contact.SensorB:
+			ev.Sensors = append(ev.Sensors, SensorEvent{refOf(e.B), refOf(e.A), e.Begin})
 		}
 	}
 	for _, h := range from.Hits {
 		ev.Hits = append(ev.Hits, HitEvent{refOf(h.A), refOf(h.B), h.Point.Array(), h.Normal.Array(), h.Speed, h.Impulse})
 	}
 	for _, b := range from.Woke {
-		ev.Woke = append(ev.Woke, entityOf(b.Tag))
+		ev.Woke = append(ev.Woke, store.EntityOf(b.Tag))
 	}
 	for _, b := range from.Slept {
-		ev.Slept = append(ev.Slept, entityOf(b.Tag))
+		ev.Slept = append(ev.Slept, store.EntityOf(b.Tag))
 	}
+	for _, j := range from.Broken {
+		ev.Broken = append(ev.Broken, store.EntityOf(j.Tag))
+	}
+}
+
+// list returns the events as a snapshot holds them.
+func (ev *Events) list() (all []history.Event) {
+	both := func(a, b Ref) [4]ecs.Entity { return [4]ecs.Entity{a.Part, a.Body, b.Part, b.Body} }
+	for _, e := range ev.Contacts {
+		all = append(all, history.Event{Kind: history.Contact, Entities: both(e.A, e.B), Begin: e.Begin})
+	}
+	for _, e := range ev.Hits {
+		all = append(all, history.Event{
+			Kind: history.Hit, Entities: both(e.A, e.B),
+			Point: geom.V(e.Point), Normal: geom.V(e.Normal), Speed: e.Speed, Impulse: e.Impulse,
+		})
+	}
+	for _, e := range ev.Sensors {
+		all = append(all, history.Event{Kind: history.Sensor, Entities: both(e.Sensor, e.Visitor), Begin: e.Enter})
+	}
+	for kind, list := range [...][]ecs.Entity{history.Woke: ev.Woke, history.Slept: ev.Slept, history.Broken: ev.Broken} {
+		for _, entity := range list {
+			all = append(all, history.Event{Kind: history.EventKind(kind), Entities: [4]ecs.Entity{entity}})
+		}
+	}
+	return all
+}
+
+// spare returns empty lists with the room that these have.
+func (ev *Events) spare() Events {
+	return Events{
+		Contacts: roomOf(ev.Contacts), Hits: roomOf(ev.Hits), Sensors: roomOf(ev.Sensors),
+		Woke: roomOf(ev.Woke), Slept: roomOf(ev.Slept), Broken: roomOf(ev.Broken),
+	}
+}
+
+func roomOf[T any](list []T) []T { return slices.Grow([]T(nil), cap(list)) }
+
+// with is the inverse of [Events.list].
+func (ev Events) with(all []history.Event) Events {
+	for _, e := range all {
+		a, b := Ref{e.Entities[0], e.Entities[1]}, Ref{e.Entities[2], e.Entities[3]}
+		switch e.Kind {
+		case history.Contact:
+			ev.Contacts = append(ev.Contacts, ContactEvent{a, b, e.Begin})
+		case history.Hit:
+			ev.Hits = append(ev.Hits, HitEvent{a, b, e.Point.Array(), e.Normal.Array(), e.Speed, e.Impulse})
+		case history.Sensor:
+			ev.Sensors = append(ev.Sensors, SensorEvent{a, b, e.Begin})
+		case history.Woke:
+			ev.Woke = append(ev.Woke, e.Entities[0])
+		case history.Slept:
+			ev.Slept = append(ev.Slept, e.Entities[0])
+		case history.Broken:
+			ev.Broken = append(ev.Broken, e.Entities[0])
+		}
+	}
+	return ev
 }

@@ -1,138 +1,53 @@
 package physics
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-
-	"github.com/clinker-physics/clinker/internal/body"
-	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/systems/internal/assets"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Limits on geometry.
 const (
-	MaxHullPoints   = 1 << 22
-	MaxHullVertices = 256     // of which a hull keeps those that stand out most
-	MaxTriangles    = 1 << 25 // in a mesh or a height field
+	MaxHullPoints   = assets.MaxHullPoints  // 4,194,304
+	MaxHullVertices = shape.MaxHullVertices // 256, of which a hull keeps those that stand out most
+	MaxTriangles    = assets.MaxTriangles   // 33,554,432, in a mesh or a height field
 )
-
-var _ = [1]struct{}{}[MaxHullVertices-shape.MaxHullVertices] // They must be equal.
 
 // Geometry is a convex hull, a triangle mesh or a height field. It never changes, so it can be
 // built on any goroutine and shared by any number of engines. [Engine.AddGeometry] makes it a Shape.
-type Geometry struct {
-	shape  shape.Shape
-	points []mgl64.Vec3 // from which a hull can be built again, bit for bit
-}
+type Geometry assets.Geometry
+
+func (g *Geometry) inner() *assets.Geometry { return (*assets.Geometry)(g) }
 
 // NewHull returns the convex hull of some points, which may repeat, lie inside or be coplanar.
 func NewHull(points []mgl64.Vec3) (*Geometry, error) {
-	if err := checkPoints("hull", points, MaxHullPoints); err != nil {
-		return nil, err
-	}
-	hull, err := shape.BuildHull(geom.Vs(points))
-	if err != nil {
-		return nil, fmt.Errorf("physics: hull: %w", err)
-	}
-	g := &Geometry{shape.Shape{Kind: shape.Polytope, Hull: hull}, nil}
-	if len(points) > MaxHullVertices { // Too many to keep, so it becomes the hull of its own vertices.
-		vertices, _ := g.Faces()
-		return NewHull(vertices)
-	}
-	g.points = slices.Clone(points)
-	return g, nil
+	g, err := assets.NewHull(points)
+	return (*Geometry)(g), err
 }
 
 // NewMesh returns a surface of triangles, each given by three indices into vertices that run
 // counter-clockwise seen from its front. Bodies collide with the front only; rays hit both
 // sides. Triangles with no area are skipped, and [Geometry.Skipped] counts them.
 func NewMesh(vertices []mgl64.Vec3, triangles [][3]int) (*Geometry, error) {
-	if len(triangles) > MaxTriangles {
-		return nil, fmt.Errorf("physics: mesh: it has %d triangles; the most is %d", len(triangles), MaxTriangles)
-	}
-	if err := checkPoints("mesh", vertices, 3*MaxTriangles); err != nil {
-		return nil, err
-	}
-	corners := make([][3]int32, len(triangles))
-	for i, t := range triangles {
-		for k, index := range t {
-			if corners[i][k] = int32(index); index < 0 || index >= len(vertices) {
-				return nil, fmt.Errorf("physics: mesh: triangle %d has index %d, but there are %d vertices", i, index, len(vertices))
-			}
-		}
-	}
-	mesh := shape.NewMesh(geom.Vs(vertices), corners)
-	if mesh.Len() == 0 {
-		return nil, fmt.Errorf("physics: mesh: none of its %d triangles has any area", len(triangles))
-	}
-	return &Geometry{shape: shape.Shape{Kind: shape.Surface, Mesh: mesh}}, nil
+	g, err := assets.NewMesh(vertices, triangles)
+	return (*Geometry)(g), err
 }
 
 // NewHeightField returns ground that is centred on its origin and faces up. heights holds rows of
 // the given number of columns; columns run along x, rows along z, and both are spacing metres apart.
 func NewHeightField(heights []float32, columns int, spacing float64) (*Geometry, error) {
-	var err error
-	rows := len(heights) / max(1, columns)
-	switch bad := slices.IndexFunc(heights, func(h float32) bool { return !(math.Abs(float64(h)) <= body.MaxSize) }); {
-	case columns < 2 || rows < 2 || rows*columns != len(heights):
-		err = fmt.Errorf("%d heights do not make two or more whole rows of %d, and a row needs at least two", len(heights), columns)
-	case 2*(rows-1)*(columns-1) > MaxTriangles:
-		err = fmt.Errorf("%d × %d heights make more than %d triangles", columns, rows, MaxTriangles)
-	case !(spacing >= body.MinSize && spacing*float64(max(rows, columns)-1) <= 2*body.MaxSize):
-		err = fmt.Errorf("spacing is %g; it must be at least %g m and keep the field within ±%g m", spacing, body.MinSize, float64(body.MaxSize))
-	case bad >= 0:
-		err = fmt.Errorf("height %d is %g; it must be a number within ±%g m", bad, heights[bad], float64(body.MaxSize))
-	default:
-		field := shape.HeightField{Heights: slices.Clone(heights), Columns: columns, Rows: rows, Spacing: spacing}
-		return &Geometry{shape: shape.Shape{Kind: shape.Surface, Mesh: shape.NewHeightField(field)}}, nil
-	}
-	return nil, fmt.Errorf("physics: height field: %w", err)
+	g, err := assets.NewHeightField(heights, columns, spacing)
+	return (*Geometry)(g), err
 }
-
-func checkPoints(what string, points []mgl64.Vec3, most int) error {
-	if len(points) > most {
-		return fmt.Errorf("physics: %s: it has %d points; the most is %d", what, len(points), most)
-	}
-	for i, p := range points {
-		if !geom.V(p).Within(body.MaxSize) {
-			return fmt.Errorf("physics: %s: point %d is %v; each coordinate must be a number within ±%g m", what, i, p, float64(body.MaxSize))
-		}
-	}
-	return nil
-}
-
-var errNoGeometry = errors.New("the geometry is nil or was not made by NewHull, NewMesh or NewHeightField")
 
 // Skipped returns how many of a mesh's triangles were left out for having no area.
 func (g *Geometry) Skipped() int {
-	if g.shape.Mesh == nil {
-		return 0
+	if mesh := g.inner().Shape().Mesh; mesh != nil {
+		return mesh.Skipped
 	}
-	return g.shape.Mesh.Skipped
+	return 0
 }
 
 // Faces returns a copy of the vertices, and of the faces as indices that run counter-clockwise
 // seen from outside. A hull's faces are convex polygons, and a mesh's are triangles.
-func (g *Geometry) Faces() (vertices []mgl64.Vec3, faces [][]int32) {
-	if hull := g.shape.Hull; hull != nil {
-		for _, v := range hull.Vertices {
-			vertices = append(vertices, v.Array())
-		}
-		for _, f := range hull.Faces {
-			faces = append(faces, slices.Clone(f.Corners))
-		}
-		return vertices, faces
-	}
-	mesh := g.shape.Mesh
-	for i := range len(mesh.Vertices) + len(mesh.Field.Heights) {
-		vertices = append(vertices, mesh.Vertex(int32(i)).Array())
-	}
-	for i := range mesh.Len() {
-		corners := mesh.Corners(i)
-		faces = append(faces, corners[:])
-	}
-	return vertices, faces
-}
+func (g *Geometry) Faces() (vertices []mgl64.Vec3, faces [][]int32) { return g.inner().Faces() }

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/clinker-physics/clinker/internal/contact"
+	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -20,13 +21,14 @@ type ContactPoint struct {
 // ContactPoints yields the contacts of the awake bodies, in no fixed order. It is for use after a
 // tick, before anything is synced.
 func (e *Engine) ContactPoints() iter.Seq[ContactPoint] {
-	rate := float64(e.settings.Substeps) / e.settings.Tick
+	rate := float64(e.parts.Sim.Substeps) / e.parts.Sim.Tick
 	return func(yield func(ContactPoint) bool) {
-		e.sim.Solved(func(p *contact.Pair, m *contact.Manifold, group int) bool {
+		e.parts.Sim.Plan.Solved(func(p *contact.Pair, m *contact.Manifold, group int) bool {
 			for i := range int(m.Count) {
-				touch := &p.Touches[m.Touches[i]]
+				parts := &p.Contacts[m.Contacts[i]]
 				point, normal := p.Locate(m, i)
-				if !yield(ContactPoint{refOf(touch.A), refOf(touch.B), point.Array(), normal.Array(), float64(m.Impulses.Normal[i]) * rate, group}) {
+				force := float64(m.Impulses.Normal[i]) * rate
+				if !yield(ContactPoint{refOf(parts.A), refOf(parts.B), point.Array(), normal.Array(), force, group}) {
 					return false
 				}
 			}
@@ -38,8 +40,9 @@ func (e *Engine) ContactPoints() iter.Seq[ContactPoint] {
 // Island returns an entity that is the same for all bodies of one awake island, as of the last tick.
 // It is zero for any other body.
 func (b Body) Island() ecs.Entity {
-	if first := b.engine.sim.Island(b.body); first != nil && b.body.Awake {
-		return entityOf(first.Tag)
+	s := b.engine.parts.Sim
+	if members := s.Plan.IslandOf(b.body); members != nil && b.body.Awake {
+		return store.EntityOf(s.Awake.Bodies()[members[0]].Tag)
 	}
 	return ecs.Entity{}
 }

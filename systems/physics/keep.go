@@ -1,10 +1,13 @@
 package physics
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
-	"slices"
+
+	"github.com/clinker-physics/clinker/internal/format"
+	"github.com/clinker-physics/clinker/internal/wire"
+	"github.com/clinker-physics/clinker/systems/internal/history"
+	"github.com/mlange-42/arche/ecs"
 )
 
 // Keep makes a system's own state a part of every snapshot, under a name. Keeping a name again replaces it.
@@ -14,77 +17,67 @@ import (
 // and after World.Reset.
 //
 // T may be made of numbers, bools, strings, arrays, slices, pointers and structs, exported or not. It names
-// entities by [Engine.Key]. Its layout is its stored form, so a new layout needs a new name. A field with the
-// tag `wire:"-"` may be of any type, and is not stored. If T has a method Validate() error, a stored state
-// that fails it is refused before anything is restored.
+// entities by [Engine.Key]. If T has a method Validate() error, a stored state that fails it is refused before
+// anything is restored.
+//
+// Fields are stored by name, so T may change. A new field is read as zero, one that has gone is dropped, and
+// a number may change to any type that can hold it. The tag `wire:"Old"` keeps the name of a field that has been
+// renamed, and one with the tag `wire:"-"` may be of any type and is not stored. For more, see [Upgrade].
 func Keep[T any](engine *Engine, name string, save func() T, restore func(T)) error {
-	if err := codec.Check(reflect.TypeFor[T]()); err != nil {
+	if err := checkState[T](); err != nil {
 		return fmt.Errorf("physics: Keep: the state of %q cannot be stored: %w", name, err)
 	}
 	if save == nil || restore == nil {
 		return fmt.Errorf("physics: Keep: %q needs both a save and a restore function", name)
 	}
-	k := keeper{name: name, save: func() any { return new(save()) }, read: readState[T]}
-	k.restore = func(state any) {
-		value, _ := state.(*T)
-		restore(*cmp.Or(value, new(T)))
+	history.Keep(&engine.parts.Keepers, name, history.Keeper[T]{
+		Save: save, Restore: restore, Store: func(state *T) any { return state }, Load: loadState[T],
+	})
+	return nil
+}
+
+// Upgrade lets the state that is kept under a name be restored from a snapshot that has it as an Old under a
+// former name. Call it after [Keep].
+//
+// Snapshots of version 1 do not name their fields, so a state in one can be read only as the very type that
+// wrote it. If the two names are the same, the upgrade is for those snapshots alone.
+func Upgrade[Old, T any](engine *Engine, former, name string, convert func(Old) T) error {
+	if convert == nil {
+		return fmt.Errorf("physics: Upgrade: %q needs a function to convert it", former)
 	}
-	if i, found := engine.findKeeper(name); found {
-		engine.keepers[i] = k
-	} else {
-		engine.keepers = slices.Insert(engine.keepers, i, k)
+	if err := checkState[Old](); err != nil {
+		return fmt.Errorf("physics: Upgrade: the state of %q cannot have been stored: %w", former, err)
+	}
+	err := history.Upgrade(&engine.parts.Keepers, former, name, func(stored *format.Kept) (*T, error) {
+		old, err := loadState[Old](stored)
+		if err != nil {
+			return nil, err
+		}
+		return validated(new(convert(*old)))
+	})
+	if err != nil {
+		return fmt.Errorf("physics: Upgrade: %w", err)
 	}
 	return nil
 }
 
-// keeper is a call of Keep. Each state is a *T, or nil for the zero T.
-type keeper struct {
-	name    string
-	save    func() any
-	read    func(*kept) (any, error)
-	restore func(any)
+func checkState[T any]() error {
+	return wire.Codec{Handle: reflect.TypeFor[ecs.Entity]()}.Check(reflect.TypeFor[T]())
 }
 
-// kept is a keeper's state in a snapshot: the value, or else its stored form.
-type kept struct {
-	name, data string
-	value      any `wire:"-"`
-}
-
-func (k *kept) stored() []byte {
-	if k.value == nil {
-		return []byte(k.data)
+func loadState[T any](stored *format.Kept) (*T, error) {
+	state := new(T)
+	if err := stored.Read(state); err != nil {
+		return nil, err
 	}
-	return codec.Append(nil, k.value)
+	return validated(state)
 }
 
-func readState[T any](k *kept) (any, error) {
-	if value, ok := k.value.(*T); ok {
-		return value, nil
-	}
-	value := new(T)
-	err := codec.Read(k.stored(), value)
-	if checked, ok := any(value).(interface{ Validate() error }); ok && err == nil {
-		err = checked.Validate()
-	}
-	return value, err
-}
-
-func (e *Engine) findKeeper(name string) (int, bool) {
-	return slices.BinarySearchFunc(e.keepers, name, func(k keeper, name string) int { return cmp.Compare(k.name, name) })
-}
-
-// readKept returns the state for each keeper.
-func (e *Engine) readKept(all []kept) (states []any, err error) {
-	states = make([]any, len(e.keepers))
-	for _, k := range all {
-		i, found := e.findKeeper(k.name)
-		if !found {
-			return nil, fmt.Errorf("the snapshot has the state of %q, which this engine does not keep; make that system first", k.name)
-		}
-		if states[i], err = e.keepers[i].read(&k); err != nil {
-			return nil, fmt.Errorf("%w: the state of %q: %w", ErrDamaged, k.name, err)
+func validated[T any](state *T) (*T, error) {
+	if checked, ok := any(state).(interface{ Validate() error }); ok {
+		if err := checked.Validate(); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 		}
 	}
-	return states, nil
+	return state, nil
 }

@@ -4,9 +4,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/jobs"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // ownPool is the executor of an engine that was given none. It starts its goroutines
@@ -35,24 +33,3 @@ func (p *ownPool) stop() {
 		pool.Close()
 	}
 }
-
-// tasks are the engine's methods that it hands to others, bound once so that a tick
-// does not allocate.
-type tasks struct {
-	touch                                     func(ecs.Entity)
-	committed                                 func(*body.Body)
-	compareAwake, publish, unburden, castRays func(worker, start, end int)
-}
-
-func (e *Engine) bindTasks() tasks {
-	return tasks{touch: e.touch, committed: e.committed, compareAwake: e.compareAwake, publish: e.publishAwake, unburden: e.clearLoads, castRays: e.castRays}
-}
-
-// worker holds what one goroutine found.
-type worker struct {
-	edited []ecs.Entity
-	_      [64]byte
-}
-
-// bodiesPerJob is the fewest bodies worth sharing in a loop that does little to each.
-const bodiesPerJob = 256

@@ -1,12 +1,8 @@
 package physics
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
-	"maps"
-	"slices"
 
 	"github.com/mlange-42/arche/ecs"
 )
@@ -37,67 +33,21 @@ func (p Problem) Error() string {
 // Unwrap returns Err.
 func (p Problem) Unwrap() error { return p.Err }
 
-type problems struct {
-	handle func(Problem)
-	aside  map[ecs.Entity]Problem // entities that stay out until they are mended
-	// Other problems last a tick. One that recurs in the next is not new.
-	passing, earlier map[subject]Problem
-}
-
-type subject struct {
-	entity ecs.Entity
-	field  string
-}
-
-func newProblems(handle func(Problem)) problems {
-	if handle == nil {
-		handle = func(p Problem) { slog.Warn("clinker: " + p.Error()) }
-	}
-	return problems{handle, map[ecs.Entity]Problem{}, map[subject]Problem{}, map[subject]Problem{}}
-}
-
-func (p *problems) setAside(problem Problem) {
-	old, known := p.aside[problem.Entity]
-	if p.aside[problem.Entity] = problem; !known || old.Field != problem.Field {
-		p.handle(problem)
-	}
-}
-
-func (p *problems) nextTick() {
-	clear(p.earlier)
-	p.passing, p.earlier = p.earlier, p.passing
-}
-
 // Report lets a force system report a problem as the engine does. One that is reported
 // on every tick reaches Config.OnProblem only on the first. Workers may call it.
 func (e *Engine) Report(entity ecs.Entity, field string, err error) {
-	e.reporting.Lock()
-	defer e.reporting.Unlock()
-	p, key, problem := &e.problems, subject{entity, field}, Problem{entity, field, err}
-	_, now := p.passing[key]
-	_, before := p.earlier[key]
-	if p.passing[key] = problem; !now && !before {
-		p.handle(problem)
-	}
+	e.parts.Problems.Report(entity, field, err)
 }
 
 // Aside reports whether an entity or one of its ancestors is set aside, so that a force system need
 // not report the same problem again.
-func (e *Engine) Aside(entity ecs.Entity) bool {
-	for n, depth := e.node(entity), 0; n != nil && depth <= MaxDepth; n, depth = e.node(n.parent), depth+1 {
-		if _, aside := e.problems.aside[n.entity]; aside {
-			return true
-		}
-	}
-	return false
-}
+func (e *Engine) Aside(entity ecs.Entity) bool { return e.parts.Folder.Aside(entity) }
 
 // Problems returns the entities that are set aside, and what else has been reported
 // since the last tick began.
-func (e *Engine) Problems() []Problem {
-	all := slices.AppendSeq(slices.Collect(maps.Values(e.problems.aside)), maps.Values(e.problems.passing))
-	slices.SortFunc(all, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Entity.ID(), b.Entity.ID()), cmp.Compare(a.Field, b.Field))
-	})
+func (e *Engine) Problems() (all []Problem) {
+	for _, p := range e.parts.Problems.All() {
+		all = append(all, Problem(p))
+	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/steady"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
 )
@@ -160,6 +161,8 @@ func TestSteadyTickAllocatesNothing(t *testing.T) {
 		w := heap(t, physics.Config{Workers: workers, NeverSleep: true})
 		w.Spawn(c.Body{}, c.At(50, 0.5, 50), c.ConstantForce{Force: vec{0, 1, 0}}, clinker.Child{cube, c.Mass{}, c.Collider{}})
 		w.Run(2)
-		w.Want("allocations a tick", testing.AllocsPerRun(50, func() { w.Tick(1) }), 0, 0)
+		saved, _ := w.Engine.Save()
+		rewind := func() { _, _ = w.Engine.Restore(saved) }
+		w.Want("allocations in 50 ticks", steady.Allocations(50, func() { w.Schedule.Update(w.World) }, rewind), 0, 0)
 	}
 }

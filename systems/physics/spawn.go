@@ -27,7 +27,7 @@ func (e *Engine) Spawn(values ...any) ecs.Entity {
 	}
 	entity := clinker.Spawn(e.world, own...)
 	e.edited(entity)
-	e.spawned = append(e.spawned, entity)
+	e.parts.Folder.NoteSpawn(entity)
 	for _, child := range children {
 		e.Spawn(append(slices.Clip(child), components.Parent{Entity: entity})...)
 	}
@@ -53,9 +53,9 @@ func (e *Engine) Remove(entity ecs.Entity) (removed []ecs.Entity) {
 		gone[entity] = true
 	}
 	var joints []ecs.Entity
-	for query := e.world.Query(ecs.All(e.ids.joint.id)); query.Next(); {
-		if j := e.ids.joint.of(e.world, query.Entity()); gone[j.A] || gone[j.B] {
-			joints = append(joints, query.Entity())
+	for joint, j := range e.parts.Store.Joint.All {
+		if gone[j.A] || gone[j.B] {
+			joints = append(joints, joint)
 		}
 	}
 	for _, joint := range joints {
@@ -75,7 +75,8 @@ func (e *Engine) editable(entity ecs.Entity, call string) bool {
 
 // edited does nothing by default, because the next scan finds the edit.
 func (e *Engine) edited(entities ...ecs.Entity) {
-	if e.attach(); e.config.ManualSync {
+	e.attach()
+	if e.parts.Config.ManualSync {
 		e.Changed(entities...)
 	}
 }

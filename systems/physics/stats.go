@@ -34,12 +34,24 @@ type Stats struct {
 // Stats describes the last tick.
 func (e *Engine) Stats() Stats {
 	ms := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
-	t, s, counts := &e.timing, &e.sim.Stats, e.sim.Count()
-	return Stats{
-		TickMs: ms(t.tick), FoldMs: ms(t.fold), ForcesMs: ms(t.forces), BroadPhaseMs: ms(s.BroadPhase),
-		ContactsMs: ms(s.Contacts), IslandsMs: ms(s.Islands), SolverMs: ms(s.Solver), WriteBackMs: ms(t.writeBack),
-		Bodies: counts.Bodies, AwakeBodies: counts.Awake, Pairs: counts.Pairs, Contacts: counts.Contacts, Joints: counts.Joints, Islands: counts.Islands,
-		SplitGroups: counts.Groups, SerialShare: float64(counts.Serial) / float64(max(1, counts.Split)),
-		PartsFolded: s.PartsFolded, MassUpdates: s.MassUpdates, CompoundRebuilds: s.CompoundRebuilds, BroadPhaseMoves: s.BroadMoves,
+	s, tick := e.parts.Sim, &e.ticker.timing
+	plan, work := s.Plan.Count(), &s.Bodies.Work
+	stats := Stats{
+		TickMs: ms(tick.tick), FoldMs: ms(tick.fold), ForcesMs: ms(tick.forces), WriteBackMs: ms(tick.writeBack),
+		BroadPhaseMs: ms(s.Timing.BroadPhase), ContactsMs: ms(s.Timing.Contacts),
+		IslandsMs: ms(s.Timing.Islands), SolverMs: ms(s.Timing.Solver),
+
+		Bodies: s.Bodies.Len(), Pairs: s.Contacts.Len(),
+		Contacts: plan.Contacts, Joints: plan.Joints, Islands: plan.Islands,
+		SplitGroups: plan.Groups, SerialShare: float64(plan.Serial) / float64(max(1, plan.Split)),
+
+		PartsFolded: work.PartsFolded, MassUpdates: work.MassUpdates,
+		CompoundRebuilds: work.CompoundRebuilds, BroadPhaseMoves: work.BroadMoves,
 	}
+	for _, b := range s.Awake.Bodies() {
+		if b.Awake {
+			stats.AwakeBodies++
+		}
+	}
+	return stats
 }

@@ -116,6 +116,9 @@ func TestFrameRateChangesNothingButWhatIsDrawn(t *testing.T) {
 		for w.Engine.Ticks() < 120 {
 			ticks, _ := clock.Advance(time.Second / rate)
 			w.Tick(ticks)
+			if drawn, placed := w.Engine.RenderTransform(mast, clock.Alpha()); placed { // It is drawn one tick late.
+				w.Want("x as drawn", drawn.Position.X(), 10*(w.Engine.Time()+(clock.Alpha()-1)*tick), 1e-4)
+			}
 		}
 		hashes = append(hashes, w.Engine.Hash())
 		drawn, _ := w.Engine.RenderTransform(mast, 0.5)

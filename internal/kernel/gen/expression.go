@@ -150,6 +150,9 @@ func (t *tracer) binary(operator token.Token, x, y value) value {
 
 func (t *tracer) call(e *ast.CallExpr) value {
 	if t.info.Types[e.Fun].IsType() {
+		if !types.Identical(t.info.TypeOf(e), t.info.TypeOf(e.Args[0])) {
+			panic("a conversion may not change the type")
+		}
 		return t.eval(e.Args[0]) // float32(x) only forbids fusing.
 	}
 	if method, ok := e.Fun.(*ast.SelectorExpr); ok {

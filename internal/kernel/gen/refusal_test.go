@@ -29,19 +29,21 @@ func TestAnUnsupportedConstructIsRefusedWithItsFileAndLine(t *testing.T) {
 	before, _, _ := strings.Cut(faultySource, "%s")
 	place := fmt.Sprintf("faulty.go:%d:", 1+strings.Count(before, "\n"))
 	for name, c := range map[string]struct{ line, reason string }{
-		"a switch":                   {"switch {}", "statement"},
-		"a loop of unknown length":   {"for r.x[i] > 0 {}", "statement"},
-		"a break":                    {"for range 2 { break }", "statement"},
-		"a return by some lanes":     {"if r.x[i] > 0 { return }", "return"},
-		"a test of equality":         {"if r.x[i] == 0 {}", "=="},
-		"a closure":                  {"_ = func() {}", "expression"},
-		"a global variable":          {"r.x[i] = global", "global"},
-		"a write to the step":        {"step.scale = r.x[i]", "all lanes share"},
-		"a write to one lane":        {"r.x[0] = 1", "all lanes share"},
-		"a record with a ragged row": {"r.x[i] = c.ragged[i].x", "16 bytes"},
-		"a built-in function":        {"r.x[i] = min(r.x[i], 1)", "cannot compile"},
-		"a type error":               {"r.x[i] = missing", "missing"},
-		"a syntax error":             {"r.x[i] = )", "expected"},
+		"a switch":                     {"switch {}", "statement"},
+		"a loop of unknown length":     {"for r.x[i] > 0 {}", "statement"},
+		"a break":                      {"for range 2 { break }", "statement"},
+		"a return by some lanes":       {"if r.x[i] > 0 { return }", "return"},
+		"a test of equality":           {"if r.x[i] == 0 {}", "=="},
+		"a return from a loop by some": {"for range 2 { if r.x[i] > 0 { return } }", "return"},
+		"a conversion":                 {"r.x[i] = float32(int32(r.x[i]))", "conversion"},
+		"a closure":                    {"_ = func() {}", "expression"},
+		"a global variable":            {"r.x[i] = global", "global"},
+		"a write to the step":          {"step.scale = r.x[i]", "all lanes share"},
+		"a write to one lane":          {"r.x[0] = 1", "all lanes share"},
+		"a record with a ragged row":   {"r.x[i] = c.ragged[i].x", "16 bytes"},
+		"a built-in function":          {"r.x[i] = min(r.x[i], 1)", "cannot compile"},
+		"a type error":                 {"r.x[i] = missing", "missing"},
+		"a syntax error":               {"r.x[i] = )", "expected"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			folder := t.TempDir()

@@ -36,6 +36,7 @@ func trace(src *source, decl *ast.FuncDecl) []*node {
 
 // inline runs a function; a method's receiver is its first argument.
 func (t *tracer) inline(decl *ast.FuncDecl, args []value) value {
+	position := t.position
 	scope, entered := t.scope, t.entered
 	t.scope = map[types.Object]variable{}
 	t.entered = t.mask
@@ -50,6 +51,7 @@ func (t *tracer) inline(decl *ast.FuncDecl, args []value) value {
 	}
 	t.run(decl.Body)
 	t.scope, t.entered = scope, entered
+	t.position = position
 	return t.result
 }
 
@@ -92,7 +94,9 @@ func (t *tracer) run(statement ast.Stmt) bool {
 			if s.Key != nil {
 				t.declare(s.Key.(*ast.Ident), i)
 			}
-			t.run(s.Body)
+			if t.run(s.Body) {
+				return true
+			}
 		}
 	case *ast.ReturnStmt:
 		if t.mask != t.entered {

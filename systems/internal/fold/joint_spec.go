@@ -91,7 +91,7 @@ func checkFreedom(f *components.Freedom, low, high float64, fault *check.First) 
 	fault.Between(".Motor.Speed", f.Motor.Speed, -body.MaxSpeed, body.MaxSpeed, "")
 	fault.Between(".Motor.Target", f.Motor.Target.Or(0), low, high, "")
 	if f.Motor.MaxForce == 0 && f.Motor != (components.Motor{}) {
-		fault.Fail(".Motor.MaxForce", errors.New("it is 0, so the motor can do nothing; give it a force, or clear its Speed and Target"))
+		fault.Fail(".Motor.MaxForce", errors.New("it is 0, so the motor can do nothing; give it a force, or clear it"))
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/sim"
+	"github.com/clinker-physics/clinker/systems/internal/assets"
+	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )

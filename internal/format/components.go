@@ -1,0 +1,170 @@
+package format
+
+// Record is one entity's component.
+type Record[T any] struct {
+	Key   Key
+	Value T
+}
+
+// Components has a section for each component, with the names that package components gives it and its
+// fields. The meaning of each field is told there.
+type Components struct {
+	Transform     []Record[transform]
+	Velocity      []Record[velocity]
+	Parent        []Record[parent]
+	Key           []Record[key]
+	Body          []Record[bodySettings]
+	MassOverride  []Record[massOverride]
+	Joint         []Record[joint]
+	Shape         []Record[Shape]
+	Collider      []Record[collider]
+	Mass          []Record[mass]
+	Buoyant       []Record[struct{}]
+	ConstantForce []Record[constantForce]
+	Water         []Record[Water]
+	Character     []Record[character]
+	Wind          []Record[wind]
+	Hydrodynamics []Record[hydrodynamics]
+	Hollow        []Record[hollow]
+	Compartment   []Record[compartment]
+	Leak          []Record[leak]
+	Propeller     []Record[propeller]
+	Sail          []Record[sail]
+	Appearance    []Record[appearance]
+}
+
+type optional[T any] struct {
+	Value T
+	Set   bool
+}
+
+type quat struct {
+	W float64
+	V Vec3
+}
+
+type transform struct {
+	Position Vec3
+	Rotation quat
+	Scale    float64
+}
+
+type velocity struct{ Linear, Angular Vec3 }
+
+type parent struct{ Entity Key }
+
+type key struct{ Value Key }
+
+type bodySettings struct {
+	Kind, Locks                   uint8
+	NeverSleep, Bullet            bool
+	GravityScale                  optional[float64]
+	LinearDamping, AngularDamping float64
+}
+
+type massOverride struct {
+	Kilograms float64
+	Center    optional[Vec3]
+	Inertia   [9]float64
+}
+
+type joint struct {
+	A, B                     Key
+	Kind                     uint8
+	InWorld, Collide, Broken bool
+	AnchorA, AnchorB         Vec3
+	Axis, Axle               Vec3
+	Rest                     optional[quat]
+	BreakForce, BreakTorque  float64
+	Slide, Twist, Swing      freedom
+}
+
+type freedom struct {
+	Limit  optional[struct{ Min, Max float64 }]
+	Spring struct{ Rest, Stiffness, Damping float64 }
+	Motor  struct {
+		MaxForce, Speed float64
+		Target          optional[float64]
+	}
+}
+
+// Shape is the component, and the shape of a part that has been surveyed.
+type Shape struct {
+	Kind   uint8
+	Size   Vec3
+	Handle struct{ Index, Generation uint32 }
+}
+
+type collider struct {
+	Friction                       optional[float64]
+	Restitution, RollingResistance float64
+	SurfaceVelocity                Vec3
+	Layers, Mask                   uint32
+	FrictionRule, RestitutionRule  uint8
+	Sensor                         bool
+}
+
+type mass struct{ Density, Kilograms float64 }
+
+type constantForce struct {
+	Force, Torque                   Vec3
+	Local, Acceleration, AllowSleep bool
+}
+
+// Water is the component, and what the buoyancy system last saw of it.
+type Water struct {
+	Level, Density float64
+	Current        Vec3
+	Pool           struct {
+		Min, Max [2]float64
+		Depth    float64
+	}
+	Waves [8]struct{ Amplitude, Length, Heading, Phase float64 }
+}
+
+type character struct {
+	Velocity                     Vec3
+	Jump                         float64
+	Crouch                       bool
+	Radius, Height, CrouchHeight float64
+	StepHeight                   optional[float64]
+	MaxSlope, Grip               float64
+	AirControl                   optional[float64]
+}
+
+type wind struct{ Velocity Vec3 }
+
+type hydrodynamics struct {
+	PressureDrag, SkinFriction, Lift, Damping, AddedMass optional[float64]
+}
+
+type bilge struct {
+	Water   float64
+	Swamped bool
+}
+
+type hollow struct {
+	Gap, Pump float64
+	Bilges    [16]bilge
+}
+
+type compartment struct {
+	Open  bool
+	Pump  float64
+	Bilge bilge
+}
+
+type leak struct{ Area, Discharge float64 }
+
+type propeller struct {
+	Thrust Vec3
+	Radius float64
+}
+
+type sail struct{ Area float64 }
+
+type appearance struct {
+	Name   [48]byte
+	Color  optional[uint32]
+	Hidden bool
+}

@@ -1,0 +1,50 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/clinker-physics/clinker/internal/format/version1"
+	"github.com/clinker-physics/clinker/internal/wire"
+)
+
+// Kept is the state that a system keeps in a snapshot.
+type Kept struct {
+	Name string
+	Data string
+	// ByPosition says that it comes from version 1, and can be read only with the layout that it had then.
+	ByPosition bool
+}
+
+// NewKept stores the value that state points to.
+func NewKept(name string, state any) Kept {
+	return Kept{Name: name, Data: string(strict.Marshal(state))}
+}
+
+// ReadOwn fills one of this package's types.
+func (k *Kept) ReadOwn(state any) error {
+	if k.ByPosition {
+		return fmt.Errorf("%w: it does not have the layout of version 1", ErrDamaged)
+	}
+	if err := strict.Unmarshal([]byte(k.Data), state); err != nil {
+		return blame(err)
+	}
+	return nil
+}
+
+// Read fills a game's type, which may have lost fields since.
+func (k *Kept) Read(state any) error {
+	if k.ByPosition {
+		if err := version1.Read([]byte(k.Data), state); err != nil {
+			return fmt.Errorf("%w: %w; if its type has changed since version 1, give physics.Upgrade the old one", ErrDamaged, err)
+		}
+		return nil
+	}
+	switch err := (wire.Codec{}).Unmarshal([]byte(k.Data), state); {
+	case errors.Is(err, wire.ErrMismatch):
+		return fmt.Errorf("%w; keep the new type under a new name, and give physics.Upgrade the old one", err)
+	case err != nil:
+		return blame(err)
+	}
+	return nil
+}

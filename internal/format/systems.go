@@ -1,0 +1,75 @@
+package format
+
+// The names under which Clinker's own systems keep their state.
+const (
+	BuoyancyName   = "buoyancy"
+	CharactersName = "character"
+)
+
+// Buoyancy is the state of the buoyancy system. Flood water is in components.
+type Buoyancy struct {
+	Waters    []SeenWater
+	Floaters  []Floater
+	Splashes  []Splash
+	Swampings []Swamping
+}
+
+// SeenWater is a water as the system last saw it.
+type SeenWater struct {
+	Key       Key
+	Water     Water
+	Amplitude float64 // of all its waves, a game's own included
+}
+
+// Floater is how a body lay in the water when it was last awake.
+type Floater struct {
+	Key       Key
+	Moment    Vec3    // of the displaced water, in the body's axes
+	Displaced float64 // kg
+	Speed     float64
+	Wet       bool
+	Interior  *Interior
+}
+
+// Interior is the compartments of a body.
+type Interior struct {
+	Survey, Resurvey Survey // the last that was done, and the next
+	Min, Max         Vec3   // around the hull, in the world
+	Levels           []float64
+}
+
+// Survey is what it takes to search a hull for compartments again.
+type Survey struct {
+	Parts []SurveyedPart
+	Gap   float64 // zero if there is no survey
+	Age   int     // in ticks
+}
+
+// SurveyedPart is a part as it was when a survey began.
+type SurveyedPart struct {
+	Key      Key
+	Position Vec3
+	Rotation [4]float64 // x, y, z, w
+	Shape    Shape
+}
+
+// Splash is an event of the last tick.
+type Splash struct {
+	Key   Key
+	Enter bool
+	Speed float64
+}
+
+// Swamping is an event of the last tick.
+type Swamping struct {
+	Key         Key
+	Compartment int
+}
+
+// Character is what a character keeps from one tick to the next.
+type Character struct {
+	Key, GroundPart, GroundBody            Key
+	Normal                                 Vec3
+	Standing, Swimming, Crouched, Climbing bool
+	Anchor, Carried                        Vec3
+}

@@ -1,0 +1,185 @@
+// Package plan lists the constraints of the awake bodies, finds their islands and lays them out for the solver.
+package plan
+
+import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/contact"
+	"github.com/clinker-physics/clinker/internal/island"
+	"github.com/clinker-physics/clinker/internal/joint"
+	"github.com/clinker-physics/clinker/internal/sleep"
+	"github.com/clinker-physics/clinker/internal/solver"
+	"github.com/clinker-physics/clinker/jobs"
+)
+
+// Sources are what a plan is made from.
+type Sources struct {
+	Awake     *sleep.List
+	Contacts  *contact.Set
+	Joints    *joint.Set
+	Splitting island.Splitting
+}
+
+// Plan is how the solver's work is divided. It follows from the awake bodies and
+// their constraints in order of keys, and from nothing else in the world's history.
+type Plan struct {
+	sources  Sources
+	solver   *solver.Solver
+	outdated bool
+
+	graph       island.Graph
+	constraints solver.Constraints
+	joints      int      // They come first.
+	manifolds   []source // of the constraints after those
+	packSome    func(worker, start, end int)
+}
+
+type source struct {
+	pair     *contact.Pair
+	manifold int
+}
+
+// New returns a plan that has yet to be made.
+func New(sources Sources, s *solver.Solver) *Plan {
+	p := &Plan{sources: sources, solver: s, outdated: true}
+	p.packSome = p.pack
+	return p
+}
+
+// Invalidate has the plan made again, whatever its sources say.
+func (p *Plan) Invalidate() { p.outdated = true }
+
+func (p *Plan) bodiesChanged() bool {
+	return p.outdated || p.sources.Awake.Changed || p.sources.Joints.Changed
+}
+
+// Update makes the plan anew if a body or a constraint has come or gone.
+func (p *Plan) Update(team *jobs.Team) {
+	awake := p.sources.Awake
+	awake.Update()
+	if !p.bodiesChanged() && !p.sources.Contacts.Changed {
+		return
+	}
+	p.outdated = false
+	awake.Changed = false
+	p.sources.Joints.Changed = false
+	p.sources.Contacts.Changed = false
+
+	p.constraints.Clear()
+	p.listJoints()
+	p.listManifolds()
+	p.graph.Build(len(awake.Dynamic()), p.constraints.Ends, p.sources.Splitting, team.Workers())
+	p.solver.Reset(awake.Bodies(), len(awake.Dynamic()), &p.constraints, len(p.graph.Bundles))
+
+	const worthSharing = 512
+	grain := 1
+	if len(p.constraints.Ends) < worthSharing {
+		grain = len(p.graph.Bundles)
+	}
+	team.For(len(p.graph.Bundles), grain, p.packSome)
+}
+
+// listJoints lists each joint under the later of its dynamic bodies.
+func (p *Plan) listJoints() {
+	p.joints = 0
+	if p.sources.Joints.Len() == 0 {
+		return
+	}
+	for _, b := range p.sources.Awake.Dynamic() {
+		for _, j := range b.Joints {
+			ends := solver.Ends{A: p.sources.Awake.Node(j.A.ID), B: p.sources.Awake.Node(j.B.ID)}
+			if b.Index == max(ends.A, ends.B) && j.Other(b).Present {
+				p.constraints.AddJoint(j, ends)
+				p.joints++
+			}
+		}
+	}
+}
+
+func (p *Plan) listManifolds() {
+	p.manifolds = p.manifolds[:0]
+	for e := range p.sources.Contacts.Touching {
+		ends := solver.Ends{A: p.sources.Awake.Node(e.A), B: p.sources.Awake.Node(e.B)}
+		if max(ends.A, ends.B) == island.None {
+			continue
+		}
+		for i := range e.Pair.Manifolds {
+			p.constraints.AddManifold(e.Pair.A, e.Pair.B, &e.Pair.Manifolds[i].Manifold, ends)
+			p.manifolds = append(p.manifolds, source{e.Pair, i})
+		}
+	}
+}
+
+func (p *Plan) pack(_, start, end int) {
+	for i := start; i < end; i++ {
+		b := &p.graph.Bundles[i]
+		p.graph.Colour(b)
+		p.solver.Pack(i, &solver.Work{Bodies: b.Bodies, Constraints: b.Edges, Groups: b.Groups})
+	}
+}
+
+// Islands returns the islands of the awake dynamic bodies.
+func (p *Plan) Islands() []island.Island { return p.graph.Islands }
+
+// IslandOf returns, by Index, the bodies of the island that b was in at the last update. It is nil if there
+// is none, or if bodies or joints have come or gone since.
+func (p *Plan) IslandOf(b *body.Body) []int32 {
+	if p.bodiesChanged() || b.Index < 0 || int(b.Index) >= len(p.sources.Awake.Dynamic()) {
+		return nil
+	}
+	return p.graph.Islands[p.graph.Of(b.Index)].Bodies
+}
+
+// Manifold returns what one of the solver's contact constraints stands for.
+func (p *Plan) Manifold(constraint int32) (*contact.Pair, *contact.Manifold) {
+	from := p.manifolds[int(constraint)-p.joints]
+	return from.pair, &from.pair.Manifolds[from.manifold]
+}
+
+// Solved yields the manifolds of the last step, each with its group if its island was split, or
+// else −1. It yields nothing once an edit has changed them.
+func (p *Plan) Solved(yield func(pair *contact.Pair, m *contact.Manifold, group int) bool) {
+	if p.sources.Contacts.Changed {
+		return
+	}
+	for i := range p.graph.Bundles {
+		b := &p.graph.Bundles[i]
+		for place, constraint := range b.Edges {
+			if int(constraint) < p.joints {
+				continue
+			}
+			group := -1
+			if b.Split {
+				group, _ = slices.BinarySearch(b.Groups, int32(place+1))
+			}
+			if pair, m := p.Manifold(constraint); !yield(pair, m, group) {
+				return
+			}
+		}
+	}
+}
+
+// Counts describes a plan.
+type Counts struct {
+	Contacts, Joints, Islands int
+	Split                     int // constraints in split islands
+	Serial                    int // those of them that one worker solves alone
+	Groups                    int // that workers share
+}
+
+// Count describes the plan of the last step.
+func (p *Plan) Count() Counts {
+	c := Counts{Contacts: len(p.manifolds), Joints: p.joints, Islands: len(p.graph.Islands)}
+	if len(p.graph.Bundles) == 0 {
+		return c
+	}
+	split := &p.graph.Bundles[0]
+	c.Split = len(split.Edges)
+	c.Groups = len(split.Groups)
+	c.Serial = c.Split
+	if c.Groups > 0 {
+		c.Serial -= int(split.Groups[c.Groups-1])
+	}
+	return c
+}

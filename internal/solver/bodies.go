@@ -1,0 +1,98 @@
+package solver
+
+import (
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// bodyBatch is up to a vector's width of bodies to integrate.
+type bodyBatch struct {
+	kernel.Bodies
+	owners   [kernel.Width]*body.Body
+	count    int
+	immersed uint8 // the lanes that have a medium in this tick
+}
+
+// bodiesAt returns a kernel's arguments.
+func (b *bundle) bodiesAt(i int) (*kernel.Bodies, *kernel.BodyRows, *kernel.Step, int) {
+	return &b.bodies[i].Bodies, &b.bodyRows[i], &b.solver.Step, b.bodies[i].count
+}
+
+func (b *bundle) startBodies(_, i int) {
+	kernel.Start(b.bodiesAt(i))
+	batch := &b.bodies[i]
+	batch.immersed = 0
+	for lane, owner := range batch.owners[:batch.count] {
+		if owner.Medium != nil && owner.Medium.Active && owner.Kind == body.Dynamic {
+			batch.immersed |= 1 << lane
+			prepareMedium(owner, float64(b.solver.Substep))
+			raise(&b.immersed)
+		}
+	}
+}
+
+func (b *bundle) integrateVelocities(_, i int) { kernel.Accelerate(b.bodiesAt(i)) }
+func (b *bundle) integratePositions(_, i int)  { kernel.Move(b.bodiesAt(i)) }
+
+func (b *bundle) applyMedia(_, i int) {
+	batch := &b.bodies[i]
+	for lane, owner := range batch.owners[:batch.count] {
+		if batch.immersed>>lane&1 != 0 {
+			applyMedium(owner, batch.State[lane], float64(b.solver.Substep))
+		}
+	}
+}
+
+func (b *bundle) finishBodies(worker, i int) {
+	batch := &b.bodies[i]
+	var arms [kernel.Width]kernel.Vec
+	for lane, owner := range batch.owners[:batch.count] {
+		owner.Settle()
+		arms[lane] = owner.Arm
+		if batch.immersed>>lane&1 != 0 {
+			storeMedium(owner.Medium, batch.State[lane])
+		}
+	}
+	kernel.Finish(b.bodiesAt(i))
+	for lane, owner := range batch.owners[:batch.count] {
+		owner.Travel(batch.State[lane].Shift, arms[lane])
+		b.solver.Moved(worker, owner, batch.State[lane])
+	}
+}
+
+// kinematicState is the solver's stand-in for a moving kinematic body in one constraint.
+type kinematicState struct {
+	state *kernel.State
+	body  *body.Body
+}
+
+func isMovingKinematic(b *body.Body) bool { return b.Kind == body.Kinematic && b.Awake }
+
+func (b *bundle) startKinematics(int, int) {
+	if b.relink {
+		b.findKinematics()
+	}
+	for _, k := range b.kinematics {
+		k.state.Start(k.body.Linear, k.body.Angular)
+	}
+}
+
+func (b *bundle) findKinematics() {
+	for i := range b.batches {
+		batch := &b.batches[i]
+		for lane, index := range batch.constraints[:batch.count] {
+			switch c := &b.solver.constraints.records[index]; {
+			case isMovingKinematic(c.a):
+				b.kinematics = append(b.kinematics, kinematicState{batch.ends.StateA[lane], c.a})
+			case isMovingKinematic(c.b):
+				b.kinematics = append(b.kinematics, kinematicState{batch.ends.StateB[lane], c.b})
+			}
+		}
+	}
+}
+
+func (b *bundle) advanceKinematics(int, int) {
+	for _, k := range b.kinematics {
+		k.state.Advance(b.solver.Substep)
+	}
+}

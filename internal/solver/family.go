@@ -1,0 +1,109 @@
+package solver
+
+import (
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// family is one bundle's constraints of one kind, in batches that it numbers from 0. Different
+// batches may be worked on at once.
+type family interface {
+	// resize makes room for a new layout.
+	resize(batches int)
+	// begin takes a worker's scratch space for one tick.
+	begin(scratch *scratch)
+	// link points a batch's lanes at their constraints, and returns where it keeps their bodies.
+	link(i int, lanes *[kernel.Width]*constraint) *kernel.Ends
+
+	// prepare also applies the warm start. It reports whether the batch needs finish.
+	prepare(b *batch) (unfinished bool)
+	// solve treats the constraints as stiff springs, before the bodies move.
+	solve(b *batch)
+	// relax treats them as rigid, after the bodies have moved.
+	relax(b *batch)
+	// store keeps the impulses for the next tick.
+	store(b *batch)
+	// finish runs once, after the last substep.
+	finish(b *batch, w *worker)
+}
+
+// familyID is a family's place in a bundle.
+type familyID uint8
+
+const (
+	contactFamily familyID = iota
+	pinFamily
+	jointFamily
+	familyCount
+)
+
+func newFamilies(tuning *Tuning) [familyCount]family {
+	return [familyCount]family{
+		contactFamily: &contacts{tuning: tuning},
+		pinFamily:     &pins{jointBatches: jointBatches{step: &tuning.Step}},
+		jointFamily:   &joints{jointBatches: jointBatches{step: &tuning.Step}},
+	}
+}
+
+// scratch is the rows of the bundle being solved. It belongs to a worker, which uses it for one
+// bundle after another, so it stays in that worker's cache.
+type scratch struct {
+	bodies   []kernel.BodyRows
+	contacts []kernel.ContactRows
+	pins     []kernel.PinRows
+	joints   []kernel.JointRows
+}
+
+// IslandPass is a constraint on any number of the bodies of one island, such as a direct solve of its
+// joints. It has the last word in every sweep, on one worker.
+type IslandPass interface {
+	// Prepare is given the state of each awake body by Index, which stays good for the tick.
+	Prepare(states []kernel.State, step *kernel.Step)
+	Solve()
+	Relax()
+	Store()
+}
+
+// Ends is the Index of each of a constraint's bodies that is dynamic, and negative for any other.
+type Ends = struct{ A, B int32 }
+
+// Constraints lists manifolds and joints, each with at least one dynamic body, and numbers them from 0.
+// Packing goes by the ends and the families, which are apart so that it need not fetch the rest.
+type Constraints struct {
+	Ends     []Ends
+	families []familyID
+	records  []constraint
+}
+
+type constraint struct {
+	a, b     *body.Body
+	manifold *kernel.Manifold
+	joint    *kernel.Joint
+}
+
+// Clear empties the list.
+func (c *Constraints) Clear() {
+	c.Ends = c.Ends[:0]
+	c.families = c.families[:0]
+	c.records = c.records[:0]
+}
+
+// AddManifold lists a patch of contact between two bodies.
+func (c *Constraints) AddManifold(a, b *body.Body, m *kernel.Manifold, ends Ends) {
+	c.add(contactFamily, ends, constraint{a: a, b: b, manifold: m})
+}
+
+// AddJoint lists a joint.
+func (c *Constraints) AddJoint(j *body.Joint, ends Ends) {
+	family := jointFamily
+	if j.Pin {
+		family = pinFamily
+	}
+	c.add(family, ends, constraint{a: j.A, b: j.B, joint: &j.Joint})
+}
+
+func (c *Constraints) add(family familyID, ends Ends, record constraint) {
+	c.Ends = append(c.Ends, ends)
+	c.families = append(c.families, family)
+	c.records = append(c.records, record)
+}

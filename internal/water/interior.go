@@ -1,0 +1,120 @@
+package water
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/hydro"
+)
+
+// Interior is the compartments of one body.
+type Interior struct {
+	// What the game states in this tick.
+	Declared []Declared // by key
+	Hollow   *Hollow
+	Leaks    []Leak
+
+	surveys
+	Compartments []Compartment // those of the hull
+	Levels       []float64     // of the compartments
+	Reach        geom.Box      // around the hull, in the world
+}
+
+// Bilge is the water in a compartment.
+type Bilge struct {
+	Water   float64 // m³
+	Swamped bool
+}
+
+// Declared is a part that is a compartment.
+type Declared struct {
+	Key   uint64
+	Tag   body.Tag
+	Air   hydro.Air
+	Pump  float64
+	Bilge *Bilge
+}
+
+// MaxFound is the most compartments that are found in one body.
+const MaxFound = 16
+
+// Hollow has a body's compartments found from its parts.
+type Hollow struct {
+	Gap, Pump float64
+	Bilges    [MaxFound]*Bilge
+}
+
+// Leak is a hole between the sea and the nearest compartment.
+type Leak struct {
+	hydro.Opening
+	Discharge float64
+}
+
+// UsualDischarge is the coefficient of discharge of a sharp-edged hole.
+const UsualDischarge = 0.6
+
+// NewLeak returns a square hole.
+func NewLeak(point geom.Vec3, area, discharge float64) Leak {
+	return Leak{hydro.Opening{Point: point, Area: area, Edge: 4 * math.Sqrt(area)}, discharge}
+}
+
+// Compartment is one compartment in this tick.
+type Compartment struct {
+	*hydro.Compartment
+	Tag         body.Tag // of whatever has its bilge
+	Level       float64  // in the world
+	Written     bool     // The tick has changed the bilge.
+	JustSwamped bool
+
+	bilge   *Bilge
+	pump    float64
+	center  geom.Vec3 // of the water
+	surface float64   // its area
+}
+
+// Flooded reports whether the compartment has a level.
+func (c *Compartment) Flooded() bool { return c.Level != dry }
+
+// FindLevels lists the body's compartments, and finds where the water in each stands.
+func (w *Worker) FindLevels(f *Floater) {
+	frame, hull := f.Body.Pose().Frame(), f.Hull()
+	f.Reach = frame.Bound(hull.Bounds())
+	f.Compartments = f.Compartments[:0]
+	for i, space := range hull.Compartments {
+		c := Compartment{Compartment: space, Level: dry}
+		if i < len(f.Declared) {
+			c.Tag = f.Declared[i].Tag
+			c.bilge = f.Declared[i].Bilge
+			c.pump = f.Declared[i].Pump
+		} else {
+			c.Tag = f.Body.Tag
+			c.bilge = f.Hollow.Bilges[i-len(f.Declared)]
+			c.pump = f.Hollow.Pump
+		}
+		if c.bilge.Water > 0 {
+			c.Level = frame.Origin.Y + hydro.Fill(space, upIn(&frame), c.bilge.Water, space.Capacity, &w.cut).Offset
+			c.center = w.cut.Center()
+			c.surface = w.cut.Waterplane.Amount
+		}
+		f.Compartments = append(f.Compartments, c)
+		f.Levels = append(f.Levels, c.Level)
+	}
+}
+
+// nearestCompartment returns the one into which a leak opens.
+func (in *Interior) nearestCompartment(point geom.Vec3) (nearest *Compartment) {
+	probe, least := bvh.Probe{Origin: point}, math.Inf(1)
+	for i := range in.Compartments {
+		c := &in.Compartments[i]
+		distance := probe.Reach(c.Bounds())
+		if c.Holds(point) {
+			distance = -1
+		}
+		if distance < least {
+			nearest, least = c, distance
+		}
+	}
+	return nearest
+}

@@ -1,0 +1,138 @@
+package buoyancy
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/internal/water"
+	"github.com/clinker-physics/clinker/systems/internal/core"
+	"github.com/clinker-physics/clinker/systems/internal/store"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// floater is what the system keeps for one body. Its Body is nil if that has been set aside since a restore.
+type floater struct {
+	water.Floater
+	entity ecs.Entity
+	key    uint64
+
+	isHost    bool
+	hollow    water.Hollow
+	declared  []water.Declared // in the last tick
+	described [2]savedSurvey   // its latest surveys
+}
+
+// floaters holds a floater for each body that has been near water.
+type floaters struct {
+	parts         *core.Parts
+	hydrodynamics store.Table[components.Hydrodynamics]
+	byID          []*floater
+	all           []*floater // the same with no gaps, and some that have been replaced there
+	swept         int        // the next of them to check for a body that has gone
+}
+
+func newFloaters(parts *core.Parts) *floaters {
+	fs := &floaters{parts: parts}
+	fs.hydrodynamics.Open(parts.Store.World)
+	return fs
+}
+
+// updated returns a body's floater with its pieces up to date.
+func (fs *floaters) updated(b *body.Body) *floater {
+	f := fs.of(b)
+	f.Update()
+	return f
+}
+
+func (fs *floaters) of(b *body.Body) *floater {
+	f := fs.ofEntity(store.EntityOf(b.Tag))
+	f.Body = b
+	return f
+}
+
+// ofEntity returns the floater that an entity has for as long as it has its key.
+func (fs *floaters) ofEntity(entity ecs.Entity) *floater {
+	id, key := int(entity.ID()), fs.parts.Folder.Key(entity)
+	if missing := id + 1 - len(fs.byID); missing > 0 {
+		fs.byID = append(fs.byID, make([]*floater, missing)...)
+	}
+	if f := fs.byID[id]; f == nil || f.entity != entity || f.key != key {
+		fs.byID[id] = &floater{entity: entity, key: key}
+		fs.all = append(fs.all, fs.byID[id])
+	}
+	return fs.byID[id]
+}
+
+// known returns the floater of an entity's body, or nil.
+func (fs *floaters) known(entity ecs.Entity) *floater {
+	b := fs.parts.Folder.BodyOf(entity)
+	if b == nil {
+		return nil
+	}
+	if id := int(store.EntityOf(b.Tag).ID()); id < len(fs.byID) && fs.byID[id] != nil && fs.byID[id].Body == b {
+		return fs.byID[id]
+	}
+	return nil
+}
+
+// current reports whether a floater still stands for its entity.
+func (fs *floaters) current(f *floater) bool {
+	return fs.byID[f.entity.ID()] == f && fs.parts.Folder.Key(f.entity) == f.key
+}
+
+// sweep frees a few floaters of entities that have gone.
+func (fs *floaters) sweep() {
+	perTick := 8 + len(fs.all)/64
+	for range min(perTick, len(fs.all)) {
+		fs.swept = (fs.swept + 1) % len(fs.all)
+		f, last := fs.all[fs.swept], len(fs.all)-1
+		if fs.current(f) {
+			continue
+		}
+		if slot := &fs.byID[f.entity.ID()]; *slot == f {
+			*slot = nil
+		}
+		fs.all[fs.swept] = fs.all[last]
+		fs.all = slices.Delete(fs.all, last, last+1)
+	}
+}
+
+func (fs *floaters) readCoefficients(f *floater) {
+	f.Coefficients = water.DefaultCoefficients
+	h := fs.hydrodynamics.Find(f.entity)
+	if h == nil {
+		return
+	}
+	const most = 1e3
+	var fault check.First
+	read := water.Coefficients{
+		Pressure:  fault.Between("Hydrodynamics.PressureDrag", h.PressureDrag.Or(f.Pressure), 0, most, ""),
+		Friction:  fault.Between("Hydrodynamics.SkinFriction", h.SkinFriction.Or(f.Friction), 0, most, ""),
+		Planing:   fault.Between("Hydrodynamics.Lift", h.Lift.Or(f.Planing), 0, most, ""),
+		Damping:   fault.Between("Hydrodynamics.Damping", h.Damping.Or(f.Damping), 0, most, ""),
+		AddedMass: fault.Between("Hydrodynamics.AddedMass", h.AddedMass.Or(f.AddedMass), 0, most, ""),
+	}
+	if fs.parts.Problems.Sound(f.entity, &fault) { // If not, it floats on with the defaults.
+		f.Coefficients = read
+	}
+}
+
+var errNoBody = errors.New("it must be on a body or on an entity below one")
+
+// partOf returns an entity's part. If there is none, that is a fault unless the engine has reported why.
+func partOf(parts *core.Parts, entity ecs.Entity, field string, fault *check.First) *body.Part {
+	part := parts.Folder.PartOf(entity)
+	if part == nil && !parts.Folder.Aside(entity) {
+		fault.Fail(field, errNoBody)
+	}
+	return part
+}
+
+func hasVolume(p *body.Part) bool { return p.Shape.Kind != shape.None && p.Shape.IsConvex() }
+
+func worldPose(p *body.Part) geom.Pose { return p.Body.Pose().Mul(p.Pose) }

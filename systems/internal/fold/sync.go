@@ -1,0 +1,114 @@
+package fold
+
+import (
+	"errors"
+
+	"github.com/clinker-physics/clinker/systems/internal/assets"
+	"github.com/clinker-physics/clinker/systems/internal/store"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// BodiesPerJob is the fewest bodies worth sharing in a loop that does little to each.
+const BodiesPerJob = 256
+
+// editFinder compares the awake bodies with their components.
+type editFinder struct {
+	scanned     bool // The whole world has been read once.
+	thorough    bool // The comparison covers all their components, and not only their motion.
+	workers     []editWorker
+	compareSome func(worker, start, end int)
+}
+
+type editWorker struct {
+	edited []ecs.Entity
+	_      [64]byte
+}
+
+func (e *editFinder) init(f *Folder) {
+	e.workers = make([]editWorker, f.config.Team.Workers())
+	e.compareSome = func(worker, start, end int) {
+		for _, b := range f.config.Sim.Awake.Bodies()[start:end] {
+			entity := store.EntityOf(b.Tag)
+			if !f.store.Unmoved(b) || e.thorough && f.edited(&f.nodes[entity.ID()]) {
+				e.workers[worker].edited = append(e.workers[worker].edited, entity)
+			}
+		}
+	}
+}
+
+// Sync finds the game's edits and folds them.
+func (f *Folder) Sync() {
+	if f.config.ManualSync && f.finder.scanned {
+		f.markAwake(true)
+	} else {
+		f.store.Scan(f.config.Team, f.markDirty)
+		f.finder.scanned = true
+		if f.config.ManualSync {
+			f.store.Forget()
+		}
+	}
+	f.Flush()
+	if f.config.VerifySync {
+		f.verify()
+	}
+	f.keys.spawned = trimmed(f.keys.spawned)
+}
+
+// SyncAll is a Sync after which every record of an entity is true, for a snapshot.
+func (f *Folder) SyncAll() {
+	if f.config.ManualSync { // Other systems read and write these whether or not anyone names them.
+		f.store.Foreign(f.markDirty)
+	}
+	f.Sync()
+	f.Flush() // as in FlushFully
+}
+
+// MarkMoved marks the awake bodies whose pose or velocity the game has set.
+func (f *Folder) MarkMoved() { f.markAwake(false) }
+
+func (f *Folder) markAwake(thorough bool) {
+	awake := f.config.Sim.Awake
+	awake.Update()
+	f.finder.thorough = thorough
+	f.config.Team.For(len(awake.Bodies()), BodiesPerJob, f.finder.compareSome)
+	for i := range f.finder.workers {
+		w := &f.finder.workers[i]
+		f.dirty = append(f.dirty, w.edited...)
+		w.edited = w.edited[:0]
+	}
+}
+
+// MarkUsers marks the parts that are made from some geometry.
+func (f *Folder) MarkUsers(g *assets.Geometry) {
+	for i := range f.nodes {
+		if n := &f.nodes[i]; n.part != nil && g.Uses(&n.part.Shape) {
+			f.MarkDirty(n.entity)
+		}
+	}
+}
+
+// edited reports, under manual sync, whether a living entity's components differ from those that were folded.
+func (f *Folder) edited(n *node) bool { return n.fingerprint != f.store.Fingerprint(n.entity, n.kinds) }
+
+// verify reports the edits that the game did not name, and then reads them.
+func (f *Folder) verify() {
+	unnamed := func(entity ecs.Entity, how string) {
+		f.problems.Report(entity, "Changed", errors.New("the entity was "+how+" without being named to Engine.Changed"))
+		f.MarkDirty(entity)
+	}
+	for _, entity := range f.store.Entities() {
+		if !f.Knows(entity) {
+			unnamed(entity, "spawned")
+		}
+	}
+	for i := range f.nodes {
+		switch n := &f.nodes[i]; {
+		case n.entity.IsZero():
+		case !f.world.Alive(n.entity):
+			unnamed(n.entity, "removed")
+		case f.edited(n), n.declared && n.body.Present && !f.store.Unmoved(n.body):
+			unnamed(n.entity, "edited")
+		}
+	}
+	f.Flush()
+}

@@ -1,0 +1,173 @@
+// Package store is all that knows how arche lays out memory. It reads columns of components, finds the
+// entities that have changed, writes motion back, and copies an entity's components out and in.
+package store
+
+import (
+	"hash/maphash"
+	"math"
+	"unsafe"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// Store is Clinker's components in one world.
+type Store struct {
+	World *ecs.World
+
+	Transform Column[components.Transform]
+	Velocity  Column[components.Velocity]
+	Parent    Column[components.Parent]
+	Key       Column[components.Key]
+	Body      Column[components.Body]
+	Override  Column[components.MassOverride]
+	Shape     Column[components.Shape]
+	Collider  Column[components.Collider]
+	Mass      Column[components.Mass]
+	Buoyant   Column[components.Buoyant]
+	Joint     Column[components.Joint]
+	Force     Column[components.ConstantForce]
+
+	*watcher
+	ids                                [len(Kinds)]ecs.ID
+	watched, physical, placed, foreign ecs.Mask
+}
+
+// New registers the components with a world, to whose entities it is new.
+func New(world *ecs.World, workers int) *Store {
+	s := &Store{World: world}
+	for i, k := range Kinds {
+		id := ecs.TypeID(world, k.Type)
+		s.ids[i] = id
+		s.watched.Set(id, true)
+		s.physical.Set(id, k.role != inert)
+		s.placed.Set(id, k.role == placed)
+		s.foreign.Set(id, k.digest != nil)
+	}
+	for _, column := range [...]interface{ Open(*ecs.World) }{
+		&s.Transform, &s.Velocity, &s.Parent, &s.Key, &s.Body, &s.Override,
+		&s.Shape, &s.Collider, &s.Mass, &s.Buoyant, &s.Joint, &s.Force,
+	} {
+		column.Open(world)
+	}
+	s.watcher = newWatcher(world, &s.ids, workers)
+	return s
+}
+
+// Column reads one type of component. Workers may use it.
+type Column[T any] struct {
+	world *ecs.World
+	id    ecs.ID
+}
+
+// Open ties the column to a world.
+func (c *Column[T]) Open(world *ecs.World) {
+	c.world = world
+	c.id = ecs.ComponentID[T](world)
+}
+
+// Of returns the component of an entity that is alive, or nil.
+func (c *Column[T]) Of(entity ecs.Entity) *T { return (*T)(c.world.GetUnchecked(entity, c.id)) }
+
+// Has reports whether an entity that is alive has the component.
+func (c *Column[T]) Has(entity ecs.Entity) bool { return c.world.HasUnchecked(entity, c.id) }
+
+// All yields every entity that has the component, in no fixed order. The world is locked meanwhile.
+func (c *Column[T]) All(yield func(ecs.Entity, *T) bool) {
+	for query := c.world.Query(ecs.All(c.id)); query.Next(); {
+		if !yield(query.Entity(), (*T)(query.Get(c.id))) {
+			query.Close()
+			return
+		}
+	}
+}
+
+// IsWatched reports whether an entity has any of Clinker's components.
+func (s *Store) IsWatched(entity ecs.Entity) bool { return s.hasAny(entity, &s.watched) }
+
+// IsPhysical reports whether it has one that the simulation depends on.
+func (s *Store) IsPhysical(entity ecs.Entity) bool { return s.hasAny(entity, &s.physical) }
+
+// IsPart reports whether it has one that needs a place on a body.
+func (s *Store) IsPart(entity ecs.Entity) bool { return s.hasAny(entity, &s.placed) }
+
+func (s *Store) hasAny(entity ecs.Entity, of *ecs.Mask) bool {
+	mask := s.World.Mask(entity)
+	return mask.ContainsAny(of)
+}
+
+// Foreign calls found with each entity that has a component for other systems.
+func (s *Store) Foreign(found func(ecs.Entity)) {
+	for query := s.World.Query((*anyOf)(&s.foreign)); query.Next(); {
+		found(query.Entity())
+	}
+}
+
+// KindsOf returns the kinds that an entity has.
+func (s *Store) KindsOf(entity ecs.Entity) (has KindSet) {
+	mask := s.World.Mask(entity)
+	for i, id := range &s.ids {
+		if mask.Get(id) {
+			has |= 1 << i
+		}
+	}
+	return has
+}
+
+// Digest changes when one of an entity's components for other systems does.
+func (s *Store) Digest(entity ecs.Entity) (sum uint64) {
+	if !s.hasAny(entity, &s.foreign) {
+		return 0
+	}
+	for i := range s.KindsOf(entity).All() {
+		if digest := Kinds[i].digest; digest != nil {
+			sum += digest(s.World.GetUnchecked(entity, s.ids[i]))
+		}
+	}
+	return sum
+}
+
+// Fingerprint digests how many components an entity has, and the bytes of those of the given kinds, but
+// for a body's pose and velocity.
+func (s *Store) Fingerprint(entity ecs.Entity, kinds KindSet) uint64 {
+	mask := s.World.Mask(entity)
+	sum := uint64(new(mask.And(&s.watched)).TotalBitsSet())
+	for i := range kinds.All() {
+		switch {
+		case !mask.Get(s.ids[i]):
+			sum = sum*31 + 1
+		case i == velocityKind, sizes[i] == 0:
+		case i == transformKind && kinds.HasBody():
+			sum = sum*31 + math.Float64bits(s.Transform.Of(entity).Scale)
+		default:
+			sum = sum*31 + maphash.Bytes(seed, s.bytesOf(entity, i))
+		}
+	}
+	return sum
+}
+
+// sizes holds the size of each kind, which is slow to ask of its type.
+var sizes = func() (sizes [len(Kinds)]int) {
+	for i, k := range Kinds {
+		sizes[i] = int(k.Size())
+	}
+	return sizes
+}()
+
+// bytesOf returns the memory of an entity's component.
+func (s *Store) bytesOf(entity ecs.Entity, kind int) []byte {
+	return unsafe.Slice((*byte)(s.World.GetUnchecked(entity, s.ids[kind])), sizes[kind])
+}
+
+// An entity is two 32-bit numbers that arche does not let others set, and a tag holds them as they are.
+var _ [unsafe.Sizeof(body.Tag(0))]byte = [unsafe.Sizeof(ecs.Entity{})]byte{}
+
+// TagOf returns the simulation's name for an entity.
+func TagOf(entity ecs.Entity) (tag body.Tag) {
+	*(*ecs.Entity)(unsafe.Pointer(&tag)) = entity
+	return tag
+}
+
+// EntityOf is the inverse of [TagOf].
+func EntityOf(tag body.Tag) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&tag)) }

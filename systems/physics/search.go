@@ -1,0 +1,126 @@
+package physics
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/collide"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/query"
+	"github.com/clinker-physics/clinker/systems/internal/core"
+	"github.com/clinker-physics/clinker/systems/internal/fold"
+	"github.com/clinker-physics/clinker/systems/internal/store"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// queries checks a game's queries and runs them.
+type queries struct {
+	*core.Parts
+	engine   *Engine
+	batch    rayBatch
+	castSome func(worker, start, end int)
+}
+
+type rayBatch struct {
+	rays   []Ray
+	filter Filter
+	hits   []Hit
+}
+
+func newQueries(e *Engine) *queries {
+	s := &queries{Parts: &e.parts, engine: e}
+	s.castSome = func(_, start, end int) {
+		for i := start; i < end; i++ {
+			s.batch.hits[i], _ = s.nearest(s.ray("Raycast", &s.batch.rays[i]), &s.batch.filter)
+		}
+	}
+	return s
+}
+
+func (s *queries) castBatch(batch rayBatch) {
+	const grain = 32
+	s.batch = batch
+	s.Team.For(len(batch.rays), grain, s.castSome)
+	s.Team.Rest()
+	s.batch = rayBatch{}
+}
+
+const anyDistance = 10 * body.MaxCoordinate
+
+// The next three give a query a negative limit if its input is bad.
+
+func (s *queries) point(call string, point mgl64.Vec3, limit float64) query.Query {
+	var fault check.First
+	q := query.Query{Pose: geom.Pose{Rotation: geom.Identity}}
+	q.Pose.Position = fault.Vector(call, geom.V(point), body.MaxCoordinate, " m")
+	q.Limit = fault.Between(call, min(limit, anyDistance), 0, anyDistance, " m")
+	if !s.Problems.Sound(ecs.Entity{}, &fault) {
+		q.Limit = -1
+	}
+	return q
+}
+
+func (s *queries) ray(call string, ray *Ray) query.Query {
+	q := s.point(call, ray.Origin, cmp.Or(ray.Length, anyDistance))
+	q.Direction = geom.V(ray.Direction).Unit()
+	if !(q.Direction.LenSq() > 0.5) {
+		s.Problems.Report(ecs.Entity{}, call, errors.New("the ray's Direction is zero or not finite"))
+		q.Limit = -1
+	}
+	return q
+}
+
+func (s *queries) addShape(call string, q *query.Query, shape *components.Shape, rotation mgl64.Quat) {
+	var fault check.First
+	q.Shape = s.Assets.Read(shape, 1, &fault)
+	q.Pose.Rotation = fold.ReadRotation(call, rotation, &fault)
+	if !q.Shape.IsConvex() {
+		fault.Fail(call, errors.New("the shape must be convex, not a mesh or a plane"))
+	}
+	if !s.Problems.Sound(ecs.Entity{}, &fault) {
+		q.Limit = -1
+	}
+}
+
+func (s *queries) search(q query.Query, f *Filter, found func(*body.Part, collide.Hit) float64) {
+	ignored := store.TagOf(f.Ignore)
+	q.Search(s.Sim.Broad, func(p *body.Part) bool {
+		onLayer := f.Mask == 0 || f.Mask&p.Layers != 0
+		return onLayer && (f.Sensors || !p.Sensor) && p.Tag != ignored && p.Body.Tag != ignored &&
+			(f.Accept == nil || f.Accept(Part{s.engine, p}))
+	}, found)
+}
+
+func hitOn(p *body.Part, hit collide.Hit) Hit {
+	return Hit{Ref: refOf(p), Distance: hit.Distance, Point: hit.Point.Array(), Normal: hit.Normal.Array()}
+}
+
+// nearest breaks ties by key, since the order of the search depends on the world's history.
+func (s *queries) nearest(q query.Query, filter *Filter) (best Hit, ok bool) {
+	var key uint64
+	s.search(q, filter, func(p *body.Part, hit collide.Hit) float64 {
+		if !ok || hit.Distance < best.Distance || hit.Distance == best.Distance && p.Key < key {
+			best, ok = hitOn(p, hit), true
+			key = p.Key
+		}
+		return best.Distance
+	})
+	return best, ok
+}
+
+func (s *queries) all(q query.Query, filter *Filter, hits []Hit) []Hit {
+	first := len(hits)
+	s.search(q, filter, func(p *body.Part, hit collide.Hit) float64 {
+		hits = append(hits, hitOn(p, hit))
+		return q.Limit
+	})
+	slices.SortFunc(hits[first:], func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(s.Folder.Key(a.Part), s.Folder.Key(b.Part)))
+	})
+	return hits
+}
