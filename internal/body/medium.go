@@ -80,39 +80,42 @@ func (f *Form) Add(row *Six, coefficient, speed float64) {
 
 // add is unrolled, since it runs several times for each wet panel of a hull.
 func (f *Form) add(row *Six, coefficient, speed float64) {
-	m, j := &f.Matrix, *row
-	k := coefficient * j[0]
-	m[0] += float64(k * j[0])
+	m := &f.Matrix
+	j0, j1, j2 := row[0], row[1], row[2] // Go keeps these in registers, as it would not an array.
+	j3, j4, j5 := row[3], row[4], row[5]
 
-	k = coefficient * j[1]
-	m[1] += float64(k * j[0])
-	m[2] += float64(k * j[1])
+	k := coefficient * j0
+	m[0] += float64(k * j0)
 
-	k = coefficient * j[2]
-	m[3] += float64(k * j[0])
-	m[4] += float64(k * j[1])
-	m[5] += float64(k * j[2])
+	k = coefficient * j1
+	m[1] += float64(k * j0)
+	m[2] += float64(k * j1)
 
-	k = coefficient * j[3]
-	m[6] += float64(k * j[0])
-	m[7] += float64(k * j[1])
-	m[8] += float64(k * j[2])
-	m[9] += float64(k * j[3])
+	k = coefficient * j2
+	m[3] += float64(k * j0)
+	m[4] += float64(k * j1)
+	m[5] += float64(k * j2)
 
-	k = coefficient * j[4]
-	m[10] += float64(k * j[0])
-	m[11] += float64(k * j[1])
-	m[12] += float64(k * j[2])
-	m[13] += float64(k * j[3])
-	m[14] += float64(k * j[4])
+	k = coefficient * j3
+	m[6] += float64(k * j0)
+	m[7] += float64(k * j1)
+	m[8] += float64(k * j2)
+	m[9] += float64(k * j3)
 
-	k = coefficient * j[5]
-	m[15] += float64(k * j[0])
-	m[16] += float64(k * j[1])
-	m[17] += float64(k * j[2])
-	m[18] += float64(k * j[3])
-	m[19] += float64(k * j[4])
-	m[20] += float64(k * j[5])
+	k = coefficient * j4
+	m[10] += float64(k * j0)
+	m[11] += float64(k * j1)
+	m[12] += float64(k * j2)
+	m[13] += float64(k * j3)
+	m[14] += float64(k * j4)
+
+	k = coefficient * j5
+	m[15] += float64(k * j0)
+	m[16] += float64(k * j1)
+	m[17] += float64(k * j2)
+	m[18] += float64(k * j3)
+	m[19] += float64(k * j4)
+	m[20] += float64(k * j5)
 
 	if speed != 0 {
 		for i, j := range row {
