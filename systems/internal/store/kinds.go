@@ -55,11 +55,13 @@ var Kinds = [...]Kind{
 	own[components.Appearance](inert),
 }
 
-// The places in Kinds of those that hold a body's motion, and of the one that makes a body.
+// The places in Kinds of those that the store treats apart.
 const (
 	transformKind = 0
 	velocityKind  = 1
+	parentKind    = 2
 	bodyKind      = 4
+	jointKind     = 6
 )
 
 func own[T any](r role) Kind {

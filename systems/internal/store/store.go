@@ -5,6 +5,7 @@ package store
 import (
 	"hash/maphash"
 	"math"
+	"reflect"
 	"unsafe"
 
 	"github.com/clinker-physics/clinker/components"
@@ -30,6 +31,7 @@ type Store struct {
 	Force     Column[components.ConstantForce]
 
 	*watcher
+	links                              *Links // nil until they are needed
 	ids                                [len(Kinds)]ecs.ID
 	watched, physical, placed, foreign ecs.Mask
 }
@@ -53,6 +55,14 @@ func New(world *ecs.World, workers int) *Store {
 	}
 	s.watcher = newWatcher(world, &s.ids, workers)
 	return s
+}
+
+// Close lets go of the world.
+func (s *Store) Close() {
+	s.close()
+	if s.links != nil {
+		s.links.close()
+	}
 }
 
 // Column reads one type of component. Workers may use it.
@@ -101,6 +111,18 @@ func (s *Store) hasAny(entity ecs.Entity, of *ecs.Mask) bool {
 func (s *Store) Foreign(found func(ecs.Entity)) {
 	for query := s.World.Query((*anyOf)(&s.foreign)); query.Next(); {
 		found(query.Entity())
+	}
+}
+
+// Namesakes yields each of Clinker's component types that prints as another type in the world does, and that other.
+func (s *Store) Namesakes(yield func(ours, theirs reflect.Type) bool) {
+	for _, id := range ecs.ComponentIDs(s.World) {
+		info, _ := ecs.ComponentInfo(s.World, id)
+		for _, k := range Kinds {
+			if k.Type != info.Type && k.String() == info.Type.String() && !yield(k.Type, info.Type) {
+				return
+			}
+		}
 	}
 }
 

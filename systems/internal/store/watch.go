@@ -17,25 +17,23 @@ type watcher struct {
 	ids    *[len(Kinds)]ecs.ID
 	filter ecs.CachedFilter
 
-	entities []ecs.Entity // in query order
-	tables   []*archetypeCopy
-	rows     []row // by entity ID
-	blocks   []block
-	workers  []worker
-	compare  func(worker, start, end int)
+	tables  mirrors[archetypeCopy]
+	rows    []row // by entity ID
+	blocks  []block
+	workers []worker
+	compare func(worker, start, end int)
 }
 
 // archetypeCopy is the copy of one archetype.
 type archetypeCopy struct {
-	mask     ecs.Mask
 	entities []ecs.Entity
 	current  []ecs.Entity
 	columns  []shadow
 }
 
 type shadow struct {
-	ID            ecs.ID
-	Size          int
+	id            ecs.ID
+	size          int
 	copy, current []byte
 }
 
@@ -71,13 +69,12 @@ func newWatcher(world *ecs.World, ids *[len(Kinds)]ecs.ID, workers int) *watcher
 	return w
 }
 
-// Close lets go of the world.
-func (w *watcher) Close() { w.world.Cache().Unregister(&w.filter) }
+func (w *watcher) close() { w.world.Cache().Unregister(&w.filter) }
 
 // Forget makes every entity new again.
 func (w *watcher) Forget() {
-	w.tables, w.blocks = nil, nil
-	w.entities, w.rows = nil, nil
+	w.tables = mirrors[archetypeCopy]{}
+	w.blocks, w.rows = nil, nil
 	clear(w.workers)
 }
 
@@ -85,20 +82,20 @@ func (w *watcher) Forget() {
 // removed since the last scan. It also calls it for some that only moved in memory.
 func (w *watcher) Scan(team *jobs.Team, changed func(ecs.Entity)) {
 	w.blocks = w.blocks[:0]
-	used := 0
-	for rest := w.Entities(); len(rest) > 0; used++ {
-		t := w.tableFor(used, w.world.Mask(rest[0]))
-		t.align(w.world, rest, changed)
-		const rowsPerBlock = 64
-		for start := 0; start < len(t.current); start += rowsPerBlock {
-			w.blocks = append(w.blocks, block{t, start, min(start+rowsPerBlock, len(t.current))})
+	align := func(t *archetypeCopy, first ecs.Query, count int) {
+		if len(t.entities) == 0 {
+			t.columns = w.columnsOf(first.Mask())
 		}
-		rest = rest[len(t.current):]
+		t.resize(count, changed)
+		t.align(&first)
+		const rowsPerBlock = 64
+		for start := 0; start < count; start += rowsPerBlock {
+			w.blocks = append(w.blocks, block{t, start, min(start+rowsPerBlock, count)})
+		}
 	}
-	for _, t := range w.tables[used:] {
-		t.resize(0, changed)
-	}
-	w.tables = slices.Delete(w.tables, used, len(w.tables))
+	query := w.world.Query(&w.filter)
+	w.tables.walk(w.world, &query, align, func(t *archetypeCopy) { t.resize(0, changed) })
+	query.Close()
 
 	const grain = 32
 	team.For(len(w.blocks), grain, w.compare)
@@ -119,70 +116,37 @@ func (w *watcher) Scan(team *jobs.Team, changed func(ecs.Entity)) {
 	}
 }
 
-// Entities returns the watched entities in query order. The list is good until the next call or scan.
-func (w *watcher) Entities() []ecs.Entity {
-	query := w.world.Query(&w.filter)
-	entities := slices.Grow(w.entities[:0], query.Count())[:query.Count()]
-	for i := 0; query.Next(); i++ {
-		entities[i] = query.Entity()
+// Entities returns the watched entities in query order.
+func (w *watcher) Entities() (entities []ecs.Entity) {
+	for query := w.world.Query(&w.filter); query.Next(); {
+		entities = append(entities, query.Entity())
 	}
-	w.entities = entities
 	return entities
 }
 
-// tableFor moves a table with the given mask to position i, or makes one there.
-func (w *watcher) tableFor(i int, mask ecs.Mask) *archetypeCopy {
-	found := slices.IndexFunc(w.tables[i:], func(t *archetypeCopy) bool { return t.mask == mask })
-	if found == 0 {
-		return w.tables[i]
-	}
-	t := &archetypeCopy{mask: mask}
-	if found > 0 {
-		t = w.tables[i+found]
-		w.tables = slices.Delete(w.tables, i+found, i+found+1)
-	} else {
-		for kind, id := range w.ids {
-			if mask.Get(id) && sizes[kind] > 0 {
-				t.columns = append(t.columns, shadow{ID: id, Size: sizes[kind]})
-			}
+func (w *watcher) columnsOf(mask ecs.Mask) (columns []shadow) {
+	for kind, id := range w.ids {
+		if mask.Get(id) && sizes[kind] > 0 {
+			columns = append(columns, shadow{id: id, size: sizes[kind]})
 		}
 	}
-	w.tables = slices.Insert(w.tables, i, t)
-	return t
+	return columns
 }
 
-// align points the table at the archetype with which entities begins. arche does not
-// say where an archetype ends, but up to there each column is one array.
-//
-//go:nocheckptr
-func (t *archetypeCopy) align(world *ecs.World, entities []ecs.Entity, changed func(ecs.Entity)) {
-	within := func(i int) bool {
-		if i >= len(entities) || world.Mask(entities[i]) != t.mask {
-			return false
-		}
-		for _, c := range t.columns {
-			if uintptr(world.GetUnchecked(entities[i], c.ID))-uintptr(world.GetUnchecked(entities[0], c.ID)) != uintptr(i*c.Size) {
-				return false
-			}
-		}
-		return true
-	}
-	n := len(t.entities)
-	if n == 0 || !within(n-1) || within(n) {
-		last := 0
-		for step := 1 << 30; step > 0; step /= 2 {
-			if within(last + step) {
-				last += step
-			}
-		}
-		n = last + 1
-		t.resize(n, changed)
-	}
-	t.current = entities[:n]
+// align points the table at its archetype's memory, given a query at the first entity.
+func (t *archetypeCopy) align(query *ecs.Query) {
+	count := len(t.entities)
 	for i := range t.columns {
 		c := &t.columns[i]
-		c.current = unsafe.Slice((*byte)(world.GetUnchecked(entities[0], c.ID)), n*c.Size)
+		c.current = unsafe.Slice((*byte)(query.Get(c.id)), count*c.size)
 	}
+	current := slices.Grow(t.current[:0], count)[:count]
+	current[0] = query.Entity()
+	for i := 1; i < count; i++ {
+		query.Next()
+		current[i] = query.Entity()
+	}
+	t.current = current
 }
 
 // resize gives new rows the zero entity, so that they compare as changed.
@@ -192,7 +156,7 @@ func (t *archetypeCopy) resize(n int, changed func(ecs.Entity)) {
 	}
 	t.entities = resized(t.entities, n)
 	for i := range t.columns {
-		t.columns[i].copy = resized(t.columns[i].copy, n*t.columns[i].Size)
+		t.columns[i].copy = resized(t.columns[i].copy, n*t.columns[i].size)
 	}
 }
 
@@ -220,7 +184,7 @@ func (w *watcher) compareBlocks(worker, start, end int) {
 			found.changed = append(found.changed, row{t, i})
 			t.entities[i] = t.current[i]
 			for _, c := range t.columns {
-				copy(c.copy[i*c.Size:(i+1)*c.Size], c.current[i*c.Size:])
+				copy(c.copy[i*c.size:(i+1)*c.size], c.current[i*c.size:])
 			}
 		}
 	}
@@ -228,7 +192,7 @@ func (w *watcher) compareBlocks(worker, start, end int) {
 
 func (t *archetypeCopy) equal(start, end int) bool {
 	for i := range t.columns {
-		if c := &t.columns[i]; !bytes.Equal(c.copy[start*c.Size:end*c.Size], c.current[start*c.Size:end*c.Size]) {
+		if c := &t.columns[i]; !bytes.Equal(c.copy[start*c.size:end*c.size], c.current[start*c.size:end*c.size]) {
 			return false
 		}
 	}
@@ -250,8 +214,8 @@ func (w *watcher) copyOf(entity ecs.Entity, id ecs.ID) unsafe.Pointer {
 		return nil
 	}
 	for i := range r.table.columns {
-		if c := &r.table.columns[i]; c.ID == id {
-			return unsafe.Pointer(&c.copy[r.index*c.Size])
+		if c := &r.table.columns[i]; c.id == id {
+			return unsafe.Pointer(&c.copy[r.index*c.size])
 		}
 	}
 	return nil
