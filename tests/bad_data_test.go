@@ -108,18 +108,51 @@ func numbers(v reflect.Value, path string, yield func(reflect.Value, string)) {
 	}
 }
 
-func TestEveryNumberInEveryComponentIsChecked(t *testing.T) {
+// soundComponents returns one of each kind, with every optional number set.
+func soundComponents() []any {
 	one, free := c.Some(1.0), c.Freedom{Limit: c.Between(-1, 1), Motor: c.Motor{MaxForce: 1, Target: c.Some(0.0)}}
 	wheel := c.Wheel(ecs.Entity{}, ecs.Entity{}, vec{100, 0, 0}, vec{0, 1, 0}, vec{0, 0, 1})
 	wheel.Slide, wheel.Twist, wheel.Swing, wheel.Rest.Set = free, free, free, true
-	control := newBystanders(t, 8)
-	control.Tick(3)
-	for _, sound := range []any{
+	return []any{
 		c.At(100, 0, 0), c.Velocity{}, c.Body{GravityScale: one}, c.Box(1, 1, 1), c.Collider{Friction: one}, c.Mass{}, c.ConstantForce{}, wheel,
 		c.MassOverride{Center: c.Some(vec{})}, c.Character{StepHeight: one, AirControl: one}, c.Hollow{}, c.Compartment{}, c.Leak{}, c.Propeller{}, c.Sail{}, c.Wind{},
 		c.Hydrodynamics{PressureDrag: one, SkinFriction: one, Lift: one, Damping: one, AddedMass: one},
 		c.Water{Pool: c.Pool{Min: [2]float64{90, -9}, Max: [2]float64{110, 9}}, Waves: [c.MaxWaves]c.Wave{{Amplitude: 1, Length: 9}}},
-	} {
+	}
+}
+
+func TestNoNumberMakesASnapshotUnreadable(t *testing.T) {
+	for _, sound := range soundComponents() {
+		value := reflect.New(reflect.TypeOf(sound)).Elem()
+		value.Set(reflect.ValueOf(sound))
+		numbers(value, value.Type().Name(), func(number reflect.Value, path string) {
+			defer number.SetFloat(number.Float())
+			for i, absurd := range []float64{5e-324, 5e-324, 1e-310, 1e-160, 1e-40, 1e-9, 1e5, 1e9, 1e15, 1e300, math.NaN()} {
+				w := physicstest.New(t, physics.Config{Workers: 1})
+				w.Spawn(c.Water{Level: 0.5})
+				w.Spawn(c.Plane(), c.Collider{})
+				victim := loose(w, c.At(100, 0.5, 0), c.Box(1, 0.5, 1), c.Body{Kind: c.BodyKind(1 - min(i, 1))})
+				number.SetFloat(absurd)
+				if value.Type() == reflect.TypeFor[c.Joint]() {
+					value.FieldByName("B").Set(reflect.ValueOf(victim))
+					victim = w.Spawn()
+				}
+				w.Set(victim, value.Interface())
+				w.Tick(2)
+				w.TakeProblems()
+				if err := new(physics.Snapshot).UnmarshalBinary(must(save(t, w).MarshalBinary())); err != nil {
+					t.Errorf("with a %s of %g: %v", path, absurd, err)
+				}
+				wantFinite(t, w)
+			}
+		})
+	}
+}
+
+func TestEveryNumberInEveryComponentIsChecked(t *testing.T) {
+	control := newBystanders(t, 8)
+	control.Tick(3)
+	for _, sound := range soundComponents() {
 		value := reflect.New(reflect.TypeOf(sound)).Elem()
 		value.Set(reflect.ValueOf(sound))
 		numbers(value, value.Type().Name(), func(number reflect.Value, path string) {
@@ -127,7 +160,7 @@ func TestEveryNumberInEveryComponentIsChecked(t *testing.T) {
 			for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), 1e300} {
 				b := newBystanders(t, 8)
 				victim := character.Spawn(b.Engine, vec{100, 0, 0}, c.Character{}, c.Buoyant{}, c.Hollow{})
-				if number.SetFloat(bad); value.Type() == reflect.TypeOf(wheel) {
+				if number.SetFloat(bad); value.Type() == reflect.TypeFor[c.Joint]() {
 					value.FieldByName("B").Set(reflect.ValueOf(victim))
 					victim = b.Spawn()
 				}

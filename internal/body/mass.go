@@ -23,6 +23,9 @@ func (b *Body) Movable() bool { return b.Kind != Dynamic || b.LocalInverseInerti
 // at the centre changes if the centre does.
 func (b *Body) setMass(total *shape.Moments) {
 	mass, center, inertia := b.overridden(total)
+	if !center.Within(2*MaxCoordinate) || !inertia.Diagonal.Within(math.MaxFloat32/4) { // So absurd a mass has overflowed.
+		center, inertia = geom.Vec3{}, geom.Sym3{}
+	}
 	b.Mass = mass
 	b.Center = kernel.ToVec(center)
 	b.LocalInertia = kernel.ToSym(inertia)

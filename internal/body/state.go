@@ -64,6 +64,21 @@ func (s *State) Plausible() bool {
 		(s.Medium == nil || s.Medium.finite())
 }
 
+// Tamed returns the state without any load or velocity that has overflowed, so that one such body does not
+// make a whole snapshot implausible.
+func (s *State) Tamed() State {
+	tamed := *s
+	for _, v := range [...]*kernel.Vec{&tamed.Linear, &tamed.Angular, &tamed.Force, &tamed.Torque} {
+		if !finite(v.Geom()) {
+			*v = kernel.Vec{}
+		}
+	}
+	if s.Medium != nil && !s.Medium.finite() {
+		tamed.Medium = nil
+	}
+	return tamed
+}
+
 func (m *MediumState) finite() bool {
 	sum := m.Carried + m.Unseen.Dot(&m.Unseen)
 	for _, form := range [...]*Form{&m.Stiffness, &m.Damping, &m.Drag, &m.Inertia} {

@@ -26,8 +26,8 @@ func loadForm(f *format.Form) body.Form {
 
 func (s *Snapshot) storeBodies(stored *format.Snapshot) {
 	caches := &stored.Caches
-	for i := range s.sim.Bodies {
-		b := &s.sim.Bodies[i]
+	for i, b := range s.sim.Bodies {
+		b.State = b.Tamed()
 		stored.Bodies = append(stored.Bodies, format.Body{
 			Key: b.Key, Present: s.motions[i].present, Awake: b.Awake,
 			Origin: b.Origin.Array(), PreviousOrigin: b.PreviousOrigin.Array(),
