@@ -4,6 +4,7 @@
 package physicstest
 
 import (
+	"errors"
 	"math"
 	"testing"
 
@@ -35,7 +36,11 @@ func New(t testing.TB, config physics.Config) *World {
 	w := &World{World: new(ecs.NewWorld()), t: t}
 	handle := config.OnProblem
 	config.OnProblem = func(p physics.Problem) {
-		w.problems = append(w.problems, p)
+		if errors.Is(p, physics.ErrNameClash) { // It does no harm unless the world is saved with arche-serde.
+			t.Log(p)
+		} else {
+			w.problems = append(w.problems, p)
+		}
 		if handle != nil {
 			handle(p)
 		}

@@ -71,7 +71,7 @@ func (fs *floaters) ofEntity(entity ecs.Entity) *floater {
 // known returns the floater of an entity's body, or nil.
 func (fs *floaters) known(entity ecs.Entity) *floater {
 	b := fs.parts.Folder.BodyOf(entity)
-	if b == nil {
+	if b == nil || fs.parts.WasReset() {
 		return nil
 	}
 	if id := int(store.EntityOf(b.Tag).ID()); id < len(fs.byID) && fs.byID[id] != nil && fs.byID[id].Body == b {

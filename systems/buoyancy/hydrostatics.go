@@ -3,7 +3,6 @@ package buoyancy
 import (
 	"fmt"
 
-	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -36,9 +35,8 @@ func (s *System) Hydrostatics(entity ecs.Entity, density float64) (Hydrostatics,
 	} else if !(density > 0 && density <= 1e6) {
 		return Hydrostatics{}, fmt.Errorf("buoyancy: Hydrostatics: density is %g; it must be from 0 to 1e6 kg/m³", density)
 	}
-	s.engine.Sync()
-	if s.engine.World().IsLocked() {
-		return Hydrostatics{}, fmt.Errorf("buoyancy: Hydrostatics: %w", physics.ErrLocked)
+	if err := s.parts.SyncAround(entity); err != nil {
+		return Hydrostatics{}, fmt.Errorf("buoyancy: Hydrostatics: %w", err)
 	}
 	b := s.parts.Folder.BodyOf(entity)
 	if b == nil {

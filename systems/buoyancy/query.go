@@ -16,6 +16,9 @@ import (
 // At returns the surface over or under a point, with its height in the world, and the water's motion
 // at the point. Within a compartment that is the water aboard. It reports false if there is no water.
 func (s *System) At(point mgl64.Vec3) (Sample, bool) {
+	if s.parts.WasReset() {
+		return Sample{}, false
+	}
 	at := s.world.At(geom.V(point), nil, s.engine.Time())
 	if !at.Wet() {
 		return Sample{}, false
@@ -27,7 +30,7 @@ func (s *System) At(point mgl64.Vec3) (Sample, bool) {
 // entity that is not a part with a convex shape.
 func (s *System) Submerged(entity ecs.Entity) float64 {
 	part := s.parts.Folder.PartOf(entity)
-	if part == nil || !hasVolume(part) {
+	if part == nil || !hasVolume(part) || s.parts.WasReset() {
 		return 0
 	}
 	frame := worldPose(part).Frame()
@@ -49,7 +52,7 @@ func (s *System) Displacement(entity ecs.Entity) (mass float64, center mgl64.Vec
 func (s *System) HollowBodies() iter.Seq[ecs.Entity] {
 	return func(yield func(ecs.Entity) bool) {
 		for _, f := range s.interiors.hosts {
-			if !yield(f.entity) {
+			if s.parts.WasReset() || !yield(f.entity) {
 				return
 			}
 		}

@@ -176,4 +176,9 @@ type SwampingEvent struct {
 }
 
 // Events returns what happened in the last tick. The lists are good until the next.
-func (s *System) Events() Events { return s.events }
+func (s *System) Events() Events {
+	if s.parts.WasReset() {
+		return Events{}
+	}
+	return s.events
+}

@@ -9,12 +9,16 @@ import (
 	"github.com/clinker-physics/clinker/internal/format"
 	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/systems/internal/assets"
+	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/mlange-42/arche/ecs"
 )
 
 // Assets is the resource in which an engine keeps its geometry, so that whatever saves a world's
-// resources saves that too. A game has no other use for it.
-type Assets struct{ table assets.Table }
+// resources saves that too. World.Reset drops it, and the engine's next call puts it back.
+type Assets struct {
+	table  assets.Table
+	engine *Engine // nil in one that a game made for arche-serde to load into
+}
 
 var (
 	errNoGeometry = errors.New("the geometry is nil or was not made by NewHull, NewMesh or NewHeightField")
@@ -28,11 +32,11 @@ func (e *Engine) AddGeometry(g *Geometry) components.Shape {
 		e.Report(ecs.Entity{}, "AddGeometry", errNoGeometry)
 		return components.Shape{Kind: components.HullShape}
 	}
-	return e.parts.Assets.Add(g.inner())
+	return e.attach().Assets.Add(g.inner())
 }
 
 // Geometry returns what a hull or mesh shape stands for, or nil if it is neither or has been released.
-func (e *Engine) Geometry(s components.Shape) *Geometry { return (*Geometry)(e.parts.Assets.Get(s)) }
+func (e *Engine) Geometry(s components.Shape) *Geometry { return (*Geometry)(e.attach().Assets.Get(s)) }
 
 // ReleaseGeometry frees a hull or a mesh. An entity that still has the shape is set aside at once.
 func (e *Engine) ReleaseGeometry(s components.Shape) {
@@ -48,10 +52,14 @@ func (e *Engine) ReleaseGeometry(s components.Shape) {
 
 // MarshalJSON saves all geometry under its handles.
 func (a *Assets) MarshalJSON() ([]byte, error) {
+	if a.engine != nil {
+		reportNameClashes(&a.engine.parts)
+	}
 	return json.Marshal(format.Assets{Version: format.AssetsVersion, Slots: a.table.Save().Store()})
 }
 
-// UnmarshalJSON loads geometry into an engine that has none. On an error it changes nothing.
+// UnmarshalJSON makes each saved handle mean what it did. It refuses if the game has added other geometry
+// under one of them since the engine was made or the world was reset. On an error it changes nothing.
 func (a *Assets) UnmarshalJSON(text []byte) error {
 	var stored format.Assets
 	switch err := json.Unmarshal(text, &stored); {
@@ -59,10 +67,18 @@ func (a *Assets) UnmarshalJSON(text []byte) error {
 		return fmt.Errorf("physics: assets: %w", err)
 	case stored.Version != format.AssetsVersion:
 		return fmt.Errorf("physics: assets: they are of version %d, and this release reads %d", stored.Version, format.AssetsVersion)
-	case a.table.Len() > 0:
-		return errors.New("physics: assets: the engine has geometry already, whose handles would clash; load into a new one")
 	}
-	slots, err := assets.Load(stored.Slots)
-	a.table.Restore(slots)
-	return err
+	if err := a.table.Load(stored.Slots); err != nil {
+		return fmt.Errorf("physics: assets: %w", err)
+	}
+	return nil
+}
+
+// reportNameClashes looks for a game's component that arche-serde would take for one of Clinker's.
+func reportNameClashes(parts *core.Parts) {
+	for ours, theirs := range parts.Store.Namesakes {
+		err := fmt.Errorf("%w: one is in %s and one in %s; arche-serde would save only one of them, so rename the "+
+			"second or its package", ErrNameClash, ours.PkgPath(), theirs.PkgPath())
+		parts.Problems.Report(ecs.Entity{}, ours.String(), err)
+	}
 }

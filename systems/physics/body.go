@@ -24,18 +24,21 @@ type Body struct {
 // Body returns the body that an entity is, or is a part of. It reports false if there is
 // none, if it is set aside, or if no fold has seen it yet.
 func (e *Engine) Body(entity ecs.Entity) (Body, bool) {
-	b := e.parts.Folder.BodyOf(entity)
+	b := e.attach().Folder.BodyOf(entity)
 	return Body{e, b}, b != nil
 }
 
 // AwakeBodies returns the dynamic bodies that were awake at the end of the last fold, in
 // order of keys. The slice is the engine's, and good until the next fold.
-func (e *Engine) AwakeBodies() []Body { return e.ticker.awake }
+func (e *Engine) AwakeBodies() []Body {
+	e.attach()
+	return e.ticker.awake
+}
 
 // Bodies yields every body, in no fixed order.
 func (e *Engine) Bodies() iter.Seq[Body] {
 	return func(yield func(Body) bool) {
-		for b := range e.parts.Sim.Bodies.All {
+		for b := range e.attach().Sim.Bodies.All {
 			if !yield(Body{e, b}) {
 				return
 			}
@@ -111,7 +114,7 @@ type Part struct {
 // Part returns an entity as a part. It reports false where [Engine.Body] does, or if the
 // entity is only a group.
 func (e *Engine) Part(entity ecs.Entity) (Part, bool) {
-	if p := e.parts.Folder.PartOf(entity); p != nil {
+	if p := e.attach().Folder.PartOf(entity); p != nil {
 		return Part{e, p}, true
 	}
 	return Part{}, false

@@ -44,7 +44,7 @@ func New(world *ecs.World, config Config) (*Engine, error) {
 		return nil, errors.New("physics: the world is nil")
 	case world.IsLocked():
 		return nil, fmt.Errorf("physics: %w", ErrLocked)
-	case world.Resources().Has(ecs.ResourceID[Assets](world)):
+	case hasEngine(world):
 		return nil, errors.New("physics: the world already has an engine; close that one first")
 	}
 	e := &Engine{world: world, resource: ecs.ResourceID[Assets](world), pool: &ownPool{workers: config.Workers}}
@@ -55,27 +55,51 @@ func New(world *ecs.World, config Config) (*Engine, error) {
 	}
 	team := jobs.NewTeam(executor)
 	e.parts = core.Parts{Config: checked, Team: team, Store: store.New(world, team.Workers()), Assets: &e.assets.table}
+	e.parts.WasReset = e.wasReset
+	e.parts.SyncAround = e.syncAround
+	e.assets.engine = e
 	e.access = core.Grant(&e.parts)
 	e.queries = newQueries(e)
 	e.attach()
 	return e, nil
 }
 
-// attach starts afresh if the world is new to the engine or has been reset. World.Reset
-// tells nobody, but it drops the resources.
-func (e *Engine) attach() {
+func hasEngine(world *ecs.World) bool {
+	held, _ := world.Resources().Get(ecs.ResourceID[Assets](world)).(*Assets)
+	return held != nil && held.engine != nil && !held.engine.closed
+}
+
+// wasReset goes by the resource, since World.Reset tells nobody but drops that.
+func (e *Engine) wasReset() bool {
+	return e.world.Resources().Get(e.resource) != &e.assets && !e.closed
+}
+
+// attach starts afresh if the world is new to the engine or has been reset, and returns the parts.
+func (e *Engine) attach() *core.Parts {
+	if e.wasReset() {
+		e.start()
+	}
+	return &e.parts
+}
+
+func (e *Engine) start() {
 	resources := e.world.Resources()
-	if resources.Has(e.resource) || e.closed {
-		return
+	other, _ := resources.Get(e.resource).(*Assets)
+	if resources.Has(e.resource) {
+		resources.Remove(e.resource)
 	}
 	resources.Add(e.resource, &e.assets)
 	e.parts.Start()
+	if other != nil && other.engine == nil { // The game put it there for arche-serde to load into.
+		e.assets.table.Restore(other.table.Save())
+	}
 	e.ticker = newTicker(e)
 	e.parts.Keepers.Reset()
 	e.parts.Sim.SetFilter(e.filter)
 }
 
-// Close stops the engine's own workers and lets go of the world. The components stay as they are.
+// Close stops the engine's own workers and lets go of the world. The components stay as they are, and so
+// does the [Assets] resource until the world has another engine, so the world can still be saved.
 func (e *Engine) Close() {
 	if e.closed {
 		return
@@ -85,7 +109,7 @@ func (e *Engine) Close() {
 	e.parts.Team.Rest()
 	e.pool.stop()
 	e.parts.Store.Close()
-	e.world.Resources().Remove(e.resource)
+
 }
 
 // misuse returns why the engine cannot work on a world now, or nil.
@@ -129,13 +153,16 @@ func (e *Engine) Schedule(forces ...clinker.System) *clinker.Schedule {
 func (e *Engine) TimeStep() float64 { return e.parts.Sim.Tick }
 
 // Ticks returns how many ticks have been solved.
-func (e *Engine) Ticks() uint64 { return e.ticker.ticks }
+func (e *Engine) Ticks() uint64 {
+	e.attach()
+	return e.ticker.ticks
+}
 
 // Time returns the simulated time in seconds.
 func (e *Engine) Time() float64 { return float64(float64(e.Ticks()) * e.TimeStep()) }
 
 // Gravity returns the acceleration of free fall in m/s².
-func (e *Engine) Gravity() mgl64.Vec3 { return e.parts.Sim.Gravity().Array() }
+func (e *Engine) Gravity() mgl64.Vec3 { return e.attach().Sim.Gravity().Array() }
 
 // SetGravity changes gravity, and wakes every body that feels it.
 func (e *Engine) SetGravity(gravity mgl64.Vec3) {
@@ -160,14 +187,14 @@ func (e *Engine) SetPairFilter(filter func(a, b Part) bool) {
 
 // Refilter has the pair filter asked again about all that is in reach of a body.
 func (e *Engine) Refilter(entity ecs.Entity) {
-	if b := e.parts.Folder.BodyOf(entity); b != nil {
+	if b := e.attach().Folder.BodyOf(entity); b != nil {
 		e.parts.Sim.Refilter(b)
 	}
 }
 
 // Hash digests the pose, velocity and sleep of every body. Two runs that have had the
 // same inputs have the same hash, whatever their workers and machines.
-func (e *Engine) Hash() uint64 { return e.parts.Sim.Hash() }
+func (e *Engine) Hash() uint64 { return e.attach().Sim.Hash() }
 
 // Team returns the workers that share a tick, for a force system's own loops.
 func (e *Engine) Team() *jobs.Team { return e.parts.Team }

@@ -53,7 +53,10 @@ type SensorEvent struct {
 
 // Events returns what happened in the last tick. The lists are the engine's, and good until it
 // next solves. The world is not locked while a game reads them.
-func (e *Engine) Events() Events { return e.ticker.events }
+func (e *Engine) Events() Events {
+	e.attach()
+	return e.ticker.events
+}
 
 func (ev *Events) fill(from *sim.Events) {
 	*ev = Events{

@@ -23,7 +23,7 @@ type ContactPoint struct {
 func (e *Engine) ContactPoints() iter.Seq[ContactPoint] {
 	rate := float64(e.parts.Sim.Substeps) / e.parts.Sim.Tick
 	return func(yield func(ContactPoint) bool) {
-		e.parts.Sim.Plan.Solved(func(p *contact.Pair, m *contact.Manifold, group int) bool {
+		e.attach().Sim.Plan.Solved(func(p *contact.Pair, m *contact.Manifold, group int) bool {
 			for i := range int(m.Count) {
 				parts := &p.Contacts[m.Contacts[i]]
 				point, normal := p.Locate(m, i)

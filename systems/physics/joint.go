@@ -17,7 +17,7 @@ type JointState struct {
 
 // Joint returns the state of a joint. It reports false if the entity is none, or is broken or set aside.
 func (e *Engine) Joint(entity ecs.Entity) (JointState, bool) {
-	j := e.parts.Folder.RecordsOf(entity).Joint
+	j := e.attach().Folder.RecordsOf(entity).Joint
 	if j == nil || j.A == nil {
 		return JointState{}, false
 	}

@@ -54,7 +54,7 @@ func (e *Engine) Sleep(entity ecs.Entity) {
 func (e *Engine) MoveTo(entity ecs.Entity, position mgl64.Vec3, rotation mgl64.Quat) {
 	var fault check.First
 	turn := fold.ReadRotation("MoveTo", rotation, &fault)
-	if e.parts.Problems.Sound(entity, &fault) {
+	if e.attach().Problems.Sound(entity, &fault) {
 		e.submit(command.Command{Kind: command.MoveTo, Entity: entity, Point: geom.V(position), Rotation: turn})
 	}
 }

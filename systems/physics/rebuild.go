@@ -15,13 +15,13 @@ import (
 
 // Merge makes the body other a group within the body into, as in a collision where they stick.
 func (e *Engine) Merge(into, other ecs.Entity) error {
-	return e.rebuild("Merge", func() error { return e.parts.Rebuilder.Merge(into, other) })
+	return e.rebuild("Merge", func() error { return e.parts.Rebuilder.Merge(into, other) }, into, other)
 }
 
 // Detach makes a part or a group, with all that is below it, a body of its own with the settings
 // of the one it leaves.
 func (e *Engine) Detach(entity ecs.Entity) error {
-	return e.rebuild("Detach", func() error { return e.parts.Rebuilder.Detach(entity) })
+	return e.rebuild("Detach", func() error { return e.parts.Rebuilder.Detach(entity) }, entity)
 }
 
 // Split breaks a body into its connected pieces, and returns the new bodies. Parts are connected
@@ -37,15 +37,14 @@ func (e *Engine) Split(entity ecs.Entity, gap float64) (pieces []ecs.Entity, err
 	err = e.rebuild("Split", func() error {
 		pieces, err = e.parts.Rebuilder.Split(entity, cmp.Or(gap, body.Slop))
 		return err
-	})
+	}, entity)
 	return pieces, err
 }
 
-// rebuild reads the game's edits and makes a call.
-func (e *Engine) rebuild(name string, call func() error) error {
-	err := e.misuse(e.world)
+// rebuild reads the game's edits to some bodies, and makes a call.
+func (e *Engine) rebuild(name string, call func() error, entities ...ecs.Entity) error {
+	err := e.syncAround(entities...)
 	if err == nil {
-		e.parts.Folder.Sync()
 		err = call()
 	}
 	if err != nil {

@@ -88,6 +88,9 @@ func (s *queries) addShape(call string, q *query.Query, shape *components.Shape,
 }
 
 func (s *queries) search(q query.Query, f *Filter, found func(*body.Part, collide.Hit) float64) {
+	if s.WasReset() {
+		return
+	}
 	ignored := store.TagOf(f.Ignore)
 	q.Search(s.Sim.Broad, func(p *body.Part) bool {
 		onLayer := f.Mask == 0 || f.Mask&p.Layers != 0

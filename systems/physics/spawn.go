@@ -42,24 +42,16 @@ func (e *Engine) Set(entity ecs.Entity, values ...any) {
 	}
 }
 
-// Remove is [clinker.RemoveTree] on the engine's world, and also removes the joints on any of the tree.
+// Remove removes an entity, all below it, and the joints on any of those, and returns them.
 func (e *Engine) Remove(entity ecs.Entity) (removed []ecs.Entity) {
 	if !e.editable(entity, "Remove") {
 		return nil
 	}
-	removed = clinker.RemoveTree(e.world, entity)
-	gone := map[ecs.Entity]bool{}
-	for _, entity := range removed {
-		gone[entity] = true
-	}
-	var joints []ecs.Entity
-	for joint, j := range e.parts.Store.Joint.All {
-		if gone[j.A] || gone[j.B] {
-			joints = append(joints, joint)
+	for _, entity := range e.parts.Store.Dependents(entity) {
+		if e.world.Alive(entity) { // A game's listener may have removed it.
+			e.world.RemoveEntity(entity)
+			removed = append(removed, entity)
 		}
-	}
-	for _, joint := range joints {
-		removed = append(removed, clinker.RemoveTree(e.world, joint)...)
 	}
 	e.edited(removed...)
 	return removed
@@ -73,10 +65,9 @@ func (e *Engine) editable(entity ecs.Entity, call string) bool {
 	return alive && e.usable(e.world, call)
 }
 
-// edited does nothing by default, because the next scan finds the edit.
 func (e *Engine) edited(entities ...ecs.Entity) {
-	e.attach()
-	if e.parts.Config.ManualSync {
-		e.Changed(entities...)
+	folder := e.attach().Folder
+	for _, entity := range entities {
+		folder.NoteEdit(entity)
 	}
 }

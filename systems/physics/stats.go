@@ -34,7 +34,8 @@ type Stats struct {
 // Stats describes the last tick.
 func (e *Engine) Stats() Stats {
 	ms := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
-	s, tick := e.parts.Sim, &e.ticker.timing
+	s := e.attach().Sim
+	tick := &e.ticker.timing
 	plan, work := s.Plan.Count(), &s.Bodies.Work
 	stats := Stats{
 		TickMs: ms(tick.tick), FoldMs: ms(tick.fold), ForcesMs: ms(tick.forces), WriteBackMs: ms(tick.writeBack),

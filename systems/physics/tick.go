@@ -51,6 +51,9 @@ func (t *ticker) fold() {
 	t.Sim.Timing = sim.Timing{}
 	t.Sim.Bodies.Work = sim.Work{}
 	t.Problems.NextTick()
+	if t.ticks == 0 {
+		reportNameClashes(t.Parts)
+	}
 
 	t.Folder.Sync()
 	t.Commands.WakeTargets()

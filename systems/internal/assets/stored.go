@@ -2,6 +2,7 @@ package assets
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/clinker-physics/clinker/internal/format"
 	"github.com/go-gl/mathgl/mgl64"
@@ -27,6 +28,25 @@ func Load(stored []format.Geometry) (slots Slots, err error) {
 		slots = append(slots, slot{g, stored[i].Generation})
 	}
 	return slots, nil
+}
+
+// Load makes each handle mean what it does in a stored form. On an error it changes nothing.
+func (t *Table) Load(stored []format.Geometry) error {
+	slots, err := Load(stored)
+	if err != nil {
+		return err
+	}
+	for i, held := range t.slots[:min(len(t.slots), len(slots))] {
+		switch loaded := &slots[i]; {
+		case held.geometry == nil:
+		case held.generation == loaded.generation && reflect.DeepEqual(store(held.geometry), store(loaded.geometry)):
+			loaded.geometry = held.geometry // Adding it again then gives the same handle.
+		case t.added[identityOf(&held.geometry.shape)]:
+			return fmt.Errorf("the engine has geometry already, whose handle %d would clash; add it after loading", i)
+		}
+	}
+	t.Restore(slots)
+	return nil
 }
 
 func store(g *Geometry) (s format.Geometry) {

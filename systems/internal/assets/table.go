@@ -13,6 +13,7 @@ import (
 type Table struct {
 	slots   Slots
 	handles map[identity]components.Handle
+	added   map[identity]bool // for the present world
 }
 
 // Slots is what each handle's index stands for.
@@ -55,8 +56,15 @@ func (t *Table) Add(g *Geometry) components.Shape {
 		t.slots[i] = slot{g, t.slots[i].generation + 1}
 		t.index(i)
 	}
+	if t.added == nil {
+		t.added = map[identity]bool{}
+	}
+	t.added[identityOf(&g.shape)] = true
 	return components.Shape{Kind: g.kind(), Handle: t.handles[identityOf(&g.shape)]}
 }
+
+// Inherit keeps the geometry for a new world, but lets [Table.Load] replace it.
+func (t *Table) Inherit() { t.added = nil }
 
 func (t *Table) index(i int) {
 	if t.handles == nil {
@@ -83,6 +91,7 @@ func (t *Table) Release(s components.Shape) *Geometry {
 	if g != nil {
 		t.slots[s.Handle.Index].geometry = nil
 		delete(t.handles, identityOf(&g.shape))
+		delete(t.added, identityOf(&g.shape))
 	}
 	return g
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/clinker-physics/clinker/systems/internal/problem"
 	"github.com/clinker-physics/clinker/systems/internal/rebuild"
 	"github.com/clinker-physics/clinker/systems/internal/store"
+	"github.com/mlange-42/arche/ecs"
 )
 
 // Config is what the parts are made from.
@@ -26,6 +27,12 @@ type Config struct {
 // Parts is the parts of one engine, each of which owns its state.
 type Parts struct {
 	Config Config
+
+	// WasReset reports whether the world has been reset since Start. It changes nothing, so that queries
+	// on several goroutines may ask.
+	WasReset func() bool
+	// SyncAround reads the game's edits to some bodies, unless the engine cannot work on the world now.
+	SyncAround func(...ecs.Entity) error
 
 	// These outlive World.Reset.
 	Team    *jobs.Team
@@ -47,6 +54,7 @@ type Parts struct {
 // Start makes the parts for a world that is new to the engine.
 func (p *Parts) Start() {
 	p.Store.Forget()
+	p.Assets.Inherit()
 	p.Problems = problem.NewLog(p.Config.OnProblem)
 	p.Sim = sim.New(p.Config.Settings, p.Config.Gravity, p.Team)
 	p.Footings = new(footing.Set)

@@ -79,6 +79,11 @@ func (f *Folder) MarkDirty(entity ecs.Entity) { f.dirty = append(f.dirty, entity
 // Flush makes the simulation agree with the dirty entities.
 func (f *Folder) Flush() {
 	f.bare = slices.DeleteFunc(f.bare, f.pollBare)
+	f.FlushEdits()
+}
+
+// FlushEdits is Flush without the search for bare parents that have died.
+func (f *Folder) FlushEdits() {
 	if len(f.dirty) == 0 {
 		return
 	}
@@ -86,6 +91,9 @@ func (f *Folder) Flush() {
 	f.retries = f.retries[:0]
 	for i := 0; i < len(f.dirty); i++ { // Admitting one may mark more.
 		f.admit(f.dirty[i])
+	}
+	if !f.config.ManualSync {
+		f.finder.unwatched = append(f.finder.unwatched, f.dirty...)
 	}
 	f.giveKeys()
 	slices.SortFunc(f.queue, func(a, b uint32) int { return cmp.Compare(f.nodes[a].key, f.nodes[b].key) })

@@ -90,7 +90,7 @@ func (f *Folder) Aside(entity ecs.Entity) bool {
 // Locate returns where an entity is, by the components that it and its ancestors have now.
 func (f *Folder) Locate(entity ecs.Entity) (Placement, bool) {
 	n := f.find(entity)
-	if n == nil || !f.world.Alive(entity) {
+	if n == nil || !clinker.Alive(f.world, entity) {
 		return Placement{}, false
 	}
 	return f.locate(n, &check.First{})

@@ -25,10 +25,8 @@ func (f *Folder) resolve(n *node) {
 	} else {
 		f.dropJoint(n)
 	}
-	if f.config.ManualSync {
-		n.kinds = f.store.KindsOf(n.entity)
-		n.fingerprint = f.store.Fingerprint(n.entity, n.kinds)
-	}
+	n.kinds = f.store.KindsOf(n.entity)
+	n.fingerprint = f.store.Fingerprint(n.entity, n.kinds)
 	digest := f.store.Digest(n.entity)
 	if digest != n.digest && owner != nil {
 		f.config.Sim.Awake.Wake(owner)

@@ -13,8 +13,13 @@ const BodiesPerJob = 256
 
 // editFinder compares the awake bodies with their components.
 type editFinder struct {
-	scanned     bool // The whole world has been read once.
-	thorough    bool // The comparison covers all their components, and not only their motion.
+	scanned  bool // The whole world has been read once.
+	thorough bool // The comparison covers all their components, and not only their motion.
+	// named is what the engine's own calls have edited since the last sync.
+	named []ecs.Entity
+	// unwatched is what has been folded since the last scan. If the game undoes such an edit, the next scan
+	// finds nothing changed.
+	unwatched   []ecs.Entity
 	workers     []editWorker
 	compareSome func(worker, start, end int)
 }
@@ -47,11 +52,22 @@ func (f *Folder) Sync() {
 			f.store.Forget()
 		}
 	}
+	f.dirty = append(f.dirty, f.finder.unwatched...)
 	f.Flush()
+	f.finder.named, f.finder.unwatched = trimmed(f.finder.named), trimmed(f.finder.unwatched)
 	if f.config.VerifySync {
 		f.verify()
 	}
 	f.keys.spawned = trimmed(f.keys.spawned)
+}
+
+// NoteEdit records an edit that was made through the engine.
+func (f *Folder) NoteEdit(entity ecs.Entity) {
+	if f.config.ManualSync {
+		f.MarkDirty(entity)
+	} else {
+		f.finder.named = append(f.finder.named, entity)
+	}
 }
 
 // SyncAll is a Sync after which every record of an entity is true, for a snapshot.
@@ -87,8 +103,13 @@ func (f *Folder) MarkUsers(g *assets.Geometry) {
 	}
 }
 
-// edited reports, under manual sync, whether a living entity's components differ from those that were folded.
+// edited reports whether a living entity's components, but for its motion, differ from those that were folded.
 func (f *Folder) edited(n *node) bool { return n.fingerprint != f.store.Fingerprint(n.entity, n.kinds) }
+
+// moved reports whether the game has set a body's pose or velocity. Of one that is set aside, it may have.
+func (f *Folder) moved(n *node) bool {
+	return n.declared && (!n.body.Present || !f.store.Unmoved(n.body))
+}
 
 // verify reports the edits that the game did not name, and then reads them.
 func (f *Folder) verify() {
@@ -106,7 +127,7 @@ func (f *Folder) verify() {
 		case n.entity.IsZero():
 		case !f.world.Alive(n.entity):
 			unnamed(n.entity, "removed")
-		case f.edited(n), n.declared && n.body.Present && !f.store.Unmoved(n.body):
+		case f.edited(n), f.moved(n) && n.body.Present:
 			unnamed(n.entity, "edited")
 		}
 	}

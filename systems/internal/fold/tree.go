@@ -20,13 +20,13 @@ type node struct {
 
 	// What its components held when it was last folded.
 	parent      ecs.Entity
-	kinds       store.KindSet // under manual sync
-	fingerprint uint64        // of those
-	digest      uint64        // of its components for other systems
-	scale       float64       // The parts of a declared body depend on this,
-	dynamic     bool          // and on this.
-	declared    bool          // It has a Body component.
-	bare        bool          // It has none of our components, and is known only as a parent.
+	kinds       store.KindSet
+	fingerprint uint64  // of those
+	digest      uint64  // of its components for other systems
+	scale       float64 // The parts of a declared body depend on this,
+	dynamic     bool    // and on this.
+	declared    bool    // It has a Body component.
+	bare        bool    // It has none of our components, and is known only as a parent.
 
 	// Children stay linked to the slot when their parent dies, and are folded again then.
 	linked                     bool

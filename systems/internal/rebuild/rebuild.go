@@ -56,7 +56,7 @@ func (r *Rebuilder) Merge(into, other ecs.Entity) error {
 	r.place(other, into, a.UnitPose().Relative(b.UnitPose()), r.scaleOf(other))
 	clinker.Remove[components.Body](r.world, other)
 	clinker.Remove[components.Velocity](r.world, other)
-	r.folder.Flush()
+	r.folder.FlushEdits()
 	if a.Kind == body.Dynamic && a.Present {
 		inverse, _ := a.Inertia().Inverse()
 		r.setVelocity(a, linear.Scale(1/a.Mass), inverse.Apply(angular.Sub(a.WorldCenter().Sub(center).Cross(linear))))
@@ -76,7 +76,7 @@ func (r *Rebuilder) Detach(entity ecs.Entity) error {
 	was := *place.Owner
 	clinker.Remove[components.Parent](r.world, entity)
 	r.makeBody(entity, store.EntityOf(was.Tag), fold.TransformOf(place.InWorld(), place.Scale))
-	r.folder.Flush()
+	r.folder.FlushEdits()
 	r.carryOn(entity, &was)
 	return nil
 }

@@ -42,7 +42,7 @@ func (r *Rebuilder) Split(entity ecs.Entity, gap float64) ([]ecs.Entity, error) 
 			r.place(store.EntityOf(p.Tag), roots[pieces[i]], place.Pose, place.Scale)
 		}
 	}
-	r.folder.Flush()
+	r.folder.FlushEdits()
 	for _, root := range roots[1:] {
 		r.carryOn(root, &was)
 	}
