@@ -3,6 +3,7 @@ package tests
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"reflect"
 	"slices"
@@ -91,6 +92,31 @@ func TestStateOfVersion1IsUpgradedByItsOldType(t *testing.T) {
 	w.Want("the debt", state.Debt, 7, 0)
 	restore(t, w, stored(t, w))
 	w.Want("the debt in a newer snapshot", state.Debt, 7, 0)
+	w.TakeProblems()
+}
+
+func TestEachVersionHasItsOwnUpgradeFromOneName(t *testing.T) {
+	type account struct{ Debt float64 }
+	type accounts struct{ Debts [2]float64 }
+	var state accounts
+	w := keeping(t, "accounts", &state)
+	err := errors.Join(
+		physics.Upgrade(w.Engine, "ledger", "accounts", func(l ledger) accounts { return accounts{[2]float64{float64(-l.Gold)}} }),
+		physics.Upgrade(w.Engine, "ledger", "accounts", func(a account) accounts { return accounts{[2]float64{a.Debt}} }),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	restore(t, w, load(t, must(os.ReadFile("testdata/version1-rich.snapshot"))))
+	w.Want("the debt from version 1", state.Debts[0], 7, 0)
+	later := stored(t, keeping(t, "ledger", &account{9}))
+	restore(t, w, later)
+	w.Want("the debt from version 2", state.Debts[0], 9, 0)
+
+	if err := physics.Keep(w.Engine, "accounts", func() int { return 0 }, func(int) {}); err != nil {
+		t.Fatal(err)
+	}
+	_ = wantRefusal(t, w, later, `"ledger"`)
 	w.TakeProblems()
 }
 

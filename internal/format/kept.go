@@ -24,10 +24,23 @@ func NewKept(name string, state any) Kept {
 // ReadOwn fills one of this package's types.
 func (k *Kept) ReadOwn(state any) error {
 	if k.ByPosition {
-		return fmt.Errorf("%w: it does not have the layout of version 1", ErrDamaged)
+		return readOwnVersion1(k.Data, state)
 	}
 	if err := strict.Unmarshal([]byte(k.Data), state); err != nil {
 		return blame(err)
+	}
+	return nil
+}
+
+// readOwnVersion1 goes by the type that is asked for, since a game without one of Clinker's systems may have
+// used its name.
+func readOwnVersion1(data string, state any) error {
+	var old any = new(version1.Characters)
+	if _, ok := state.(*Buoyancy); ok {
+		old = new(version1.Buoyancy)
+	}
+	if version1.Read([]byte(data), old) != nil || strict.Convert(state, old) != nil {
+		return fmt.Errorf("%w: it does not have the layout of version 1", ErrDamaged)
 	}
 	return nil
 }

@@ -40,7 +40,7 @@ func (s *Snapshot) upgrade(payload []byte) error {
 	s.Pairs = slices.DeleteFunc(s.Pairs, func(p Pair) bool { return len(p.Contacts) == 0 })
 	s.upgradeMotions(&old)
 	for _, kept := range old.Kept {
-		s.Kept = append(s.Kept, upgradeKept(kept.Name, kept.Data))
+		s.Kept = append(s.Kept, Kept{Name: kept.Name, Data: kept.Data, ByPosition: true})
 	}
 	return nil
 }
@@ -178,19 +178,4 @@ func (s *Snapshot) upgradeEvents(old *version1.Snapshot) error {
 		s.Commands[i].Entity = names[i]
 	}
 	return nil
-}
-
-// upgradeKept gives names to the fields of Clinker's own states. Only a game knows those of its own.
-func upgradeKept(name, data string) Kept {
-	var old, state any
-	switch name {
-	case BuoyancyName:
-		old, state = new(version1.Buoyancy), new(Buoyancy)
-	case CharactersName:
-		old, state = new(version1.Characters), new([]Character)
-	}
-	if old == nil || version1.Read([]byte(data), old) != nil || strict.Convert(state, old) != nil {
-		return Kept{Name: name, Data: data, ByPosition: true}
-	}
-	return NewKept(name, state)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"reflect"
 	"slices"
 	"strings"
@@ -25,7 +26,8 @@ var (
 )
 
 // Unmarshal fills the zero value that pointer points to from all of data. A field that the data lacks stays
-// zero. A number may go into one of another type that can hold it, and an array into one of another length.
+// zero. A number may go into one of another type that can hold it, and an array into one of another length
+// if all that is cut off is zero.
 func (c Codec) Unmarshal(data []byte, pointer any) error {
 	r := reader{Codec: c, data: data}
 	if l := r.layout(0); r.err == nil {
@@ -176,8 +178,12 @@ func setNumber(v reflect.Value, stored kind, bits uint64) bool {
 		number = reflect.ValueOf(int64(bits))
 	}
 	v.Set(number.Convert(v.Type()))
-	if v.CanFloat() {
-		return !number.CanFloat() || !v.OverflowFloat(number.Float())
+	if v.CanFloat() && number.CanFloat() {
+		return !v.OverflowFloat(number.Float())
+	}
+	if v.CanFloat() { // Whether a float too large for an integer converts to it depends on the machine.
+		exact, _ := new(big.Float).SetFloat64(v.Float()).Int(nil)
+		return exact.String() == fmt.Sprint(number)
 	}
 	return v.Convert(number.Type()).Equal(number) && isNegative(v) == isNegative(number)
 }
@@ -206,7 +212,9 @@ func (r *reader) list(l *layout, v reflect.Value) {
 		return
 	}
 	for i := 0; i < count && r.err == nil; i++ {
-		v.Grow(1)
+		if i == v.Cap() {
+			v.Grow(min(i+1, count-i))
+		}
 		v.SetLen(i + 1)
 		if i > 0 {
 			v.Index(i).Set(v.Index(i - 1))
@@ -254,6 +262,8 @@ func (r *reader) place(v reflect.Value, i int) reflect.Value {
 		return Settable(v.Field(i))
 	case r.Strict:
 		r.fail(ErrUnknownField)
+	case v.Kind() == reflect.Array:
+		r.fail(fmt.Errorf("%w: it has an element %d, and is now a %v", ErrMismatch, i, v.Type()))
 	}
 	return reflect.Value{}
 }

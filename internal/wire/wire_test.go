@@ -78,6 +78,7 @@ func TestNumberGoesIntoAnyTypeThatHoldsIt(t *testing.T) {
 		{-3, int8(-3), true}, {uint64(200), int16(200), true}, {7, float32(7), true}, {2.0, uint8(2), true}, {0.1, float32(0.1), true},
 		{float32(0.5), 0.5, true}, {300, int8(0), false}, {-1, uint64(0), false}, {uint64(1 << 63), 0, false}, {2.5, 0, false},
 		{1e300, float32(0), false}, {math.NaN(), 0, false}, {true, 0, false}, {"7", 0, false},
+		{1<<24 + 1, float32(0), false}, {uint64(math.MaxUint64), 0.0, false}, {[2]int{1, 0}, [1]int{1}, true}, {[2]int{1, 2}, [1]int{}, false},
 	} {
 		from, to := reflect.New(reflect.TypeOf(test.from)), reflect.New(reflect.TypeOf(test.to))
 		from.Elem().Set(reflect.ValueOf(test.from))
@@ -90,11 +91,11 @@ func TestNumberGoesIntoAnyTypeThatHoldsIt(t *testing.T) {
 
 func TestOnlyAStrictReaderMindsAFieldThatItLacks(t *testing.T) {
 	type shorter struct {
-		At  [2]float64
+		At  [4]float64
 		Key uint64
 	}
 	var read []shorter
-	want := []shorter{{[2]float64{1, 2}, math.MaxUint64}, {[2]float64{1, 0}, 1}, {Key: 1}}
+	want := []shorter{{[4]float64{1, 2, 3}, math.MaxUint64}, {[4]float64{1, 0, 3}, 1}, {Key: 1}}
 	if err := (Codec{}).Convert(&read, &rich.rows); err != nil || !reflect.DeepEqual(read, want) {
 		t.Errorf("read %+v, %v", read, err)
 	}

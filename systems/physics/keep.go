@@ -40,7 +40,8 @@ func Keep[T any](engine *Engine, name string, save func() T, restore func(T)) er
 // former name. Call it after [Keep].
 //
 // Snapshots of version 1 do not name their fields, so a state in one can be read only as the very type that
-// wrote it. If the two names are the same, the upgrade is for those snapshots alone.
+// wrote it. If the two names are the same, the upgrade is for those snapshots alone. Of two upgrades from one
+// former name, the first is for those snapshots and the second for later ones.
 func Upgrade[Old, T any](engine *Engine, former, name string, convert func(Old) T) error {
 	if convert == nil {
 		return fmt.Errorf("physics: Upgrade: %q needs a function to convert it", former)

@@ -23,7 +23,7 @@ type Keeper[T any] struct {
 // Keepers is the keepers of one engine. The zero value has none.
 type Keepers struct {
 	byName   map[string]keeper
-	upgrades map[string]upgrade // by the name in a snapshot
+	upgrades map[string][]upgrade // by the name in a snapshot, the oldest first
 }
 
 // keeper is a Keeper of any type. Each state is a *T, or nil for the zero T.
@@ -59,6 +59,11 @@ func Keep[T any](all *Keepers, name string, k Keeper[T]) {
 	if all.byName == nil {
 		all.byName = map[string]keeper{}
 	}
+	if all.byName[name].state != reflect.TypeFor[T]() { // What the upgrades give is then of no use.
+		for former, list := range all.upgrades {
+			all.upgrades[former] = slices.DeleteFunc(list, func(u upgrade) bool { return u.name == name })
+		}
+	}
 	all.byName[name] = keeper{
 		state: reflect.TypeFor[T](),
 		save: func() kept {
@@ -85,9 +90,10 @@ func Upgrade[T any](all *Keepers, former, name string, load func(*format.Kept) (
 		return fmt.Errorf("no state of type %v is kept as %q; call Keep first", reflect.TypeFor[T](), name)
 	}
 	if all.upgrades == nil {
-		all.upgrades = map[string]upgrade{}
+		all.upgrades = map[string][]upgrade{}
 	}
-	all.upgrades[former] = upgrade{name, func(stored *format.Kept) (any, error) { return load(stored) }}
+	read := func(stored *format.Kept) (any, error) { return load(stored) }
+	all.upgrades[former] = append(all.upgrades[former], upgrade{name, read})
 	return nil
 }
 
@@ -119,11 +125,15 @@ func (all *Keepers) read(saved []kept) (map[string]any, error) {
 func (all *Keepers) readOne(saved *kept) (name string, state any, err error) {
 	name = saved.Name
 	k, isKept := all.byName[name]
-	u, isFormer := all.upgrades[name]
+	upgrades := all.upgrades[name]
 	switch {
-	case isFormer && (!isKept || saved.ByPosition):
-		name = u.name
-		state, err = u.read(saved.stored())
+	case len(upgrades) > 0 && saved.ByPosition:
+		name = upgrades[0].name
+		state, err = upgrades[0].read(saved.stored())
+	case len(upgrades) > 0 && !isKept:
+		latest := upgrades[len(upgrades)-1]
+		name = latest.name
+		state, err = latest.read(saved.stored())
 	case isKept:
 		state, err = k.read(saved)
 	default:
