@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/clinker-physics/clinker/components"
-	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/go-gl/mathgl/mgl64"
@@ -77,29 +76,13 @@ func (b *Blueprint) trySpawn() error {
 	defer engine.Close()
 
 	body := engine.Spawn(append([]any{components.Body{}}, b.root.values(engine)...)...)
-	entities := []ecs.Entity{body}
 	nodes := map[ecs.Entity]*node{body: &b.root}
-	b.root.spawnParts(engine, body, func(entity ecs.Entity, n *node) {
-		entities = append(entities, entity)
-		nodes[entity] = n
-	})
-	engine.Sync()
-	if len(engine.Problems()) > 0 {
-		return blame(engine.Problems(), body, nodes)
-	}
-
-	// Buoyant has passed, and baking the hull would be slow and check nothing more.
-	for _, entity := range entities {
-		clinker.Remove[components.Buoyant](world, entity)
-	}
-	if h := b.root.Hydrodynamics; h != nil { // It is read only from a body that could float.
-		floating := engine.Spawn(components.Body{}, components.Sphere(1), components.Mass{}, components.Buoyant{}, h)
-		nodes[floating] = &b.root
-		engine.Spawn(components.Water{})
-	}
+	b.root.spawnParts(engine, body, func(entity ecs.Entity, n *node) { nodes[entity] = n })
 	physics.NewFold(engine).Update(world)
-	physics.NewConstantForces(engine).Update(world)
-	buoyancy.New(engine).Update(world)
+	if len(engine.Problems()) == 0 {
+		physics.NewConstantForces(engine).Update(world)
+		buoyancy.New(engine).Check()
+	}
 	return blame(engine.Problems(), body, nodes)
 }
 

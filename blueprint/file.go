@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Load reads a blueprint from a file, as [Parse] does.
@@ -27,7 +28,7 @@ func Load(path string) (*Blueprint, error) {
 }
 
 // Save writes the blueprint to a file. Whatever goes wrong, the path holds either all that it held
-// before or all of the blueprint.
+// before or all of the blueprint. A symbolic link is followed, and anything but a file is refused.
 func (b *Blueprint) Save(path string) error {
 	if err := replace(path, b.Format()); err != nil {
 		return fmt.Errorf("blueprint: saving %s: %w", path, err)
@@ -35,9 +36,36 @@ func (b *Blueprint) Save(path string) error {
 	return nil
 }
 
+// follow returns where a chain of links ends, even if nothing is there yet. A rename would replace the link itself.
+func follow(path string) (string, error) {
+	const mostLinks = 40
+	for range mostLinks {
+		name := filepath.Base(path)
+		folder, err := filepath.EvalSymlinks(strings.TrimSuffix(path, name) + ".") // filepath.Dir would misread "link/..".
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(folder, name)
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil
+		}
+		path = target
+		if !filepath.IsAbs(target) {
+			path = folder + string(filepath.Separator) + target
+		}
+	}
+	return "", errors.New("its symbolic links form a loop")
+}
+
 func replace(path string, text []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // A rename would replace the link itself.
+	old, err := os.Stat(path)
+	if err == nil && !old.Mode().IsRegular() {
+		return errors.New("it is a folder, a pipe or a device, and not a file; write Format to it yourself")
+	}
+	path, err = follow(path)
+	if err != nil {
+		return err
 	}
 	// os.CreateTemp would ignore the umask, and make every new file private.
 	temporary := filepath.Join(filepath.Dir(path), ".blueprint-"+rand.Text())
@@ -45,7 +73,7 @@ func replace(path string, text []byte) error {
 	if err != nil {
 		return err
 	}
-	if old, err := os.Stat(path); err == nil {
+	if old != nil {
 		_ = file.Chmod(old.Mode().Perm()) // Not every file system has modes.
 	}
 	_, err = file.Write(text)
@@ -54,6 +82,11 @@ func replace(path string, text []byte) error {
 	}
 	if err != nil {
 		_ = os.Remove(temporary)
+		return err
 	}
-	return err
+	// Until the folder is on the disk, a power cut can undo the rename. Not every system can sync one.
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = errors.Join(folder.Sync(), folder.Close())
+	}
+	return nil
 }

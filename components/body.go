@@ -66,8 +66,8 @@ type MassOverride struct {
 	Inertia   mgl64.Mat3           // kg·m², about the centre in the body's axes; zero is computed
 }
 
-// ConstantForce pushes a body on every tick until it is cleared. On a body it acts at
-// the centre of mass, and on any entity below a body at that entity's origin.
+// ConstantForce pushes a body on every tick until it is cleared. Unless it has a Point, on a body
+// it acts at the centre of mass, and on any entity below a body at that entity's origin.
 //
 // While it is nonzero the body stays awake, because a sleeping body would ignore it.
 type ConstantForce struct {
@@ -79,4 +79,5 @@ type ConstantForce struct {
 	// AllowSleep lets the body sleep once it has come to rest under the force, as it
 	// would under gravity.
 	AllowSleep bool
+	Point      Optional[mgl64.Vec3] // m, where it acts in the entity's own space
 }

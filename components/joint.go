@@ -29,6 +29,9 @@ type Joint struct {
 	InWorld bool
 	Collide bool // The two bodies may collide.
 	Broken  bool // A tick sets it when the joint breaks; clear it to mend the joint.
+	// Dormant lets both ends be on one body, where the joint does nothing. Merge sets it, and it is cleared
+	// when they are on different bodies again.
+	Dormant bool
 
 	AnchorA, AnchorB mgl64.Vec3 // m, in the space of A and of B
 	Axis, Axle       mgl64.Vec3 // directions of any length, in the space of A

@@ -55,12 +55,16 @@ type Bilge struct {
 // MaxBilges is the most compartments that are found in one [Hollow] body.
 const MaxBilges = 16
 
-// Hollow, on a body, has its compartments and their leaks found from its Buoyant parts, with its
-// own y as up. After an edit they are found anew, over the next half second or so.
+// DefaultGap is the Gap of a [Hollow] that sets none, in metres.
+const DefaultGap = 0.02
+
+// Hollow, on a body, has its compartments and their leaks found from its Buoyant parts. After an
+// edit they are found anew, over the next third of a second or so.
 type Hollow struct {
-	Gap    float64          // m; narrower gaps between parts are watertight. Zero is 0.02.
+	Gap    float64          // m; narrower gaps between parts are watertight. Zero is DefaultGap.
 	Pump   float64          // m³/s that is pumped out of each compartment
 	Bilges [MaxBilges]Bilge // of the compartments, the largest first
+	Up     mgl64.Vec3       // the side on which it may be open, in the body's axes; zero is y
 }
 
 // Leak, on an entity below a body, is a hole at its origin between the sea and the nearest compartment.

@@ -33,7 +33,13 @@ type World struct {
 // engine reports fails the test, unless [World.WantProblem] claims it.
 func New(t testing.TB, config physics.Config) *World {
 	t.Helper()
-	w := &World{World: new(ecs.NewWorld()), t: t}
+	return NewIn(t, new(ecs.NewWorld()), config)
+}
+
+// NewIn is [New] around a world that the test has made.
+func NewIn(t testing.TB, world *ecs.World, config physics.Config) *World {
+	t.Helper()
+	w := &World{World: world, t: t}
 	handle := config.OnProblem
 	config.OnProblem = func(p physics.Problem) {
 		if errors.Is(p, physics.ErrNameClash) { // It does no harm unless the world is saved with arche-serde.

@@ -50,7 +50,6 @@ func TestBadEntityIsSetAsideUntilMendedAndDisturbsNoOther(t *testing.T) {
 	control := newBystanders(t, 100)
 	control.Tick(30)
 	dead := func(w *physicstest.World) ecs.Entity { e := w.NewEntity(); w.RemoveEntity(e); return e }
-	type world = *physicstest.World
 	for _, bad := range []struct {
 		field  string
 		value  func(w world, self ecs.Entity) any
@@ -114,7 +113,8 @@ func soundComponents() []any {
 	wheel := c.Wheel(ecs.Entity{}, ecs.Entity{}, vec{100, 0, 0}, vec{0, 1, 0}, vec{0, 0, 1})
 	wheel.Slide, wheel.Twist, wheel.Swing, wheel.Rest.Set = free, free, free, true
 	return []any{
-		c.At(100, 0, 0), c.Velocity{}, c.Body{GravityScale: one}, c.Box(1, 1, 1), c.Collider{Friction: one}, c.Mass{}, c.ConstantForce{}, wheel,
+		c.At(100, 0, 0), c.Velocity{}, c.Body{GravityScale: one}, c.Box(1, 1, 1), c.Collider{Friction: one}, c.Mass{}, wheel,
+		c.ConstantForce{Point: c.Some(vec{})},
 		c.MassOverride{Center: c.Some(vec{})}, c.Character{StepHeight: one, AirControl: one}, c.Hollow{}, c.Compartment{}, c.Leak{}, c.Propeller{}, c.Sail{}, c.Wind{},
 		c.Hydrodynamics{PressureDrag: one, SkinFriction: one, Lift: one, Damping: one, AddedMass: one},
 		c.Water{Pool: c.Pool{Min: [2]float64{90, -9}, Max: [2]float64{110, 9}}, Waves: [c.MaxWaves]c.Wave{{Amplitude: 1, Length: 9}}},

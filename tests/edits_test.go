@@ -25,7 +25,7 @@ type builder struct {
 }
 
 func newBuilder(t testing.TB, config physics.Config) *builder {
-	b := &builder{World: physicstest.New(t, config)}
+	b := &builder{World: physicstest.NewIn(t, new(ecs.NewWorld(2, 1)), config)}
 	t.Cleanup(func() { b.TakeProblems() }) // Much of what it builds is nonsense.
 	return b
 }
@@ -33,7 +33,7 @@ func newBuilder(t testing.TB, config physics.Config) *builder {
 func (b *builder) spawnShore() {
 	b.spawn(c.Water{})
 	b.spawn(c.At(2, -0.75, 0), c.Box(2, 1, 4), c.Collider{})
-	b.spawn(append(tub(), c.At(-3, 0, 0))...)
+	b.spawn(append(tub(), c.At(-3, 0, 0), c.Hollow{Bilges: [c.MaxBilges]c.Bilge{{Water: 0.1}}})...)
 }
 
 func (b *builder) choose(count int) (choice int) {
@@ -86,7 +86,22 @@ func (b *builder) name() c.Key {
 	return c.Key{Value: b.last}
 }
 
-func (b *builder) spawn(values ...any) { b.Spawn(append(values, b.name())...) }
+// crew is a game's own relation. It makes many small archetypes.
+type crew struct{ ecs.Relation }
+
+func (b *builder) spawn(values ...any) {
+	entity := b.Spawn(append(values, b.name(), crew{})...)
+	if b.last%4 != 0 {
+		b.Relations().Set(entity, ecs.ComponentID[crew](b.World.World), b.NewEntity())
+	}
+}
+
+// spawnCrowd makes the world so large that a call on one body does not scan it.
+func (b *builder) spawnCrowd() {
+	for i := range 200 {
+		b.Spawn(c.Key{Value: uint64(1e6 + i)})
+	}
+}
 
 func (b *builder) component() any {
 	switch b.choose(12) {
@@ -111,7 +126,7 @@ func (b *builder) component() any {
 	case 9:
 		return pick[any](b, c.Propeller{Thrust: b.vector().Mul(100)}, c.Sail{Area: b.size()}, c.Wind{Velocity: b.vector()})
 	case 10:
-		return c.MassOverride{Kilograms: 100 * b.size()}
+		return pick(b, c.MassOverride{Kilograms: 100 * b.size()}, c.MassOverride{Center: c.Some(b.vector().Mul(0.1))})
 	}
 	return c.Water{Level: b.number() / 4, Waves: [c.MaxWaves]c.Wave{{Amplitude: b.size() / 2, Length: 9}}}
 }
@@ -145,6 +160,7 @@ func (b *builder) edit() {
 		b.Engine.Changed(target)
 	default:
 		b.call(target)
+		b.read(target)
 	}
 }
 
@@ -163,7 +179,7 @@ func (b *builder) call(target ecs.Entity) {
 	case 1:
 		_ = e.Detach(target)
 	case 2:
-		pieces, _ := e.Split(target, 0)
+		pieces, _ := e.SplitBy(target, physics.Connection{Area: pick(b, 0, 0.01)})
 		for _, piece := range pieces {
 			b.keys = append(slices.Clip(b.keys), e.Key(piece))
 		}
@@ -175,6 +191,26 @@ func (b *builder) call(target ecs.Entity) {
 		e.MoveTo(target, b.vector(), b.place().Rotation)
 	default:
 		e.SetGravity(vec{0, pick(b, -9.81, -3), 0})
+	}
+}
+
+// read makes the calls that change no result.
+func (b *builder) read(target ecs.Entity) {
+	e := b.Engine
+	e.Raycast(physics.Ray{Origin: vec{0, 9, 0}, Direction: vec{0, -1, 0}}, physics.Filter{})
+	e.RenderTransform(target, 0.5)
+	e.Joint(target)
+	e.Stats()
+	if body, ok := e.Body(target); ok {
+		physicstest.Describe(body)
+		body.Island()
+	}
+	b.Buoyancy.At(vec{-3, 0.1, 0})
+	b.Buoyancy.Submerged(target)
+	b.Buoyancy.Displacement(target)
+	b.Characters.State(target)
+	for hull := range b.Buoyancy.HollowBodies() {
+		b.Buoyancy.Compartments(hull)
 	}
 }
 
@@ -218,6 +254,9 @@ func FuzzEdits(f *testing.F) {
 		script = script[:min(len(script), 1000)]
 		b := newBuilder(t, physics.Config{Workers: 1, ManualSync: manual})
 		b.spawnShore()
+		if len(script) > 0 && script[0]%4 != 0 {
+			b.spawnCrowd()
+		}
 		b.script = script[:len(script)/2]
 		b.play(t)
 		saved := save(t, b.World)
@@ -237,8 +276,31 @@ func FuzzEdits(f *testing.F) {
 				t.Errorf("%s: what was restored is stored differently", name)
 			}
 			wantSameLog(t, name, replay.play(t), want)
+			wantNoGhosts(t, replay.World)
 		}
+
+		old := then.anyone()
+		then.Reset()
+		then.read(old)
+		fresh := newBuilder(t, physics.Config{Workers: 1, ManualSync: manual})
+		again := builder{World: then.World, script: script[:len(script)/4]}
+		fresh.script = again.script
+		again.spawnShore()
+		fresh.spawnShore()
+		wantSameLog(t, "reset", again.play(t), fresh.play(t))
 	})
+}
+
+// wantNoGhosts checks that the simulation holds nothing that the world does not.
+func wantNoGhosts(t testing.TB, w *physicstest.World) {
+	w.Engine.Sync()
+	for b := range w.Engine.Bodies() {
+		for p := range b.Parts() {
+			if !w.Alive(p.Entity()) || !w.Alive(b.Entity()) {
+				t.Fatalf("entity %d or %d is dead, and still takes part", p.Entity().ID(), b.Entity().ID())
+			}
+		}
+	}
 }
 
 // describeTick names entities by key. One that is dead has none, in any world.

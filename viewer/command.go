@@ -70,5 +70,5 @@ func (v *Viewer) obey(from *client, c command) {
 		hit, _ := v.engine.Raycast(physics.Ray{Origin: c.Origin, Direction: c.Toward}, physics.Filter{})
 		v.selected = hit.Ref
 	}
-	from.sent.frames = 0 // Answer at once.
+	from.composed = 0 // Answer at once.
 }

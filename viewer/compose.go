@@ -1,46 +1,21 @@
 package viewer
 
 import (
-	"encoding/binary"
 	"fmt"
-	"hash/maphash"
 	"math"
 	"slices"
 
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
-	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
-)
-
-// sent is what one browser knows.
-type sent struct {
-	bodies     []sentBody // by entity ID
-	geometries map[*physics.Geometry]int
-	round      uint32
-	frames     int // since the last status
-}
-
-type sentBody struct {
-	revision   uint64
-	appearance uint64 // a hash
-	position   mgl64.Vec3
-	rotation   mgl64.Quat
-	status     uint32
-	round      uint32 // 0 if it is not there
-}
-
-// A body's status is its kind in the low two bits, then whether it is awake, then its island.
-const (
-	awakeBit    = 4
-	islandShift = 3
 )
 
 // compose fills a frame with what a browser lacks.
 func (v *Viewer) compose(c *client, f *frame) {
-	const framesPerStatus = 6
-	s := &c.sent
+	const (
+		framesPerStatus = 6
+		partsPerTick    = 2048 // for all browsers together: about a millisecond
+	)
 	f.header = header{
 		Time:    v.engine.Time(),
 		Paused:  v.paused,
@@ -49,116 +24,17 @@ func (v *Viewer) compose(c *client, f *frame) {
 		Waters:  f.Waters[:0],
 		Bilges:  f.Bilges[:0],
 	}
-	s.round++
-	if s.round == 1 {
+	if c.scene == nil {
 		f.Welcome = &welcome{Title: v.config.Title, Keys: v.config.Keys}
-		s.geometries = map[*physics.Geometry]int{}
+		c.scene = newScene(v.engine)
 	}
-	f.poses = f.poses[:0]
-	for b := range v.engine.Bodies() {
-		v.composeBody(c, f, b)
-	}
-	for id := range s.bodies {
-		if known := &s.bodies[id]; known.round != 0 && known.round != s.round {
-			*known = sentBody{}
-			f.Gone = append(f.Gone, uint32(id))
-		}
-	}
+	c.scene.compose(f, c.overlays, partsPerTick/len(v.watching))
 	v.composeWater(f)
 	f.lines = Lines(v.engine, v.config.Water, c.overlays, f.lines[:0])
-	if s.frames%framesPerStatus == 0 {
+	if c.composed%framesPerStatus == 0 {
 		f.Status = v.status()
 	}
-	s.frames++
-}
-
-func (v *Viewer) composeBody(c *client, f *frame, b physics.Body) {
-	const roundsPerLook = 64 // Nothing tells of a new Appearance, so each body's is checked now and then.
-	s := &c.sent
-	id := b.Entity().ID()
-	if missing := int(id) + 1 - len(s.bodies); missing > 0 {
-		s.bodies = append(s.bodies, make([]sentBody, missing)...)
-	}
-	known := &s.bodies[id]
-	status := uint32(b.Kind())
-	if b.Awake() {
-		status |= awakeBit
-	}
-	if c.overlays&Islands != 0 {
-		status |= b.Island().ID() << islandShift
-	}
-	checkAppearance := (id+s.round)%roundsPerLook == 0
-	if known.revision != b.Revision() || checkAppearance && known.appearance != v.appearanceHash(b) {
-		known.revision = b.Revision()
-		known.appearance = v.appearanceHash(b)
-		f.Bodies = append(f.Bodies, v.shapes(s, f, b))
-	}
-	p, q := b.Position(), b.Rotation()
-	if known.round == 0 || p != known.position || q != known.rotation || status != known.status {
-		known.position, known.rotation = p, q
-		known.status = status
-		f.poses = binary.LittleEndian.AppendUint32(f.poses, id)
-		f.poses = appendFloats(f.poses, p[0], p[1], p[2], q.V[0], q.V[1], q.V[2], q.W)
-		f.poses = binary.LittleEndian.AppendUint32(f.poses, status)
-	}
-	known.round = s.round
-}
-
-// appearance falls back on the body's colour.
-func (v *Viewer) appearance(p physics.Part) (a components.Appearance) {
-	for _, entity := range [...]ecs.Entity{p.Body().Entity(), p.Entity()} {
-		if own := clinker.Get[components.Appearance](v.engine.World(), entity); own != nil {
-			a.Hidden = a.Hidden || own.Hidden
-			if own.Color.Set {
-				a.Color = own.Color
-			}
-		}
-	}
-	return a
-}
-
-var seed = maphash.MakeSeed()
-
-func (v *Viewer) appearanceHash(b physics.Body) (sum uint64) {
-	for p := range b.Parts() {
-		sum = sum*31 + maphash.Comparable(seed, v.appearance(p))
-	}
-	return sum
-}
-
-// shapes leaves out air and sensors, which would hide what is in them.
-func (v *Viewer) shapes(s *sent, f *frame, b physics.Body) bodyShapes {
-	world := v.engine.World()
-	shapes := bodyShapes{ID: b.Entity().ID(), Parts: []partShape{}}
-	for p := range b.Parts() {
-		shape, shaped := p.Shape()
-		look := v.appearance(p)
-		collider := clinker.Get[components.Collider](world, p.Entity())
-		sensor := collider != nil && collider.Sensor
-		if !shaped || look.Hidden || sensor || clinker.Get[components.Compartment](world, p.Entity()) != nil {
-			continue
-		}
-		part := partShape{
-			ID:       p.Entity().ID(),
-			Kind:     shape.Kind,
-			Size:     shape.Size,
-			Position: p.Position(),
-			Rotation: p.Rotation().V.Vec4(p.Rotation().W),
-			Color:    -1,
-		}
-		if look.Color.Set {
-			part.Color = int(look.Color.Value & 0xffffff)
-		}
-		if g := v.engine.Geometry(shape); g != nil {
-			if s.geometries[g] == 0 {
-				s.geometries[g] = len(s.geometries) + 1
-				f.Geometries = append(f.Geometries, &geometry{ID: s.geometries[g], source: g})
-			}
-			part.Geometry = s.geometries[g]
-		}
-		shapes.Parts = append(shapes.Parts, part)
-	}
-	return shapes
+	c.composed++
 }
 
 func (v *Viewer) composeWater(f *frame) {

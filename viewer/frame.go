@@ -51,6 +51,9 @@ type geometry struct {
 type bodyShapes struct {
 	ID    uint32      `json:"id"`
 	Parts []partShape `json:"parts"`
+	// A large body's parts come in several frames.
+	Continued bool `json:"continued,omitempty"`
+	More      bool `json:"more,omitempty"`
 }
 
 type partShape struct {

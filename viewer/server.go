@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -36,7 +37,8 @@ type client struct {
 	// For the ticking goroutine.
 	overlays Overlay
 	held     []string
-	sent     sent
+	scene    *scene
+	composed int // frames since the last command
 }
 
 // ServeHTTP serves the page and its WebSocket, under any prefix that ends in a slash.
@@ -77,12 +79,18 @@ func (v *Viewer) knowsHost(host string) bool {
 	}
 	host = strings.Trim(host, "[]")
 	address, _ := netip.ParseAddr(host)
-	same := func(known string) bool { return strings.EqualFold(known, host) }
-	return address.IsLoopback() || same("localhost") || slices.ContainsFunc(v.config.Hosts, same)
+	return address.IsLoopback() || strings.EqualFold(host, "localhost") || v.lists(host)
+}
+
+func (v *Viewer) lists(host string) bool {
+	return slices.ContainsFunc(v.config.Hosts, func(known string) bool { return strings.EqualFold(known, host) })
 }
 
 func (v *Viewer) serveSocket(w http.ResponseWriter, r *http.Request) {
-	socket, err := websocket.Accept(w, r, nil) // It refuses an Origin other than the Host.
+	// An Origin must be the Host, or one of Config.Hosts, since a proxy may have put its own Host in that one's place.
+	origin, _ := url.Parse(r.Header.Get("Origin"))
+	listed := origin != nil && origin.Host != "" && v.lists(origin.Hostname())
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: listed})
 	if err != nil {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -87,6 +88,86 @@ func TestShapesAreSentOnceAndThenOnlyWhatMoved(t *testing.T) {
 	if h, poses := r.next(socket); len(h.Bodies) != 0 || poses != 1 || len(h.Gone) != 1 || h.Gone[0] != resting.ID() {
 		t.Errorf("second: %+v, %d poses", h, poses)
 	}
+}
+
+func TestLargeWorldArrivesWholeOverSeveralFrames(t *testing.T) {
+	const count = 5000
+	r := newRig(t)
+	level := r.Spawn(c.Body{Kind: c.Static})
+	for i := range count {
+		r.Spawn(c.Parent{Entity: level}, c.At(float64(i), -9, 0), c.Sphere(0.1))
+		r.Spawn(c.Body{Kind: c.Static}, c.At(float64(i), 9, 0), c.Sphere(0.1))
+	}
+	socket := r.dial()
+	var parts, placed int
+	for range 10 {
+		h, poses := r.next(socket)
+		before := parts
+		for _, b := range h.Bodies {
+			parts += len(b.Parts)
+		}
+		placed += poses
+		r.WantBetween("parts in a frame", float64(parts-before), 0, 2048)
+	}
+	r.Want("parts", float64(parts), 2*count+1, 0)
+	r.Want("poses", float64(placed), count+2, 0)
+}
+
+func TestNewColourOfASleeperIsSent(t *testing.T) {
+	r := newRig(t)
+	crate := r.crate(0.5)
+	r.Run(1)
+	socket := r.dial()
+	r.next(socket)
+	r.Set(crate, c.Appearance{Color: c.Some[uint32](7)})
+	for range 70 {
+		if h, _ := r.next(socket); len(h.Bodies) == 1 && h.Bodies[0].Parts[0].Color == 7 {
+			return
+		}
+	}
+	t.Error("it never was")
+}
+
+func TestListedOriginGetsInThroughAProxy(t *testing.T) {
+	r := newRig(t)
+	r.view.config.Hosts = []string{"game.example"}
+	for origin, want := range map[string]bool{"https://Game.example:8443": true, "http://game.example.test": false, "null": false} {
+		socket, _, err := websocket.Dial(t.Context(), r.server.URL+"/live", &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}})
+		if err == nil {
+			_ = socket.CloseNow()
+		}
+		if (err == nil) != want {
+			t.Errorf("%s: %v", origin, err)
+		}
+	}
+}
+
+func BenchmarkEightBrowsersJoiningSleepers(b *testing.B) {
+	w := physicstest.New(b, physics.Config{Workers: 1, ManualSync: true})
+	for i := range 50000 {
+		w.Engine.Sleep(w.Spawn(c.Body{}, c.At(float64(i%250*2), 0, float64(i/250*2)), c.Box(0.5, 0.5, 0.5), c.Collider{}, c.Mass{}))
+	}
+	w.Tick(2)
+	var times []time.Duration
+	for b.Loop() {
+		view := New(w.Engine, w.Schedule, Config{Water: w.Buoyancy})
+		for range maxClients { // Each takes its frames at once, which is the most work for the tick.
+			c := &client{spare: make(chan *frame, 1), frames: make(chan *frame, 1)}
+			c.spare <- new(frame)
+			view.attach(c)
+		}
+		for range 250 {
+			start := time.Now()
+			view.Update(w.World)
+			times = append(times, time.Since(start))
+			for _, c := range view.clients {
+				c.spare <- <-c.frames
+			}
+		}
+	}
+	slices.Sort(times)
+	b.ReportMetric(times[len(times)/2].Seconds()*1000, "ms/median-tick")
+	b.ReportMetric(times[len(times)-1].Seconds()*1000, "ms/worst-tick")
 }
 
 func TestBrowserCanPauseStepAndPressUntilItLeaves(t *testing.T) {

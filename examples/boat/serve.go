@@ -9,10 +9,19 @@ import (
 	"net/http"
 	"os/exec"
 	"runtime"
+	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 )
+
+// reachableAt returns an address to give a browser. That of every interface is none that it could ask for.
+func reachableAt(address *net.TCPAddr) string {
+	if address.IP.IsUnspecified() {
+		return net.JoinHostPort("localhost", strconv.Itoa(address.Port))
+	}
+	return address.String()
+}
 
 // serve runs the game in real time until the context ends.
 func serve(ctx context.Context, h *harbour, o options, out io.Writer) error {
@@ -21,8 +30,9 @@ func serve(ctx context.Context, h *harbour, o options, out io.Writer) error {
 		return fmt.Errorf("cannot serve on %s; choose another address with -addr: %w", o.address, err)
 	}
 	host, _, _ := net.SplitHostPort(o.address)
-	g := newGame(h, host)
-	url := "http://" + listener.Addr().String() + "/"
+	resolved, _, _ := net.SplitHostPort(listener.Addr().String())
+	g := newGame(h, host, resolved)
+	url := "http://" + reachableAt(listener.Addr().(*net.TCPAddr)) + "/"
 	server := &http.Server{Handler: g.view, ReadHeaderTimeout: 10 * time.Second}
 	_, _ = fmt.Fprintf(out, "Sailing at %s (Ctrl-C ends it)\n", url)
 	if o.open {

@@ -38,7 +38,7 @@ func (b *Body) SetPart(p *Part, spec Spec) {
 	p.Revision = revisions.Add(1)
 	p.volume = p.Shape.Moments().Amount
 	if p.weighed != nil {
-		*p.weighed = p.moments()
+		*p.weighed = p.Moments()
 	}
 	b.index(p)
 }
@@ -80,10 +80,10 @@ func (b *Body) Commit() (rebuilt bool) {
 	b.Revision = revisions.Add(1)
 	for _, p := range b.Parts {
 		if len(b.Parts) == 1 {
-			total.Add(new(p.moments()))
+			total.Add(new(p.Moments()))
 		} else {
 			if p.weighed == nil {
-				p.weighed = new(p.moments())
+				p.weighed = new(p.Moments())
 			}
 			total.Add(p.weighed)
 		}

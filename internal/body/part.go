@@ -22,7 +22,7 @@ type Part struct {
 	Spec
 
 	volume  float64
-	weighed *shape.Moments // the result of moments, kept only on a body that has other parts
+	weighed *shape.Moments // the result of Moments, kept only on a body that has other parts
 }
 
 // Spec is all that a game states about a part. Equal specs need no work.
@@ -111,8 +111,8 @@ func (p *Part) Place(c *collide.Convex, position geom.Vec3, rotation geom.Quat) 
 	c.Frame.Axes.SetRotation(rotation)
 }
 
-// moments are by mass, in body space.
-func (p *Part) moments() (m shape.Moments) {
+// Moments are by mass, in body space.
+func (p *Part) Moments() (m shape.Moments) {
 	if p.Mass > 0 {
 		solid, frame := p.Shape.Moments(), p.Pose.Frame()
 		if solid.Amount == 0 {

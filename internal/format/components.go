@@ -72,6 +72,7 @@ type joint struct {
 	A, B                     Key
 	Kind                     uint8
 	InWorld, Collide, Broken bool
+	Dormant                  bool
 	AnchorA, AnchorB         Vec3
 	Axis, Axle               Vec3
 	Rest                     optional[quat]
@@ -109,6 +110,7 @@ type mass struct{ Density, Kilograms float64 }
 type constantForce struct {
 	Force, Torque                   Vec3
 	Local, Acceleration, AllowSleep bool
+	Point                           optional[Vec3]
 }
 
 // Water is the component, and what the buoyancy system last saw of it.
@@ -146,6 +148,7 @@ type bilge struct {
 type hollow struct {
 	Gap, Pump float64
 	Bilges    [16]bilge
+	Up        Vec3
 }
 
 type compartment struct {

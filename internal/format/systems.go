@@ -28,6 +28,7 @@ type Floater struct {
 	Displaced float64 // kg
 	Speed     float64
 	Wet       bool
+	Baked     int // one more than the pieces whose baking has been paid for; zero is all
 	Interior  *Interior
 }
 
@@ -42,15 +43,19 @@ type Interior struct {
 type Survey struct {
 	Parts []SurveyedPart
 	Gap   float64 // zero if there is no survey
-	Age   int     // in ticks
+	Up    Vec3    // zero is y
+	Rough bool
+	Age   int    // in steps
+	Since uint64 // the tick in which it began to wait for them
 }
 
 // SurveyedPart is a part as it was when a survey began.
 type SurveyedPart struct {
-	Key      Key
+	Key      Key // not used
 	Position Vec3
 	Rotation [4]float64 // x, y, z, w
 	Shape    Shape
+	Points   []Vec3 // of a hull that has been released since, and so has no handle
 }
 
 // Splash is an event of the last tick.

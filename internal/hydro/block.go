@@ -5,6 +5,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/internal/solid"
 )
 
 // block is a box, the commonest cell by far.
@@ -140,8 +141,14 @@ func boxBlock(half geom.Vec3, frame *geom.Frame) *block {
 	return &block{center: frame.Origin, half: stretched(&frame.Axes, half), volume: 8 * half.X * half.Y * half.Z}
 }
 
+// blockLike returns the block along a frame's axes that has the given volume, centroid and spread in that frame.
+func blockLike(m *shape.Moments, frame *geom.Frame) *block {
+	half := halfOf(m.Spread().Diagonal.Scale(1 / m.Amount))
+	return &block{center: frame.Apply(m.Center()), half: stretched(&frame.Axes, half), volume: m.Amount}
+}
+
 // halfOf returns the half extents of a box with the given variances, which are h²/3.
 func halfOf(variance geom.Vec3) geom.Vec3 {
-	v := variance.Scale(3).Max(geom.Splat(sliver * sliver))
+	v := variance.Scale(3).Max(geom.Splat(solid.Sliver * solid.Sliver))
 	return geom.Vec3{X: math.Sqrt(v.X), Y: math.Sqrt(v.Y), Z: math.Sqrt(v.Z)}
 }

@@ -3,6 +3,7 @@ package hydro
 import (
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/internal/solid"
 )
 
 // Cut is what lies under a plane.
@@ -58,7 +59,7 @@ func wholeCells(s *shape.Shape, frame *geom.Frame) (cells []cell) {
 	case shape.Sphere:
 		return []cell{&ball{frame.Origin, s.Size.X}}
 	case shape.Polytope:
-		return []cell{newPolyhedron(solidOf(s, frame))}
+		return []cell{newPolyhedron(solid.Of(s, frame))}
 	}
 	spindles, count := capsuleSpindles(s, frame)
 	for i := range count {

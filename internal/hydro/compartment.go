@@ -1,20 +1,51 @@
 package hydro
 
 import (
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/internal/solid"
 )
 
 // Compartment is a space in a hull that holds air until water gets in.
 type Compartment struct {
-	Key      uint64  // of the piece that declares it; zero if it was found
 	Capacity float64 // m³
 	Openings []Opening
 
 	space    Volume // Solids within it take up an even share, which Capacity leaves out.
+	bounds   geom.Box
 	contains func(geom.Vec3) bool
+}
+
+// NewCompartment returns one that is made of lumps of air, given by their moments in a frame.
+func NewCompartment(lumps []shape.Moments, frame *geom.Frame, bounds geom.Box, contains func(geom.Vec3) bool) *Compartment {
+	cells := make([]cell, len(lumps))
+	for i := range lumps {
+		cells[i] = blockLike(&lumps[i], frame)
+	}
+	c := &Compartment{space: newVolume(cells), contains: contains}
+	c.Capacity = c.space.Size()
+	c.bounds = frame.Bound(bounds)
+	return c
+}
+
+// Found is the air that a hull's solids were found to enclose.
+type Found struct {
+	Compartments []*Compartment
+	// Shelters reports whether that air lies before a face.
+	Shelters func(point, normal geom.Vec3) bool
+}
+
+// capacity is zero for nil.
+func (f *Found) capacity() (sum float64) {
+	if f != nil {
+		for _, c := range f.Compartments {
+			sum += c.Capacity
+		}
+	}
+	return sum
 }
 
 // Opening is a hole, or a length of an open rim.
@@ -29,7 +60,22 @@ type Opening struct {
 func (c *Compartment) Holds(point geom.Vec3) bool { return c.contains(point) }
 
 // Bounds returns a box around the compartment.
-func (c *Compartment) Bounds() geom.Box { return c.space.Bounds() }
+func (c *Compartment) Bounds() geom.Box { return c.bounds }
+
+// Under yields the centroid and the volume of what lies under a plane in each of the compartment's cells.
+func (c *Compartment) Under(plane geom.Plane) iter.Seq2[geom.Vec3, float64] {
+	return func(yield func(geom.Vec3, float64) bool) {
+		for i := range c.space.nodes {
+			var sum Cut
+			if cell := c.space.nodes[i].cell; cell != nil {
+				cell.cut(plane, &sum)
+			}
+			if sum.Volume > 0 && !yield(sum.Center(), sum.Volume) {
+				return
+			}
+		}
+	}
+}
 
 // Cut sets sum to the water that would fill the compartment up to a plane.
 func (c *Compartment) Cut(plane geom.Plane, sum *Cut) {
@@ -78,26 +124,11 @@ func Fill(solid Cutter, up geom.Vec3, volume, whole float64, sum *Cut) geom.Plan
 	return plane
 }
 
-// declare makes the compartment of a piece of air.
-func (p *piece) declare(a *arena, neighbours []*piece) *Compartment {
+// declare makes the compartment of a piece of air, of which solids leave some room.
+func (p *piece) declare(room float64) *Compartment {
 	frame := p.Pose.Frame()
-	solid := p.solid
-	c := &Compartment{Key: p.Key, Capacity: p.size, space: newVolume(wholeCells(&p.Shape, &frame))}
-	c.contains = func(point geom.Vec3) bool {
-		return !slices.ContainsFunc(solid.faces, func(f face) bool { return f.plane.Height(point) > 0 })
-	}
-	for _, other := range neighbours {
-		inside := other.solid
-		a.reset()
-		for i := 0; i < len(solid.faces) && inside != nil; i++ {
-			inside, _ = a.split(inside, solid.faces[i].plane)
-		}
-		if inside != nil && other.Air == Solid {
-			volume, _ := inside.measure()
-			c.Capacity -= volume
-		}
-	}
-	c.Capacity = max(c.Capacity, p.size/100)
+	c := &Compartment{Capacity: max(room, p.size/100), space: newVolume(wholeCells(&p.Shape, &frame)), contains: p.solid().Contains}
+	c.bounds = c.space.Bounds()
 	if p.Air == Open {
 		c.Openings = rim(p, &frame)
 	}
@@ -112,7 +143,7 @@ func rim(p *piece, frame *geom.Frame) (openings []Opening) {
 		perimeter += corners[(i+1)%len(corners)].Sub(from).Len()
 	}
 	const lengths = 32
-	areaPerLength := areaOf(corners).Len() / perimeter
+	areaPerLength := solid.Area(corners).Len() / perimeter
 	for i, from := range corners {
 		edge := corners[(i+1)%len(corners)].Sub(from)
 		count := math.Ceil(lengths * edge.Len() / perimeter)

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/solid"
 )
 
 // Hull is the union of a body's shapes, in body space. It never changes.
@@ -16,10 +18,25 @@ type Hull struct {
 	Compartments []*Compartment // the declared ones by key, then those that were found
 
 	bounds geom.Box
+	rooms  bvh.Ranked // of the compartments
 }
 
 // Bounds returns a box around the hull.
 func (h *Hull) Bounds() geom.Box { return h.bounds }
+
+// CompartmentAt returns the place of the first compartment that holds a point, or −1.
+func (h *Hull) CompartmentAt(point geom.Vec3) int {
+	return h.rooms.First(geom.Box{Min: point, Max: point}, func(i int) bool { return h.Compartments[i].Holds(point) })
+}
+
+// CompartmentNear is CompartmentAt, but for a point outside them all it gives the nearest.
+func (h *Hull) CompartmentNear(point geom.Vec3) int {
+	if i := h.CompartmentAt(point); i >= 0 {
+		return i
+	}
+	probe := bvh.Probe{Origin: point}
+	return h.rooms.Nearest(point, func(i int) float64 { return probe.Reach(h.Compartments[i].Bounds()) })
+}
 
 // RegionAt returns the place of the region nearest to a point.
 func (h *Hull) RegionAt(point geom.Vec3) (nearest int) {
@@ -46,12 +63,12 @@ func (h *Hull) Cut(plane geom.Plane, sum *Cut) {
 	}
 }
 
-// assemble returns nil if the pieces have no volume.
-func assemble(pieces []*piece, survey *Survey, total float64) *Hull {
+func assemble(pieces []piece, found *Found, total float64) *Hull {
 	h := &Hull{Volume: total, bounds: geom.Nowhere}
 	var aligned []geom.Box
 	var cells []cell
-	for _, p := range pieces {
+	for i := range pieces {
+		p := &pieces[i]
 		if p.declared != nil {
 			h.Compartments = append(h.Compartments, p.declared)
 		}
@@ -66,14 +83,12 @@ func assemble(pieces []*piece, survey *Survey, total float64) *Hull {
 			cells = append(cells, p.standIn)
 		}
 	}
-	if h.bounds == geom.Nowhere {
-		return nil
-	}
+
 	for _, box := range mergeBoxes(aligned) {
 		cells = append(cells, alignedBlock(box))
 	}
-	if survey != nil {
-		for _, c := range survey.Compartments {
+	if found != nil {
+		for _, c := range found.Compartments {
 			h.Compartments = append(h.Compartments, c)
 			for _, n := range c.space.nodes {
 				if n.cell != nil {
@@ -82,12 +97,13 @@ func assemble(pieces []*piece, survey *Survey, total float64) *Hull {
 			}
 		}
 	}
-	h.divide(cells, pieces, survey)
+	h.rooms.Build(len(h.Compartments), func(i int) geom.Box { return h.Compartments[i].Bounds() })
+	h.divide(cells, pieces, found)
 	return h
 }
 
 // divide sorts cells, and the pieces' wet skin, into regions.
-func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
+func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 	g := newGrid(h.bounds)
 	byRegion := make([][]cell, g.len())
 	sums := make([]*panelSum, g.len()*facings)
@@ -101,12 +117,13 @@ func (h *Hull) divide(cells []cell, pieces []*piece, survey *Survey) {
 	}
 	var wet []patch
 	count := 0
-	for _, p := range pieces {
-		key := sharesKey{grid: *g, survey: survey}
+	key := sharesKey{grid: *g, found: found}
+	for k := range pieces {
+		p := &pieces[k]
 		if p.sharesKey != key {
 			p.sharesKey = key
-			p.shares = p.shares[:0]
-			wet = p.wetSkin(survey, wet[:0])
+			p.shares = nil
+			wet = p.wetSkin(found, wet[:0])
 			for i := range wet {
 				p.shares = wet[i].gather(g, p.shares)
 			}
@@ -152,7 +169,7 @@ func mergeBoxes(boxes []geom.Box) []geom.Box {
 	for _, axis := range [...]int{0, 2, 1} {
 		order = order[:len(boxes)]
 		for i, b := range boxes {
-			snap := func(v geom.Vec3, turn int) int64 { return int64(math.Floor(v.At((axis+turn)%3)/sliver + 0.5)) }
+			snap := func(v geom.Vec3, turn int) int64 { return int64(math.Floor(v.At((axis+turn)%3)/solid.Sliver + 0.5)) }
 			order[i] = keyed{
 				section: [4]int64{snap(b.Min, 1), snap(b.Min, 2), snap(b.Max, 1), snap(b.Max, 2)},
 				start:   b.Min.At(axis),
@@ -168,7 +185,7 @@ func mergeBoxes(boxes []geom.Box) []geom.Box {
 		merged := make([]geom.Box, 0, len(boxes))
 		for i, k := range order {
 			last := len(merged) - 1
-			if i > 0 && k.section == order[i-1].section && math.Abs(k.start-merged[last].Max.At(axis)) < sliver {
+			if i > 0 && k.section == order[i-1].section && math.Abs(k.start-merged[last].Max.At(axis)) < solid.Sliver {
 				merged[last] = merged[last].Union(boxes[k.index])
 			} else {
 				merged = append(merged, boxes[k.index])

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -20,7 +21,7 @@ func randomPiece(r *rand.Rand, key int, spread float64) Piece {
 		shape.NewBox(size), {Kind: shape.Polytope, Size: size, Hull: shape.Wedge}, {Kind: shape.Sphere, Size: geom.Vec3{X: size.X}},
 		{Kind: shape.Capsule, Size: size}, {Kind: shape.Cylinder, Size: size},
 	}
-	return Piece{Key: uint64(key), Pose: geom.Pose{Position: randomVec(r).Scale(spread), Rotation: geom.Turn(randomVec(r))}, Shape: shapes[key%len(shapes)]}
+	return Piece{Pose: geom.Pose{Position: randomVec(r).Scale(spread), Rotation: geom.Turn(randomVec(r))}, Shape: shapes[key%len(shapes)]}
 }
 
 func (p *Piece) holds(point geom.Vec3) bool {
@@ -54,6 +55,8 @@ func count(pieces []Piece, bounds geom.Box, plane geom.Plane) (sum Cut) {
 	return sum
 }
 
+func bake(pieces []Piece) *Hull { return NewCarving(pieces, nil).Hull(nil, new(Scratch)) }
+
 func cutOf(h *Hull, plane geom.Plane) (sum Cut) {
 	h.Cut(plane, &sum)
 	return sum
@@ -66,7 +69,7 @@ func TestCutAgreesWithCountingPoints(t *testing.T) {
 		for i := 1; trial >= 40 && i < 5; i++ {
 			pieces, tolerance = append(pieces, randomPiece(r, trial+i, 0.6)), 0.015 // Curved ones get flat faces.
 		}
-		hull := new(Baker).Bake(pieces, nil)
+		hull := bake(pieces)
 		plane := geom.Plane{Normal: randomVec(r).Unit(), Offset: r.NormFloat64() / 3}
 		got, want := cutOf(hull, plane), count(pieces, hull.Bounds(), plane)
 		whole := cutOf(hull, geom.Plane{Normal: plane.Normal, Offset: 99}).Volume
@@ -81,7 +84,7 @@ func TestTwoSidesOfACutMakeTheWholeAndTheWaterplaneIsItsRate(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for trial := range 500 {
 		piece := randomPiece(r, trial, 0.1)
-		hull, plane := new(Baker).Bake([]Piece{piece}, nil), geom.Plane{Normal: randomVec(r).Unit(), Offset: r.NormFloat64() / 3}
+		hull, plane := bake([]Piece{piece}), geom.Plane{Normal: randomVec(r).Unit(), Offset: r.NormFloat64() / 3}
 		if trial%3 == 0 { // along and across the shape's own axes
 			plane.Normal = piece.Pose.Rotation.Rotate(geom.Axis(trial / 15 % 3))
 		}
@@ -102,13 +105,17 @@ func TestLappedPlanksDisplaceTheirUnion(t *testing.T) {
 	var pieces []Piece
 	for i := range 150 {
 		at := geom.Vec3{X: float64(i%15) * 0.37, Z: float64(i/15) * 0.18}
-		pieces = append(pieces, Piece{Key: uint64(i), Pose: geom.Pose{Position: at, Rotation: geom.Turn(randomVec(r).Scale(0.1))}, Shape: shape.NewBox(geom.Vec3{X: 0.2, Y: 0.05, Z: 0.1})})
+		pieces = append(pieces, Piece{Pose: geom.Pose{Position: at, Rotation: geom.Turn(randomVec(r).Scale(0.1))}, Shape: shape.NewBox(geom.Vec3{X: 0.2, Y: 0.05, Z: 0.1})})
 	}
-	var baker Baker
-	hull, plane := baker.Bake(pieces, nil), geom.Plane{Normal: geom.Axis(1), Offset: 0.01}
+	carving, scratch := NewCarving(pieces, nil), new(Scratch)
+	hull, plane := carving.Hull(nil, scratch), geom.Plane{Normal: geom.Axis(1), Offset: 0.01}
 	var exact Cut // from every sliver, which the hull does not keep
-	for _, p := range baker.pieces {
-		for _, s := range baker.arena.carve(p, baker.neighbours(p)) {
+	for _, p := range carving.ranked {
+		rest, cut := carving.carve(p, p.rank, anyPiece, scratch)
+		if !cut {
+			t.Fatal("a lapped plank was too much to cut")
+		}
+		for _, s := range rest {
 			newPolyhedron(s).cut(plane, &exact)
 		}
 	}
@@ -119,16 +126,71 @@ func TestLappedPlanksDisplaceTheirUnion(t *testing.T) {
 
 func TestHullDoesNotDependOnTheEditsThatLedToIt(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
-	var baker Baker
-	pieces := make([]Piece, 10)
-	for i := range pieces {
-		pieces[i] = randomPiece(r, i, 1.5)
-	}
-	for edit := range 12 {
-		pieces[edit%len(pieces)] = randomPiece(r, edit%len(pieces), 1.5)
-		some := pieces[r.IntN(3):]
-		if !reflect.DeepEqual(baker.Bake(some, nil), new(Baker).Bake(some, nil)) {
-			t.Fatalf("edit %d", edit)
+	for _, size := range []int{10, 60} { // The larger is a crowd.
+		var carving *Carving
+		pieces := make([]Piece, size)
+		for i := range pieces {
+			pieces[i] = randomPiece(r, i, 1.5)
 		}
+		for edit := range 12 {
+			i, j := r.IntN(size), r.IntN(size)
+			pieces[i], pieces[j] = pieces[j], pieces[i]
+			pieces[edit%size] = randomPiece(r, edit, 1.5)
+			pieces[r.IntN(size)] = pieces[j]
+			some := pieces[r.IntN(3):]
+			carving = NewCarving(some, carving)
+			if edit%3 == 2 {
+				carving.Advance(size/2, new(Scratch))
+			} else if !reflect.DeepEqual(carving.Hull(nil, new(Scratch)), bake(some)) {
+				t.Fatalf("edit %d of %d pieces", edit, size)
+			}
+		}
+	}
+}
+
+func TestCrowdDisplacesItsUnion(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	for kind := range 6 {
+		var pieces []Piece
+		for i := range 100 {
+			p := randomPiece(r, kind+i*(kind/5), 0.4)
+			if kind == 0 {
+				p.Pose.Rotation = geom.Identity
+			}
+			pieces = append(pieces, p)
+		}
+		hull, plane := bake(pieces), geom.Plane{Normal: randomVec(r).Unit(), Offset: 0.2}
+		got, want := cutOf(hull, plane), count(pieces, hull.Bounds(), plane)
+		if !(math.Abs(got.Volume-want.Volume) < 0.015*hull.Volume) || !got.Center().Sub(want.Center()).Within(0.03) {
+			t.Errorf("kind %d: volume %.3f at %.3f, want %.3f at %.3f", kind, got.Volume, got.Center(), want.Volume, want.Center())
+		}
+	}
+}
+
+// area returns that of the panels that face along a direction.
+func area(h *Hull, direction geom.Vec3) (sum float64) {
+	for _, region := range h.Regions {
+		for _, p := range region.Panels {
+			sum += max(0, p.Normal.Dot(direction)) * p.Area
+		}
+	}
+	return sum
+}
+
+func TestCrowdedFacesAreShelteredByTheirShare(t *testing.T) {
+	at := func(x, y, z float64, s shape.Shape) Piece {
+		return Piece{Pose: geom.Pose{Position: geom.Vec3{X: x, Y: y, Z: z}, Rotation: geom.Identity}, Shape: s}
+	}
+	cube := at(0, 0, 0, shape.NewBox(geom.Splat(0.5)))
+	if hull := bake(slices.Repeat([]Piece{cube}, 500)); math.Abs(hull.Volume-1) > 1e-9 || math.Abs(area(hull, geom.Axis(0))-1) > 1e-9 {
+		t.Errorf("500 cubes in one place have a volume of %g and a side of %g", hull.Volume, area(hull, geom.Axis(0)))
+	}
+	pieces := []Piece{at(4.5, 0, 4.5, shape.NewBox(geom.Vec3{X: 5, Y: 0.25, Z: 5}))}
+	for i := range 100 {
+		pieces = append(pieces, at(float64(i%10), 0.65, float64(i/10), shape.Shape{Kind: shape.Cylinder, Size: geom.Vec3{X: 0.3, Y: 0.4}}))
+	}
+	hull := bake(pieces)
+	if want := 50 + 100*math.Pi*0.09*0.8; math.Abs(hull.Volume/want-1) > 1e-6 || math.Abs(area(hull, geom.Axis(1))/100-1) > 0.15 {
+		t.Errorf("barrels on a deck have a volume of %g and a top of %g, want %g and 100", hull.Volume, area(hull, geom.Axis(1)), want)
 	}
 }

@@ -45,16 +45,17 @@ type patch struct {
 	normal  geom.Vec3
 	bounds  geom.Box
 	moments shape.Moments
+	open    float64 // the share of it that is exposed; less than 1 only if it was sampled
 	foil    float64
 }
 
-func newPatch(points []geom.Vec3, normal geom.Vec3) patch {
+func newPatch(points []geom.Vec3, normal geom.Vec3, open float64) patch {
 	var sum Cut
 	for i := 2; i < len(points); i++ {
 		area := float64(points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0])).Dot(normal) / 2)
 		sum.addTriangle(area, points[0], points[i-1], points[i])
 	}
-	return patch{points: points, normal: normal, bounds: geom.Enclose(points), moments: sum.Waterplane}
+	return patch{points: points, normal: normal, bounds: geom.Enclose(points), moments: sum.Waterplane.Scaled(open), open: open}
 }
 
 // facings is the number of ways that a panel can look: toward a face, an edge or a corner of a cube.
@@ -97,7 +98,7 @@ func (s *panelSum) add(other *panelSum) {
 func (p *patch) gather(g *grid, shares []share) []share {
 	if wall, ok := g.divider(p.bounds); ok {
 		for _, side := range [2]geom.Plane{wall, wall.Flipped()} {
-			half := newPatch(side.Clip(p.points, make([]geom.Vec3, 0, len(p.points)+1)), p.normal)
+			half := newPatch(side.Clip(p.points, make([]geom.Vec3, 0, len(p.points)+1)), p.normal, p.open)
 			half.foil = p.foil
 			shares = half.gather(g, shares)
 		}

@@ -1,6 +1,9 @@
 package hydro
 
-import "github.com/clinker-physics/clinker/internal/geom"
+import (
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/solid"
+)
 
 // addFace adds the cone from apex over the part of a face that lies under the plane. With
 // the apex on the plane, the cut itself needs no cone; its area is fanned from the apex too.
@@ -52,33 +55,33 @@ func (c *Cut) addTriangle(area float64, p, q, r geom.Vec3) {
 
 // polyhedron is a solid as a cell.
 type polyhedron struct {
-	*solid
+	*solid.Solid
 	volume float64
 	moment geom.Vec3
 }
 
-func newPolyhedron(s *solid) *polyhedron {
-	volume, moment := s.measure()
-	return &polyhedron{solid: s, volume: volume, moment: moment}
+func newPolyhedron(s *solid.Solid) *polyhedron {
+	moments := s.Moments()
+	return &polyhedron{Solid: s, volume: moments.Amount, moment: moments.First}
 }
 
-func (p *polyhedron) bounds() geom.Box              { return p.solid.bounds }
+func (p *polyhedron) bounds() geom.Box              { return p.Bounds }
 func (p *polyhedron) measure() (float64, geom.Vec3) { return p.volume, p.moment }
 
 func (p *polyhedron) cut(plane geom.Plane, sum *Cut) {
-	corner := p.faces[0].points[0]
+	corner := p.Faces[0].Points[0]
 	apex := corner.AddScaled(plane.Normal, -plane.Height(corner))
-	for i := range p.faces {
-		sum.addFace(p.faces[i].points, plane, apex)
+	for i := range p.Faces {
+		sum.addFace(p.Faces[i].Points, plane, apex)
 	}
 }
 
 func (p *polyhedron) divide(g *grid, pieces []cell) []cell {
-	plane, ok := g.divider(p.solid.bounds)
+	plane, ok := g.divider(p.Bounds)
 	if !ok {
 		return append(pieces, p)
 	}
-	behind, front := new(arena).split(p.solid, plane)
+	behind, front := new(solid.Arena).Split(p.Solid, plane)
 	if behind == nil || front == nil {
 		return append(pieces, p)
 	}

@@ -2,6 +2,7 @@ package hydro
 
 import (
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/internal/geom"
 )
@@ -31,6 +32,7 @@ func newVolume(cells []cell) Volume {
 	}
 	v := Volume{nodes: make([]node, 0, len(cells)*3/2+1)}
 	v.build(leaves)
+	v.prisms = slices.Clone(v.prisms) // Growing has left it up to twice the room that it needs.
 	return v
 }
 

@@ -10,6 +10,7 @@ import (
 type Hull struct {
 	Vertices []geom.Vec3
 	Faces    []Face
+	Source   []geom.Vec3 // from which it can be built again bit for bit, if whoever built it has kept them
 
 	around    [][]int32 // the faces that meet at each vertex
 	bounds    geom.Box

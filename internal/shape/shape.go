@@ -56,6 +56,28 @@ func (s *Shape) Middle() geom.Vec3 {
 	return geom.Vec3{}
 }
 
+// Contains reports whether a point is in a convex shape.
+func (s *Shape) Contains(point geom.Vec3) bool {
+	radius, beyond := s.Size.X, math.Abs(point.Y)-s.Size.Y
+	switch s.Kind {
+	case Box:
+		return math.Abs(point.X) <= s.Size.X && beyond <= 0 && math.Abs(point.Z) <= s.Size.Z
+	case Sphere:
+		return point.LenSq() <= radius*radius
+	case Capsule:
+		return point.With(1, max(0, beyond)).LenSq() <= radius*radius
+	case Cylinder:
+		return beyond <= 0 && point.With(1, 0).LenSq() <= radius*radius
+	}
+	unstretched := geom.Vec3{X: point.X / s.Size.X, Y: point.Y / s.Size.Y, Z: point.Z / s.Size.Z}
+	for i := range s.Hull.Faces {
+		if s.Hull.Faces[i].Plane.Height(unstretched) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // Curved reports whether any of the surface is curved.
 func (s *Shape) Curved() bool { return s.Kind >= Sphere && s.Kind <= Cylinder }
 

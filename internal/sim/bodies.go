@@ -20,7 +20,8 @@ type Bodies struct {
 	contacts *contact.Set
 	awake    *sleep.List
 
-	slots   []slot // by ID
+	slots   []slot   // by ID
+	changes []uint32 // by ID: counts what has happened to the body while it was not awake, for a [Feed]
 	freeIDs []int32
 	pending []edit
 	present int
@@ -94,6 +95,7 @@ func (s *Bodies) New(key uint64, tag body.Tag) *body.Body {
 	} else {
 		b.ID = int32(len(s.slots))
 		s.slots = append(s.slots, slot{})
+		s.changes = append(s.changes, 0)
 	}
 	s.slots[b.ID].body = b
 	s.edit(b).reshaped = true
@@ -131,6 +133,7 @@ func (s *Bodies) withdraw(b *body.Body) {
 	if !b.Present {
 		return
 	}
+	s.changes[b.ID]++
 	b.Present = false
 	s.present--
 	s.awake.Remove(b)

@@ -29,6 +29,7 @@ func (s *Bodies) Commit(done func(b *body.Body)) {
 
 func (s *Bodies) commit(e *edit) {
 	b := e.body
+	s.changes[b.ID]++
 	s.invalidatePairs(e)
 	sensing := b.Sensing
 	if e.reshaped {

@@ -231,6 +231,11 @@ func (s *Sim) sleepIslands() {
 			s.Awake.Sleep(islands[i].Bodies)
 		}
 	}
+	for _, stopping := range [...][]*body.Body{s.Awake.Slept, s.Awake.Kinematic()} {
+		for _, b := range stopping {
+			s.Bodies.changes[b.ID]++
+		}
+	}
 	s.Awake.DropStillKinematics()
 	s.clock(&s.Timing.Islands)
 }

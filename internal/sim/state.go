@@ -97,6 +97,7 @@ func (s *Sim) restoreBody(b *body.Body, state *BodyState) {
 	if state.Awake && b.Present && b.Kind != body.Static {
 		s.Awake.Add(b)
 	}
+	s.Bodies.changes[b.ID]++
 	fat := b.Fat
 	b.Restore(&state.State)
 	if !s.Broad.Has(b) {

@@ -10,7 +10,7 @@ import (
 type Floater struct {
 	Body *body.Body
 	Coefficients
-	Interior
+	*Interior // nil unless it has compartments or is hollow
 
 	// From the last tick in which it was awake.
 	Immersion
@@ -18,12 +18,19 @@ type Floater struct {
 	Lift    geom.Vec3 // N
 	Refused bool      // Some load was out of range.
 
-	revision  uint64 // of the body
-	pieces    []hydro.Piece
-	revisions []uint64 // of the pieces' parts
-	stale     bool     // The hull is not that of the pieces.
-	baker     hydro.Baker
-	hull      *hydro.Hull
+	// Paid is how many of its pieces the budget for baking has paid for, or zero if it has only a few.
+	Paid int
+
+	revision uint64  // of the body, when the form was last read
+	aired    []aired // the parts that were compartments then
+	form     *Form   // nil if nothing displaces
+	baked    recipe  // of the hull
+	hull     *hydro.Hull
+}
+
+type aired struct {
+	key uint64
+	air hydro.Air
 }
 
 // Immersion is how a body lies in the water.
@@ -40,60 +47,38 @@ type Coefficients struct{ Pressure, Friction, Planing, Damping, AddedMass float6
 // DefaultCoefficients suit a boat.
 var DefaultCoefficients = Coefficients{Pressure: 1, Friction: 0.005, Planing: 1, Damping: 1, AddedMass: 1}
 
-// Displaces reports whether the body had any part that displaces water at the last [Floater.Update].
-func (f *Floater) Displaces() bool { return len(f.pieces) > 0 }
+// Displaces reports whether the body had any part that displaces water at the last [Baker.Follow].
+func (f *Floater) Displaces() bool { return f.form != nil }
 
-// Update follows the edits of the body's parts.
-func (f *Floater) Update() {
-	if f.revision == f.Body.Revision {
-		return
+// Bounds returns a box in the world around the parts of a body that displace water. f is its floater, or nil.
+func Bounds(b *body.Body, f *Floater) geom.Box {
+	frame := b.Pose().Frame()
+	if f != nil && f.form != nil && f.revision == b.Revision {
+		return frame.Bound(f.form.bounds)
 	}
-	f.revision = f.Body.Revision
-	count, changed := 0, false
-	declared := f.Declared
-	for _, part := range f.Body.Parts {
-		air := hydro.Solid
-		if len(declared) > 0 && declared[0].Key == part.Key {
-			air = declared[0].Air
-			declared = declared[1:]
-		} else if !part.Displaces {
-			continue
+	box := geom.Nowhere
+	for _, part := range b.Parts {
+		if part.Displaces {
+			box = box.Union(frame.Bound(part.Bounds()))
 		}
-		if count == len(f.pieces) {
-			f.pieces = append(f.pieces, hydro.Piece{})
-			f.revisions = append(f.revisions, 0)
-		}
-		if f.revisions[count] != part.Revision {
-			piece := PieceOf(part, air)
-			changed = changed || piece != f.pieces[count]
-			f.pieces[count] = piece
-			f.revisions[count] = part.Revision
-		}
-		count++
 	}
-	if changed || count != len(f.pieces) {
-		f.stale = true
-		f.compared = false
-	}
-	f.pieces, f.revisions = f.pieces[:count], f.revisions[:count]
+	return box
 }
 
-// Redeclare has every part read again, after a change in which of them are compartments.
-func (f *Floater) Redeclare() {
-	clear(f.revisions)
-	f.revision = 0
+// Rest lets go of a hull that is quick to bake again, since a world may have very many crates asleep.
+func (f *Floater) Rest() {
+	const few = 4
+	if f.Interior == nil && f.form != nil && len(f.form.Pieces) <= few {
+		f.revision = 0
+		f.form, f.hull = nil, nil
+		f.baked = recipe{}
+	}
 }
 
 // PieceOf returns a part as a piece of a hull.
 func PieceOf(part *body.Part, air hydro.Air) hydro.Piece {
-	return hydro.Piece{Key: part.Key, Pose: part.Pose, Shape: part.Shape, Air: air}
-}
-
-// Hull returns the baked hull, or nil if nothing displaces.
-func (f *Floater) Hull() *hydro.Hull {
-	if f.stale {
-		f.hull = f.baker.Bake(f.pieces, f.Survey.Survey)
-		f.stale = false
-	}
-	return f.hull
+	// Pieces that compare equal share one hull, so they must have the same bits. Adding zero makes −0 into 0.
+	q := part.Pose.Rotation
+	rotation := geom.Quat{X: q.X + 0, Y: q.Y + 0, Z: q.Z + 0, W: q.W + 0}
+	return hydro.Piece{Pose: geom.Pose{Position: part.Pose.Position.Add(geom.Vec3{}), Rotation: rotation}, Shape: part.Shape, Air: air}
 }

@@ -18,6 +18,20 @@ type flow struct {
 
 // flood lets water in and out of each compartment, and makes it weigh.
 func (w *Worker) flood(density float64) {
+	w.flows = w.flows[:0]
+	for i := range w.Compartments {
+		c := &w.Compartments[i]
+		w.flows = append(w.flows, flow{highest: math.Inf(-1)})
+		for k := range c.Openings {
+			w.pour(&w.flows[i], c, &c.Openings[k], UsualDischarge)
+		}
+	}
+	for k := range w.Leaks {
+		l := &w.Leaks[k]
+		if i := w.hull.CompartmentNear(l.Point); i >= 0 {
+			w.pour(&w.flows[i], &w.Compartments[i], &l.Opening, l.Discharge)
+		}
+	}
 	for i := range w.Compartments {
 		c := &w.Compartments[i]
 		was := *c.bilge
@@ -25,16 +39,7 @@ func (w *Worker) flood(density float64) {
 		if before > 0 {
 			w.carry(density*before, w.frame.Apply(c.center))
 		}
-		f := flow{highest: math.Inf(-1)}
-		for k := range c.Openings {
-			w.pour(&f, c, &c.Openings[k], UsualDischarge)
-		}
-		for k := range w.Leaks {
-			if l := &w.Leaks[k]; w.nearestCompartment(l.Point) == c {
-				w.pour(&f, c, &l.Opening, l.Discharge)
-			}
-		}
-		after := geom.Clamp(w.volumeAfter(c, &f, before)-float64(c.pump*w.world.Tick), 0, c.Capacity)
+		after := geom.Clamp(w.volumeAfter(c, &w.flows[i], before)-float64(c.pump*w.world.Tick), 0, c.Capacity)
 		if math.Abs(after-c.bilge.Water) > 1e-9*c.Capacity || after == 0 {
 			w.unsettled = w.unsettled || after != c.bilge.Water
 			c.bilge.Water = after

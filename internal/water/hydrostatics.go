@@ -2,7 +2,6 @@ package water
 
 import (
 	"math"
-	"slices"
 
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
@@ -26,30 +25,24 @@ type Loading struct {
 }
 
 // Hydrostatics reports false if nothing displaces. It changes no result of the simulation.
-func (f *Floater) Hydrostatics(loading Loading, density float64) (Hydrostatics, bool) {
+func (k *Baker) Hydrostatics(f *Floater, loading Loading, density float64) (Hydrostatics, bool) {
+	if len(loading.Pieces) == 0 {
+		return Hydrostatics{}, false
+	}
 	frame := f.Body.Pose().Frame()
 	b := balance{
 		pieces: loading.Pieces, water: loading.Aboard, length: geom.Vec3{X: 1},
 		center: frame.Unapply(f.Body.WorldCenter()), own: f.Body.Mass / density, density: density,
 	}
-	var survey *hydro.Survey
+	wanted := recipe{form: k.forms.of(b.pieces)}
 	if h := loading.Hollow; h != nil {
-		solids := slices.DeleteFunc(slices.Clone(b.pieces), func(p hydro.Piece) bool { return p.Air != hydro.Solid })
-		survey = f.Survey.Survey
-		if !f.Survey.Of(solids, h.Gap) {
-			survey = NewSurvey(solids, h.Gap).Finish()
-		}
-		for i := range survey.Compartments {
+		wanted.found = k.Find(b.pieces, h, false)
+		for i := range wanted.found.Compartments {
 			b.water = append(b.water, h.Bilges[i].Water)
 		}
 	}
-	b.hull = f.hull
-	if f.stale || survey != f.Survey.Survey || !slices.Equal(b.pieces, f.pieces) {
-		b.hull = f.baker.Bake(b.pieces, survey)
-	}
-	if b.hull == nil {
-		return Hydrostatics{}, false
-	}
+	wanted.form.beginCarving(f.baked.form)
+	b.hull = wanted.hull(&k.scratch[0].Scratch)
 	b.total = b.own
 	for i, c := range b.hull.Compartments {
 		b.water[i] = min(b.water[i], c.Capacity)

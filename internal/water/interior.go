@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/clinker-physics/clinker/internal/body"
-	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
 )
@@ -16,10 +15,18 @@ type Interior struct {
 	Hollow   *Hollow
 	Leaks    []Leak
 
-	surveys
-	Compartments []Compartment // those of the hull
-	Levels       []float64     // of the compartments
-	Reach        geom.Box      // around the hull, in the world
+	Survey, Resurvey Survey        // the last that was done, and the next
+	solids           *Form         // the parts that a survey is of; nil until it is needed
+	Compartments     []Compartment // those of the hull
+	Levels           []float64     // of the compartments
+	Reach            geom.Box      // around the hull, in the world
+}
+
+// Clear forgets all but the surveys, before the components are read again.
+func (in *Interior) Clear() {
+	in.Hollow = nil
+	in.Declared, in.Leaks = in.Declared[:0], in.Leaks[:0]
+	in.Compartments, in.Levels = in.Compartments[:0], in.Levels[:0]
 }
 
 // Bilge is the water in a compartment.
@@ -43,6 +50,7 @@ const MaxFound = 16
 // Hollow has a body's compartments found from its parts.
 type Hollow struct {
 	Gap, Pump float64
+	Up        geom.Vec3
 	Bilges    [MaxFound]*Bilge
 }
 
@@ -79,9 +87,9 @@ func (c *Compartment) Flooded() bool { return c.Level != dry }
 
 // FindLevels lists the body's compartments, and finds where the water in each stands.
 func (w *Worker) FindLevels(f *Floater) {
-	frame, hull := f.Body.Pose().Frame(), f.Hull()
+	frame, hull := f.Body.Pose().Frame(), f.hull
 	f.Reach = frame.Bound(hull.Bounds())
-	f.Compartments = f.Compartments[:0]
+	f.Compartments, f.Levels = f.Compartments[:0], f.Levels[:0]
 	for i, space := range hull.Compartments {
 		c := Compartment{Compartment: space, Level: dry}
 		if i < len(f.Declared) {
@@ -103,18 +111,22 @@ func (w *Worker) FindLevels(f *Floater) {
 	}
 }
 
-// nearestCompartment returns the one into which a leak opens.
-func (in *Interior) nearestCompartment(point geom.Vec3) (nearest *Compartment) {
-	probe, least := bvh.Probe{Origin: point}, math.Inf(1)
-	for i := range in.Compartments {
-		c := &in.Compartments[i]
-		distance := probe.Reach(c.Bounds())
-		if c.Holds(point) {
-			distance = -1
-		}
-		if distance < least {
-			nearest, least = c, distance
-		}
+// SetLevels puts back what FindLevels found at some earlier pose.
+func (in *Interior) SetLevels(reach geom.Box, levels []float64) {
+	in.Reach = reach
+	in.Levels = append(in.Levels[:0], levels...)
+	for i := range min(len(in.Compartments), len(levels)) {
+		in.Compartments[i].Level = levels[i]
 	}
-	return nearest
+}
+
+// compartmentAt returns the one that holds a point in the world, or nil. A body is not a guest in its own.
+func (f *Floater) compartmentAt(point geom.Vec3, guest *body.Body) *Compartment {
+	if f.Body == guest || f.Interior == nil || len(f.Compartments) == 0 || !f.Reach.Overlaps(geom.Box{Min: point, Max: point}) {
+		return nil
+	}
+	if i := f.hull.CompartmentAt(f.Body.Pose().Unapply(point)); i >= 0 {
+		return &f.Compartments[i]
+	}
+	return nil
 }

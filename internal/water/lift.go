@@ -18,6 +18,7 @@ type Worker struct {
 	cut      hydro.Cut
 	surfaces []surface // by region, or one for all if the water is flat
 	panels   []wetPanel
+	flows    []flow // by compartment
 	_        [64]byte
 }
 
@@ -48,7 +49,7 @@ func upIn(frame *geom.Frame) geom.Vec3 { return frame.Axes.Unapply(geom.Vec3{Y: 
 // Float applies the water's forces to a body for one tick.
 func (w *Worker) Float(world *World, f *Floater) {
 	w.Floater, w.world = f, world
-	hull := f.Hull()
+	hull := f.hull
 	w.frame = f.Body.Pose().Frame()
 	w.center = f.Body.WorldCenter()
 	w.linear, w.angular = f.Body.Linear.Geom(), f.Body.Angular.Geom()
@@ -61,8 +62,11 @@ func (w *Worker) Float(world *World, f *Floater) {
 	coming := bounds.Swept(geom.Vec3{Y: -w.descent(w.linear.Y - float64(w.angular.Len()*2*w.radius))})
 	var shelter *Compartment
 	f.Host, shelter = world.shelterOf(bounds, f.Body)
-	clearOfWater := f.Host == nil && !world.Waters.meet(coming) || f.Host != nil && shelter.Level < coming.Min.Y
-	idle := clearOfWater && len(f.Compartments) == 0
+	if f.Host != nil && !w.mostlyOver(f.Host.Reach) { // A catamaran is not in the dinghy between its hulls.
+		f.Host, shelter = nil, nil
+	}
+	clearOfWater := f.Host == nil && !world.Waters.Meet(coming) || f.Host != nil && shelter.Level < coming.Min.Y
+	idle := clearOfWater && len(hull.Compartments) == 0
 	if idle || !f.Wet {
 		f.Speed = w.linear.Len()
 	}
@@ -76,14 +80,28 @@ func (w *Worker) Float(world *World, f *Floater) {
 	w.force = w.force.Add(f.Body.Weight(world.Gravity))
 	w.waterplane = shape.Moments{}
 	w.rising = 0
-	w.unsettled = f.Resurvey.Survey != nil
+	w.unsettled = f.baked.standIn || f.Interior != nil && f.Resurvey.Search != nil
 	w.sampleSurfaces(shelter, bounds)
-	w.flood(world.densityAround(f))
+	if f.Interior != nil {
+		w.flood(world.densityAround(f))
+	}
 	if f.Body.Kind == body.Dynamic {
 		w.displace()
 		w.spring(w.resist())
 		w.keepAwakeIfUnsettled()
 	}
+}
+
+// mostlyOver reports whether half the hull's volume is in a box, or over or under it.
+func (w *Worker) mostlyOver(box geom.Box) bool {
+	var over float64
+	for i := range w.hull.Regions {
+		r := &w.hull.Regions[i]
+		if at := w.frame.Apply(r.Center).With(1, box.Min.Y); box.Contains(geom.Box{Min: at, Max: at}) {
+			over += r.Size()
+		}
+	}
+	return 2*over >= w.hull.Volume
 }
 
 // descent returns how far a point that rises at the given speed may fall in this tick.
@@ -106,7 +124,7 @@ func (w *Worker) cutUnder(surface int) {
 }
 
 func (w *Worker) sampleSurfaces(shelter *Compartment, bounds geom.Box) {
-	waters, count := w.world.Waters, len(w.hull.Regions)
+	waters, count := &w.world.Waters, len(w.hull.Regions)
 	if w.Host == nil && waters.flatOver(bounds) {
 		count = min(count, 1)
 	}

@@ -1,95 +1,194 @@
 package water
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/hydro"
+	"github.com/clinker-physics/clinker/internal/survey"
 )
 
-// surveys keeps the found compartments of a hollow body up with its parts. The first survey is done at
-// once, so that a boat does not sink while it is made; later ones take a step a tick.
-type surveys struct {
-	Survey, Resurvey Survey // the last that was done, and the next
-	compared         bool   // The parts are those of the later one.
-}
+// A hollow body's first survey is done at once, so that it does not sink while it is made. If many come in one tick,
+// most get a rough one. Later surveys wait their turn, and then take a step a tick.
+const (
+	firstSurveysPerTick = 3 // that are not rough
+	surveyStepsPerTick  = 2
+)
 
-// Survey is a search for compartments, and how far it has come.
+// Survey is a search for compartments, and how far it has come for one body.
 type Survey struct {
-	*hydro.Survey // nil if there is none
-	// Age is the ticks that it has had. After a rollback its work is further on than that.
-	Age int
+	*Search // nil if there is none
+	// Age is the steps that it has been given. After a rollback, or for an equal hull, the work is further on than that.
+	Age   int
+	Since uint64 // the tick in which it began to wait
 }
 
-// NewSurvey begins a survey.
-func NewSurvey(pieces []hydro.Piece, gap float64) *hydro.Survey {
-	return hydro.NewSurvey(pieces, gap, MaxFound)
+// surveying is the baker's lists of surveys.
+type surveying struct {
+	admitted []Subject  // for a first survey in this round
+	queue    []*Floater // those with a survey under way
+	stepping []Subject
+	tasks    []surveyTask
+	taskOf   map[*Search]int
+	runSome  func(worker, start, end int)
 }
 
-// Of reports whether there is a survey, and it is of the given pieces.
-func (s Survey) Of(pieces []hydro.Piece, gap float64) bool {
-	return s.Survey != nil && s.Gap == gap && slices.Equal(s.Pieces, pieces)
+// surveyTask brings a search to some number of steps.
+type surveyTask struct {
+	search *Search
+	steps  int
 }
 
-// SetSurveys replaces both surveys.
-func (f *Floater) SetSurveys(done, next Survey) {
-	f.stale = f.stale || done.Survey != f.Survey.Survey
-	f.surveys = surveys{Survey: done, Resurvey: next}
+const allSteps = 1 << 30
+
+func (s *surveying) init() {
+	s.taskOf = map[*Search]int{}
+	s.runSome = func(_, start, end int) {
+		for _, task := range s.tasks[start:end] {
+			for task.search.Steps < task.steps && !task.search.Done() {
+				task.search.Step()
+			}
+		}
+	}
 }
 
-// BeginSurvey begins one if the parts are no longer those of the last.
-func (f *Floater) BeginSurvey() {
-	if f.Hollow == nil || f.Resurvey.Survey != nil || f.compared && f.Survey.Survey != nil && f.Survey.Gap == f.Hollow.Gap {
+func (s *surveying) want(search *Search, steps int) {
+	if search.Done() {
 		return
 	}
-	f.compared = true
-	solids := slices.DeleteFunc(slices.Clone(f.pieces), func(p hydro.Piece) bool { return p.Air != hydro.Solid })
-	if !f.Survey.Of(solids, f.Hollow.Gap) {
-		f.Resurvey = Survey{Survey: NewSurvey(solids, f.Hollow.Gap)}
+	i, listed := s.taskOf[search]
+	if !listed {
+		i = len(s.tasks)
+		s.taskOf[search] = i
+		s.tasks = append(s.tasks, surveyTask{search: search})
+	}
+	s.tasks[i].steps = max(s.tasks[i].steps, steps)
+}
+
+// RunSurveys does the work on surveys that has been asked for.
+func (b *Baker) RunSurveys() {
+	s := &b.surveying
+	b.team.For(len(s.tasks), 1, s.runSome)
+	clear(s.taskOf)
+	clear(s.tasks)
+	s.tasks = s.tasks[:0]
+}
+
+// admit reports whether a subject is in a list, adding it if there is room.
+func admit(list *[]Subject, subject Subject, room int) bool {
+	if slices.Contains(*list, subject) {
+		return true
+	}
+	if len(*list) == room {
+		return false
+	}
+	*list = append(*list, subject)
+	return true
+}
+
+func (h *Hollow) settings() survey.Settings {
+	return survey.Settings{Gap: h.Gap, Up: h.Up, Most: MaxFound}
+}
+
+func (b *Baker) solidsOf(form *Form) *Form {
+	isAir := func(p hydro.Piece) bool { return p.Air != hydro.Solid }
+	if !slices.ContainsFunc(form.Pieces, isAir) {
+		return form
+	}
+	b.pieces = slices.DeleteFunc(append(b.pieces[:0], form.Pieces...), isAir)
+	return b.forms.of(b.pieces)
+}
+
+// subjectOf returns what a survey of a hollow body would now be of.
+func (b *Baker) subjectOf(f *Floater) Subject {
+	if f.solids == nil {
+		f.solids = b.solidsOf(f.form)
+	}
+	return Subject{f.solids, f.Hollow.settings()}
+}
+
+// Revive returns the search that a snapshot describes. If it was done, the next [Baker.RunSurveys] finishes it.
+func (b *Baker) Revive(solids []hydro.Piece, settings survey.Settings, done bool) *Search {
+	search := b.forms.of(solids).search(settings)
+	if done {
+		b.surveying.want(search, allSteps)
+	}
+	return search
+}
+
+// BeginSurvey gives a hollow body its first survey, which the next [Baker.RunSurveys] finishes. One with water
+// aboard never gets a rough one, which might have no room for it.
+func (b *Baker) BeginSurvey(f *Floater, flooded bool) {
+	subject := b.subjectOf(f)
+	trivial := len(subject.Solids.Pieces) < survey.FewestPieces
+	subject.Rough = !flooded && !trivial && !admit(&b.surveying.admitted, subject, firstSurveysPerTick)
+	f.Survey = Survey{Search: subject.Solids.search(subject.Settings)}
+	f.Resurvey = Survey{}
+	b.surveying.want(f.Survey.Search, allSteps)
+}
+
+// Find surveys some pieces at once, apart from any body.
+func (b *Baker) Find(pieces []hydro.Piece, h *Hollow, rough bool) *hydro.Found {
+	settings := h.settings()
+	settings.Rough = rough
+	return b.solidsOf(b.forms.of(pieces)).search(settings).Finish().Found
+}
+
+// Encloses reports, by a rough survey, whether a hollow body has any compartment.
+func (b *Baker) Encloses(f *Floater) bool {
+	return len(b.Find(f.form.Pieces, f.Hollow, true).Compartments) > 0
+}
+
+// Survey does a tick's share of the surveys of some bodies, which are in order of keys.
+func (b *Baker) Survey(hosts []*Floater, tick uint64) {
+	s := &b.surveying
+	s.queue = s.queue[:0]
+	for _, f := range hosts {
+		if f.Hollow == nil {
+			continue
+		}
+		if f.Survey.Search == nil {
+			b.BeginSurvey(f, f.Hollow.Flooded())
+		}
+		if subject := b.subjectOf(f); f.Resurvey.Search == nil && f.Survey.Subject != subject {
+			f.Resurvey = Survey{Search: subject.Solids.search(subject.Settings), Since: tick}
+		}
+		if f.Resurvey.Search != nil {
+			s.queue = append(s.queue, f)
+		}
+	}
+	s.choose()
+	b.RunSurveys()
+	for _, f := range s.queue {
+		if next := &f.Resurvey; next.Done() && next.Age >= next.Steps {
+			f.adoptSurvey()
+		} else {
+			next.Age++
+		}
 	}
 }
 
-// AdvanceSurvey does a tick's share of the work.
-func (f *Floater) AdvanceSurvey() {
-	next := &f.Resurvey
-	if next.Survey == nil {
-		return
-	}
-	if f.Survey.Survey == nil {
-		next.Age = next.Finish().Steps
-	}
-	for next.Steps < next.Age && !next.Done() {
-		next.Step()
-	}
-	if next.Done() && next.Age >= next.Steps {
-		f.adoptSurvey()
-		return
-	}
-	next.Age++
-	if next.Steps < next.Age {
-		next.Step()
+// choose leaves in the queue those that get a step: the edited before those that are only rough, and then the oldest.
+func (s *surveying) choose() {
+	slices.SortStableFunc(s.queue, func(a, b *Floater) int {
+		switch {
+		case a.Survey.Rough == b.Survey.Rough:
+			return cmp.Compare(a.Resurvey.Since, b.Resurvey.Since)
+		case a.Survey.Rough:
+			return 1
+		}
+		return -1
+	})
+	s.stepping = s.stepping[:0]
+	s.queue = slices.DeleteFunc(s.queue, func(f *Floater) bool { return !admit(&s.stepping, f.Resurvey.Subject, surveyStepsPerTick) })
+	for _, f := range s.queue {
+		s.want(f.Resurvey.Search, f.Resurvey.Age+1)
 	}
 }
 
-// adoptSurvey moves the water of each old compartment to the new one that is most like it.
 func (f *Floater) adoptSurvey() {
-	if f.Survey.Survey != nil {
-		var old [MaxFound]Bilge
-		for i, bilge := range &f.Hollow.Bilges {
-			old[i] = *bilge
-			*bilge = Bilge{}
-		}
-		for i, c := range f.Survey.Compartments {
-			if old[i].Water == 0 {
-				continue
-			}
-			if heir := f.Resurvey.Heir(c); heir >= 0 {
-				bilge := f.Hollow.Bilges[heir]
-				bilge.Water += old[i].Water
-				bilge.Swamped = bilge.Swamped || old[i].Swamped
-			}
-		}
-	}
+	hold := f.Hollow.Hold(f.Body.Pose(), f.Survey.Found)
 	f.Survey = f.Resurvey
 	f.Resurvey = Survey{}
-	f.stale = true
+	Pour(hold.Floods(), f)
 }

@@ -1,11 +1,6 @@
 package water
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/clinker-physics/clinker/internal/geom"
-)
+import "github.com/clinker-physics/clinker/internal/geom"
 
 // Spec is all that says how a water moves. Two that are equal act alike.
 type Spec struct {
@@ -59,14 +54,18 @@ func (s *Sample) plane(point geom.Vec3, frame *geom.Frame) geom.Plane {
 
 func (w *Water) bounded() bool { return w.Pool != Pool{} }
 
-// Meets reports whether any of a box may be under the surface.
-func (w *Water) Meets(box geom.Box) bool { return box.Min.Y < w.Level+w.Amplitude && w.spans(box) }
-
-// spans reports whether any of a box is in the water or over it.
-func (w *Water) spans(box geom.Box) bool {
-	p := &w.Pool
-	return !w.bounded() || box.Max.X >= p.Min[0] && box.Min.X <= p.Max[0] && box.Max.Z >= p.Min[1] && box.Min.Z <= p.Max[1] &&
-		(p.Depth == 0 || box.Max.Y >= w.Level-p.Depth)
+// reach returns the space that is in the water or over it.
+func (w *Water) reach() geom.Box {
+	const far = 1e12
+	box := geom.Around(geom.Vec3{}, geom.Splat(far))
+	if p := &w.Pool; w.bounded() {
+		box.Min.X, box.Min.Z = p.Min[0], p.Min[1]
+		box.Max.X, box.Max.Z = p.Max[0], p.Max[1]
+	}
+	if w.Pool.Depth != 0 {
+		box.Min.Y = w.Level - w.Pool.Depth
+	}
+	return box
 }
 
 // sample averages the built-in waves over a footprint of the given half width. w may be nil.
@@ -86,49 +85,4 @@ func (w *Water) sample(point geom.Vec3, time, footprint float64) Sample {
 		w.addWaves(&at, point, time, footprint)
 	}
 	return at
-}
-
-// Waters is the waters of a world, the one that counts first at the front.
-type Waters []Water
-
-// Sort puts pools before seas, and then the higher level first.
-func (all Waters) Sort() {
-	slices.SortStableFunc(all, func(a, b Water) int {
-		switch {
-		case a.bounded() == b.bounded():
-			return cmp.Compare(b.Level, a.Level)
-		case a.bounded():
-			return -1
-		}
-		return 1
-	})
-}
-
-// at returns the water that counts at a point, or nil.
-func (all Waters) at(point geom.Vec3) *Water {
-	for i := range all {
-		if all[i].spans(geom.Box{Min: point, Max: point}) {
-			return &all[i]
-		}
-	}
-	return nil
-}
-
-// flatOver reports whether all of a box is in or over one water that has no waves.
-func (all Waters) flatOver(box geom.Box) bool {
-	for i := range all {
-		if w := &all[i]; w.spans(box) {
-			return w.count == 0 && w.Custom == nil && w.spans(geom.Box{Min: box.Max, Max: box.Min})
-		}
-	}
-	return false
-}
-
-func (all Waters) meet(box geom.Box) bool {
-	for i := range all {
-		if all[i].Meets(box) {
-			return true
-		}
-	}
-	return false
 }

@@ -1,7 +1,10 @@
 package water
 
 import (
+	"cmp"
+
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
 	"github.com/clinker-physics/clinker/internal/shape"
@@ -10,13 +13,26 @@ import (
 // World is the surroundings of every body in one tick. Workers share it.
 type World struct {
 	Waters  Waters
-	Hosts   []*Floater // those with compartments, by key
 	Gravity geom.Vec3
 	Tick    float64 // s
 	Time    float64 // at which forces sample the water
 	// Unconstrained reports whether only forces act on a body.
 	Unconstrained func(*body.Body) bool
+
+	hosts   []*Floater // those with compartments
+	reaches bvh.Ranked // of the first of them
+	indexed int        // how many
 }
+
+// SetHosts lists the bodies that have compartments, whose levels must have been found.
+func (w *World) SetHosts(hosts []*Floater) {
+	w.hosts = append(w.hosts[:0], hosts...)
+	w.indexed = len(hosts)
+	w.reaches.Build(len(hosts), func(i int) geom.Box { return hosts[i].Reach })
+}
+
+// AddHost lists one that has been made or changed since.
+func (w *World) AddHost(f *Floater) { w.hosts = append(w.hosts, f) }
 
 // At returns the water at a point and a time. Within a compartment of any body but guest, that is the water aboard.
 func (w *World) At(point geom.Vec3, guest *body.Body, time float64) Sample {
@@ -40,15 +56,21 @@ func (w *World) Submerged(s *shape.Shape, frame *geom.Frame, time float64) float
 
 // shelter returns the compartment of another body that a point is in, or nil.
 func (w *World) shelter(point geom.Vec3, guest *body.Body) (*Floater, *Compartment) {
-	for _, f := range w.Hosts {
-		if !f.Reach.Overlaps(geom.Box{Min: point, Max: point}) || f.Body == guest {
-			continue
-		}
-		frame := f.Body.Pose().Frame()
-		for i := range f.Compartments {
-			if f.Compartments[i].Holds(frame.Unapply(point)) {
-				return f, &f.Compartments[i]
-			}
+	if len(w.hosts) == 0 {
+		return nil, nil
+	}
+	var found *Compartment
+	shelters := func(i int) bool {
+		c := w.hosts[i].compartmentAt(point, guest)
+		found = cmp.Or(c, found)
+		return c != nil
+	}
+	if i := w.reaches.First(geom.Box{Min: point, Max: point}, shelters); i >= 0 {
+		return w.hosts[i], found
+	}
+	for i := w.indexed; i < len(w.hosts); i++ {
+		if shelters(i) {
+			return w.hosts[i], found
 		}
 	}
 	return nil, nil

@@ -21,10 +21,8 @@ type floater struct {
 	entity ecs.Entity
 	key    uint64
 
-	isHost    bool
-	hollow    water.Hollow
-	declared  []water.Declared // in the last tick
-	described [2]savedSurvey   // its latest surveys
+	listed bool          // It has a Compartment or a Hollow in this tick.
+	hollow *water.Hollow // memory for its Interior's
 }
 
 // floaters holds a floater for each body that has been near water.
@@ -40,13 +38,6 @@ func newFloaters(parts *core.Parts) *floaters {
 	fs := &floaters{parts: parts}
 	fs.hydrodynamics.Open(parts.Store.World)
 	return fs
-}
-
-// updated returns a body's floater with its pieces up to date.
-func (fs *floaters) updated(b *body.Body) *floater {
-	f := fs.of(b)
-	f.Update()
-	return f
 }
 
 func (fs *floaters) of(b *body.Body) *floater {
@@ -80,6 +71,14 @@ func (fs *floaters) known(entity ecs.Entity) *floater {
 	return nil
 }
 
+// bounds returns a box in the world around what a body displaces.
+func (fs *floaters) bounds(b *body.Body) geom.Box {
+	if f := fs.known(store.EntityOf(b.Tag)); f != nil {
+		return water.Bounds(b, &f.Floater)
+	}
+	return water.Bounds(b, nil)
+}
+
 // current reports whether a floater still stands for its entity.
 func (fs *floaters) current(f *floater) bool {
 	return fs.byID[f.entity.ID()] == f && fs.parts.Folder.Key(f.entity) == f.key
@@ -104,11 +103,15 @@ func (fs *floaters) sweep() {
 
 func (fs *floaters) readCoefficients(f *floater) {
 	f.Coefficients = water.DefaultCoefficients
-	h := fs.hydrodynamics.Find(f.entity)
-	if h == nil {
-		return
+	if h := fs.hydrodynamics.Find(f.entity); h != nil {
+		f.Coefficients = fs.coefficientsOf(f.entity, h)
 	}
+}
+
+// coefficientsOf gives the defaults in place of bad ones, so that the body floats on.
+func (fs *floaters) coefficientsOf(entity ecs.Entity, h *components.Hydrodynamics) water.Coefficients {
 	const most = 1e3
+	f := &water.DefaultCoefficients
 	var fault check.First
 	read := water.Coefficients{
 		Pressure:  fault.Between("Hydrodynamics.PressureDrag", h.PressureDrag.Or(f.Pressure), 0, most, ""),
@@ -117,9 +120,10 @@ func (fs *floaters) readCoefficients(f *floater) {
 		Damping:   fault.Between("Hydrodynamics.Damping", h.Damping.Or(f.Damping), 0, most, ""),
 		AddedMass: fault.Between("Hydrodynamics.AddedMass", h.AddedMass.Or(f.AddedMass), 0, most, ""),
 	}
-	if fs.parts.Problems.Sound(f.entity, &fault) { // If not, it floats on with the defaults.
-		f.Coefficients = read
+	if !fs.parts.Problems.Sound(entity, &fault) {
+		return water.DefaultCoefficients
 	}
+	return read
 }
 
 var errNoBody = errors.New("it must be on a body or on an entity below one")

@@ -2,13 +2,12 @@ package buoyancy
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
-	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
 	"github.com/clinker-physics/clinker/internal/water"
 	"github.com/clinker-physics/clinker/systems/internal/core"
@@ -19,99 +18,119 @@ import (
 type interiors struct {
 	parts        *core.Parts
 	floaters     *floaters
+	baker        *water.Baker
 	hollows      store.Table[components.Hollow]
 	compartments store.Table[components.Compartment]
 	leaks        store.Table[components.Leak]
 
-	hosts, previous []*floater // those with compartments by key, in this tick and the last
+	listed, previous []*floater // those with an Interior, in this tick and the last
+	hosts            []*floater // those of them that displace water, by key
 }
 
-func newInteriors(parts *core.Parts, floaters *floaters) *interiors {
-	in := &interiors{parts: parts, floaters: floaters}
+func newInteriors(parts *core.Parts, floaters *floaters, baker *water.Baker) *interiors {
+	in := &interiors{parts: parts, floaters: floaters, baker: baker}
 	in.hollows.Open(parts.Store.World)
 	in.compartments.Open(parts.Store.World)
 	in.leaks.Open(parts.Store.World)
 	return in
 }
 
+func byKey(a, b *floater) int { return cmp.Compare(a.key, b.key) }
+
 // read lists the bodies that have compartments, and hands each its components.
 func (in *interiors) read() {
-	in.hosts, in.previous = in.previous[:0], in.hosts
+	in.listed, in.previous = in.previous[:0], in.listed
 	for _, f := range in.previous {
-		f.isHost = false
-		f.Hollow = nil
-		f.Leaks = f.Leaks[:0]
-		f.Compartments = f.Compartments[:0]
-		f.Levels = f.Levels[:0]
-		f.declared, f.Declared = f.Declared, f.declared[:0]
+		f.listed = false
 	}
-	in.readCompartments()
-	in.readHollows()
-	slices.SortFunc(in.hosts, func(a, b *floater) int { return cmp.Compare(a.key, b.key) })
-	for _, list := range [...][]*floater{in.previous, in.hosts} {
-		for _, f := range list {
-			f.follow()
+	for _, r := range in.compartments.Rows(in.parts.Folder) {
+		if part := in.checkCompartment(r); part != nil {
+			in.list(in.floaters.of(part.Body)).declare(part, r.Value)
 		}
 	}
-	in.readLeaks()
-	in.hosts = slices.DeleteFunc(in.hosts, func(f *floater) bool {
-		f.isHost = f.Displaces()
-		if !f.isHost {
-			f.Leaks = nil
+	for _, r := range in.hollows.Rows(in.parts.Folder) {
+		if b := in.checkHollow(r); b != nil {
+			in.hollow(in.list(in.floaters.of(b)), r.Value)
 		}
-		return !f.isHost
-	})
+	}
+	isListed := func(b *body.Body) bool { return in.floaters.of(b).listed }
+	for _, r := range in.leaks.Rows(in.parts.Folder) {
+		if part, leak := in.checkLeak(r, isListed); part != nil {
+			f := in.floaters.of(part.Body)
+			f.Leaks = append(f.Leaks, leak)
+		}
+	}
+	for _, f := range in.previous {
+		if !f.listed {
+			f.Interior = nil
+		}
+	}
+	in.hosts = in.hosts[:0]
+	for _, f := range in.listed {
+		if in.follow(f) {
+			in.hosts = append(in.hosts, f)
+		}
+	}
+	slices.SortFunc(in.hosts, byKey)
 }
 
-// follow brings a floater up to date with the components that have just been read.
-func (f *floater) follow() {
-	if !slices.EqualFunc(f.Declared, f.declared, func(a, b water.Declared) bool { return a.Key == b.Key && a.Air == b.Air }) {
-		f.declared = append(f.declared[:0], f.Declared...)
-		f.Redeclare()
+// readBody is read for one body between ticks, but for its leaks. It reports whether the body is a host.
+func (in *interiors) readBody(f *floater) bool {
+	in.drop(f)
+	for _, part := range f.Body.Parts {
+		entity := store.EntityOf(part.Tag)
+		r := store.Row[components.Compartment]{Entity: entity, Value: in.compartments.Find(entity)}
+		if r.Value != nil && in.checkCompartment(r) != nil {
+			in.list(f).declare(part, r.Value)
+		}
 	}
-	if f.isHost {
-		f.Update()
+	if h := in.soundHollow(f.entity); h != nil {
+		in.hollow(in.list(f), h)
 	}
-	if (f.Hollow == nil || !f.Displaces()) && f.Survey.Survey != nil {
-		f.SetSurveys(water.Survey{}, water.Survey{})
+	if !f.listed || !in.follow(f) {
+		return false
+	}
+	place, _ := slices.BinarySearchFunc(in.hosts, f, byKey)
+	in.hosts = slices.Insert(in.hosts, place, f)
+	return true
+}
+
+// drop forgets a body's compartments and surveys.
+func (in *interiors) drop(f *floater) {
+	f.Interior = nil
+	f.listed = false
+	if place, found := slices.BinarySearchFunc(in.hosts, f, byKey); found {
+		in.hosts = slices.Delete(in.hosts, place, place+1)
 	}
 }
 
-func (in *interiors) host(b *body.Body) *floater {
-	f := in.floaters.of(b)
-	if !f.isHost {
-		f.isHost = true
-		f.Hollow = nil
-		f.Declared = f.Declared[:0]
-		in.hosts = append(in.hosts, f)
+// list gives a floater an empty Interior, unless it has been listed already.
+func (in *interiors) list(f *floater) *floater {
+	if f.listed {
+		return f
 	}
+	if f.Interior == nil {
+		f.Interior = new(water.Interior)
+	}
+	f.Clear()
+	f.listed = true
+	in.listed = append(in.listed, f)
 	return f
 }
 
-func checkBilge(fault *check.First, field string, b *components.Bilge) {
-	fault.Between(field, b.Water, 0, 1e15, " m³")
+// follow brings a listed floater up to date with the components that have just been read, and reports whether it displaces.
+func (in *interiors) follow(f *floater) bool {
+	in.baker.Follow(&f.Floater)
+	if f.Hollow == nil || !f.Displaces() {
+		f.Survey, f.Resurvey = water.Survey{}, water.Survey{}
+	}
+	return f.Displaces()
 }
 
-func (in *interiors) readCompartments() {
-	for _, r := range in.compartments.Rows(in.parts.Folder) {
-		var fault check.First
-		part := partOf(in.parts, r.Entity, "Compartment", &fault)
-		switch {
-		case part == nil:
-		case !hasVolume(part):
-			fault.Fail("Compartment", errors.New("its entity needs a convex Shape"))
-		case part.Shape.Radius() > 0 && r.Value.Open:
-			fault.Fail("Compartment.Open", errors.New("a sphere or a capsule has no top face to be open; give it a Leak"))
-		}
-		fault.Between("Compartment.Pump", r.Value.Pump, -1e6, 1e6, " m³/s")
-		checkBilge(&fault, "Compartment.Water", &r.Value.Bilge)
-		if in.parts.Problems.Sound(r.Entity, &fault) && part != nil {
-			f := in.host(part.Body)
-			f.Declared = append(f.Declared, water.Declared{
-				Key: r.Key, Tag: part.Tag, Air: airOf(r.Value), Pump: r.Value.Pump, Bilge: (*water.Bilge)(&r.Value.Bilge),
-			})
-		}
-	}
+func (f *floater) declare(part *body.Part, c *components.Compartment) {
+	f.Declared = append(f.Declared, water.Declared{
+		Key: part.Key, Tag: part.Tag, Air: airOf(c), Pump: c.Pump, Bilge: (*water.Bilge)(&c.Bilge),
+	})
 }
 
 func airOf(c *components.Compartment) hydro.Air {
@@ -124,56 +143,25 @@ func airOf(c *components.Compartment) hydro.Air {
 	return hydro.Sealed
 }
 
-const maxGap = 10 // m
+func (in *interiors) hollow(f *floater, h *components.Hollow) {
+	if f.hollow == nil {
+		f.hollow = new(water.Hollow)
+	}
+	*f.hollow = hollowOf(h)
+	f.Hollow = f.hollow
+	if f.Survey.Search != nil && f.Survey.Omitted > 0 && !f.Survey.Rough {
+		err := fmt.Errorf("it has %d compartments more than %d; those, the smallest, hold no air", f.Survey.Omitted, water.MaxFound)
+		in.parts.Problems.Report(f.entity, "Hollow", err)
+	}
+}
 
 func hollowOf(h *components.Hollow) water.Hollow {
-	hollow := water.Hollow{Gap: cmp.Or(h.Gap, 0.02), Pump: h.Pump}
+	hollow := water.Hollow{Gap: cmp.Or(h.Gap, components.DefaultGap), Pump: h.Pump}
+	hollow.Up = cmp.Or(geom.V(h.Up).Unit().Add(geom.Vec3{}), geom.Axis(1)) // Adding zero makes −0 into 0.
 	for i := range h.Bilges {
 		hollow.Bilges[i] = (*water.Bilge)(&h.Bilges[i])
 	}
 	return hollow
-}
-
-func (in *interiors) readHollows() {
-	for _, r := range in.hollows.Rows(in.parts.Folder) {
-		var fault check.First
-		b := in.parts.Folder.BodyOf(r.Entity)
-		onBody := b != nil && b.Tag == store.TagOf(r.Entity)
-		if !onBody && !in.parts.Folder.Aside(r.Entity) {
-			fault.Fail("Hollow", errors.New("it must be on a body's own entity"))
-		}
-		fault.Between("Hollow.Gap", r.Value.Gap, 0, maxGap, " m")
-		fault.Between("Hollow.Pump", r.Value.Pump, -1e6, 1e6, " m³/s")
-		for i := range r.Value.Bilges {
-			checkBilge(&fault, "Hollow.Bilges", &r.Value.Bilges[i])
-		}
-		if !in.parts.Problems.Sound(r.Entity, &fault) || !onBody {
-			continue
-		}
-		f := in.host(b)
-		f.hollow = hollowOf(r.Value)
-		f.Hollow = &f.hollow
-		if f.Survey.Survey != nil && f.Survey.Omitted > 0 {
-			err := fmt.Errorf("it has %d compartments more than %d; those, the smallest, hold no air", f.Survey.Omitted, water.MaxFound)
-			in.parts.Problems.Report(r.Entity, "Hollow", err)
-		}
-	}
-}
-
-func (in *interiors) readLeaks() {
-	for _, r := range in.leaks.Rows(in.parts.Folder) {
-		var fault check.First
-		part := partOf(in.parts, r.Entity, "Leak", &fault)
-		area := fault.Between("Leak.Area", r.Value.Area, 0, 1e6, " m²")
-		discharge := fault.Between("Leak.Discharge", cmp.Or(r.Value.Discharge, water.UsualDischarge), 0, 1, "")
-		if part != nil && !in.floaters.updated(part.Body).isHost {
-			fault.Fail("Leak", errors.New("its body has no Compartment and is not Hollow"))
-		}
-		if in.parts.Problems.Sound(r.Entity, &fault) && part != nil && area > 0 {
-			f := in.floaters.of(part.Body)
-			f.Leaks = append(f.Leaks, water.NewLeak(part.Pose.Position, area, discharge))
-		}
-	}
 }
 
 // bilge reads the water in one of a body's compartments afresh, since the world may have moved the
@@ -200,7 +188,7 @@ func (in *interiors) loading(b *body.Body) (l water.Loading) {
 			l.Aboard = append(l.Aboard, c.Water)
 		}
 	}
-	if h := in.hollows.Find(store.EntityOf(b.Tag)); h != nil {
+	if h := in.soundHollow(store.EntityOf(b.Tag)); h != nil {
 		l.Hollow = new(hollowOf(h))
 	}
 	return l

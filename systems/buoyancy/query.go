@@ -79,7 +79,7 @@ type Leak struct {
 // were found, the largest first.
 func (s *System) Compartments(entity ecs.Entity) (all []Compartment) {
 	f := s.floaters.known(entity)
-	if f == nil {
+	if f == nil || f.Interior == nil {
 		return nil
 	}
 	for i := range f.Compartments {

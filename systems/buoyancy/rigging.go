@@ -46,12 +46,16 @@ func (g *rigging) fitting(entity ecs.Entity, field string, fault *check.First) *
 	return part
 }
 
+func (g *rigging) readPropeller(r store.Row[components.Propeller]) (part *body.Part, thrust geom.Vec3, radius float64) {
+	var fault check.First
+	thrust = fault.Vector("Propeller.Thrust", geom.V(r.Value.Thrust), 1e15, " N")
+	radius = fault.Between("Propeller.Radius", cmp.Or(r.Value.Radius, 0.15), 1e-6, 1e3, " m")
+	return g.fitting(r.Entity, "Propeller", &fault), thrust, radius
+}
+
 func (g *rigging) drivePropellers() {
 	for _, r := range g.propellers.Rows(g.parts.Folder) {
-		var fault check.First
-		thrust := fault.Vector("Propeller.Thrust", geom.V(r.Value.Thrust), 1e15, " N")
-		radius := fault.Between("Propeller.Radius", cmp.Or(r.Value.Radius, 0.15), 1e-6, 1e3, " m")
-		part := g.fitting(r.Entity, "Propeller", &fault)
+		part, thrust, radius := g.readPropeller(r)
 		if part == nil || thrust == (geom.Vec3{}) {
 			continue
 		}
@@ -74,12 +78,26 @@ func (g *rigging) readWind() (wind geom.Vec3) {
 	return wind
 }
 
+func (g *rigging) readSail(r store.Row[components.Sail]) (part *body.Part, area float64) {
+	var fault check.First
+	area = fault.Between("Sail.Area", r.Value.Area, 0, 1e6, " m²")
+	return g.fitting(r.Entity, "Sail", &fault), area
+}
+
+func (g *rigging) check() {
+	g.readWind()
+	for _, r := range g.propellers.Rows(g.parts.Folder) {
+		g.readPropeller(r)
+	}
+	for _, r := range g.sails.Rows(g.parts.Folder) {
+		g.readSail(r)
+	}
+}
+
 func (g *rigging) fillSails() {
 	wind := g.readWind()
 	for _, r := range g.sails.Rows(g.parts.Folder) {
-		var fault check.First
-		area := fault.Between("Sail.Area", r.Value.Area, 0, 1e6, " m²")
-		part := g.fitting(r.Entity, "Sail", &fault)
+		part, area := g.readSail(r)
 		if part == nil || area == 0 {
 			continue
 		}

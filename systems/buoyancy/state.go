@@ -8,13 +8,16 @@ import (
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
+	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/internal/survey"
 	"github.com/clinker-physics/clinker/internal/water"
+	"github.com/clinker-physics/clinker/systems/internal/assets"
 	"github.com/clinker-physics/clinker/systems/internal/store"
 )
 
 // state is the system in a snapshot. Flood water is in components, and a hull follows from its parts.
 type state struct {
-	from      *System // whose surveys these are
+	assets    assets.Slots // that the surveys' hulls were held under
 	waters    []savedWater
 	floaters  []savedFloater // by key
 	splashes  []savedSplash
@@ -29,6 +32,7 @@ type savedWater struct {
 type savedFloater struct {
 	key uint64
 	water.Immersion
+	paid     int
 	interior *savedInterior
 }
 
@@ -38,17 +42,21 @@ type savedInterior struct {
 	levels           []float64 // by compartment
 }
 
-// savedSurvey has what it takes to make a survey again, and the survey itself until it is stored.
+// savedSurvey has what it takes to make a survey again. Its Gap is zero if there is none.
 type savedSurvey struct {
-	water.Survey
-	parts []surveyedPart
-	gap   float64 // zero if there is no survey
+	survey.Settings
+	age   int
+	since uint64
+
+	solids *water.Form   // This also keeps what has been worked out from them.
+	stored []storedPiece // in its place, if the snapshot has been stored
 }
 
-type surveyedPart struct {
-	key   uint64
+// storedPiece has either a shape, which may name a hull of the snapshot's, or a hull of its own.
+type storedPiece struct {
 	pose  geom.Pose
 	shape components.Shape
+	hull  *shape.Hull
 }
 
 type savedSplash struct {
@@ -63,18 +71,21 @@ type savedSwamping struct {
 }
 
 func (s *System) save() state {
-	saved := state{from: s, floaters: make([]savedFloater, 0, len(s.active))}
+	saved := state{floaters: make([]savedFloater, 0, len(s.active))}
 	for i := range s.waters.now {
 		saved.waters = append(saved.waters, savedWater{s.waters.now[i].Key, s.waters.now[i].Spec})
 	}
 	for _, f := range s.floaters.all {
-		hasInterior := f.Survey.Survey != nil || len(f.Levels) > 0
-		if !s.floaters.current(f) || !hasInterior && f.Immersion == (water.Immersion{}) {
+		hasInterior := f.Interior != nil && (f.Survey.Search != nil || len(f.Levels) > 0)
+		if !s.floaters.current(f) || !hasInterior && f.Paid == 0 && f.Immersion == (water.Immersion{}) {
 			continue
 		}
-		floater := savedFloater{key: f.key, Immersion: f.Immersion}
+		floater := savedFloater{key: f.key, Immersion: f.Immersion, paid: f.Paid}
 		if hasInterior {
-			floater.interior = &savedInterior{s.saveSurvey(f, f.Survey), s.saveSurvey(f, f.Resurvey), f.Reach, slices.Clone(f.Levels)}
+			floater.interior = &savedInterior{saveSurvey(f.Survey), saveSurvey(f.Resurvey), f.Reach, slices.Clone(f.Levels)}
+		}
+		if hasInterior && saved.assets == nil {
+			saved.assets = s.parts.Assets.Save()
 		}
 		saved.floaters = append(saved.floaters, floater)
 	}
@@ -88,23 +99,11 @@ func (s *System) save() state {
 	return saved
 }
 
-// saveSurvey describes a survey's parts once, however many snapshots it is in.
-func (s *System) saveSurvey(f *floater, survey water.Survey) savedSurvey {
-	if survey.Survey == nil {
+func saveSurvey(v water.Survey) savedSurvey {
+	if v.Search == nil {
 		return savedSurvey{}
 	}
-	for _, known := range f.described {
-		if known.Survey.Survey == survey.Survey {
-			known.Age = survey.Age
-			return known
-		}
-	}
-	saved := savedSurvey{Survey: survey, gap: survey.Gap}
-	for _, p := range survey.Pieces {
-		saved.parts = append(saved.parts, surveyedPart{p.Key, p.Pose, s.parts.Assets.Describe(&p.Shape)})
-	}
-	f.described = [2]savedSurvey{f.described[1], saved}
-	return saved
+	return savedSurvey{Settings: v.Settings, age: v.Age, since: v.Since, solids: v.Solids}
 }
 
 func (s *System) restore(saved state) {
@@ -113,6 +112,8 @@ func (s *System) restore(saved state) {
 		w := &saved.waters[i]
 		s.waters.add(w.key, s.engine.Entity(w.key), &w.Spec)
 	}
+	slices.SortFunc(s.waters.now, func(a, b water.Water) int { return cmp.Compare(a.Key, b.Key) })
+	s.world.Waters.Set(s.waters.now)
 	s.events = Events{make([]SplashEvent, 0, cap(s.events.Splashes)), make([]SwampingEvent, 0, cap(s.events.Swampings))}
 	for _, e := range saved.splashes {
 		s.events.Splashes = append(s.events.Splashes, SplashEvent{s.engine.Entity(e.key), e.enter, e.speed})
@@ -120,73 +121,87 @@ func (s *System) restore(saved state) {
 	for _, e := range saved.swampings {
 		s.events.Swampings = append(s.events.Swampings, SwampingEvent{s.engine.Entity(e.key), e.compartment})
 	}
-	s.restoreFloaters(&saved)
-	s.showWorld()
+	s.active = s.active[:0]
+	s.restoreFloaters(saved.floaters)
+	s.restoreLevels(saved.floaters)
 }
 
-func (s *System) restoreFloaters(saved *state) {
+func (s *System) restoreFloaters(saved []savedFloater) {
 	s.interiors.read()
-	restored := make(map[*floater]bool, len(saved.floaters))
-	for i := range saved.floaters {
-		from := &saved.floaters[i]
+	for _, f := range s.floaters.all {
+		f.Immersion = water.Immersion{}
+		f.Paid = 0
+		if f.Interior != nil {
+			f.Survey, f.Resurvey = water.Survey{}, water.Survey{}
+		}
+	}
+	for i := range saved {
+		from := &saved[i]
 		entity := s.engine.Entity(from.key)
 		if entity.IsZero() {
 			continue
 		}
 		f := s.floaters.ofEntity(entity)
+		f.Immersion = from.Immersion
+		f.Paid = from.paid
 		if b := s.parts.Folder.BodyOf(entity); b != nil && b.Tag == store.TagOf(entity) {
 			f.Body = b
 		}
-		restored[f] = true
-		f.Immersion = from.Immersion
-		if from.interior == nil {
-			f.SetSurveys(water.Survey{}, water.Survey{})
-		} else {
-			s.restoreInterior(f, from.interior, saved.from == s)
+		if from.interior != nil {
+			s.interiors.list(f) // It may have been edited just before the save, and then the next tick will let it go.
+			f.Survey = s.revive(&from.interior.survey, true)
+			f.Resurvey = s.revive(&from.interior.resurvey, false)
 		}
 	}
-	for _, f := range s.floaters.all {
-		if !restored[f] {
-			f.Immersion = water.Immersion{}
-			f.SetSurveys(water.Survey{}, water.Survey{})
-		}
-	}
+	s.baker.RunSurveys()
 }
 
-func (s *System) restoreInterior(f *floater, saved *savedInterior, ours bool) {
-	revive := func(v *savedSurvey) water.Survey {
-		if v.gap == 0 || ours { // Another system may still be at work on one of its own.
-			return v.Survey
-		}
-		pieces := s.piecesOf(v)
-		if f.Survey.Of(pieces, v.gap) {
-			return water.Survey{Survey: f.Survey.Survey, Age: v.Age}
-		}
-		return water.Survey{Survey: water.NewSurvey(pieces, v.gap), Age: v.Age}
+func (s *System) revive(v *savedSurvey, done bool) water.Survey {
+	if v.Gap == 0 {
+		return water.Survey{}
 	}
-	f.SetSurveys(revive(&saved.survey), revive(&saved.resurvey))
-	if f.Survey.Survey != nil {
-		f.Survey.Finish()
+	var pieces []hydro.Piece
+	if v.solids != nil {
+		pieces = v.solids.Pieces
 	}
-	if !f.isHost { // It was edited just before the save, and the next tick will let it go.
-		s.interiors.hosts = append(s.interiors.hosts, f)
-	} else if f.Hollow != nil || f.Survey.Survey == nil {
-		s.workers[0].FindLevels(&f.Floater)
-	}
-	f.Reach = saved.reach
-	f.Levels = append(f.Levels[:0], saved.levels...)
-	for i := range min(len(f.Compartments), len(f.Levels)) {
-		f.Compartments[i].Level = f.Levels[i]
-	}
-}
-
-// piecesOf leaves out a part whose hull has been released. Its survey is about to be done again.
-func (s *System) piecesOf(v *savedSurvey) (pieces []hydro.Piece) {
-	for _, p := range v.parts {
+	for _, p := range v.stored {
 		var fault check.First
-		if read := s.parts.Assets.Read(&p.shape, 1, &fault); fault.Err == nil && read.IsConvex() {
-			pieces = append(pieces, hydro.Piece{Key: p.key, Pose: p.pose, Shape: read})
+		read := shape.Shape{Kind: shape.Polytope, Size: geom.V(p.shape.Size), Hull: p.hull}
+		if p.hull == nil {
+			read = s.parts.Assets.Read(&p.shape, 1, &fault)
+		}
+		if fault.Err == nil && read.IsConvex() { // The first release did not store a hull that had been released.
+			pieces = append(pieces, hydro.Piece{Pose: p.pose, Shape: read})
 		}
 	}
-	return pieces
+	return water.Survey{Search: s.baker.Revive(pieces, v.Settings, done), Age: v.age, Since: v.since}
+}
+
+// restoreLevels makes queries answer as they did.
+func (s *System) restoreLevels(saved []savedFloater) {
+	s.hosts = s.hosts[:0]
+	for _, f := range s.interiors.hosts {
+		_, hadInterior := slices.BinarySearchFunc(saved, f.key, func(from savedFloater, key uint64) int {
+			return cmp.Compare(from.key, key)
+		})
+		if hadInterior && (f.Hollow != nil || f.Survey.Search == nil) {
+			s.hosts = append(s.hosts, &f.Floater)
+			s.baker.Order(&f.Floater)
+		}
+	}
+	s.baker.Bake()
+	s.parts.Team.For(len(s.hosts), 8, s.findLevels)
+	for _, from := range saved {
+		entity := s.engine.Entity(from.key)
+		if entity.IsZero() {
+			continue
+		}
+		switch f := s.floaters.ofEntity(entity); {
+		case from.interior != nil:
+			f.SetLevels(from.interior.reach, from.interior.levels)
+		case f.Interior != nil:
+			f.SetLevels(geom.Nowhere, nil)
+		}
+	}
+	s.world.SetHosts(s.hosts)
 }

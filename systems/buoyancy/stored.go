@@ -1,25 +1,32 @@
 package buoyancy
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/format"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/survey"
 	"github.com/clinker-physics/clinker/internal/water"
+	"github.com/clinker-physics/clinker/systems/internal/assets"
 )
 
 func (s *state) store() *format.Buoyancy {
 	var stored format.Buoyancy
+	var held assets.Table
+	held.Restore(s.assets)
 	for i := range s.waters {
 		stored.Waters = append(stored.Waters, s.waters[i].store())
 	}
 	for _, f := range s.floaters {
 		stored.Floaters = append(stored.Floaters, format.Floater{
-			Key: f.key, Moment: f.Moment.Array(), Displaced: f.Displaced, Speed: f.Speed, Wet: f.Wet, Interior: f.interior.store(),
+			Key: f.key, Moment: f.Moment.Array(), Displaced: f.Displaced, Speed: f.Speed, Wet: f.Wet,
+			Baked: f.paid + 1, Interior: f.interior.store(&held),
 		})
 	}
 	for _, e := range s.splashes {
@@ -42,11 +49,15 @@ func load(kept *format.Kept) (*state, error) {
 	}
 	for _, f := range stored.Floaters {
 		immersion := water.Immersion{Moment: geom.V(f.Moment), Displaced: f.Displaced, Speed: f.Speed, Wet: f.Wet}
-		interior := loadInterior(f.Interior)
-		if interior != nil && (!interior.survey.plausible() || !interior.resurvey.plausible()) {
-			return nil, fmt.Errorf("%w: a hull has parts that no body could have", format.ErrDamaged)
+		interior, err := loadInterior(f.Interior)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", format.ErrDamaged, err)
 		}
-		s.floaters = append(s.floaters, savedFloater{f.Key, immersion, interior})
+		paid := min(f.Baked-1, math.MaxInt32)
+		if paid < 0 {
+			paid = math.MaxInt32
+		}
+		s.floaters = append(s.floaters, savedFloater{f.Key, immersion, paid, interior})
 	}
 	for _, e := range stored.Splashes {
 		s.splashes = append(s.splashes, savedSplash{e.Key, e.Enter, e.Speed})
@@ -74,51 +85,80 @@ func loadWater(seen *format.SeenWater) savedWater {
 	return savedWater{seen.Key, spec}
 }
 
-func (in *savedInterior) store() *format.Interior {
+func (in *savedInterior) store(held *assets.Table) *format.Interior {
 	if in == nil {
 		return nil
 	}
 	return &format.Interior{
-		Survey: in.survey.store(), Resurvey: in.resurvey.store(),
+		Survey: in.survey.store(held), Resurvey: in.resurvey.store(held),
 		Min: in.reach.Min.Array(), Max: in.reach.Max.Array(), Levels: in.levels,
 	}
 }
 
-func loadInterior(in *format.Interior) *savedInterior {
+func loadInterior(in *format.Interior) (*savedInterior, error) {
 	if in == nil {
-		return nil
+		return nil, nil
 	}
-	return &savedInterior{
-		survey: loadSurvey(&in.Survey), resurvey: loadSurvey(&in.Resurvey),
-		reach: geom.Box{Min: geom.V(in.Min), Max: geom.V(in.Max)}, levels: in.Levels,
+	done, doneErr := loadSurvey(&in.Survey)
+	next, nextErr := loadSurvey(&in.Resurvey)
+	if done.Gap == 0 && next.Gap != 0 {
+		return nil, errors.New("a hull has a second survey and no first")
 	}
+	reach := geom.Box{Min: geom.V(in.Min), Max: geom.V(in.Max)}
+	return &savedInterior{survey: done, resurvey: next, reach: reach, levels: in.Levels}, errors.Join(doneErr, nextErr)
 }
 
-func (v *savedSurvey) store() format.Survey {
-	stored := format.Survey{Gap: v.gap, Age: v.Age}
-	for _, p := range v.parts {
-		stored.Parts = append(stored.Parts, format.SurveyedPart{
-			Key: p.key, Position: p.pose.Position.Array(), Rotation: p.pose.Rotation.Array(),
-			Shape: format.Shape{Kind: uint8(p.shape.Kind), Size: p.shape.Size, Handle: p.shape.Handle},
-		})
+func (v *savedSurvey) store(held *assets.Table) format.Survey {
+	stored := format.Survey{Gap: v.Gap, Up: v.Up.Array(), Rough: v.Rough, Age: v.age, Since: v.since}
+	if v.solids == nil {
+		return stored
+	}
+	for _, p := range v.solids.Pieces {
+		described := held.Describe(&p.Shape)
+		part := format.SurveyedPart{
+			Position: p.Pose.Position.Array(), Rotation: p.Pose.Rotation.Array(),
+			Shape: format.Shape{Kind: uint8(described.Kind), Size: described.Size, Handle: described.Handle},
+		}
+		if described.Kind == components.HullShape && held.Get(described) == nil {
+			part.Points = assets.StoreHull(p.Shape.Hull).Points
+		}
+		stored.Parts = append(stored.Parts, part)
 	}
 	return stored
 }
 
-func loadSurvey(stored *format.Survey) savedSurvey {
-	v := savedSurvey{Survey: water.Survey{Age: stored.Age}, gap: stored.Gap}
-	for _, p := range stored.Parts {
-		v.parts = append(v.parts, surveyedPart{
-			key: p.Key, pose: geom.Pose{Position: geom.V(p.Position), Rotation: geom.QuatOf(p.Rotation)},
-			shape: components.Shape{Kind: components.ShapeKind(p.Shape.Kind), Size: p.Shape.Size, Handle: p.Shape.Handle},
-		})
-	}
-	return v
-}
+var errImplausible = errors.New("a hull has parts that no body could have")
 
-// plausible leaves the shapes to be checked when they are read.
-func (v *savedSurvey) plausible() bool {
-	return v.gap >= 0 && v.gap <= maxGap && !slices.ContainsFunc(v.parts, func(p surveyedPart) bool {
-		return !p.pose.Position.Within(body.MaxSize) || !(math.Abs(p.pose.Rotation.Dot(p.pose.Rotation)-1) < 1e-3)
-	})
+// loadSurvey leaves the shapes that have handles to be checked when they are read.
+func loadSurvey(stored *format.Survey) (savedSurvey, error) {
+	v := savedSurvey{age: stored.Age, since: stored.Since}
+	if stored.Gap == 0 {
+		return v, nil
+	}
+	v.Settings = survey.Settings{Gap: stored.Gap, Up: cmp.Or(geom.V(stored.Up), geom.Axis(1)), Most: water.MaxFound, Rough: stored.Rough}
+	if !(v.Gap > 0 && v.Gap <= maxGap && math.Abs(v.Up.LenSq()-1) < 1e-3) {
+		return v, errImplausible
+	}
+	for _, p := range stored.Parts {
+		piece := storedPiece{
+			pose:  geom.Pose{Position: geom.V(p.Position), Rotation: geom.QuatOf(p.Rotation)},
+			shape: components.Shape{Kind: components.ShapeKind(p.Shape.Kind), Size: p.Shape.Size, Handle: p.Shape.Handle},
+		}
+		if q := piece.pose.Rotation; !piece.pose.Position.Within(body.MaxSize) || !(math.Abs(q.Dot(q)-1) < 1e-3) {
+			return v, errImplausible
+		}
+		if p.Points != nil {
+			var own assets.Table
+			var fault check.First
+			if err := own.Load([]format.Geometry{{Points: p.Points, Generation: 1}}); err != nil {
+				return v, err
+			}
+			stretched := components.Shape{Kind: components.HullShape, Size: p.Shape.Size, Handle: components.Handle{Generation: 1}}
+			if piece.hull = own.Read(&stretched, 1, &fault).Hull; fault.Err != nil {
+				return v, fault.Err
+			}
+		}
+		v.stored = append(v.stored, piece)
+	}
+	return v, nil
 }

@@ -21,13 +21,15 @@ type System struct {
 	interiors *interiors
 	rigging   *rigging
 
+	baker   *water.Baker
 	world   water.World
+	hosts   []*water.Floater // those of interiors
 	active  []*floater
 	events  Events
 	workers []water.Worker
 
 	// Bound once, so that a tick does not allocate.
-	prepare, float func(worker, start, end int)
+	findLevels, float func(worker, start, end int)
 }
 
 // New returns the buoyancy system of an engine.
@@ -36,13 +38,13 @@ func New(engine *physics.Engine) *System {
 	s := &System{engine: engine, parts: parts, workers: make([]water.Worker, parts.Team.Workers())}
 	s.waters = newWaters(parts)
 	s.floaters = newFloaters(parts)
-	s.interiors = newInteriors(parts, s.floaters)
+	s.baker = water.NewBaker(parts.Team)
+	s.interiors = newInteriors(parts, s.floaters, s.baker)
 	s.rigging = newRigging(engine, &s.world)
 	s.world.Tick = engine.TimeStep()
 	s.world.Unconstrained = func(b *body.Body) bool { return parts.Sim.Awake.Unconstrained(b) }
-	s.prepare = func(worker, start, end int) {
-		for _, f := range s.world.Hosts[start:end] {
-			f.AdvanceSurvey()
+	s.findLevels = func(worker, start, end int) {
+		for _, f := range s.hosts[start:end] {
 			s.workers[worker].FindLevels(f)
 		}
 	}
@@ -54,7 +56,22 @@ func New(engine *physics.Engine) *System {
 	history.Keep(&parts.Keepers, format.BuoyancyName, history.Keeper[state]{
 		Save: s.save, Restore: s.restore, Store: func(saved *state) any { return saved.store() }, Load: load,
 	})
+	parts.Follower = s.follow
 	return s
+}
+
+// Check reads the game's edits, and reports what is wrong with any of the system's components, as a tick would.
+// It bakes and surveys nothing, so it is a cheap way to vet what a player has built.
+func (s *System) Check() {
+	s.engine.Sync()
+	for _, r := range s.waters.table.Rows(s.parts.Folder) {
+		s.waters.readOne(r)
+	}
+	for _, r := range s.floaters.hydrodynamics.Rows(s.parts.Folder) {
+		s.floaters.coefficientsOf(r.Entity, r.Value)
+	}
+	s.interiors.check()
+	s.rigging.check()
 }
 
 // Initialize does nothing.
@@ -68,16 +85,15 @@ func (s *System) Update(world *ecs.World) {
 	s.events = Events{s.events.Splashes[:0], s.events.Swampings[:0]}
 	s.world.Gravity = s.parts.Sim.Gravity()
 	s.world.Time = s.engine.Time() + float64(s.world.Tick/2) // A force lasts the whole tick, so it is best taken from the middle.
-	s.waters.read()
-	s.interiors.read()
-	s.showWorld()
+	s.baker.NewRound()
 	s.floaters.sweep()
-	for _, f := range s.world.Hosts {
-		f.BeginSurvey()
-	}
-	s.parts.Team.For(len(s.world.Hosts), 2, s.prepare)
-	if s.waters.changed() {
+	s.prepareHosts()
+	s.waters.read()
+	if s.waters.compare() {
+		s.world.Waters.Set(s.waters.now)
 		s.wakeFloaters()
+	} else {
+		s.world.Waters.Move(s.waters.now)
 	}
 	s.listActive()
 	s.parts.Team.For(len(s.active), 16, s.float)
@@ -91,40 +107,64 @@ func (s *System) Update(world *ecs.World) {
 // Finalize does nothing.
 func (*System) Finalize(*ecs.World) {}
 
-// showWorld hands package water what has been read.
-func (s *System) showWorld() {
-	s.world.Waters = s.waters.now
-	s.world.Hosts = s.world.Hosts[:0]
+// prepareHosts brings the bodies that have compartments up to date, asleep or not, since others may lie in them.
+func (s *System) prepareHosts() {
+	s.interiors.read()
+	s.listHosts()
+	s.baker.Survey(s.hosts, s.engine.Ticks())
+	for _, f := range s.hosts {
+		s.baker.Pay(f)
+		s.baker.Order(f)
+	}
+	s.baker.Bake()
+	s.parts.Team.For(len(s.hosts), 8, s.findLevels)
+	s.world.SetHosts(s.hosts)
+}
+
+func (s *System) listHosts() {
+	s.hosts = s.hosts[:0]
 	for _, f := range s.interiors.hosts {
-		s.world.Hosts = append(s.world.Hosts, &f.Floater)
+		s.hosts = append(s.hosts, &f.Floater)
 	}
 }
 
 // wakeFloaters wakes the sleeping bodies that a change in the waters reaches.
 func (s *System) wakeFloaters() {
 	for b := range s.parts.Sim.Bodies.All {
-		if !b.Sleeping() {
-			continue
-		}
-		f, frame := s.floaters.updated(b), b.Pose().Frame()
-		if f.Displaces() && s.waters.changedAt(frame.Bound(f.Hull().Bounds())) {
-			s.engine.Wake(f.entity)
+		if b.Sleeping() && s.waters.changed.Meet(s.floaters.bounds(b)) {
+			s.engine.Wake(store.EntityOf(b.Tag))
 		}
 	}
 }
 
-// listActive lists the awake bodies that displace water, and the fixed ones that can flood.
+// listActive lists the awake bodies that displace water, and the fixed ones that can flood, and bakes their hulls.
 func (s *System) listActive() {
+	for _, f := range s.active {
+		if f.Body.Sleeping() {
+			f.Rest()
+		}
+	}
 	s.active = s.active[:0]
 	if len(s.waters.now)+len(s.waters.before)+len(s.interiors.hosts) == 0 {
 		return
 	}
 	for _, b := range s.parts.Sim.Awake.Dynamic() {
-		if f := s.floaters.updated(b); b.Present && f.Displaces() {
-			s.floaters.readCoefficients(f)
-			s.active = append(s.active, f)
+		if !b.Present {
+			continue
 		}
+		f := s.floaters.of(b)
+		s.baker.Follow(&f.Floater)
+		if !f.Displaces() {
+			continue
+		}
+		if f.Interior == nil {
+			s.baker.Pay(&f.Floater)
+			s.baker.Order(&f.Floater)
+		}
+		s.floaters.readCoefficients(f)
+		s.active = append(s.active, f)
 	}
+	s.baker.Bake()
 	for _, f := range s.interiors.hosts {
 		if f.Body.Kind != body.Dynamic {
 			s.active = append(s.active, f)
@@ -143,6 +183,9 @@ func (s *System) conclude(f *floater) {
 	if wet := f.Displaced > 0; wet != f.Wet {
 		f.Wet = wet
 		s.events.Splashes = append(s.events.Splashes, SplashEvent{f.entity, wet, f.Speed})
+	}
+	if f.Interior == nil {
+		return
 	}
 	for i := range f.Compartments {
 		c := &f.Compartments[i]

@@ -48,7 +48,9 @@ func (s *System) SetSurface(water ecs.Entity, surface Surface) {
 type waters struct {
 	parts       *core.Parts
 	table       store.Table[components.Water]
-	now, before water.Waters // in this tick and the last
+	now, before []water.Water // by key, in this tick and the last
+	differing   []water.Water // those of either that are not in the other
+	changed     water.Waters  // of those
 	surfaces    map[ecs.Entity]*customSurface
 }
 
@@ -61,19 +63,27 @@ func newWaters(parts *core.Parts) *waters {
 func (all *waters) read() {
 	all.now, all.before = all.before[:0], all.now
 	for _, r := range all.table.Rows(all.parts.Folder) {
-		var fault check.First
-		spec := readWater(r.Value, all.surfaces[r.Entity], &fault)
-		if all.parts.Problems.Sound(r.Entity, &fault) {
+		if spec, sound := all.readOne(r); sound {
 			all.add(r.Key, r.Entity, &spec)
 		}
 	}
-	all.now.Sort()
+	var lost []ecs.Entity
 	for entity := range all.surfaces {
 		if all.parts.Folder.Key(entity) == 0 {
-			all.parts.Problems.Report(entity, "SetSurface", errors.New("the entity has no Water, so its surface was dropped"))
-			delete(all.surfaces, entity)
+			lost = append(lost, entity)
 		}
 	}
+	slices.SortFunc(lost, func(a, b ecs.Entity) int { return cmp.Compare(a.ID(), b.ID()) })
+	for _, entity := range lost {
+		all.parts.Problems.Report(entity, "SetSurface", errors.New("the entity has no Water, so its surface was dropped"))
+		delete(all.surfaces, entity)
+	}
+}
+
+func (all *waters) readOne(r store.Row[components.Water]) (water.Spec, bool) {
+	var fault check.First
+	spec := readWater(r.Value, all.surfaces[r.Entity], &fault)
+	return spec, all.parts.Problems.Sound(r.Entity, &fault)
 }
 
 func (all *waters) add(key uint64, entity ecs.Entity, spec *water.Spec) {
@@ -114,18 +124,23 @@ func readWater(w *components.Water, custom *customSurface, fault *check.First) w
 	return spec
 }
 
-func (all *waters) changed() bool {
-	return !slices.EqualFunc(all.now, all.before, func(a, b water.Water) bool { return a.Spec == b.Spec })
-}
-
-// changedAt reports whether a water that has changed reaches a box, or reached it before.
-func (all *waters) changedAt(box geom.Box) bool {
-	anyNew := func(these, others water.Waters) bool {
-		return slices.ContainsFunc(these, func(w water.Water) bool {
-			return w.Meets(box) && !slices.ContainsFunc(others, func(other water.Water) bool { return other.Spec == w.Spec })
-		})
+// compare reports whether any water is not as it was in the last tick, and lists those as they were and are.
+func (all *waters) compare() bool {
+	all.differing = all.differing[:0]
+	for now, before := all.now, all.before; len(now)+len(before) > 0; {
+		switch {
+		case len(before) == 0 || len(now) > 0 && now[0].Key < before[0].Key:
+			all.differing = append(all.differing, now[0])
+			now = now[1:]
+		case len(now) == 0 || before[0].Key < now[0].Key || before[0].Spec != now[0].Spec:
+			all.differing = append(all.differing, before[0])
+			before = before[1:]
+		default:
+			now, before = now[1:], before[1:]
+		}
 	}
-	return anyNew(all.now, all.before) || anyNew(all.before, all.now)
+	all.changed.Set(all.differing)
+	return len(all.differing) > 0
 }
 
 // customSurface checks what a game's surface gives.

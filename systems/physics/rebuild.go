@@ -6,12 +6,14 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/systems/internal/rebuild"
 	"github.com/mlange-42/arche/ecs"
 )
 
-// The calls of this file are for use between ticks. They rewrite Transform, Parent, Body and
-// Velocity components so that every part stays where it is in the world, and momentum is kept.
-// One that returns an error has changed nothing.
+// The calls of this file are for use between ticks. They rewrite components so that every part stays where
+// it is in the world, momentum is kept, and mass overrides, forces, joints, Hollow and the water aboard go with
+// the parts. One that returns an error has changed nothing. Each first reads the edits that were made through the
+// engine, and any others to its own bodies.
 
 // Merge makes the body other a group within the body into, as in a collision where they stick.
 func (e *Engine) Merge(into, other ecs.Entity) error {
@@ -29,13 +31,35 @@ func (e *Engine) Detach(entity ecs.Entity) error {
 // the piece that its own shape is in, or else the heaviest. A part with no shape, and a piece with
 // no mass, go with the nearest piece that has mass.
 func (e *Engine) Split(entity ecs.Entity, gap float64) (pieces []ecs.Entity, err error) {
+	return e.SplitBy(entity, Connection{Gap: gap})
+}
+
+// Connection says which parts of a body hold together. The zero value is any that come within 5 mm.
+type Connection struct {
+	Gap float64 // m: how close their shapes must come; zero is 5 mm
+	// Area is the least, in m², over which they must be that close. With a tenth of a block's face, blocks
+	// that share only an edge or a corner fall apart.
+	Area float64
+	// Accept, if not nil, has the last word on two parts that meet. It must not edit the world, and must give the
+	// same answer with the parts the other way round.
+	Accept func(a, b Part) bool
+}
+
+// SplitBy is [Engine.Split] by a game's own rule.
+func (e *Engine) SplitBy(entity ecs.Entity, connection Connection) (pieces []ecs.Entity, err error) {
 	var fault check.First
-	fault.Between("Split", gap, 0, body.MaxSize, " m")
+	rule := rebuild.Connection{
+		Gap:  fault.Between("Split: gap", cmp.Or(connection.Gap, body.Slop), 0, body.MaxSize, " m"),
+		Area: fault.Between("Split: area", connection.Area, 0, body.MaxSize*body.MaxSize, " m²"),
+	}
 	if fault.Err != nil {
-		return nil, Problem{entity, "Split: gap", fault.Err}
+		return nil, Problem{entity, fault.Field, fault.Err}
+	}
+	if connection.Accept != nil {
+		rule.Accept = func(a, b *body.Part) bool { return connection.Accept(Part{e, a}, Part{e, b}) }
 	}
 	err = e.rebuild("Split", func() error {
-		pieces, err = e.parts.Rebuilder.Split(entity, cmp.Or(gap, body.Slop))
+		pieces, err = e.parts.Rebuilder.Split(entity, rule)
 		return err
 	}, entity)
 	return pieces, err

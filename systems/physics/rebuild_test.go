@@ -1,12 +1,16 @@
 package physics_test
 
 import (
+	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	c "github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
 
@@ -91,6 +95,212 @@ func TestRebuildingKeepsMomentumAndPosesThroughGroupsAndScales(t *testing.T) {
 	}
 	if w.Body(weight) != w.Body(mast) {
 		t.Error("the point mass did not go with the nearest piece")
+	}
+}
+
+func succeed(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func split(w *physicstest.World, t testing.TB, body ecs.Entity, want int) []ecs.Entity {
+	t.Helper()
+	pieces, err := w.Engine.Split(body, 0)
+	if err != nil || len(pieces) != want {
+		t.Fatalf("Split gave %v and %v, want %d pieces", pieces, err, want)
+	}
+	return pieces
+}
+
+// totals returns the mass of all bodies, and its moment about the origin.
+func totals(w *physicstest.World) (mass float64, moment vec) {
+	for b := range w.Engine.Bodies() {
+		mass, moment = mass+b.Mass(), moment.Add(b.CenterOfMass().Mul(b.Mass()))
+	}
+	return mass, moment
+}
+
+func TestRebuildingSharesMassOverrides(t *testing.T) {
+	for name, override := range map[string]c.MassOverride{
+		"mass":          {Kilograms: 700},
+		"centre":        {Center: c.Some(vec{0.5, -0.3, 0})},
+		"large inertia": {Kilograms: 700, Inertia: mgl64.Diag3(vec{9e3, 2e4, 2e4})},
+		"small inertia": {Center: c.Some(vec{1, 0, 0}), Inertia: mgl64.Diag3(vec{500, 600, 700})},
+		"bare shapes":   {Kilograms: 700},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := space(t)
+			ship := w.Spawn(c.Body{}, turned(vec{1, 2, 3}, 1, vec{1, 2, 0}), override, c.Velocity{Linear: vec{1, 0, 2}, Angular: vec{0.3, 1, 0}})
+			parts := []ecs.Entity{part(w, ship, vec{}), part(w, ship, vec{1, 0, 0}), part(w, ship, vec{}, turned(vec{4, 0, 1}, 1, vec{0, 1, 1}))}
+			if name == "bare shapes" {
+				for _, entity := range parts {
+					clinker.Remove[c.Mass](w.World, entity)
+				}
+			}
+			dinghy := crate(w, vec{}, turned(vec{9, 0, 0}, 2, vec{0, 1, 1}), c.MassOverride{Kilograms: 90, Center: c.Some(vec{0, -0.2, 0})})
+			w.Engine.Sync()
+			parts = append(parts, dinghy)
+			before := survey(w, parts)
+			mass, moment := totals(w)
+			for _, step := range []func(){
+				func() { succeed(t, w.Engine.Merge(ship, dinghy)) },
+				func() { succeed(t, w.Engine.Detach(parts[1])) },
+				func() { split(w, t, ship, 2) },
+			} {
+				step()
+				for i, after := range survey(w, parts) {
+					w.WantVector("momentum or a corner", after, before[i], 1e-4)
+				}
+				gotMass, gotMoment := totals(w)
+				w.Want("mass", gotMass, mass, 1e-6)
+				w.WantVector("centre", gotMoment.Mul(1/mass), moment.Mul(1/mass), 1e-5)
+			}
+			w.Want("the dinghy's mass, apart again", w.Body(dinghy).Mass(), 90, 1e-6)
+			w.Tick(1)
+		})
+	}
+}
+
+// netLoad returns the force on all bodies, and its torque about the origin.
+func netLoad(w *physicstest.World) (force, torque vec) {
+	w.Fold(physics.NewConstantForces(w.Engine))
+	for b := range w.Engine.Bodies() {
+		f, own := b.Load()
+		force, torque = force.Add(f), torque.Add(own).Add(b.CenterOfMass().Cross(f))
+	}
+	return force, torque
+}
+
+func TestRebuildingKeepsEachForceOnItsLine(t *testing.T) {
+	w := space(t)
+	raft := crate(w, vec{})
+	tug := w.Spawn(c.Body{}, turned(vec{5, 0, 0}, 1, vec{0, 1, 0}), c.ConstantForce{Force: vec{0, 2, 1}, Local: true, Acceleration: true})
+	part(w, tug, vec{0, 0, 3})
+	jet := part(w, raft, vec{0, 1, 0}, c.ConstantForce{Force: vec{70, 0, 0}})
+	part(w, jet, vec{0, 1, 0})
+	force, torque := netLoad(w)
+	for _, step := range []func(){
+		func() { succeed(t, w.Engine.Merge(raft, tug)) },
+		func() { succeed(t, w.Engine.Detach(jet)) },
+		func() { split(w, t, raft, 1) },
+	} {
+		step()
+		gotForce, gotTorque := netLoad(w)
+		w.WantVector("force", gotForce, force, 1e-2)
+		w.WantVector("torque", gotTorque, torque, 1e-2)
+	}
+}
+
+func TestEveryPieceKeepsAnAccelerationAndAMergedBodyItsPush(t *testing.T) {
+	w := space(t)
+	balloon := crate(w, vec{}, c.ConstantForce{Force: vec{0, 6, 0}, Acceleration: true})
+	far, near := part(w, balloon, vec{5, 0, 0}), part(w, balloon, vec{1, 0, 0}, c.ConstantForce{Force: vec{0, 0, 6000}})
+	succeed(t, w.Engine.Detach(near))
+	split(w, t, balloon, 1)
+	a, b := crate(w, vec{0, 9, 0}), w.Spawn(c.Body{}, c.At(1, 9, 0))
+	part(w, b, vec{})
+	w.Engine.Push(b, physics.VelocityChange, vec{2, 0, 0})
+	succeed(t, w.Engine.Merge(a, b))
+	w.Tick(1)
+	for entity, want := range map[ecs.Entity]vec{balloon: {0, 0.1, 0}, far: {0, 0.1, 0}, near: {0, 0.1, 0.1}, a: {1, 0, 0}} {
+		w.WantVelocity(entity, want, vec{}, 1e-4)
+	}
+}
+
+func TestJointGoesWithThePieceAtItsAnchor(t *testing.T) {
+	w := earth(t)
+	beam := w.Spawn(c.Body{}, turned(vec{}, 1, vec{1, 0, 0}))
+	group := w.Spawn(c.Parent{Entity: beam}, turned(vec{}, 2, vec{1, 0, 0}))
+	var blocks []ecs.Entity
+	for _, x := range []float64{-6, -3, 0, 3} {
+		blocks = append(blocks, part(w, group, vec{x, 0, 0}))
+	}
+	marker := w.Spawn(c.Parent{Entity: beam}, c.At(0, 0.4, 0))
+	w.Spawn(c.Hinge(ecs.Entity{}, beam, vec{-6, 1, 0}, vec{0, 0, 1}))
+	w.Spawn(c.Slider(group, ecs.Entity{}, vec{-3, 0, 0}, vec{1, 0, 0}))
+	w.Spawn(c.Weld(marker, ecs.Entity{}, vec{}))
+	w.Spawn(c.Weld(ecs.Entity{}, group, vec{3, 0, 0}))
+	w.Engine.Sync()
+	rotation := w.Body(beam).Rotation()
+	split(w, t, beam, 3)
+	w.Run(1)
+	for i, block := range blocks {
+		w.WantVector("a block's centre", w.Body(block).CenterOfMass(), vec{float64(3*i - 6), 0, 0}, 0.01)
+		w.WantRotation(block, rotation, 0.01)
+	}
+}
+
+func TestJointBetweenMergedBodiesWakesWhenTheyPart(t *testing.T) {
+	w := earth(t)
+	post := crate(w, vec{})
+	w.Spawn(c.Weld(ecs.Entity{}, post, vec{}))
+	bob := w.Spawn(c.Body{}, c.At(0, -2, 0))
+	part(w, bob, vec{})
+	link := w.Spawn(c.Ball(post, bob, vec{0, -1.4, 0}))
+	w.Tick(1)
+	succeed(t, w.Engine.Merge(post, bob))
+	w.Tick(10)
+	if _, acts := w.Engine.Joint(link); acts {
+		t.Error("a joint acts within one body")
+	}
+	split(w, t, post, 1)
+	w.Run(1)
+	state, _ := w.Engine.Joint(link)
+	w.Want("the weight on the joint", state.Force.Len(), 1000*g, 10)
+}
+
+func TestMergingTheWholeIntoEachNewBlockLosesNothing(t *testing.T) {
+	const count = 3 * physics.MaxDepth
+	w := space(t)
+	first := crate(w, vec{})
+	whole := first
+	for i := 1; i < count; i++ {
+		next := crate(w, vec{}, turned(vec{float64(i), 0, 0}, float64(i), vec{1, 0, 0}))
+		succeed(t, w.Engine.Merge(next, whole))
+		whole = next
+	}
+	w.Tick(1)
+	w.Want("mass", w.Body(first).Mass(), 1000*count, 1e-3)
+	w.WantVector("the first block", clinker.WorldTransform(w.World, first).Position, vec{}, 1e-3)
+}
+
+func TestMergeThatWouldSetAPartAsideIsRefused(t *testing.T) {
+	w := space(t)
+	raft := crate(w, vec{})
+	for phrase, other := range map[string]ecs.Entity{
+		"plane": w.Spawn(static, c.Plane(), c.Collider{}, c.At(0, -9, 0)),
+		"place": crate(w, vec{2e5, 0, 0}),
+		"mass":  crate(w, vec{9, 0, 0}, c.Mass{Kilograms: 1e15}),
+	} {
+		if err := w.Engine.Merge(raft, other); !strings.Contains(fmt.Sprint(err), phrase) || w.Body(other).Entity() != other {
+			t.Errorf("got %v, want a refusal that says %q", err, phrase)
+		}
+	}
+}
+
+func TestGameSaysWhatIsConnected(t *testing.T) {
+	for name, test := range map[string]struct {
+		at   vec
+		rule physics.Connection
+		want int
+	}{
+		"a corner, by default": {vec{1, 1, 1}, physics.Connection{}, 0},
+		"a corner":             {vec{1, 1, 1}, physics.Connection{Area: 0.1}, 1},
+		"an edge":              {vec{1, 0, 1}, physics.Connection{Area: 0.1}, 1},
+		"a face":               {vec{0, 1, 0}, physics.Connection{Area: 0.99}, 0},
+		"a face with a gap":    {vec{0, 1.05, 0}, physics.Connection{Gap: 0.06, Area: 0.99}, 0},
+		"a quarter face":       {vec{0.5, 0.5, 1}, physics.Connection{Area: 0.24}, 0},
+		"too little face":      {vec{0.5, 0.5, 1}, physics.Connection{Area: 0.26}, 1},
+		"no glue":              {vec{1, 0, 0}, physics.Connection{Accept: func(a, b physics.Part) bool { return a.Mass() != b.Mass() }}, 1},
+	} {
+		w := space(t)
+		body := crate(w, vec{})
+		part(w, body, test.at)
+		if pieces, err := w.Engine.SplitBy(body, test.rule); err != nil || len(pieces) != test.want {
+			t.Errorf("%s: got %v and %v, want %d new pieces", name, pieces, err, test.want)
+		}
 	}
 }
 

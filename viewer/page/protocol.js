@@ -18,7 +18,7 @@
  * @property {number} gravity
  * @property {{title: string, keys: Key[] | null}} [welcome]
  * @property {Geometry[]} [geometries]
- * @property {{id: number, parts: Part[]}[]} [bodies]
+ * @property {{id: number, parts: Part[], continued?: boolean, more?: boolean}[]} [bodies] a large one's parts come in several frames
  * @property {number[]} [gone]
  * @property {Water[] | null} waters
  * @property {Bilge[] | null} bilges

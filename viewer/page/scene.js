@@ -10,6 +10,8 @@ export const INSTANCE_FLOATS = 16;
 export class Scene {
   /** @type {Map<number, {slot: number, parts: Part[]}>} */
   bodies = new Map();
+  /** @type {Map<number, import("./protocol.js").Part[]>} the parts so far of the bodies that have more to come */
+  arriving = new Map();
   /** @type {Map<number, import("./protocol.js").Geometry>} */
   geometries = new Map();
   /** @type {number[]} */
@@ -37,7 +39,13 @@ export class Scene {
       this.freeSlots.push(this.slotOf(id));
       this.bodies.delete(id);
     }
-    for (const { id, parts } of header.bodies ?? []) {
+    for (const { id, parts: latest, continued, more } of header.bodies ?? []) {
+      const parts = continued ? [...(this.arriving.get(id) ?? []), ...latest] : latest;
+      if (more) {
+        this.arriving.set(id, parts);
+        continue;
+      }
+      this.arriving.delete(id);
       this.bodies.set(id, { slot: this.bodies.get(id)?.slot ?? this.freeSlots.pop() ?? this.bodies.size, parts });
     }
     while (this.poses.length < 8 * (this.bodies.size + this.freeSlots.length)) {

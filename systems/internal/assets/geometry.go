@@ -19,8 +19,7 @@ const (
 
 // Geometry is a convex hull, a triangle mesh or a height field. It never changes.
 type Geometry struct {
-	shape  shape.Shape
-	points []mgl64.Vec3 // from which a hull can be built again, bit for bit
+	shape shape.Shape
 }
 
 // Shape returns the geometry with no size.
@@ -40,7 +39,7 @@ func NewHull(points []mgl64.Vec3) (*Geometry, error) {
 		vertices, _ := g.Faces()
 		return NewHull(vertices)
 	}
-	g.points = slices.Clone(points)
+	hull.Source = geom.Vs(points)
 	return g, nil
 }
 

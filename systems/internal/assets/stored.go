@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/clinker-physics/clinker/internal/format"
+	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -54,7 +55,7 @@ func store(g *Geometry) (s format.Geometry) {
 	case g == nil:
 		return s
 	case g.shape.Hull != nil:
-		return format.Geometry{Points: convert[format.Vec3](g.points)}
+		return StoreHull(g.shape.Hull)
 	case g.shape.Mesh.Field.Heights != nil:
 		field := &g.shape.Mesh.Field
 		return format.Geometry{Heights: field.Heights, Columns: field.Columns, Spacing: field.Spacing}
@@ -63,6 +64,14 @@ func store(g *Geometry) (s format.Geometry) {
 	s.Points = convert[format.Vec3](points)
 	for _, face := range faces {
 		s.Triangles = append(s.Triangles, [3]int{int(face[0]), int(face[1]), int(face[2])})
+	}
+	return s
+}
+
+// StoreHull returns the stored form of a hull that came from [NewHull].
+func StoreHull(hull *shape.Hull) (s format.Geometry) {
+	for _, p := range hull.Source {
+		s.Points = append(s.Points, p.Array())
 	}
 	return s
 }

@@ -90,8 +90,9 @@ func (f *constantForce) load() (force, torque geom.Vec3) {
 	if f.Acceleration {
 		force, torque = force.Scale(b.Mass), new(b.Inertia()).Apply(torque)
 	}
-	if f.part.Tag != b.Tag {
-		arm := rotation.Rotate(f.part.Pose.Position.Sub(b.Center.Geom()))
+	if f.part.Tag != b.Tag || f.Point.Set {
+		point := f.part.Pose.Apply(geom.V(f.Point.Or(mgl64.Vec3{})))
+		arm := rotation.Rotate(point.Sub(b.Center.Geom()))
 		torque = torque.Add(arm.Cross(force))
 	}
 	return force, torque

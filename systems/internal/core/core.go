@@ -35,10 +35,11 @@ type Parts struct {
 	SyncAround func(...ecs.Entity) error
 
 	// These outlive World.Reset.
-	Team    *jobs.Team
-	Store   *store.Store
-	Assets  *assets.Table
-	Keepers history.Keepers
+	Team     *jobs.Team
+	Store    *store.Store
+	Assets   *assets.Table
+	Keepers  history.Keepers
+	Follower rebuild.Follower // nil if there is none
 
 	// These are made anew after it.
 	Problems  *problem.Log
@@ -68,7 +69,9 @@ func (p *Parts) Start() {
 	p.History = history.New(history.Config{
 		Store: p.Store, Assets: p.Assets, Sim: p.Sim, Folder: p.Folder, Commands: p.Commands, Keepers: &p.Keepers,
 	})
-	p.Rebuilder = rebuild.New(p.Store, p.Sim, p.Folder)
+	p.Rebuilder = rebuild.New(rebuild.Config{
+		Store: p.Store, Sim: p.Sim, Folder: p.Folder, Commands: p.Commands, Follower: &p.Follower,
+	})
 }
 
 // Access, embedded in a public type, hands its parts to [Of] and adds nothing to its API.

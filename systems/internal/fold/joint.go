@@ -58,6 +58,7 @@ func (f *Folder) resolveJoint(n *node, fault *check.First) {
 	f.tie(n, [2]ecs.Entity{stated.A, stated.B})
 	a, b, ready := f.jointEnds(n, stated, fault)
 	if ready {
+		stated.Dormant = false
 		fillIn(stated, a, b)
 		f.store.AcceptJoint(n.entity)
 		checkJoint(stated, fault) // What has been filled in may be out of range.
@@ -84,6 +85,9 @@ func (f *Folder) jointEnds(n *node, stated *components.Joint, fault *check.First
 	a, foundA := f.jointEnd("Joint.A", stated.A, fault)
 	b, foundB := f.jointEnd("Joint.B", stated.B, fault)
 	if foundA && foundB && a.Owner == b.Owner {
+		if stated.Dormant {
+			return a, b, false
+		}
 		fault.Fail("Joint.B", errors.New("it is on the same body as A, or neither is on a body"))
 	}
 	// A body that is set aside may have no pose yet to place the joint by.

@@ -1,6 +1,9 @@
 package fold
 
 import (
+	"cmp"
+	"slices"
+
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
@@ -75,6 +78,30 @@ func (f *Folder) Lineage(entity ecs.Entity) func(yield func(ecs.Entity) bool) {
 			n = f.find(n.parent)
 		}
 	}
+}
+
+// Children appends those directly below an entity that have keys, in their order.
+func (f *Folder) Children(entity ecs.Entity, list []ecs.Entity) []ecs.Entity {
+	first := len(list)
+	for child := f.find(entity).firstChild; child != 0; child = f.nodes[child].next {
+		if n := &f.nodes[child]; n.key != 0 && n.parent == entity && f.world.Alive(n.entity) {
+			list = append(list, n.entity)
+		}
+	}
+	f.sortByKey(list[first:])
+	return list
+}
+
+// JointsAt returns the joints that name an entity, in order of keys.
+func (f *Folder) JointsAt(entity ecs.Entity) []ecs.Entity {
+	gone := func(joint ecs.Entity) bool { return !f.world.Alive(joint) || !f.store.Joint.Has(joint) }
+	joints := slices.DeleteFunc(slices.Clone(f.jointsAt[entity]), gone)
+	f.sortByKey(joints)
+	return slices.Compact(joints)
+}
+
+func (f *Folder) sortByKey(entities []ecs.Entity) {
+	slices.SortFunc(entities, func(a, b ecs.Entity) int { return cmp.Compare(f.Key(a), f.Key(b)) })
 }
 
 // Aside reports whether an entity or one of its ancestors is set aside.

@@ -24,7 +24,12 @@ type reader struct {
 	assets *assets.Table
 }
 
-const maxDensity = 1e9 // kg/m³
+// Limits on components.
+const (
+	MinScale, MaxScale = 1e-6, 1e6
+	MaxInertia         = 1e25 // kg·m²
+	maxDensity         = 1e9  // kg/m³
+)
 
 // QuatOf returns a rotation as a game has them.
 func QuatOf(q geom.Quat) mgl64.Quat { return mgl64.Quat{W: q.W, V: q.Vec().Array()} }
@@ -51,7 +56,7 @@ func readPose(t *components.Transform, fault *check.First) geom.Pose {
 }
 
 func readScale(t *components.Transform, fault *check.First) float64 {
-	return fault.Between("Transform.Scale", cmp.Or(t.Scale, 1), 1e-6, 1e6, "")
+	return fault.Between("Transform.Scale", cmp.Or(t.Scale, 1), MinScale, MaxScale, "")
 }
 
 func (r reader) traits(entity ecs.Entity, fault *check.First) sim.Traits {
@@ -78,7 +83,7 @@ func readOverride(o *components.MassOverride, fault *check.First) body.Override 
 	inertia := geom.Sym3{Diagonal: geom.Vec3{X: m[0], Y: m[4], Z: m[8]}, Off: geom.Vec3{X: m[5], Y: m[2], Z: m[1]}}
 	_, definite := inertia.Inverse()
 	symmetric := inertia.Off.Sub(geom.Vec3{X: m[7], Y: m[6], Z: m[3]}).Within(1e-6 * inertia.Trace())
-	if *m != (mgl64.Mat3{}) && (!definite || !symmetric || !inertia.Diagonal.Within(1e25)) {
+	if *m != (mgl64.Mat3{}) && (!definite || !symmetric || !inertia.Diagonal.Within(MaxInertia)) {
 		fault.Fail("MassOverride.Inertia", fmt.Errorf("it is %v; it must be finite, symmetric and positive definite", [9]float64(*m)))
 	}
 	return body.Override{
@@ -149,7 +154,8 @@ func readCollider(c *components.Collider, spec *body.Spec, fault *check.First) {
 	}
 }
 
-func (r reader) force(entity ecs.Entity, fault *check.First) components.ConstantForce {
+// force applies a scale to the point.
+func (r reader) force(entity ecs.Entity, scale float64, fault *check.First) components.ConstantForce {
 	f := r.store.Force.Of(entity)
 	if f == nil {
 		return components.ConstantForce{}
@@ -160,5 +166,7 @@ func (r reader) force(entity ecs.Entity, fault *check.First) components.Constant
 	}
 	fault.Vector("ConstantForce.Force", geom.V(f.Force), limit, "")
 	fault.Vector("ConstantForce.Torque", geom.V(f.Torque), limit, "")
-	return *f
+	scaled := *f
+	scaled.Point.Value = fault.Vector("ConstantForce.Point", geom.V(f.Point.Or(mgl64.Vec3{})).Scale(scale), body.MaxSize, " m").Array()
+	return scaled
 }

@@ -52,7 +52,7 @@ func (f *Folder) resolvePlace(n *node, fault *check.First) *body.Body {
 	var force components.ConstantForce
 	if isPart && placed {
 		spec = f.reader.part(n.entity, &place, fault)
-		force = f.reader.force(n.entity, fault)
+		force = f.reader.force(n.entity, place.Scale, fault)
 	}
 	if n.declared {
 		f.resolveBody(n, fault)

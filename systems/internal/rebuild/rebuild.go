@@ -1,130 +1,121 @@
 // Package rebuild merges bodies and takes them apart. It rewrites components so that every part stays where
-// it is in the world, and momentum is kept. A call that returns an error has changed nothing.
+// it is in the world, momentum is kept, and all that belongs to a body goes with its parts. A call that
+// returns an error has changed nothing.
 package rebuild
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/sim"
+	"github.com/clinker-physics/clinker/systems/internal/command"
 	"github.com/clinker-physics/clinker/systems/internal/fold"
 	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/mlange-42/arche/ecs"
 )
 
+// Config is what a rebuilder works on.
+type Config struct {
+	Store    *store.Store
+	Sim      *sim.Sim
+	Folder   *fold.Folder
+	Commands *command.Queue
+	Follower *Follower
+}
+
+// Follower lets a system carry what it keeps for bodies through a rebuild. It is called with the bodies as they
+// are, and what it returns is called with them as they have become. The one that goes on is first in both.
+type Follower func(before ...*body.Body) func(after ...*body.Body)
+
 // Rebuilder rebuilds the bodies of one world, whose edits must have been folded.
 type Rebuilder struct {
-	world  *ecs.World
-	store  *store.Store
-	bodies *sim.Bodies
-	folder *fold.Folder
+	Config
+	world *ecs.World
 }
 
 // New returns the rebuilder of a world.
-func New(components *store.Store, s *sim.Sim, folder *fold.Folder) *Rebuilder {
-	return &Rebuilder{world: components.World, store: components, bodies: s.Bodies, folder: folder}
-}
+func New(config Config) *Rebuilder { return &Rebuilder{config, config.Store.World} }
 
-// Merge makes the body other a group within the body into.
-func (r *Rebuilder) Merge(into, other ecs.Entity) error {
-	a, err := r.bodyOf(into)
-	if err != nil {
-		return err
-	}
-	b, err := r.bodyOf(other)
-	if err != nil {
-		return err
-	}
-	for ancestor := range r.folder.Lineage(into) {
-		if ancestor == other {
-			return fmt.Errorf("entity %d is entity %d or lies below it", into.ID(), other.ID())
-		}
-	}
-	center := a.WorldCenter()
-	var linear, angular geom.Vec3 // momentum, the latter about center
-	for _, from := range [...]*body.Body{a, b} {
-		momentum := from.Linear.Geom().Scale(from.Mass)
-		linear = linear.Add(momentum)
-		angular = angular.Add(new(from.Inertia()).Apply(from.Angular.Geom())).Add(from.WorldCenter().Sub(center).Cross(momentum))
-	}
+func entityOf(b *body.Body) ecs.Entity { return store.EntityOf(b.Tag) }
 
-	r.place(other, into, a.UnitPose().Relative(b.UnitPose()), r.scaleOf(other))
-	clinker.Remove[components.Body](r.world, other)
-	clinker.Remove[components.Velocity](r.world, other)
-	r.folder.FlushEdits()
-	if a.Kind == body.Dynamic && a.Present {
-		inverse, _ := a.Inertia().Inverse()
-		r.setVelocity(a, linear.Scale(1/a.Mass), inverse.Apply(angular.Sub(a.WorldCenter().Sub(center).Cross(linear))))
-	}
-	return nil
-}
-
-// Detach makes a part or a group a body of its own.
-func (r *Rebuilder) Detach(entity ecs.Entity) error {
-	place, _ := r.folder.Locate(entity)
-	if place.Owner == nil || r.folder.RecordsOf(entity).Declared {
-		return fmt.Errorf("entity %d is not a part or a group below a body", entity.ID())
-	}
-	if _, err := r.bodyOf(store.EntityOf(place.Owner.Tag)); err != nil {
-		return err
-	}
-	was := *place.Owner
-	clinker.Remove[components.Parent](r.world, entity)
-	r.makeBody(entity, store.EntityOf(was.Tag), fold.TransformOf(place.InWorld(), place.Scale))
-	r.folder.FlushEdits()
-	r.carryOn(entity, &was)
-	return nil
-}
-
-// bodyOf returns an entity's own body, if that can be rebuilt.
+// bodyOf returns an entity's own body.
 func (r *Rebuilder) bodyOf(entity ecs.Entity) (*body.Body, error) {
-	var err error
-	records := r.folder.RecordsOf(entity)
-	switch {
-	case !records.Declared || !records.Body.Present:
-		err = errors.New("it is not a body, or it is set aside")
-	case records.Body.Override != nil:
-		err = errors.New("it has a MassOverride, which cannot be shared out; give its parts a Mass")
-	default:
+	if records := r.Folder.RecordsOf(entity); records.Declared && records.Body.Present {
 		return records.Body, nil
 	}
-	return nil, fmt.Errorf("entity %d: %w", entity.ID(), err)
+	return nil, fmt.Errorf("entity %d: it is not a body, or it is set aside", entity.ID())
+}
+
+// former is a body as it was before a rebuild.
+type former struct {
+	body.Body
+	carried float64 // as in its medium
+}
+
+func formerOf(b *body.Body) *former {
+	was := &former{Body: *b}
+	was.Parts = slices.Clone(b.Parts)
+	if b.Medium != nil {
+		was.carried = b.Medium.Carried
+	}
+	return was
+}
+
+// begin tells the follower of a rebuild that can no longer fail, and returns what ends it.
+func (r *Rebuilder) begin(before ...*body.Body) (end func(after ...*body.Body)) {
+	follow := func(...*body.Body) {}
+	if *r.Follower != nil {
+		follow = (*r.Follower)(before...)
+	}
+	return func(after ...*body.Body) {
+		r.Folder.Commit()
+		follow(after...)
+		r.Folder.FlushEdits()
+	}
+}
+
+func (r *Rebuilder) set(entity ecs.Entity, values ...any) {
+	clinker.Set(r.world, entity, values...)
+	r.Folder.MarkDirty(entity)
 }
 
 func (r *Rebuilder) scaleOf(body ecs.Entity) float64 {
-	return cmp.Or(r.store.Transform.Of(body).Scale, 1)
+	return cmp.Or(r.Store.Transform.Of(body).Scale, 1)
 }
 
-// place puts an entity directly below a body, at a pose in the body's axes and an overall scale.
-func (r *Rebuilder) place(entity, owner ecs.Entity, pose geom.Pose, scale float64) {
-	shrink := 1 / r.scaleOf(owner)
-	pose.Position = pose.Position.Scale(shrink)
-	clinker.Set(r.world, entity, components.Parent{Entity: owner}, fold.TransformOf(pose, scale*shrink))
-	r.folder.MarkDirty(entity)
+// place puts an entity directly below another whose overall scale is given, at a pose in that one's axes.
+func (r *Rebuilder) place(entity, parent ecs.Entity, parentScale float64, pose geom.Pose, scale float64) {
+	pose.Position = pose.Position.Scale(1 / parentScale)
+	r.set(entity, components.Parent{Entity: parent}, fold.TransformOf(pose, scale/parentScale))
 }
 
-// makeBody gives an entity the settings of another body.
-func (r *Rebuilder) makeBody(entity, like ecs.Entity, transform components.Transform) {
-	clinker.Set(r.world, entity, *r.store.Body.Of(like), transform, components.Velocity{})
-	if h := clinker.Get[components.Hydrodynamics](r.world, like); h != nil {
-		clinker.Set(r.world, entity, *h)
+// below yields what lies below an entity as far as other bodies, each before its children, with its depth. It
+// leaves out what has no key, since peers may differ in that.
+func (r *Rebuilder) below(root ecs.Entity) iter.Seq2[ecs.Entity, int] {
+	return func(yield func(ecs.Entity, int) bool) {
+		for level, depth := r.Folder.Children(root, nil), 1; len(level) > 0; depth++ {
+			var next []ecs.Entity
+			for _, entity := range level {
+				if !r.Folder.RecordsOf(entity).Declared {
+					next = r.Folder.Children(entity, next)
+				}
+				if !yield(entity, depth) {
+					return
+				}
+			}
+			level = next
+		}
 	}
-	r.folder.MarkDirty(entity)
 }
 
-// carryOn gives a new body the motion that its material had as a part of the old one.
-func (r *Rebuilder) carryOn(entity ecs.Entity, was *body.Body) {
-	if b := r.folder.BodyOf(entity); b != nil {
-		r.setVelocity(b, was.VelocityAt(b.WorldCenter()), was.Angular.Geom())
-	}
-}
-
-func (r *Rebuilder) setVelocity(b *body.Body, linear, angular geom.Vec3) {
-	r.bodies.SetVelocity(b, linear, angular)
-	r.folder.Commit()
+// makeBody gives an entity, whose pose in another body's axes is given, the settings of that body.
+func (r *Rebuilder) makeBody(entity, like ecs.Entity, within geom.Pose, transform components.Transform) {
+	r.set(entity, *r.Store.Body.Of(like), transform, components.Velocity{})
+	r.inheritWaterSettings(entity, like, within.Rotation)
 }

@@ -1,60 +1,153 @@
 package rebuild
 
 import (
-	"slices"
+	"fmt"
 
+	"github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/systems/internal/fold"
 	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/mlange-42/arche/ecs"
 )
 
 // Split breaks a body into its connected pieces, and returns the new bodies.
-func (r *Rebuilder) Split(entity ecs.Entity, gap float64) ([]ecs.Entity, error) {
+func (r *Rebuilder) Split(entity ecs.Entity, rule Connection) ([]ecs.Entity, error) {
 	b, err := r.bodyOf(entity)
 	if err != nil {
 		return nil, err
 	}
-	was := *b
-	was.Parts = slices.Clone(was.Parts)
-	pieces, count := was.Pieces(gap)
+	was := formerOf(b)
+	s := splitting{Rebuilder: r, division: divide(&was.Body, rule), roots: []ecs.Entity{entity}}
+	if s.count == 1 {
+		return nil, nil
+	}
+	s.assign()
+	moves := s.moves()
+	var fault check.First
+	for _, m := range moves {
+		fault.Between("the scale of a part, over the body's", m.Scale/r.scaleOf(entity), fold.MinScale, fold.MaxScale, "")
+	}
+	if fault.Err != nil {
+		return nil, fmt.Errorf("entity %d: %s: %w", entity.ID(), fault.Field, fault.Err)
+	}
 
-	// Work out every move before making any.
-	pieceOf := map[ecs.Entity]int{entity: 0}
-	for i, p := range was.Parts {
-		pieceOf[store.EntityOf(p.Tag)] = pieces[i]
+	end := r.begin(b)
+	s.makeRoots(moves)
+	s.moveJoints()
+	s.moveForce()
+	if was.Override != nil {
+		r.shareOverride(was, s.pieceOf, s.roots, atOrigin)
 	}
-	moves := map[int]fold.Placement{}
-	for i, p := range was.Parts {
-		if part := store.EntityOf(p.Tag); part != entity && r.pieceAbove(part, pieceOf) != pieces[i] {
-			moves[i], _ = r.folder.Locate(part)
-		}
+	for _, m := range moves {
+		r.place(m.entity, s.roots[m.piece], r.scaleOf(entity), m.Pose, m.Scale)
 	}
+	r.Folder.FlushEdits()
 
-	roots := []ecs.Entity{entity}
-	for range count - 1 {
-		root := r.world.NewEntity()
-		r.makeBody(root, entity, *r.store.Transform.Of(entity))
-		r.folder.NoteSpawn(root)
-		roots = append(roots, root)
+	after := []*body.Body{b}
+	for _, root := range s.roots[1:] {
+		after = append(after, r.Folder.RecordsOf(root).Body)
+		r.inheritAcceleration(after[len(after)-1], entity, geom.Identity)
 	}
-	for i, p := range was.Parts {
-		if place, moved := moves[i]; moved {
-			r.place(store.EntityOf(p.Tag), roots[pieces[i]], place.Pose, place.Scale)
-		}
-	}
-	r.folder.FlushEdits()
-	for _, root := range roots[1:] {
-		r.carryOn(root, &was)
-	}
-	return roots[1:], nil
+	r.carryOn(was, after)
+	end(after...)
+	return s.roots[1:], nil
 }
 
-// pieceAbove returns the piece that an entity would go with if it kept its parent.
-func (r *Rebuilder) pieceAbove(entity ecs.Entity, pieceOf map[ecs.Entity]int) int {
-	for ancestor := range r.folder.Lineage(entity) {
-		if piece, ok := pieceOf[ancestor]; ok && ancestor != entity {
-			return piece
+// splitting is one call of Split.
+type splitting struct {
+	*Rebuilder
+	division
+	roots    []ecs.Entity       // by piece
+	members  []ecs.Entity       // all below the body, each before its children
+	assigned map[ecs.Entity]int // the piece of each entity that goes with one
+}
+
+// mixed is the piece of a group whose parts go different ways.
+const mixed = -1
+
+// assign gives each part its piece. A group whose shapes all go one way goes with them, whole, and one that is only
+// there for a joint goes with the nearest piece.
+func (s *splitting) assign() {
+	s.assigned = map[ecs.Entity]int{}
+	for i, p := range s.parts {
+		if p.Shape.Kind != shape.None {
+			s.claim(store.EntityOf(p.Tag), s.pieceOf[i])
 		}
 	}
-	return -1
+	for i, p := range s.parts {
+		entity := store.EntityOf(p.Tag)
+		if piece, claimed := s.assigned[entity]; claimed && piece != mixed && entity != s.roots[0] {
+			s.pieceOf[i] = piece
+		}
+		s.assigned[entity] = s.pieceOf[i]
+	}
+	for entity := range s.below(s.roots[0]) {
+		if s.Folder.RecordsOf(entity).Declared {
+			continue
+		}
+		s.members = append(s.members, entity)
+		place, placed := s.Folder.Locate(entity)
+		if _, claimed := s.assigned[entity]; !claimed && placed && len(s.Folder.JointsAt(entity)) > 0 {
+			s.assigned[entity] = s.nearest(place.Pose.Position, nil)
+		}
+	}
+}
+
+// claim marks a part and the groups above it for a piece.
+func (s *splitting) claim(part ecs.Entity, piece int) {
+	for entity := range s.Folder.Lineage(part) {
+		had, claimed := s.assigned[entity]
+		switch {
+		case claimed && (had == piece || had == mixed):
+			return
+		case claimed:
+			piece = mixed
+		}
+		s.assigned[entity] = piece
+		if entity == s.roots[0] {
+			return
+		}
+	}
+}
+
+// move takes an entity, with what is below it, to another piece.
+type move struct {
+	entity ecs.Entity
+	piece  int
+	fold.Placement
+}
+
+// moves returns those that would go with the wrong piece if they kept their parents.
+func (s *splitting) moves() (moves []move) {
+	goesWith := map[ecs.Entity]int{}
+	for _, entity := range s.members {
+		goesWith[entity] = goesWith[s.Store.Parent.Of(entity).Entity]
+		if piece, assigned := s.assigned[entity]; assigned && piece != mixed && piece != goesWith[entity] {
+			goesWith[entity] = piece
+			place, _ := s.Folder.Locate(entity)
+			moves = append(moves, move{entity, piece, place})
+		}
+	}
+	return moves
+}
+
+// makeRoots gives each new piece a body, where the old one is.
+func (s *splitting) makeRoots(moves []move) {
+	moved := make([][]ecs.Entity, s.count)
+	for _, m := range moves {
+		moved[m.piece] = append(moved[m.piece], m.entity)
+	}
+	for _, entities := range moved[1:] {
+		root := s.world.NewEntity()
+		if h := clinker.Get[components.Hydrodynamics](s.world, entities[0]); h != nil && len(entities) == 1 {
+			s.set(root, *h) // It is all of a body that was once merged in.
+		}
+		s.makeBody(root, s.roots[0], atOrigin, *s.Store.Transform.Of(s.roots[0]))
+		s.Folder.NoteSpawn(root)
+		s.roots = append(s.roots, root)
+	}
 }

@@ -1,4 +1,5 @@
-package hydro
+// Package solid is convex polyhedra in the form that is easy to cut: a list of faces.
+package solid
 
 import (
 	"math"
@@ -8,34 +9,44 @@ import (
 	"github.com/clinker-physics/clinker/internal/shape"
 )
 
-// sliver is the overlap below which two solids merely touch.
-const sliver = 1e-6 // m
+// Sliver is the overlap below which two solids merely touch.
+const Sliver = 1e-6 // m
 
-// solid is a convex polyhedron as a list of faces, the form that is easy to cut.
-type solid struct {
-	faces  []face
-	bounds geom.Box
+// Solid is a convex polyhedron. It never changes.
+type Solid struct {
+	Faces  []Face
+	Bounds geom.Box
 }
 
-type face struct {
-	plane  geom.Plane
-	points []geom.Vec3
+// Face is a polygon whose points run counter-clockwise, seen from outside.
+type Face struct {
+	Plane  geom.Plane
+	Points []geom.Vec3
 }
 
-func newSolid(faces []face) *solid {
-	s := &solid{faces: faces, bounds: geom.Nowhere}
+// Bounds returns a box around the solid of a shape, without making it.
+func Bounds(s *shape.Shape, frame *geom.Frame) geom.Box {
+	const widening = 0.1 // more than flat faces ever add to a radius
+	if s.Curved() {
+		return s.Bounds(frame).Grown(float64(widening * s.Size.X))
+	}
+	return s.Bounds(frame)
+}
+
+func newSolid(faces []Face) *Solid {
+	s := &Solid{Faces: faces, Bounds: geom.Nowhere}
 	for _, f := range faces {
-		s.bounds.Include(f.points)
+		s.Bounds.Include(f.Points)
 	}
 	return s
 }
 
-// solidOf returns a shape as a solid. A curved one gets flat faces and keeps its volume.
-func solidOf(s *shape.Shape, frame *geom.Frame) *solid {
+// Of returns a shape as a solid. A curved one gets flat faces and keeps its volume.
+func Of(s *shape.Shape, frame *geom.Frame) *Solid {
 	if s.Curved() {
 		return lathe(s, frame)
 	}
-	faces := make([]face, len(s.Hull.Faces))
+	faces := make([]Face, len(s.Hull.Faces))
 	corners := 0
 	for _, f := range s.Hull.Faces {
 		corners += len(f.Corners)
@@ -50,13 +61,13 @@ func solidOf(s *shape.Shape, frame *geom.Frame) *solid {
 		plane := s.FacePlane(f)
 		plane.Normal = frame.Axes.Apply(plane.Normal)
 		plane.Offset += plane.Normal.Dot(frame.Origin)
-		faces[i] = face{plane, slices.Clip(points[first:])}
+		faces[i] = Face{plane, slices.Clip(points[first:])}
 	}
 	return newSolid(faces)
 }
 
 // lathe turns the outline of a curved shape about its axis.
-func lathe(s *shape.Shape, frame *geom.Frame) *solid {
+func lathe(s *shape.Shape, frame *geom.Frame) *Solid {
 	const (
 		sides = 12
 		bands = 3 // from the equator to a pole
@@ -72,7 +83,7 @@ func lathe(s *shape.Shape, frame *geom.Frame) *solid {
 			outline = slices.Insert(slices.Clip(outline), 0, geom.Vec3{X: p.X, Y: -p.Y})
 		}
 	}
-	build := func(widen float64) *solid {
+	build := func(widen float64) *Solid {
 		rings := make([][]geom.Vec3, len(outline))
 		for i, p := range outline {
 			for side := range sides {
@@ -82,7 +93,7 @@ func lathe(s *shape.Shape, frame *geom.Frame) *solid {
 		}
 		bottom := slices.Clone(rings[0])
 		slices.Reverse(bottom)
-		faces := []face{outerFace(bottom), outerFace(rings[len(rings)-1])}
+		faces := []Face{outerFace(bottom), outerFace(rings[len(rings)-1])}
 		for i, upper := range rings[1:] {
 			for side := range sides {
 				next := (side + 1) % sides
@@ -92,32 +103,48 @@ func lathe(s *shape.Shape, frame *geom.Frame) *solid {
 		return newSolid(faces)
 	}
 	// Flat faces lose volume, which goes with the square of the width.
-	volume, _ := build(1).measure()
-	return build(math.Sqrt(s.Moments().Amount / volume))
+	return build(math.Sqrt(s.Moments().Amount / build(1).Moments().Amount))
 }
 
-func outerFace(points []geom.Vec3) face {
-	return face{geom.Through(points[0], areaOf(points).Unit()), points}
+func outerFace(points []geom.Vec3) Face {
+	return Face{geom.Through(points[0], Area(points).Unit()), points}
 }
 
-// areaOf returns a polygon's normal times its area.
-func areaOf(points []geom.Vec3) (area geom.Vec3) {
+// Area returns a polygon's normal times its area.
+func Area(points []geom.Vec3) (area geom.Vec3) {
 	for i := 2; i < len(points); i++ {
 		area = area.AddScaled(points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0])), 0.5)
 	}
 	return area
 }
 
-// measure returns the volume and its first moment.
-func (s *solid) measure() (volume float64, moment geom.Vec3) {
-	var sum Cut
-	apex := s.faces[0].points[0]
-	for _, f := range s.faces {
-		for i := 2; i < len(f.points); i++ {
-			sum.addTetrahedron(apex, f.points[0], f.points[i-1], f.points[i])
+// Moments returns the moments by volume.
+func (s *Solid) Moments() (sum shape.Moments) {
+	apex := s.Faces[0].Points[0]
+	for _, f := range s.Faces[1:] {
+		for i := 2; i < len(f.Points); i++ {
+			sum.AddTetrahedron(apex, f.Points[0], f.Points[i-1], f.Points[i])
 		}
 	}
-	return sum.Volume, sum.Moment
+	return sum
+}
+
+// Contains reports whether a point is inside or on the surface.
+func (s *Solid) Contains(point geom.Vec3) bool {
+	for i := range s.Faces {
+		if s.Faces[i].Plane.Height(point) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Shadow returns the area of the solid as seen along a unit vector.
+func (s *Solid) Shadow(direction geom.Vec3) (area float64) {
+	for _, f := range s.Faces {
+		area += max(0, Area(f.Points).Dot(direction))
+	}
+	return area
 }
 
 // heights returns the least and greatest height of some points above a plane.
@@ -135,10 +162,10 @@ func heights(points []geom.Vec3, plane geom.Plane) (low, high float64) {
 	return low, high
 }
 
-func (s *solid) heights(plane geom.Plane) (low, high float64) {
+func (s *Solid) heights(plane geom.Plane) (low, high float64) {
 	low, high = math.Inf(1), math.Inf(-1)
-	for _, f := range s.faces {
-		l, h := heights(f.points, plane)
+	for _, f := range s.Faces {
+		l, h := heights(f.Points, plane)
 		low, high = min(low, l), max(high, h)
 	}
 	return low, high

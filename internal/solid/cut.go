@@ -1,4 +1,4 @@
-package hydro
+package solid
 
 import (
 	"cmp"
@@ -8,10 +8,12 @@ import (
 	"github.com/clinker-physics/clinker/internal/geom"
 )
 
-// arena holds the solids and polygons that are made while one piece is carved.
-type arena struct {
+// Arena holds the solids and polygons that cutting makes, until it is reset. The zero value is ready.
+type Arena struct {
+	Work int // the faces that have been looked at since then, roughly
+
 	points  []geom.Vec3
-	faces   []face
+	faces   []Face
 	section []sectionPoint
 }
 
@@ -21,7 +23,9 @@ type sectionPoint struct {
 	pseudoAngle float64 // rises with the angle about the polygon's centre, and needs no trigonometry
 }
 
-func (a *arena) reset() {
+// Reset reuses the memory of all that the arena holds.
+func (a *Arena) Reset() {
+	a.Work = 0
 	a.points = a.points[:0]
 	a.faces = a.faces[:0]
 }
@@ -29,39 +33,40 @@ func (a *arena) reset() {
 // onPlane is the height within which a point counts as lying on a cutting plane.
 const onPlane = 1e-10 // m
 
-// clone returns a solid that outlives the arena.
-func (s *solid) clone() *solid {
-	faces := slices.Clone(s.faces)
+// Clone returns a solid that outlives the arena.
+func (s *Solid) Clone() *Solid {
+	faces := slices.Clone(s.Faces)
 	for i := range faces {
-		faces[i].points = slices.Clone(faces[i].points)
+		faces[i].Points = slices.Clone(faces[i].Points)
 	}
-	return &solid{faces, s.bounds}
+	return &Solid{faces, s.Bounds}
 }
 
-func (a *arena) clip(polygon []geom.Vec3, plane geom.Plane) []geom.Vec3 {
+func (a *Arena) clip(polygon []geom.Vec3, plane geom.Plane) []geom.Vec3 {
 	first := len(a.points)
 	a.points = plane.Clip(polygon, a.points)
 	return slices.Clip(a.points[first:])
 }
 
-// split returns what lies behind a plane and in front of it; either may be nil.
-func (a *arena) split(s *solid, plane geom.Plane) (behind, front *solid) {
+// Split returns what lies behind a plane and in front of it; either may be nil.
+func (a *Arena) Split(s *Solid, plane geom.Plane) (behind, front *Solid) {
+	a.Work += len(s.Faces)
 	switch low, high := s.heights(plane); {
-	case high < sliver:
+	case high < Sliver:
 		return s, nil
-	case low > -sliver:
+	case low > -Sliver:
 		return nil, s
 	}
-	room := len(s.faces) + 1 // Either half may keep a part of every face, and gains the section.
+	room := len(s.Faces) + 1 // Either half may keep a part of every face, and gains the section.
 	first := len(a.faces)
 	middle, end := first+room, first+2*room
 	a.faces = slices.Grow(a.faces, 2*room)[:end]
 	behindFaces := a.faces[first:first:middle]
 	frontFaces := a.faces[middle:middle:end]
 	a.section = a.section[:0]
-	for _, f := range s.faces {
-		low, high := heights(f.points, plane)
-		under := f.points
+	for _, f := range s.Faces {
+		low, high := heights(f.Points, plane)
+		under := f.Points
 		switch {
 		case high <= onPlane:
 			behindFaces = append(behindFaces, f)
@@ -69,9 +74,9 @@ func (a *arena) split(s *solid, plane geom.Plane) (behind, front *solid) {
 			frontFaces = append(frontFaces, f)
 			under = nil
 		default:
-			under = a.clip(f.points, plane)
-			behindFaces = append(behindFaces, face{f.plane, under})
-			frontFaces = append(frontFaces, face{f.plane, a.clip(f.points, plane.Flipped())})
+			under = a.clip(f.Points, plane)
+			behindFaces = append(behindFaces, Face{f.Plane, under})
+			frontFaces = append(frontFaces, Face{f.Plane, a.clip(f.Points, plane.Flipped())})
 		}
 		if high >= -onPlane {
 			a.addToSection(under, plane)
@@ -79,14 +84,14 @@ func (a *arena) split(s *solid, plane geom.Plane) (behind, front *solid) {
 	}
 	if len(a.section) >= 3 {
 		forward, backward := a.closeSection(plane.Normal)
-		behindFaces = append(behindFaces, face{plane, forward})
-		frontFaces = append(frontFaces, face{plane.Flipped(), backward})
+		behindFaces = append(behindFaces, Face{plane, forward})
+		frontFaces = append(frontFaces, Face{plane.Flipped(), backward})
 	}
 	return newSolid(behindFaces), newSolid(frontFaces)
 }
 
 // addToSection adds those of some points behind the plane that lie on it. Two faces share each, so it skips repeats.
-func (a *arena) addToSection(points []geom.Vec3, plane geom.Plane) {
+func (a *Arena) addToSection(points []geom.Vec3, plane geom.Plane) {
 	for _, p := range points {
 		same := func(q sectionPoint) bool { return p.Sub(q.point).Within(10 * onPlane) }
 		if plane.Height(p) >= -onPlane && !slices.ContainsFunc(a.section, same) {
@@ -96,7 +101,7 @@ func (a *arena) addToSection(points []geom.Vec3, plane geom.Plane) {
 }
 
 // closeSection returns the section as a polygon, counter-clockwise and clockwise.
-func (a *arena) closeSection(normal geom.Vec3) (forward, backward []geom.Vec3) {
+func (a *Arena) closeSection(normal geom.Vec3) (forward, backward []geom.Vec3) {
 	var center geom.Vec3
 	for _, p := range a.section {
 		center = center.AddScaled(p.point, 1/float64(len(a.section)))
@@ -121,12 +126,12 @@ func (a *arena) closeSection(normal geom.Vec3) (forward, backward []geom.Vec3) {
 	return forward, backward
 }
 
-// clearOf reports whether one of other's faces has all of s at least margin in front of it.
-func (s *solid) clearOf(other *solid, margin float64) bool {
-	for i := range other.faces {
-		plane := other.faces[i].plane
-		plane.Offset += margin
-		if !slices.ContainsFunc(s.faces, func(f face) bool { return anyBehind(f.points, plane) }) {
+// clearOf reports whether one of other's faces has all of s in front of it.
+func (s *Solid) clearOf(other *Solid) bool {
+	for i := range other.Faces {
+		plane := other.Faces[i].Plane
+
+		if !slices.ContainsFunc(s.Faces, func(f Face) bool { return anyBehind(f.Points, plane) }) {
 			return true
 		}
 	}
@@ -136,23 +141,35 @@ func (s *solid) clearOf(other *solid, margin float64) bool {
 // anyBehind reports whether any point is behind the plane.
 func anyBehind(points []geom.Vec3, plane geom.Plane) bool {
 	for _, p := range points {
-		if plane.Height(p) <= -sliver {
+		if plane.Height(p) <= -Sliver {
 			return true
 		}
 	}
 	return false
 }
 
-// subtract appends to rest the convex pieces of s that lie outside other.
-func (a *arena) subtract(s, other *solid, rest []*solid) []*solid {
+// Intersect returns what two solids share, or nil.
+func (a *Arena) Intersect(s, other *Solid) *Solid {
+	for i := 0; i < len(other.Faces) && s != nil; i++ {
+		s, _ = a.Split(s, other.Faces[i].Plane)
+	}
+	return s
+}
+
+// Subtract appends to rest the convex pieces of s that lie outside other.
+func (a *Arena) Subtract(s, other *Solid, rest []*Solid) []*Solid {
 	whole := len(rest)
-	if !s.bounds.Grown(-sliver).Overlaps(other.bounds) || s.clearOf(other, 0) || other.clearOf(s, 0) {
+	if !s.Bounds.Grown(-Sliver).Overlaps(other.Bounds) {
+		return append(rest, s)
+	}
+	a.Work += len(s.Faces) + len(other.Faces)
+	if s.clearOf(other) || other.clearOf(s) {
 		return append(rest, s)
 	}
 	inside := s
-	for _, f := range other.faces {
-		var outside *solid
-		inside, outside = a.split(inside, f.plane)
+	for _, f := range other.Faces {
+		var outside *Solid
+		inside, outside = a.Split(inside, f.Plane)
 		if inside == nil { // They do not overlap after all, so s stays in one piece.
 			return append(rest[:whole], s)
 		}
@@ -163,25 +180,26 @@ func (a *arena) subtract(s, other *solid, rest []*solid) []*solid {
 	return rest
 }
 
-// subtractFromPolygon appends to rest the convex pieces of a polygon that, moved by offset, lie outside s.
-func (a *arena) subtractFromPolygon(polygon []geom.Vec3, offset geom.Vec3, s *solid, rest [][]geom.Vec3) [][]geom.Vec3 {
+// SubtractFromPolygon appends to rest the convex pieces of a polygon that, moved by offset, lie outside s.
+func (a *Arena) SubtractFromPolygon(polygon []geom.Vec3, offset geom.Vec3, s *Solid, rest [][]geom.Vec3) [][]geom.Vec3 {
+	a.Work += len(s.Faces)
 	moved := func(i int) geom.Plane {
-		plane := s.faces[i].plane
+		plane := s.Faces[i].Plane
 		return geom.Plane{Normal: plane.Normal, Offset: plane.Offset - plane.Normal.Dot(offset)}
 	}
-	for i := range s.faces {
+	for i := range s.Faces {
 		if !anyBehind(polygon, moved(i)) {
 			return append(rest, polygon)
 		}
 	}
 	whole := len(rest)
 	inside := polygon
-	for i := range s.faces {
+	for i := range s.Faces {
 		plane := moved(i)
 		switch low, high := heights(inside, plane); {
-		case low > -sliver:
+		case low > -Sliver:
 			return append(rest[:whole], polygon)
-		case high > sliver:
+		case high > Sliver:
 			rest = append(rest, a.clip(inside, plane.Flipped()))
 			inside = a.clip(inside, plane)
 		}

@@ -1,0 +1,179 @@
+package hydro
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/solid"
+)
+
+// Carving works out what remains of each of a body's pieces among the others. The result depends on the pieces
+// alone, and not on the edits that led to them.
+type Carving struct {
+	pieces []piece // in the order given
+	// ranked is the same by precedence. Of two that overlap the larger keeps the overlap, since it would
+	// otherwise be cut to shreds by the many small ones that can touch it.
+	ranked []*piece
+	tree   bvh.Ranked
+	done   int // of pieces
+}
+
+// Scratch is memory for one worker. The zero value is ready.
+type Scratch struct {
+	arena solid.Arena
+	near  []*piece
+}
+
+// shelterGap is the widest gap in which the water does not reach a face.
+const shelterGap = 0.04 // m
+
+// NewCarving begins on some pieces. It takes from an earlier carving, which may be nil, all that the
+// differences between them cannot have changed.
+func NewCarving(pieces []Piece, earlier *Carving) *Carving {
+	c := &Carving{pieces: make([]piece, len(pieces)), ranked: make([]*piece, len(pieces))}
+	if earlier == nil {
+		earlier = new(Carving)
+	}
+	c.inherit(pieces, earlier.pieces)
+	for i := range c.pieces {
+		c.ranked[i] = &c.pieces[i]
+		c.pieces[i].rank = i
+	}
+	slices.SortFunc(c.ranked, func(a, b *piece) int { return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.rank, b.rank)) })
+	for rank, p := range c.ranked {
+		p.rank = rank
+	}
+	c.tree.Build(len(pieces), func(rank int) geom.Box { return c.ranked[rank].reach })
+	return c
+}
+
+// inherit copies each piece that is among the old ones, and in the same order. It has those near a difference
+// carved again.
+func (c *Carving) inherit(pieces []Piece, old []piece) {
+	var changed []geom.Box
+	var places map[Piece]int
+	next := 0 // the first old piece that may still be matched
+	for i, given := range pieces {
+		match := next
+		if next < len(old) && old[next].Piece != given {
+			if places == nil {
+				places = placesOf(old[next:], next)
+			}
+			match = places[given] - 1
+		}
+		if match < next || match == len(old) {
+			c.pieces[i] = newPiece(given)
+			changed = append(changed, c.pieces[i].reach)
+			continue
+		}
+		for ; next < match; next++ {
+			changed = append(changed, old[next].reach)
+		}
+		c.pieces[i] = old[match]
+		next++
+	}
+	if len(old) == 0 {
+		return
+	}
+	for i := range old[next:] {
+		changed = append(changed, old[next+i].reach)
+	}
+	var tree bvh.Ranked
+	tree.Build(len(changed), func(i int) geom.Box { return changed[i].Grown(2 * shelterGap) })
+	for i := range c.pieces {
+		p := &c.pieces[i]
+		p.carved = p.carved && !tree.Any(p.reach, len(changed), func(int) bool { return true })
+	}
+}
+
+// placesOf gives each piece's place plus one, counting from first.
+func placesOf(pieces []piece, first int) map[Piece]int {
+	places := make(map[Piece]int, len(pieces))
+	for i := len(pieces) - 1; i >= 0; i-- {
+		places[pieces[i].Piece] = first + i + 1
+	}
+	return places
+}
+
+// Advance carves as far as some number of pieces.
+func (c *Carving) Advance(count int, s *Scratch) {
+	for ; c.done < count; c.done++ {
+		p := &c.pieces[c.done]
+		if p.carved {
+			continue
+		}
+		p.carved = true
+		c.measure(p, s)
+		c.expose(p, s)
+		if p.Air != Solid {
+			p.declared = p.declare(c.room(p, s))
+		}
+	}
+}
+
+// Hull finishes the carving, and returns its hull. found may be nil.
+func (c *Carving) Hull(found *Found, s *Scratch) *Hull {
+	c.Advance(len(c.pieces), s)
+	total := found.capacity()
+	for i := range c.pieces {
+		total += c.pieces[i].rest.Amount
+	}
+	for i := range c.pieces {
+		if p := &c.pieces[i]; p.cells == nil && p.needsExactCells(total) {
+			rest, _ := c.carve(p, p.rank, anyPiece, s)
+			for _, fragment := range rest {
+				p.cells = append(p.cells, newPolyhedron(fragment.Clone()))
+			}
+		}
+	}
+	return assemble(c.pieces, found, total)
+}
+
+// StandIn returns a hull that costs little, for use until the carving is done. Each piece counts in full, as a
+// box of its own volume, and the water finds no face to resist.
+func StandIn(pieces []Piece, found *Found) *Hull {
+	whole := make([]piece, len(pieces))
+	total := found.capacity()
+	for i, given := range pieces {
+		p, frame := &whole[i], given.Pose.Frame()
+		*p = newPiece(given)
+		p.rest = p.Shape.Moments()
+		p.cells = []cell{blockLike(&p.rest, &frame)}
+		p.sampled = true
+		if p.Air != Solid {
+			p.declared = p.declare(p.size)
+		}
+		total += p.size
+	}
+	return assemble(whole, found, total)
+}
+
+func anyPiece(*piece) bool { return true }
+
+// neighbours returns, in order of precedence, the pieces before a rank that accept takes and whose boxes
+// overlap a given one. It reports false if more than a limit overlap it.
+func (c *Carving) neighbours(box geom.Box, before int, accept func(*piece) bool, s *Scratch) ([]*piece, bool) {
+	const most = 32
+	s.near = s.near[:0]
+	crowded := c.tree.Any(box, before, func(rank int) bool {
+		s.near = append(s.near, c.ranked[rank])
+		return len(s.near) > most
+	})
+	if crowded {
+		return nil, false
+	}
+	slices.SortFunc(s.near, func(a, b *piece) int { return cmp.Compare(a.rank, b.rank) })
+	return slices.DeleteFunc(s.near, func(p *piece) bool { return !accept(p) }), true
+}
+
+// tooIntricate reports whether to cut p by some others would surely pass its budget.
+func tooIntricate(p *piece, others []*piece) bool {
+	const most = 8000 // pairs of faces: a sphere and two others
+	faces := 0
+	for _, other := range others {
+		faces += len(other.solid().Faces)
+	}
+	return faces*len(p.solid().Faces) > most
+}

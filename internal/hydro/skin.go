@@ -1,0 +1,104 @@
+package hydro
+
+import (
+	"math"
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/solid"
+)
+
+// probes are the distances in front of a face at which another piece shelters it. The last is just behind the
+// face, and finds the pieces with precedence whose faces coincide with it.
+var probes = [...]float64{shelterGap / 40, shelterGap, -10 * solid.Sliver}
+
+// expose keeps those parts of p's faces that have open water before them.
+func (c *Carving) expose(p *piece, s *Scratch) {
+	p.skin = nil
+	p.sharesKey = sharesKey{}
+	if p.rest.Amount == 0 {
+		return
+	}
+	for i := range p.solid().Faces {
+		f := &p.solid().Faces[i]
+		open, exact := c.openParts(p, f, s)
+		for _, polygon := range open {
+			p.skin = append(p.skin, newPatch(slices.Clone(polygon), f.Plane.Normal, 1))
+		}
+		if exact {
+			continue
+		}
+		if share := c.sampleFace(p, f); share > 0 {
+			p.skin = append(p.skin, newPatch(f.Points, f.Plane.Normal, share))
+		}
+	}
+}
+
+// openParts returns the polygons of a face that no other piece shelters. It reports false if that is too much work.
+func (c *Carving) openParts(p *piece, f *solid.Face, s *Scratch) ([][]geom.Vec3, bool) {
+	const budget = 2000 // faces looked at
+	bounds := geom.Enclose(f.Points)
+	ahead := bounds.Swept(f.Plane.Normal.Scale(probes[1])).Swept(f.Plane.Normal.Scale(probes[2]))
+	others, few := c.neighbours(ahead, len(c.pieces), func(other *piece) bool { return other != p }, s)
+	if !few || tooIntricate(p, others) {
+		return nil, false
+	}
+	s.arena.Reset()
+	open := [][]geom.Vec3{f.Points}
+	var next [][]geom.Vec3
+	for _, distance := range probes {
+		offset := f.Plane.Normal.Scale(distance)
+		probe := geom.Box{Min: bounds.Min.Add(offset), Max: bounds.Max.Add(offset)}
+		for _, other := range others {
+			if len(open) == 0 || distance < 0 && other.rank > p.rank {
+				break
+			}
+			if !probe.Overlaps(other.solid().Bounds) {
+				continue
+			}
+			if s.arena.Work > budget {
+				return nil, false
+			}
+			for _, polygon := range open {
+				next = s.arena.SubtractFromPolygon(polygon, offset, other.solid(), next)
+			}
+			open, next = next, open[:0]
+		}
+	}
+	return open, true
+}
+
+// wetSkin appends the patches that face no compartment. It marks the broad sides of a thin piece as
+// a foil, as far as both of them are wet.
+func (p *piece) wetSkin(found *Found, wet []patch) []patch {
+	const (
+		thin      = 0.25 // the least extent, over the next least
+		broadside = 0.9  // the cosine between a broad side and the thin axis
+	)
+	first := len(wet)
+	for i := range p.skin {
+		if patch := &p.skin[i]; found == nil || !found.Shelters(patch.moments.Center(), patch.normal) {
+			wet = append(wet, *patch)
+		}
+	}
+	half := p.Shape.Core().Half().Add(geom.Splat(p.Shape.Radius()))
+	axis := half.Neg().Major()
+	if half.At(axis) > thin*half.With(axis, half.Greatest()).Least() {
+		return wet
+	}
+	normal := p.Pose.Rotation.Rotate(geom.Axis(axis))
+	var front, back float64
+	for i := range wet[first:] {
+		if patch := &wet[first+i]; patch.normal.Dot(normal) > broadside {
+			front += patch.moments.Amount
+		} else if patch.normal.Dot(normal) < -broadside {
+			back += patch.moments.Amount
+		}
+	}
+	for i := range wet[first:] {
+		if patch := &wet[first+i]; min(front, back) > 0 && math.Abs(patch.normal.Dot(normal)) > broadside {
+			patch.foil = min(front, back) / max(front, back)
+		}
+	}
+	return wet
+}

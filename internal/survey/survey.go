@@ -1,0 +1,142 @@
+// Package survey finds the compartments that a hull's solids enclose, and their openings.
+//
+// A point is inside if walls stand in at least four of the five directions other than up. One is
+// forgiven so that a hull with a hole is still a hull, and the hole a leak.
+//
+// The work is done in equal steps, so that it can be spread over ticks and still end on the same
+// one on every machine.
+package survey
+
+import (
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/hydro"
+	"github.com/clinker-physics/clinker/internal/solid"
+)
+
+// Settings say how to survey.
+type Settings struct {
+	Gap  float64   // m; narrower gaps between solids are sealed
+	Up   geom.Vec3 // a unit vector
+	Most int       // compartments to keep
+	// Rough makes it about a twentieth of the work. It is too coarse to size a leak, so it finds none.
+	Rough bool
+}
+
+// Survey is one search.
+type Survey struct {
+	Steps   int          // taken so far
+	Found   *hydro.Found // nil until it is done; the largest first
+	Omitted int          // how many more compartments there were than it may keep
+
+	work *work // nil once it is done
+}
+
+// work is what a survey needs only until it is done.
+type work struct {
+	Settings
+	pieces []hydro.Piece
+	frame  geom.Frame // of the lattice, whose y is up
+	stages []stage
+	next   int // within the first stage
+
+	lattice
+	inside
+	tally
+}
+
+// stage is a loop whose body returns the work that it did, in visits to a node.
+type stage struct {
+	count int
+	run   func(i int) (work int)
+}
+
+const (
+	stepWork   = 80_000 // about half a millisecond
+	fineNodes  = 100_000
+	roughNodes = 1500
+)
+
+// FewestPieces is the fewest convex solids that can hold water. A survey of fewer is done when it begins.
+const FewestPieces = 3
+
+// New begins a survey of solids.
+func New(pieces []hydro.Piece, settings Settings) *Survey {
+	if len(pieces) < FewestPieces {
+		return &Survey{Found: &hydro.Found{Shelters: func(_, _ geom.Vec3) bool { return false }}}
+	}
+	w := &work{Settings: settings, pieces: pieces}
+	w.stages = []stage{{1, w.begin}}
+	return &Survey{work: w}
+}
+
+// Done reports whether the compartments are known.
+func (s *Survey) Done() bool { return s.work == nil }
+
+// Finish does all the work that is left, and returns s.
+func (s *Survey) Finish() *Survey {
+	for !s.Done() {
+		s.Step()
+	}
+	return s
+}
+
+// Step does a fixed amount of the work.
+func (s *Survey) Step() {
+	s.Steps++
+	w := s.work
+	switch {
+	case s.Steps == 1: // The tick of the edit has the hull to bake.
+	case len(w.stages) == 0:
+		s.Found, s.Omitted = w.finish()
+		s.work = nil
+	default:
+		w.advance()
+	}
+}
+
+func (w *work) advance() {
+	for done := 0; done < stepWork && len(w.stages) > 0; {
+		if now := w.stages[0]; w.next < now.count {
+			done += now.run(w.next)
+			w.next++
+		} else {
+			w.stages = w.stages[1:]
+			w.next = 0
+		}
+	}
+}
+
+func (w *work) begin(int) int {
+	turn := geom.Pose{Rotation: geom.Between(geom.Axis(1), w.Up)}
+	w.frame = turn.Frame()
+	frames := make([]geom.Frame, len(w.pieces))
+	boxes := make([]geom.Box, len(w.pieces))
+	for i := range w.pieces {
+		frames[i] = turn.Relative(w.pieces[i].Pose).Frame()
+		boxes[i] = w.pieces[i].Shape.Bounds(&frames[i])
+	}
+	nodes := fineNodes
+	if w.Rough {
+		nodes = roughNodes
+	}
+	w.lattice = newLattice(boxes, nodes, float64(w.Gap/2))
+	w.inside = newInside(&w.lattice)
+	w.tally = newTally(&w.lattice)
+
+	along := func(axis int, run func(axis, line int) int) stage {
+		return stage{len(w.firstWall[axis]), func(line int) int { return run(axis, line) }}
+	}
+	w.stages = append(w.stages,
+		stage{len(w.pieces), func(i int) int {
+			s := solid.Of(&w.pieces[i].Shape, &frames[i])
+			return 50*len(s.Faces) + w.addSolid(s)
+		}},
+		along(0, w.markWalls),
+		along(2, w.markWalls),
+		along(1, w.markWalls),
+		along(1, w.markInside),
+		along(0, w.connect),
+		along(0, w.gather),
+	)
+	return stepWork
+}

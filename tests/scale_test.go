@@ -1,0 +1,362 @@
+package tests
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/clinker-physics/clinker/blueprint"
+	c "github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/systems/buoyancy"
+	"github.com/clinker-physics/clinker/systems/character"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// A job is n calls in a world of size n, or one call on a thing of size n, so a call that scans the world costs a
+// hundred times as much at ten times the size. Its set-up returns what is to be timed.
+type job struct {
+	name  string // the calls or components that it covers, and any remark after a colon
+	size  int
+	setUp func(w *physicstest.World, n int) func()
+}
+
+func grid(i, n int, gap, y float64) c.Transform {
+	side := int(math.Ceil(math.Sqrt(float64(n))))
+	return c.At(float64(i%side)*gap, y, float64(i/side)*gap)
+}
+
+var block = c.Box(0.5, 0.5, 0.5)
+
+// rafts spawns bodies of two blocks each, afloat and apart, and ticks.
+func rafts(w *physicstest.World, n int, more ...any) (all []ecs.Entity) {
+	w.Spawn(c.Water{})
+	for i := range n {
+		values := []any{c.Body{}, grid(i, n, 5, 0), block, c.Collider{}, c.Mass{Density: 500}, c.Buoyant{}, timber(c.At(1.5, 0, 0), block)}
+		all = append(all, w.Spawn(append(values, more...)...))
+	}
+	w.Tick(2)
+	return all
+}
+
+// barge spawns one body of n parts, whose values depend on their number.
+func barge(w *physicstest.World, n int, part func(i int) []any) ecs.Entity {
+	w.Spawn(c.Water{})
+	body := w.Spawn(c.Body{})
+	for i := range n {
+		w.Spawn(append([]any{c.Parent{Entity: body}, grid(i, n, 1, 0), block, c.Collider{}, c.Mass{Density: 500}}, part(i)...)...)
+	}
+	return body
+}
+
+func buoyant(int) []any { return []any{c.Buoyant{}} }
+
+// onEach makes a call on each of n rafts.
+func onEach(name string, call func(w *physicstest.World, raft ecs.Entity, b physics.Body), more ...any) job {
+	return job{name, 300, func(w *physicstest.World, n int) func() {
+		all := rafts(w, n, more...)
+		return func() {
+			for _, raft := range all {
+				b, _ := w.Engine.Body(raft)
+				call(w, raft, b)
+			}
+		}
+	}}
+}
+
+// once makes one call in a world of n rafts.
+func once(name string, call func(w *physicstest.World)) job {
+	return job{name, 300, func(w *physicstest.World, n int) func() {
+		rafts(w, n)
+		return func() { call(w) }
+	}}
+}
+
+// tickWith times a tick of n rafts that have some components.
+func tickWith(name string, more ...any) job {
+	return job{name, 300, func(w *physicstest.World, n int) func() {
+		rafts(w, n, more...)
+		return func() { w.Tick(1) }
+	}}
+}
+
+// firstTick times the tick in which one body of n parts is folded and baked.
+func firstTick(name string, size int, part func(i int) []any) job {
+	return job{name, size, func(w *physicstest.World, n int) func() {
+		barge(w, n, part)
+		return func() { w.Tick(1) }
+	}}
+}
+
+func heap(i int) c.Transform {
+	random := rand.New(rand.NewPCG(uint64(i), 0))
+	return c.At(random.Float64(), random.Float64(), random.Float64())
+}
+
+func downOn(b physics.Body) physics.Ray {
+	return physics.Ray{Origin: b.Position().Add(vec{0, 5, 0}), Direction: vec{0, -1, 0}}
+}
+
+type (
+	world = *physicstest.World
+	body  = physics.Body
+)
+
+var editJobs = []job{
+	onEach("Spawn, Set, Changed", func(w world, raft ecs.Entity, _ body) {
+		w.Engine.Changed(w.Spawn(c.Parent{Entity: raft}, block))
+		w.Set(raft, c.Mass{Density: 400})
+	}),
+	onEach("Remove", func(w world, raft ecs.Entity, _ body) { w.Engine.Remove(raft) }),
+	{"Remove: jointed", 150, func(w world, n int) func() {
+		all := rafts(w, n)
+		for _, raft := range all {
+			w.Spawn(c.Ball(ecs.Entity{}, raft, w.Body(raft).Position()))
+		}
+		w.Tick(1)
+		return func() {
+			for _, raft := range all {
+				w.Engine.Remove(raft)
+			}
+		}
+	}},
+	onEach("Split, SplitBy", func(w world, raft ecs.Entity, _ body) { must(w.Engine.Split(raft, 0)) }, c.Hollow{}),
+	{"Split: one body into blocks", 300, func(w world, n int) func() {
+		whole := barge(w, n, func(i int) []any { return []any{grid(i, n, 2, 0), c.Buoyant{}} })
+		w.Tick(1)
+		return func() { must(w.Engine.SplitBy(whole, physics.Connection{Area: 0.1})) }
+	}},
+	onEach("Detach", func(w world, _ ecs.Entity, b body) { must(0, w.Engine.Detach(slices.Collect(b.Parts())[1].Entity())) }),
+	{"Merge", 300, func(w world, n int) func() {
+		all := rafts(w, n)
+		return func() {
+			for pair := range slices.Chunk(all, 2) {
+				must(0, w.Engine.Merge(pair[0], pair[1]))
+			}
+		}
+	}},
+	{"AddGeometry, Geometry, ReleaseGeometry", 300, func(w world, n int) func() {
+		var hulls []*physics.Geometry
+		for range rafts(w, n) {
+			hulls = append(hulls, must(physics.NewHull([]vec{{-1, 0, -1}, {0, 0, 1}, {1, 0, -1}, {0, 1, 0}})))
+		}
+		return func() {
+			var shapes []c.Shape
+			for _, hull := range hulls {
+				shapes = append(shapes, w.Engine.AddGeometry(hull))
+			}
+			for _, shape := range shapes {
+				hull := w.Engine.Geometry(shape)
+				w.Engine.ReleaseGeometry(shape)
+				w.Engine.AddGeometry(hull)
+			}
+		}
+	}},
+	onEach("Push, PushAt, Turn, Wake, Sleep, Refilter", func(w world, raft ecs.Entity, b body) {
+		e := w.Engine
+		e.Push(raft, physics.Force, vec{1, 0, 0})
+		e.PushAt(raft, physics.Impulse, vec{1, 0, 0}, b.Position())
+		e.Turn(raft, physics.Force, vec{1, 0, 0})
+		e.Wake(raft)
+		e.Refilter(raft)
+		e.Sleep(raft)
+	}),
+	{"Sleep: and the tick that obeys", 300, func(w world, n int) func() {
+		for _, raft := range rafts(w, n) {
+			w.Engine.Wake(raft)
+			w.Engine.Sleep(raft)
+		}
+		return func() { w.Tick(1) }
+	}},
+	onEach("MoveTo", func(w world, raft ecs.Entity, b body) { w.Engine.MoveTo(raft, b.Position(), b.Rotation()) }),
+	once("Sync, SetGravity, SetPairFilter, Check, Close", func(w world) {
+		w.Engine.Sync()
+		w.Engine.SetGravity(vec{0, -9, 0})
+		w.Engine.SetPairFilter(nil)
+		w.Buoyancy.Check()
+		w.Engine.Close()
+	}),
+	once("Save, Restore: through the stored form", func(w world) {
+		var read physics.Snapshot
+		must(0, read.UnmarshalBinary(must(must(w.Engine.Save()).MarshalBinary())))
+		must(w.Engine.Restore(&read))
+	}),
+}
+
+var queryJobs = []job{
+	onEach("Raycast, RaycastAny, RaycastAll, RaycastBatch", func(w world, _ ecs.Entity, b body) {
+		w.Engine.Raycast(downOn(b), physics.Filter{})
+		w.Engine.RaycastAny(downOn(b), physics.Filter{})
+		w.Engine.RaycastAll(downOn(b), physics.Filter{}, nil)
+		w.Engine.RaycastBatch([]physics.Ray{downOn(b)}, physics.Filter{}, nil)
+	}),
+	onEach("ShapeCast, Overlap, ClosestPoint", func(w world, _ ecs.Entity, b body) {
+		w.Engine.ShapeCast(block, b.Rotation(), downOn(b), physics.Filter{})
+		w.Engine.Overlap(block, b.Position(), b.Rotation(), physics.Filter{}, nil)
+		w.Engine.ClosestPoint(downOn(b).Origin, 0, physics.Filter{})
+	}),
+	onEach("Body, Part, Joint, Key, Entity, Aside, RenderTransform, State", func(w world, raft ecs.Entity, b body) {
+		e := w.Engine
+		e.Part(e.Entity(e.Key(raft)))
+		e.Joint(raft)
+		e.Aside(raft)
+		e.RenderTransform(raft, 0.5)
+		b.WhyAwake()
+		w.Characters.State(raft)
+	}),
+	once("Bodies, AwakeBodies, ContactPoints, Events, Hash, Stats, Problems, HollowBodies", func(w world) {
+		e := w.Engine
+		_, _, _ = slices.Collect(e.Bodies()), slices.Collect(e.ContactPoints()), slices.Collect(w.Buoyancy.HollowBodies())
+		_, _, _, _, _ = e.AwakeBodies(), e.Events(), e.Hash(), e.Stats(), e.Problems()
+		physics.NewFeed(e).Read(func(body) bool { return true }, nil)
+	}),
+	onEach("Report, SetSurface", func(w world, raft ecs.Entity, _ body) {
+		w.Engine.Report(raft, "job", physics.ErrOrder)
+		w.Buoyancy.SetSurface(raft, nil)
+	}),
+	onEach("At, Submerged, Displacement, Compartments", func(w world, raft ecs.Entity, b body) {
+		w.Buoyancy.At(b.Position())
+		w.Buoyancy.Submerged(raft)
+		w.Buoyancy.Displacement(raft)
+		w.Buoyancy.Compartments(raft)
+	}, c.Compartment{}),
+	onEach("Hydrostatics", func(w world, raft ecs.Entity, _ body) { must(w.Buoyancy.Hydrostatics(raft, 0)) }),
+	{"blueprint.Capture, Format, Parse, Spawn", 100, func(w world, n int) func() {
+		whole := barge(w, n, func(i int) []any { return []any{heap(i), c.Compartment{}} })
+		return func() { must(blueprint.Parse(must(blueprint.Capture(w.Engine, whole)).Format())).Spawn(w.Engine) }
+	}},
+	onEach("blueprint.Capture: each of many", func(w world, raft ecs.Entity, _ body) { must(blueprint.Capture(w.Engine, raft)) }),
+}
+
+var tickJobs = []job{
+	tickWith("Transform, Velocity, Parent, Body, Shape, Collider, Mass, Buoyant"),
+	tickWith("Key, Appearance, MassOverride, Hydrodynamics", c.Key{}, c.Appearance{}, c.MassOverride{Kilograms: 900}, c.Hydrodynamics{}),
+	tickWith("ConstantForce, Propeller, Sail, Wind", c.ConstantForce{Force: vec{1, 0, 0}}, c.Propeller{Thrust: vec{1, 0, 0}}, c.Sail{Area: 1}, c.Wind{}),
+	tickWith("Compartment, Leak: many bodies", c.Compartment{}, c.Leak{Area: 0.001}),
+	{"Compartment, Leak: one body", 100, func(w world, n int) func() {
+		barge(w, n, func(int) []any { return []any{c.Compartment{}, c.Leak{Area: 0.001}} })
+		w.Tick(2)
+		return func() { w.Tick(1) }
+	}},
+	{"ConstantForce: all cleared at once", 1000, func(w world, n int) func() {
+		for _, raft := range rafts(w, n, c.ConstantForce{Force: vec{1, 0, 0}}) {
+			w.Set(raft, c.ConstantForce{})
+		}
+		return func() { w.Tick(1) }
+	}},
+	{"Hollow: tubs with cargo", 30, func(w world, n int) func() {
+		w.Spawn(c.Water{})
+		for i := range n {
+			w.Spawn(append(tub(), grid(i, n, 9, 0))...)
+			loose(w, grid(i, n, 9, 0.1), c.Box(0.3, 0.3, 0.3))
+		}
+		w.Tick(2)
+		return func() { w.Tick(1) }
+	}},
+	{"Water: pools, one of them rising", 300, func(w world, n int) func() {
+		var pool c.Water
+		var last ecs.Entity
+		for _, raft := range rafts(w, n) {
+			at := w.Body(raft).Position()
+			pool = c.Water{Level: at[0] / 1e4, Pool: c.Pool{Min: mgl64.Vec2{at[0] - 1, at[2] - 1}, Max: mgl64.Vec2{at[0] + 3, at[2] + 1}}}
+			last = w.Spawn(pool)
+		}
+		w.Tick(2)
+		pool.Level += 0.01
+		w.Set(last, pool)
+		return func() { w.Tick(1) }
+	}},
+	{"Joint: all on one hub, made in the tick", 300, func(w world, n int) func() {
+		all := rafts(w, n)
+		for _, raft := range all[1:] {
+			w.Spawn(c.Ball(all[0], raft, w.Body(raft).Position()))
+		}
+		return func() { w.Tick(1) }
+	}},
+	{"Character", 100, func(w world, n int) func() {
+		w.Spawn(c.Plane(), c.Collider{})
+		for i := range n {
+			character.Spawn(w.Engine, grid(i, n, 3, 0).Position, c.Character{Velocity: vec{1, 0, 0}})
+		}
+		w.Tick(2)
+		return func() { w.Tick(1) }
+	}},
+	firstTick("Buoyant: baking blocks", 100, buoyant),
+	firstTick("Buoyant: baking boxes in a heap", 100, func(i int) []any { return []any{heap(i), c.Buoyant{}} }),
+	firstTick("Buoyant: baking spheres in a heap", 100, func(i int) []any { return []any{heap(i), c.Sphere(0.5), c.Buoyant{}} }),
+}
+
+var jobs = slices.Concat(editJobs, queryJobs, tickJobs)
+
+func TestEveryCallAndComponentHasAJob(t *testing.T) {
+	covered := []string{ // These do nothing that grows.
+		"World", "Schedule", "Team", "TimeStep", "Ticks", "Time", "Gravity", "Ready", "Initialize", "Update", "Finalize",
+	}
+	for _, j := range jobs {
+		names, _, _ := strings.Cut(j.name, ":")
+		covered = append(covered, strings.Split(names, ", ")...)
+	}
+	var wanted []string
+	for _, system := range []any{new(physics.Engine), new(buoyancy.System), new(character.System)} {
+		for method := range reflect.TypeOf(system).Methods() {
+			wanted = append(wanted, method.Name)
+		}
+	}
+	w := physicstest.New(t, physics.Config{})
+	for _, id := range ecs.ComponentIDs(w.World) {
+		info, _ := ecs.ComponentInfo(w.World, id)
+		wanted = append(wanted, info.Type.Name())
+	}
+	for _, name := range wanted {
+		if !slices.Contains(covered, name) {
+			t.Errorf("BenchmarkTenTimesTheSize has no job for %s", name)
+		}
+	}
+}
+
+// cost is the least that a job has taken.
+type cost struct{ seconds, bytes float64 }
+
+func (least *cost) measure(b *testing.B, j job, n int) {
+	var before, after runtime.MemStats
+	w := physicstest.New(b, physics.Config{Workers: 1, NeverSleep: !strings.HasPrefix(j.name, "Sleep")})
+	run := j.setUp(w, n)
+	runtime.GC()
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // Whether a collection falls within a job is luck.
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	run()
+	least.seconds = min(least.seconds, time.Since(start).Seconds())
+	runtime.ReadMemStats(&after)
+	least.bytes = min(least.bytes, float64(after.TotalAlloc-before.TotalAlloc))
+	w.TakeProblems()
+	w.Reset() // The benchmark holds on to the world until it ends.
+	w.Engine.Sync()
+}
+
+// BenchmarkTenTimesTheSize gives the ratios of time and of memory. Run it with -benchtime 9x.
+func BenchmarkTenTimesTheSize(b *testing.B) {
+	for _, j := range jobs {
+		b.Run(j.name, func(b *testing.B) {
+			small, large := cost{math.Inf(1), math.Inf(1)}, cost{math.Inf(1), math.Inf(1)}
+			for b.Loop() {
+				small.measure(b, j, j.size)
+				large.measure(b, j, 10*j.size)
+			}
+			const page = 4096 // Less than this is no measure of growth.
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(j.size), "size")
+			b.ReportMetric(small.seconds*1000, "ms")
+			b.ReportMetric(large.seconds/small.seconds, "time-ratio")
+			b.ReportMetric(max(page, large.bytes)/max(page, small.bytes), "memory-ratio")
+		})
+	}
+}

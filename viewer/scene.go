@@ -1,0 +1,226 @@
+package viewer
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"slices"
+
+	"github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// scene is what one browser knows of the bodies. Shapes go to it at a bounded rate, so a large world arrives over
+// many frames and never stalls a tick.
+type scene struct {
+	engine     *physics.Engine
+	feed       *physics.Feed
+	pages      []*[pageSize]sentBody // by entity ID, in pages so that growing copies nothing
+	geometries map[*physics.Geometry]int
+	looked     uint32 // the ID whose appearance is checked next
+	restyled   []ecs.Entity
+
+	// For the frame at hand.
+	frame    *frame
+	overlays Overlay
+	budget   int // in parts
+}
+
+const pageSize = 256
+
+type sentBody struct {
+	entity     ecs.Entity // zero if nothing of it has been sent
+	shown      bool       // The browser has had all its parts, of some revision.
+	revision   uint64
+	parts      int    // how many of that revision have been sent, or allParts
+	appearance uint64 // a hash of those
+	position   mgl64.Vec3
+	rotation   mgl64.Quat
+	status     uint32
+}
+
+const allParts = -1
+
+// A body's status is its kind in the low two bits, then whether it is awake, then its island.
+const (
+	awakeBit    = 4
+	islandShift = 3
+)
+
+func newScene(engine *physics.Engine) *scene {
+	return &scene{engine: engine, feed: physics.NewFeed(engine), geometries: map[*physics.Geometry]int{}}
+}
+
+func (s *scene) sent(id uint32) *sentBody {
+	for int(id/pageSize) >= len(s.pages) {
+		s.pages = append(s.pages, nil)
+	}
+	page := &s.pages[id/pageSize]
+	if *page == nil {
+		*page = new([pageSize]sentBody)
+	}
+	return &(*page)[id%pageSize]
+}
+
+// compose adds to a frame what has changed, with about a budget of parts at most.
+func (s *scene) compose(f *frame, overlays Overlay, budget int) {
+	s.frame, s.overlays = f, overlays
+	s.budget = budget
+	f.poses = f.poses[:0]
+	s.feed.Read(s.update, s.remove)
+	s.findRestyled()
+	s.restyled = slices.DeleteFunc(s.restyled, func(entity ecs.Entity) bool {
+		b, present := s.engine.Body(entity)
+		return !present || b.Entity() != entity || s.update(b)
+	})
+}
+
+func (s *scene) remove(entity ecs.Entity) {
+	known := s.sent(entity.ID())
+	if known.entity != entity {
+		return
+	}
+	if known.shown {
+		s.frame.Gone = append(s.frame.Gone, entity.ID())
+	}
+	*known = sentBody{}
+}
+
+// update reports whether the browser now has all of a body.
+func (s *scene) update(b physics.Body) bool {
+	known := s.sent(b.Entity().ID())
+	known.entity = b.Entity()
+	if known.revision != b.Revision() {
+		known.revision = b.Revision()
+		known.parts, known.appearance = 0, 0
+	}
+	wasShown := known.shown
+	if known.parts != allParts && s.budget > 0 {
+		s.sendParts(b, known)
+	}
+	status := uint32(b.Kind())
+	if b.Awake() {
+		status |= awakeBit
+	}
+	if s.overlays&Islands != 0 {
+		status |= b.Island().ID() << islandShift
+	}
+	p, q := b.Position(), b.Rotation()
+	if known.shown && (!wasShown || p != known.position || q != known.rotation || status != known.status) {
+		known.position, known.rotation = p, q
+		known.status = status
+		f := s.frame
+		f.poses = binary.LittleEndian.AppendUint32(f.poses, b.Entity().ID())
+		f.poses = appendFloats(f.poses, p[0], p[1], p[2], q.V[0], q.V[1], q.V[2], q.W)
+		f.poses = binary.LittleEndian.AppendUint32(f.poses, status)
+	}
+	return known.parts == allParts
+}
+
+// sendParts goes on from where it left off.
+func (s *scene) sendParts(b physics.Body, known *sentBody) {
+	shapes := bodyShapes{ID: b.Entity().ID(), Parts: []partShape{}, Continued: known.parts > 0}
+	place := 0
+	for p := range b.Parts() {
+		place++
+		if place <= known.parts {
+			continue
+		}
+		if s.budget <= 0 {
+			shapes.More = true
+			break
+		}
+		s.budget--
+		known.parts = place
+		look := s.appearance(p)
+		known.appearance = hashed(known.appearance, look)
+		if shape, drawn := s.shapeOf(p, look); drawn {
+			shapes.Parts = append(shapes.Parts, shape)
+		}
+	}
+	if !shapes.More {
+		known.parts, known.shown = allParts, true
+	}
+	s.frame.Bodies = append(s.frame.Bodies, shapes)
+}
+
+// shapeOf leaves out air and sensors, which would hide what is in them.
+func (s *scene) shapeOf(p physics.Part, look components.Appearance) (partShape, bool) {
+	world := s.engine.World()
+	shape, shaped := p.Shape()
+	collider := clinker.Get[components.Collider](world, p.Entity())
+	sensor := collider != nil && collider.Sensor
+	if !shaped || look.Hidden || sensor || clinker.Get[components.Compartment](world, p.Entity()) != nil {
+		return partShape{}, false
+	}
+	part := partShape{
+		ID:       p.Entity().ID(),
+		Kind:     shape.Kind,
+		Size:     shape.Size,
+		Position: p.Position(),
+		Rotation: p.Rotation().V.Vec4(p.Rotation().W),
+		Color:    -1,
+	}
+	if look.Color.Set {
+		part.Color = int(look.Color.Value & 0xffffff)
+	}
+	if g := s.engine.Geometry(shape); g != nil {
+		if s.geometries[g] == 0 {
+			s.geometries[g] = len(s.geometries) + 1
+			s.frame.Geometries = append(s.frame.Geometries, &geometry{ID: s.geometries[g], source: g})
+		}
+		part.Geometry = s.geometries[g]
+	}
+	return part, true
+}
+
+// appearance falls back on the body's colour.
+func (s *scene) appearance(p physics.Part) (a components.Appearance) {
+	for _, entity := range [...]ecs.Entity{p.Body().Entity(), p.Entity()} {
+		if own := clinker.Get[components.Appearance](s.engine.World(), entity); own != nil {
+			a.Hidden = a.Hidden || own.Hidden
+			if own.Color.Set {
+				a.Color = own.Color
+			}
+		}
+	}
+	return a
+}
+
+var seed = maphash.MakeSeed()
+
+func hashed(sum uint64, look components.Appearance) uint64 {
+	return sum*31 + maphash.Comparable(seed, look)
+}
+
+// findRestyled checks a few bodies with some of the budget that is left, since nothing tells of a new Appearance.
+func (s *scene) findRestyled() {
+	const framesPerLook = 64 // in a small world
+	ids, budget := uint32(len(s.pages))*pageSize, s.budget/4
+	for range ids / framesPerLook {
+		if budget <= 0 {
+			return
+		}
+		s.looked = (s.looked + 1) % ids
+		page := s.pages[s.looked/pageSize]
+		if page == nil || page[s.looked%pageSize].parts != allParts {
+			continue
+		}
+		known := &page[s.looked%pageSize]
+		b, present := s.engine.Body(known.entity)
+		if !present {
+			continue
+		}
+		var sum uint64
+		for p := range b.Parts() {
+			sum = hashed(sum, s.appearance(p))
+			budget--
+		}
+		if sum != known.appearance {
+			known.parts, known.appearance = 0, 0
+			s.restyled = append(s.restyled, known.entity)
+		}
+	}
+}
