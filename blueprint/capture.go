@@ -34,7 +34,7 @@ func capture(engine *physics.Engine, body ecs.Entity) (*Blueprint, error) {
 		return nil, fmt.Errorf("entity %d is not alive, or has no Body", body.ID())
 	}
 	b := new(Blueprint)
-	c := capturer{engine: engine, children: childrenOf(engine)}
+	c := capturer{engine: engine, children: childrenBelow(engine, body)}
 	if err := c.node(&b.root, body, 0); err != nil {
 		return nil, err
 	}
@@ -44,14 +44,12 @@ func capture(engine *physics.Engine, body ecs.Entity) (*Blueprint, error) {
 	return b, b.finish()
 }
 
-// childrenOf lists each entity's children in the engine's order.
-func childrenOf(engine *physics.Engine) map[ecs.Entity][]ecs.Entity {
+// childrenBelow lists the children of a body and of all below it, in the engine's order.
+func childrenBelow(engine *physics.Engine, body ecs.Entity) map[ecs.Entity][]ecs.Entity {
 	children := map[ecs.Entity][]ecs.Entity{}
-	id := ecs.ComponentID[components.Parent](engine.World())
-	query := engine.World().Query(ecs.All(id))
-	for query.Next() {
-		parent := (*components.Parent)(query.Get(id)).Entity
-		children[parent] = append(children[parent], query.Entity())
+	for _, entity := range engine.Below(body) {
+		parent := clinker.Get[components.Parent](engine.World(), entity).Entity
+		children[parent] = append(children[parent], entity)
 	}
 	for _, list := range children {
 		slices.SortFunc(list, func(a, b ecs.Entity) int { // Those with no key yet wrap round to the end.

@@ -72,6 +72,17 @@ func onEach(name string, call func(w *physicstest.World, raft ecs.Entity, b phys
 	}}
 }
 
+// everyTick is onEach for a call that a game makes on every tick, so that the engine's lists have grown already.
+func everyTick(name string, call func(w *physicstest.World, raft ecs.Entity, b physics.Body)) job {
+	first := onEach(name, call)
+	return job{name, first.size, func(w *physicstest.World, n int) func() {
+		run := first.setUp(w, n)
+		run()
+		w.Tick(1)
+		return run
+	}}
+}
+
 // once makes one call in a world of n rafts.
 func once(name string, call func(w *physicstest.World)) job {
 	return job{name, 300, func(w *physicstest.World, n int) func() {
@@ -134,7 +145,13 @@ var editJobs = []job{
 		w.Tick(1)
 		return func() { must(w.Engine.SplitBy(whole, physics.Connection{Area: 0.1})) }
 	}},
-	onEach("Detach", func(w world, _ ecs.Entity, b body) { must(0, w.Engine.Detach(slices.Collect(b.Parts())[1].Entity())) }),
+	onEach("Detach", func(w world, raft ecs.Entity, b body) {
+		for _, p := range slices.Collect(b.Parts()) {
+			if p.Entity() != raft {
+				must(0, w.Engine.Detach(p.Entity()))
+			}
+		}
+	}),
 	{"Merge", 300, func(w world, n int) func() {
 		all := rafts(w, n)
 		return func() {
@@ -160,7 +177,11 @@ var editJobs = []job{
 			}
 		}
 	}},
-	onEach("Push, PushAt, Turn, Wake, Sleep, Refilter", func(w world, raft ecs.Entity, b body) {
+	{"Below: one body", 300, func(w world, n int) func() {
+		whole := barge(w, n, buoyant)
+		return func() { w.Engine.Below(whole) }
+	}},
+	everyTick("Push, PushAt, Turn, Wake, Sleep, Refilter", func(w world, raft ecs.Entity, b body) {
 		e := w.Engine
 		e.Push(raft, physics.Force, vec{1, 0, 0})
 		e.PushAt(raft, physics.Impulse, vec{1, 0, 0}, b.Position())
@@ -176,7 +197,7 @@ var editJobs = []job{
 		}
 		return func() { w.Tick(1) }
 	}},
-	onEach("MoveTo", func(w world, raft ecs.Entity, b body) { w.Engine.MoveTo(raft, b.Position(), b.Rotation()) }),
+	everyTick("MoveTo", func(w world, raft ecs.Entity, b body) { w.Engine.MoveTo(raft, b.Position(), b.Rotation()) }),
 	once("Sync, SetGravity, SetPairFilter, Check, Close", func(w world) {
 		w.Engine.Sync()
 		w.Engine.SetGravity(vec{0, -9, 0})
@@ -337,9 +358,9 @@ func (least *cost) measure(b *testing.B, j job, n int) {
 	least.seconds = min(least.seconds, time.Since(start).Seconds())
 	runtime.ReadMemStats(&after)
 	least.bytes = min(least.bytes, float64(after.TotalAlloc-before.TotalAlloc))
-	w.TakeProblems()
 	w.Reset() // The benchmark holds on to the world until it ends.
 	w.Engine.Sync()
+	w.TakeProblems()
 }
 
 // BenchmarkTenTimesTheSize gives the ratios of time and of memory. Run it with -benchtime 9x.

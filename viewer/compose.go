@@ -14,13 +14,14 @@ import (
 func (v *Viewer) compose(c *client, f *frame) {
 	const (
 		framesPerStatus = 6
-		partsPerTick    = 2048 // for all browsers together: about a millisecond
+		partsPerTick    = 1024 // for all browsers together: about half a millisecond
 	)
 	f.header = header{
 		Time:    v.engine.Time(),
 		Paused:  v.paused,
 		Follow:  v.follow.ID(),
 		Gravity: v.engine.Gravity().Len(),
+		Bodies:  f.Bodies[:0],
 		Waters:  f.Waters[:0],
 		Bilges:  f.Bilges[:0],
 	}

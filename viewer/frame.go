@@ -16,6 +16,7 @@ import (
 // ends and its colour.
 type frame struct {
 	header
+	parts   []partShape // memory for those of the header's bodies
 	poses   []byte
 	lines   []Line
 	message []byte

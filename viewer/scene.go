@@ -68,7 +68,7 @@ func (s *scene) sent(id uint32) *sentBody {
 func (s *scene) compose(f *frame, overlays Overlay, budget int) {
 	s.frame, s.overlays = f, overlays
 	s.budget = budget
-	f.poses = f.poses[:0]
+	f.poses, f.parts = f.poses[:0], slices.Grow(f.parts[:0], budget)
 	s.feed.Read(s.update, s.remove)
 	s.findRestyled()
 	s.restyled = slices.DeleteFunc(s.restyled, func(entity ecs.Entity) bool {
@@ -121,8 +121,8 @@ func (s *scene) update(b physics.Body) bool {
 
 // sendParts goes on from where it left off.
 func (s *scene) sendParts(b physics.Body, known *sentBody) {
-	shapes := bodyShapes{ID: b.Entity().ID(), Parts: []partShape{}, Continued: known.parts > 0}
-	place := 0
+	shapes := bodyShapes{ID: b.Entity().ID(), Continued: known.parts > 0}
+	first, place := len(s.frame.parts), 0
 	for p := range b.Parts() {
 		place++
 		if place <= known.parts {
@@ -137,9 +137,10 @@ func (s *scene) sendParts(b physics.Body, known *sentBody) {
 		look := s.appearance(p)
 		known.appearance = hashed(known.appearance, look)
 		if shape, drawn := s.shapeOf(p, look); drawn {
-			shapes.Parts = append(shapes.Parts, shape)
+			s.frame.parts = append(s.frame.parts, shape)
 		}
 	}
+	shapes.Parts = s.frame.parts[first:]
 	if !shapes.More {
 		known.parts, known.shown = allParts, true
 	}

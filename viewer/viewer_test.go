@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -100,14 +101,14 @@ func TestLargeWorldArrivesWholeOverSeveralFrames(t *testing.T) {
 	}
 	socket := r.dial()
 	var parts, placed int
-	for range 10 {
+	for range 12 {
 		h, poses := r.next(socket)
 		before := parts
 		for _, b := range h.Bodies {
 			parts += len(b.Parts)
 		}
 		placed += poses
-		r.WantBetween("parts in a frame", float64(parts-before), 0, 2048)
+		r.WantBetween("parts in a frame", float64(parts-before), 0, 1024)
 	}
 	r.Want("parts", float64(parts), 2*count+1, 0)
 	r.Want("poses", float64(placed), count+2, 0)
@@ -156,7 +157,8 @@ func BenchmarkEightBrowsersJoiningSleepers(b *testing.B) {
 			c.spare <- new(frame)
 			view.attach(c)
 		}
-		for range 250 {
+		runtime.GC()
+		for range 450 {
 			start := time.Now()
 			view.Update(w.World)
 			times = append(times, time.Since(start))

@@ -37,17 +37,6 @@ func BenchmarkDrivenBoat(b *testing.B) {
 	}
 }
 
-// BenchmarkFindingCompartments times a whole survey, with the baking of the hull around them.
-func BenchmarkFindingCompartments(b *testing.B) {
-	h := underWay(b, 0)
-	for b.Loop() {
-		clinker.Remove[components.Hollow](&h.world, h.boat)
-		h.tick()
-		clinker.Set(&h.world, h.boat, components.Hollow{})
-		h.tick()
-	}
-}
-
 // BenchmarkEditingAPlank reports the longest tick of the second after an edit, as a mean over planks.
 func BenchmarkEditingAPlank(b *testing.B) {
 	h := underWay(b, 0)

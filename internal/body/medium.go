@@ -6,19 +6,6 @@ import "github.com/clinker-physics/clinker/internal/geom"
 // tick. Such forces can be too stiff to apply explicitly, so the solver integrates
 // them implicitly in every substep. All is in world axes, about the centre of mass.
 type Medium struct {
-	MediumState
-
-	// The solver's, within a tick.
-	Last     Six       // the velocity when the medium last acted
-	Momentum Six       // of the added mass
-	Applied  Six       // the change of velocity that it made then
-	Power    float64   // the value of Drag at the start of the tick
-	Mass     Form      // the added mass, with the terms that keep springs stable
-	Rigid    geom.Sym3 // the body's own inertia
-}
-
-// MediumState is what a medium keeps from one tick to the next.
-type MediumState struct {
 	Active bool
 	MediumLoad
 	Unseen  Six     // what contacts and joints changed after the medium last acted

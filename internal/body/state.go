@@ -19,7 +19,7 @@ type State struct {
 	Fat                        bvh.Box
 	Veto                       SleepVeto
 	HasTarget                  bool
-	Medium                     *MediumState
+	Medium                     *Medium
 }
 
 // Save returns the body's state.
@@ -31,8 +31,8 @@ func (b *Body) Save() State {
 		Force: b.Force, Torque: b.Torque,
 		RestTime: b.RestTime, Fat: b.Fat, Veto: b.Veto, HasTarget: b.HasTarget,
 	}
-	if b.Medium != nil && b.Medium.MediumState != (MediumState{}) {
-		s.Medium = new(b.Medium.MediumState)
+	if b.Medium != nil && *b.Medium != (Medium{}) {
+		s.Medium = new(*b.Medium)
 	}
 	return s
 }
@@ -48,9 +48,9 @@ func (b *Body) Restore(s *State) {
 	b.Veto = s.Veto
 	b.HasTarget = s.HasTarget
 	if s.Medium != nil {
-		b.Immerse().MediumState = *s.Medium
+		*b.Immerse() = *s.Medium
 	} else if b.Medium != nil {
-		b.Medium.MediumState = MediumState{}
+		*b.Medium = Medium{}
 	}
 }
 
@@ -79,7 +79,7 @@ func (s *State) Tamed() State {
 	return tamed
 }
 
-func (m *MediumState) finite() bool {
+func (m *Medium) finite() bool {
 	sum := m.Carried + m.Unseen.Dot(&m.Unseen)
 	for _, form := range [...]*Form{&m.Stiffness, &m.Damping, &m.Drag, &m.Inertia} {
 		sum += form.Rest + form.Pull.Dot(&form.Pull)

@@ -18,19 +18,27 @@ func Enclose(points []Vec3) Box {
 
 // Include grows b to hold the points.
 func (b *Box) Include(points []Vec3) {
-	stretch := func(low, high *float64, x float64) {
-		if x < *low {
-			*low = x
-		}
-		if x > *high {
-			*high = x
-		}
-	}
+	low, high := b.Min, b.Max // Go keeps these in registers.
 	for _, p := range points {
-		stretch(&b.Min.X, &b.Max.X, p.X)
-		stretch(&b.Min.Y, &b.Max.Y, p.Y)
-		stretch(&b.Min.Z, &b.Max.Z, p.Z)
+		low = Vec3{least(low.X, p.X), least(low.Y, p.Y), least(low.Z, p.Z)}
+		high = Vec3{greatest(high.X, p.X), greatest(high.Y, p.Y), greatest(high.Z, p.Z)}
 	}
+	b.Min, b.Max = low, high
+}
+
+// least and greatest pass over a NaN, which makes them quicker than min and max.
+func least(a, b float64) float64 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func greatest(a, b float64) float64 {
+	if b > a {
+		return b
+	}
+	return a
 }
 
 // Center returns the middle of b.

@@ -22,8 +22,10 @@ type Carving struct {
 
 // Scratch is memory for one worker. The zero value is ready.
 type Scratch struct {
-	arena solid.Arena
-	near  []*piece
+	arena  solid.Arena
+	near   []*piece // those near one piece,
+	nearTo *piece   // which is this
+	chosen []*piece
 }
 
 // shelterGap is the widest gap in which the water does not reach a face.
@@ -36,7 +38,7 @@ func NewCarving(pieces []Piece, earlier *Carving) *Carving {
 	if earlier == nil {
 		earlier = new(Carving)
 	}
-	c.inherit(pieces, earlier.pieces)
+	changed := c.inherit(pieces, earlier.pieces)
 	for i := range c.pieces {
 		c.ranked[i] = &c.pieces[i]
 		c.pieces[i].rank = i
@@ -46,13 +48,14 @@ func NewCarving(pieces []Piece, earlier *Carving) *Carving {
 		p.rank = rank
 	}
 	c.tree.Build(len(pieces), func(rank int) geom.Box { return c.ranked[rank].reach })
+	if len(earlier.pieces) > 0 {
+		c.undoNear(changed)
+	}
 	return c
 }
 
-// inherit copies each piece that is among the old ones, and in the same order. It has those near a difference
-// carved again.
-func (c *Carving) inherit(pieces []Piece, old []piece) {
-	var changed []geom.Box
+// inherit copies each piece that is among the old ones, and in the same order. It returns the rest of both.
+func (c *Carving) inherit(pieces []Piece, old []piece) (changed []*piece) {
 	var places map[Piece]int
 	next := 0 // the first old piece that may still be matched
 	for i, given := range pieces {
@@ -65,26 +68,37 @@ func (c *Carving) inherit(pieces []Piece, old []piece) {
 		}
 		if match < next || match == len(old) {
 			c.pieces[i] = newPiece(given)
-			changed = append(changed, c.pieces[i].reach)
+			changed = append(changed, &c.pieces[i])
 			continue
 		}
 		for ; next < match; next++ {
-			changed = append(changed, old[next].reach)
+			changed = append(changed, &old[next])
 		}
 		c.pieces[i] = old[match]
 		next++
 	}
-	if len(old) == 0 {
-		return
+	for ; next < len(old); next++ {
+		changed = append(changed, &old[next])
 	}
-	for i := range old[next:] {
-		changed = append(changed, old[next+i].reach)
-	}
+	return changed
+}
+
+// undoNear has the pieces carved again that some changed ones may have a bearing on.
+func (c *Carving) undoNear(changed []*piece) {
 	var tree bvh.Ranked
-	tree.Build(len(changed), func(i int) geom.Box { return changed[i].Grown(2 * shelterGap) })
+	var s Scratch
+	tree.Build(len(changed), func(i int) geom.Box { return changed[i].reach })
 	for i := range c.pieces {
 		p := &c.pieces[i]
-		p.carved = p.carved && !tree.Any(p.reach, len(changed), func(int) bool { return true })
+		around := p.reach.Grown(shelterGap)
+		if !p.measured || !tree.Any(around, len(changed), func(int) bool { return true }) {
+			continue
+		}
+		isNear := func(i int) bool { return p.solid().Near(changed[i].solid(), shelterGap) }
+		cuts := func(i int) bool { return (changed[i].size >= p.size || p.Air != Solid) && isNear(i) }
+		calm := !p.busy && c.list(around, len(c.pieces), mostBoxes, &s.near)
+		p.measured = calm && !tree.Any(p.reach, len(changed), cuts)
+		p.exposed = p.exposed && p.measured && !tree.Any(around, len(changed), isNear)
 	}
 }
 
@@ -101,15 +115,17 @@ func placesOf(pieces []piece, first int) map[Piece]int {
 func (c *Carving) Advance(count int, s *Scratch) {
 	for ; c.done < count; c.done++ {
 		p := &c.pieces[c.done]
-		if p.carved {
-			continue
+		s.nearTo = nil
+		if !p.measured {
+			c.measure(p, s)
 		}
-		p.carved = true
-		c.measure(p, s)
-		c.expose(p, s)
-		if p.Air != Solid {
+		if !p.measured && p.Air != Solid {
 			p.declared = p.declare(c.room(p, s))
 		}
+		if !p.exposed {
+			c.expose(p, s)
+		}
+		p.measured, p.exposed = true, true
 	}
 }
 
@@ -128,6 +144,7 @@ func (c *Carving) Hull(found *Found, s *Scratch) *Hull {
 			}
 		}
 	}
+	*s = Scratch{arena: s.arena} // Its lists would keep the pieces alive.
 	return assemble(c.pieces, found, total)
 }
 
@@ -141,7 +158,7 @@ func StandIn(pieces []Piece, found *Found) *Hull {
 		*p = newPiece(given)
 		p.rest = p.Shape.Moments()
 		p.cells = []cell{blockLike(&p.rest, &frame)}
-		p.sampled = true
+
 		if p.Air != Solid {
 			p.declared = p.declare(p.size)
 		}
@@ -152,20 +169,44 @@ func StandIn(pieces []Piece, found *Found) *Hull {
 
 func anyPiece(*piece) bool { return true }
 
-// neighbours returns, in order of precedence, the pieces before a rank that accept takes and whose boxes
-// overlap a given one. It reports false if more than a limit overlap it.
-func (c *Carving) neighbours(box geom.Box, before int, accept func(*piece) bool, s *Scratch) ([]*piece, bool) {
-	const most = 32
-	s.near = s.near[:0]
+// Limits on how many pieces may be near one that is cut exactly.
+const (
+	mostBoxes      = 96
+	mostNeighbours = 32
+)
+
+// list sets a list to the pieces before a rank whose boxes overlap a given one, in order of precedence. It reports
+// false if they are more than a limit.
+func (c *Carving) list(box geom.Box, before, most int, list *[]*piece) bool {
+	*list = (*list)[:0]
 	crowded := c.tree.Any(box, before, func(rank int) bool {
-		s.near = append(s.near, c.ranked[rank])
-		return len(s.near) > most
+		*list = append(*list, c.ranked[rank])
+		return len(*list) > most
 	})
-	if crowded {
+	if !crowded {
+		slices.SortFunc(*list, func(a, b *piece) int { return cmp.Compare(a.rank, b.rank) })
+	}
+	return !crowded
+}
+
+// neighbours returns, in order of precedence, the other pieces before a rank that accept takes and that may reach
+// into a box near p. It reports false if there are too many.
+func (c *Carving) neighbours(p *piece, box geom.Box, before int, accept func(*piece) bool, s *Scratch) ([]*piece, bool) {
+	if s.nearTo != p {
+		s.nearTo = p
+		p.busy = !c.list(p.reach.Grown(shelterGap), len(c.pieces), mostBoxes, &s.near)
+		s.near = slices.DeleteFunc(s.near, func(other *piece) bool {
+			return p.busy || other == p || !p.solid().Near(other.solid(), shelterGap)
+		})
+	}
+	s.chosen = append(s.chosen[:0], s.near...)
+	if p.busy && !c.list(box, before, mostNeighbours, &s.chosen) { // One side of a crowded deck may be clear.
 		return nil, false
 	}
-	slices.SortFunc(s.near, func(a, b *piece) int { return cmp.Compare(a.rank, b.rank) })
-	return slices.DeleteFunc(s.near, func(p *piece) bool { return !accept(p) }), true
+	s.chosen = slices.DeleteFunc(s.chosen, func(other *piece) bool {
+		return other == p || other.rank >= before || !accept(other) || !other.reach.Overlaps(box)
+	})
+	return s.chosen, len(s.chosen) <= mostNeighbours
 }
 
 // tooIntricate reports whether to cut p by some others would surely pass its budget.

@@ -117,13 +117,12 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 	}
 	var wet []patch
 	count := 0
-	key := sharesKey{grid: *g, found: found}
 	for k := range pieces {
 		p := &pieces[k]
-		if p.sharesKey != key {
-			p.sharesKey = key
+		if p.shelter(found) || p.sharesGrid != *g {
+			p.sharesGrid = *g
 			p.shares = nil
-			wet = p.wetSkin(found, wet[:0])
+			wet = p.wetSkin(wet[:0])
 			for i := range wet {
 				p.shares = wet[i].gather(g, p.shares)
 			}

@@ -1,6 +1,8 @@
 package hydro
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/internal/solid"
@@ -33,29 +35,27 @@ func (p *Piece) Bounds() geom.Box {
 // hold, so that is replaced and never changed.
 type piece struct {
 	Piece
-	bounds geom.Box
-	reach  geom.Box     // around its solid
-	faces  *solid.Solid // made when first needed
-	size   float64      // its volume when whole
-	rank   int
-	carved bool
+	bounds            geom.Box
+	reach             geom.Box     // around its solid
+	faces             *solid.Solid // made when first needed
+	size              float64      // its volume when whole
+	rank              int
+	measured, exposed bool
+	busy              bool // Too many boxes overlap its own to list what is near it.
 
-	rest     shape.Moments // of what remains, in its own space
-	whole    bool
-	sampled  bool
+	rest  shape.Moments // of what remains, in its own space
+	whole bool
+
 	cells    []cell // what remains; for a box that was cut exactly, made when first needed
 	standIn  *block // for what remains of such a box
 	skin     []patch
 	declared *Compartment // if it is air
 
-	shares    []share
-	sharesKey sharesKey
-}
-
-// sharesKey is what a piece's shares were worked out for. They hold until it changes.
-type sharesKey struct {
-	grid  grid
-	found *Found
+	// These hold for as long as the compartments and the grid are the same.
+	dry        []bool // by patch: it faces a compartment
+	dryFound   *Found
+	shares     []share
+	sharesGrid grid
 }
 
 func newPiece(given Piece) piece {
@@ -93,7 +93,7 @@ func (c *Carving) measure(p *piece, s *Scratch) {
 			}
 		}
 	}
-	p.sampled = !exact && !p.whole
+
 	switch {
 	case p.whole && p.Shape.Kind == shape.Box:
 		p.rest = p.Shape.Moments()
@@ -104,6 +104,8 @@ func (c *Carving) measure(p *piece, s *Scratch) {
 	case len(rest) > 0:
 		back := p.Pose.Inverse().Frame()
 		p.rest = momentsOf(rest).Placed(&back)
+	}
+	if !p.whole && p.rest.Amount > 0 {
 		size := p.Shape.Size.Min(halfOf(p.rest.Spread().Diagonal.Scale(1 / p.rest.Amount)))
 		p.standIn = &block{center: frame.Apply(p.rest.Center()), half: stretched(&frame.Axes, size), volume: p.rest.Amount}
 	}
@@ -133,9 +135,9 @@ func (c *Carving) room(p *piece, s *Scratch) (volume float64) {
 // carve returns what some of the pieces before a rank leave of p, which lasts until the scratch is next used.
 // It reports false if that is too much work.
 func (c *Carving) carve(p *piece, before int, accept func(*piece) bool, s *Scratch) ([]*solid.Solid, bool) {
-	const budget = 8000 // faces looked at
-	others, few := c.neighbours(p.reach.Grown(-solid.Sliver), before, accept, s)
-	if !few || tooIntricate(p, others) {
+	budget := 2000 + 40*len(p.solid().Faces) // faces looked at
+	others, few := c.neighbours(p, p.reach.Grown(-solid.Sliver), before, accept, s)
+	if !few || tooIntricate(p, others) || inAHeap(p, others) {
 		return nil, false
 	}
 	s.arena.Reset()
@@ -153,10 +155,33 @@ func (c *Carving) carve(p *piece, before int, accept func(*piece) bool, s *Scrat
 	return rest, true
 }
 
+// inAHeap reports whether several others reach deep into p, which would shatter it. Laps and joints do not.
+func inAHeap(p *piece, others []*piece) bool {
+	const several = 4
+	if len(others) < several {
+		return false
+	}
+	frame, box := p.Pose.Frame(), p.Shape.Core().Grown(p.Shape.Radius())
+	var inner [8]geom.Vec3
+	for i, corner := range shape.Cube.Vertices {
+		inner[i] = frame.Apply(box.Center().AddScaled(corner.Mul(box.Half()), 0.5))
+	}
+	deep := 0
+	for _, other := range others {
+		if slices.ContainsFunc(inner[:], other.contains) {
+			deep++
+		}
+	}
+	return deep >= several
+}
+
+func (p *piece) contains(point geom.Vec3) bool { return p.Shape.Contains(p.Pose.Unapply(point)) }
+
 // needsExactCells reports whether no one block can stand for p. A box that has lost little, or has little left,
 // beside the hull's total volume can stand for what remains of it, with the same volume, centroid and spread.
 // A hull of lapped planks would otherwise have thousands of slivers at its waterline.
 func (p *piece) needsExactCells(total float64) bool {
 	const slight = 0.001
-	return p.rest.Amount > 0 && (p.sampled || p.Shape.Kind != shape.Box || min(p.rest.Amount, p.size-p.rest.Amount) > slight*total)
+	boxLike := p.standIn != nil && p.Shape.Kind == shape.Box && min(p.rest.Amount, p.size-p.rest.Amount) <= slight*total
+	return p.rest.Amount > 0 && !boxLike
 }

@@ -59,9 +59,7 @@ func (c *Carving) sampleVolume(p *piece, before int, accept func(*piece) bool) (
 	points, search := newEvenPoints(512, p), cover{Carving: c}
 	frame, box := p.Pose.Frame(), p.Shape.Core().Grown(p.Shape.Radius())
 	center, size := box.Center(), box.Half().Scale(2)
-	holds := func(other *piece, point geom.Vec3) bool {
-		return accept(other) && other.Shape.Contains(other.Pose.Unapply(point))
-	}
+	holds := func(other *piece, point geom.Vec3) bool { return accept(other) && other.contains(point) }
 	inside, left := 0, 0
 	for i := range points.count {
 		point := box.Min.Add(points.at(i).Mul(size))

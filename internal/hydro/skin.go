@@ -15,7 +15,8 @@ var probes = [...]float64{shelterGap / 40, shelterGap, -10 * solid.Sliver}
 // expose keeps those parts of p's faces that have open water before them.
 func (c *Carving) expose(p *piece, s *Scratch) {
 	p.skin = nil
-	p.sharesKey = sharesKey{}
+	p.dry, p.dryFound = nil, nil
+	p.sharesGrid = grid{}
 	if p.rest.Amount == 0 {
 		return
 	}
@@ -36,10 +37,10 @@ func (c *Carving) expose(p *piece, s *Scratch) {
 
 // openParts returns the polygons of a face that no other piece shelters. It reports false if that is too much work.
 func (c *Carving) openParts(p *piece, f *solid.Face, s *Scratch) ([][]geom.Vec3, bool) {
-	const budget = 2000 // faces looked at
+	const budget = 600 // faces looked at
 	bounds := geom.Enclose(f.Points)
 	ahead := bounds.Swept(f.Plane.Normal.Scale(probes[1])).Swept(f.Plane.Normal.Scale(probes[2]))
-	others, few := c.neighbours(ahead, len(c.pieces), func(other *piece) bool { return other != p }, s)
+	others, few := c.neighbours(p, ahead, len(c.pieces), anyPiece, s)
 	if !few || tooIntricate(p, others) {
 		return nil, false
 	}
@@ -68,17 +69,37 @@ func (c *Carving) openParts(p *piece, f *solid.Face, s *Scratch) ([][]geom.Vec3,
 	return open, true
 }
 
+// shelter finds which patches face a compartment, and reports whether any has changed.
+func (p *piece) shelter(found *Found) (changed bool) {
+	if p.dry == nil {
+		p.dry = make([]bool, len(p.skin))
+	}
+	for i := 0; i < len(p.skin) && found != p.dryFound; i++ {
+		patch := &p.skin[i]
+		dry := found != nil && found.Shelters(patch.moments.Center(), patch.normal)
+		if dry != p.dry[i] && !changed {
+			p.dry = slices.Clone(p.dry)
+			changed = true
+		}
+		if changed {
+			p.dry[i] = dry
+		}
+	}
+	p.dryFound = found
+	return changed
+}
+
 // wetSkin appends the patches that face no compartment. It marks the broad sides of a thin piece as
 // a foil, as far as both of them are wet.
-func (p *piece) wetSkin(found *Found, wet []patch) []patch {
+func (p *piece) wetSkin(wet []patch) []patch {
 	const (
 		thin      = 0.25 // the least extent, over the next least
 		broadside = 0.9  // the cosine between a broad side and the thin axis
 	)
 	first := len(wet)
 	for i := range p.skin {
-		if patch := &p.skin[i]; found == nil || !found.Shelters(patch.moments.Center(), patch.normal) {
-			wet = append(wet, *patch)
+		if !p.dry[i] {
+			wet = append(wet, p.skin[i])
 		}
 	}
 	half := p.Shape.Core().Half().Add(geom.Splat(p.Shape.Radius()))

@@ -2,7 +2,6 @@ package hydro
 
 import (
 	"math"
-	"slices"
 
 	"github.com/clinker-physics/clinker/internal/geom"
 )
@@ -27,12 +26,16 @@ func newVolume(cells []cell) Volume {
 		return Volume{}
 	}
 	leaves := make([]leaf, len(cells))
+	upright := 0
 	for i, c := range cells {
 		leaves[i] = leaf{c.bounds().Center(), c}
+		if b, ok := c.(*block); ok && b.half.Y.With(1, 0) == (geom.Vec3{}) {
+			upright++
+		}
 	}
-	v := Volume{nodes: make([]node, 0, len(cells)*3/2+1)}
+	v := Volume{nodes: make([]node, 0, len(cells)*3/2+1), prisms: make([]prism, 0, upright*5/4+1)}
 	v.build(leaves)
-	v.prisms = slices.Clone(v.prisms) // Growing has left it up to twice the room that it needs.
+
 	return v
 }
 

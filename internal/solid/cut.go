@@ -126,10 +126,16 @@ func (a *Arena) closeSection(normal geom.Vec3) (forward, backward []geom.Vec3) {
 	return forward, backward
 }
 
-// clearOf reports whether one of other's faces has all of s in front of it.
-func (s *Solid) clearOf(other *Solid) bool {
+// Near reports false only if two solids are at least a margin apart.
+func (s *Solid) Near(other *Solid, margin float64) bool {
+	return !s.clearOf(other, margin) && !other.clearOf(s, margin)
+}
+
+// clearOf reports whether one of other's faces has all of s at least a margin in front of it.
+func (s *Solid) clearOf(other *Solid, margin float64) bool {
 	for i := range other.Faces {
 		plane := other.Faces[i].Plane
+		plane.Offset += margin
 
 		if !slices.ContainsFunc(s.Faces, func(f Face) bool { return anyBehind(f.Points, plane) }) {
 			return true
@@ -163,7 +169,7 @@ func (a *Arena) Subtract(s, other *Solid, rest []*Solid) []*Solid {
 		return append(rest, s)
 	}
 	a.Work += len(s.Faces) + len(other.Faces)
-	if s.clearOf(other) || other.clearOf(s) {
+	if !s.Near(other, 0) {
 		return append(rest, s)
 	}
 	inside := s

@@ -25,7 +25,7 @@ func (b *bundle) startBodies(_, i int) {
 	for lane, owner := range batch.owners[:batch.count] {
 		if owner.Medium != nil && owner.Medium.Active && owner.Kind == body.Dynamic {
 			batch.immersed |= 1 << lane
-			prepareMedium(owner, float64(b.solver.Substep))
+
 			raise(&b.immersed)
 		}
 	}
@@ -34,11 +34,23 @@ func (b *bundle) startBodies(_, i int) {
 func (b *bundle) integrateVelocities(_, i int) { kernel.Accelerate(b.bodiesAt(i)) }
 func (b *bundle) integratePositions(_, i int)  { kernel.Move(b.bodiesAt(i)) }
 
+// reserveMedia runs only for a bundle that has any, so that dry land needs no memory for them.
+func (b *bundle) reserveMedia(int, int) { b.scratch.media = sized(b.scratch.media, len(b.bodies)) }
+
+func (b *bundle) prepareMedia(_, i int) {
+	batch := &b.bodies[i]
+	for lane, owner := range batch.owners[:batch.count] {
+		if batch.immersed>>lane&1 != 0 {
+			b.scratch.media[i][lane].prepare(owner, float64(b.solver.Substep))
+		}
+	}
+}
+
 func (b *bundle) applyMedia(_, i int) {
 	batch := &b.bodies[i]
 	for lane, owner := range batch.owners[:batch.count] {
 		if batch.immersed>>lane&1 != 0 {
-			applyMedium(owner, batch.State[lane], float64(b.solver.Substep))
+			b.scratch.media[i][lane].apply(owner, batch.State[lane], float64(b.solver.Substep))
 		}
 	}
 }
@@ -50,7 +62,7 @@ func (b *bundle) finishBodies(worker, i int) {
 		owner.Settle()
 		arms[lane] = owner.Arm
 		if batch.immersed>>lane&1 != 0 {
-			storeMedium(owner.Medium, batch.State[lane])
+			b.scratch.media[i][lane].store(batch.State[lane])
 		}
 	}
 	kernel.Finish(b.bodiesAt(i))

@@ -14,6 +14,7 @@ type bundle struct {
 	layout
 
 	// For the tick being solved.
+	scratch    *scratch
 	bodyRows   []kernel.BodyRows
 	immersed   atomic.Bool // Some body has a medium.
 	unfinished atomic.Bool // Some batch has work to do after the substeps.
@@ -31,6 +32,7 @@ func (b *bundle) solveAlone(worker int) {
 func (b *bundle) begin(worker int) {
 	scratch := &b.solver.workers[worker].scratch
 	scratch.bodies = sized(scratch.bodies, len(b.bodies))
+	b.scratch = scratch
 	b.bodyRows = scratch.bodies
 	for _, family := range b.families {
 		family.begin(scratch)
@@ -57,6 +59,10 @@ func (c workerContext) step() {
 	}
 	c.forKinematics((*bundle).startKinematics)
 	c.eachBody((*bundle).startBodies)
+	if c.immersed.Load() {
+		c.share((*bundle).reserveMedia, 0, 1)
+		c.eachBody((*bundle).prepareMedia)
+	}
 	c.sweep((*bundle).prepareBatch, (*bundle).preparePass)
 	for substep := range c.solver.Substeps {
 		if substep > 0 {

@@ -49,6 +49,7 @@ func newFamilies(tuning *Tuning) [familyCount]family {
 // bundle after another, so it stays in that worker's cache.
 type scratch struct {
 	bodies   []kernel.BodyRows
+	media    [][kernel.Width]immersion // by batch of bodies
 	contacts []kernel.ContactRows
 	pins     []kernel.PinRows
 	joints   []kernel.JointRows

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
@@ -20,50 +21,60 @@ import (
 // explicit, so a slow bob keeps its energy; the term h²K/4 makes it the trapezoidal
 // rule, which is stable at any stiffness.
 
-// prepareMedium readies a body's medium for the substeps.
-func prepareMedium(b *body.Body, h float64) {
-	m := b.Medium
-	velocity := body.Join(b.Linear.Geom(), b.Angular.Geom())
-	for i := range m.Last {
-		m.Last[i] = velocity[i] - m.Unseen[i]
-	}
-	m.Applied = body.Six{}
-	m.Power = m.Drag.At(&m.Last)
-	m.Rigid = b.Inertia()
+// immersion is a medium within a tick.
+type immersion struct {
+	*body.Medium
+	last     body.Six  // the velocity when the medium last acted
+	momentum body.Six  // of the added mass
+	applied  body.Six  // the change of velocity that it made then
+	power    float64   // the value of Drag at the start of the tick
+	mass     body.Form // the added mass, with the terms that keep springs stable
+	rigid    geom.Sym3 // the body's own inertia
+}
 
-	m.Mass = body.Form{}
-	for i := range m.Mass.Matrix {
-		m.Mass.Matrix[i] = m.Stiffness.Matrix[i] * (h * h / 4)
+// prepare readies a body's medium for the substeps.
+func (m *immersion) prepare(b *body.Body, h float64) {
+	m.Medium = b.Medium
+	velocity := body.Join(b.Linear.Geom(), b.Angular.Geom())
+	for i := range m.last {
+		m.last[i] = velocity[i] - m.Unseen[i]
+	}
+	m.applied = body.Six{}
+	m.power = m.Drag.At(&m.last)
+	m.rigid = b.Inertia()
+
+	m.mass = body.Form{}
+	for i := range m.mass.Matrix {
+		m.mass.Matrix[i] = m.Stiffness.Matrix[i] * (h * h / 4)
 	}
 	pendulum := float64((m.Lever.X.Len() + m.Lever.Y.Len() + m.Lever.Z.Len()) * (h * h / 4))
 	for i := 3; i < 6; i++ {
-		m.Mass.Matrix[at(i, i)] += pendulum
+		m.mass.Matrix[at(i, i)] += pendulum
 	}
-	m.Momentum = m.Mass.Apply(&m.Last)
+	m.momentum = m.mass.Apply(&m.last)
 
 	// Mass that was not carried along in the last tick is still at rest in the medium,
 	// and the body must share its momentum with it. That is the slam of entering water.
-	carried, moving := 1.0, m.Inertia.Apply(&m.Last)
-	if energy := m.Inertia.At(&m.Last); energy > m.Carried {
+	carried, moving := 1.0, m.Inertia.Apply(&m.last)
+	if energy := m.Inertia.At(&m.last); energy > m.Carried {
 		carried = m.Carried / energy
 	}
-	for i := range m.Momentum {
-		m.Momentum[i] += float64(carried*moving[i]) + float64((1-carried)*m.Inertia.Pull[i])
+	for i := range m.momentum {
+		m.momentum[i] += float64(carried*moving[i]) + float64((1-carried)*m.Inertia.Pull[i])
 	}
-	for i := range m.Mass.Matrix {
-		m.Mass.Matrix[i] += m.Inertia.Matrix[i]
+	for i := range m.mass.Matrix {
+		m.mass.Matrix[i] += m.Inertia.Matrix[i]
 	}
 }
 
-// applyMedium lets the medium act for one substep.
-func applyMedium(b *body.Body, s *kernel.State, h float64) {
-	m := b.Medium
+// apply lets the medium act for one substep.
+func (m *immersion) apply(b *body.Body, s *kernel.State, h float64) {
 	// Drag was stated for the speed at the start of the tick. Scaling it by the speed
 	// at the start of each substep solves v' = −c·v² exactly.
 	drag := 1.0
-	if m.Power > 0 {
+	if m.power > 0 {
 		const mostGrowth = 2
-		drag = min(mostGrowth, math.Sqrt(m.Drag.At(&m.Last)/m.Power))
+		drag = min(mostGrowth, math.Sqrt(m.Drag.At(&m.last)/m.power))
 	}
 	turn := s.Turn.V.Geom().Scale(2)
 	moved := body.Join(s.Shift.Geom(), turn)
@@ -76,28 +87,28 @@ func applyMedium(b *body.Body, s *kernel.State, h float64) {
 	var system [21]float64
 	var momentum body.Six
 	for i := range free {
-		free[i] -= m.Applied[i] // The warm start repeated it.
-		momentum[i] = m.Momentum[i] + float64(h*(force[i]-spring[i]+m.Damping.Pull[i]+float64(drag*m.Drag.Pull[i])))
+		free[i] -= m.applied[i] // The warm start repeated it.
+		momentum[i] = m.momentum[i] + float64(h*(force[i]-spring[i]+m.Damping.Pull[i]+float64(drag*m.Drag.Pull[i])))
 	}
 	for i := range system {
-		system[i] = m.Mass.Matrix[i] + float64(h*(m.Damping.Matrix[i]+float64(drag*m.Drag.Matrix[i])))
+		system[i] = m.mass.Matrix[i] + float64(h*(m.Damping.Matrix[i]+float64(drag*m.Drag.Matrix[i])))
 	}
-	addRigid(b, &free, &system, &momentum)
+	m.addRigid(b, &free, &system, &momentum)
 	solveSymmetric(&system, &momentum)
 
 	linear, angular := momentum.Split()
 	s.Linear, s.Angular = kernel.ToVec(linear), kernel.ToVec(angular)
-	m.Last = body.Join(s.Linear.Geom(), s.Angular.Geom())
-	m.Momentum = m.Mass.Apply(&m.Last)
+	m.last = body.Join(s.Linear.Geom(), s.Angular.Geom())
+	m.momentum = m.mass.Apply(&m.last)
 	for i := range free {
-		m.Applied[i] = m.Last[i] - free[i]
+		m.applied[i] = m.last[i] - free[i]
 	}
 }
 
 // addRigid adds the body's own mass and momentum, and takes the locked axes out.
-func addRigid(b *body.Body, velocity *body.Six, system *[21]float64, momentum *body.Six) {
+func (m *immersion) addRigid(b *body.Body, velocity *body.Six, system *[21]float64, momentum *body.Six) {
 	linear, angular := velocity.Split()
-	inertia := b.Medium.Rigid
+	inertia := m.rigid
 	own := body.Join(linear.Scale(b.Mass), inertia.Apply(angular))
 	for i := range own {
 		momentum[i] += own[i]
@@ -153,11 +164,11 @@ func solveSymmetric(m *[21]float64, x *body.Six) {
 	}
 }
 
-// storeMedium keeps what the medium needs in the next tick.
-func storeMedium(m *body.Medium, s *kernel.State) {
+// store keeps what the medium needs in the next tick.
+func (m *immersion) store(s *kernel.State) {
 	m.Unseen = body.Join(s.Linear.Geom(), s.Angular.Geom())
 	for i := range m.Unseen {
-		m.Unseen[i] -= m.Last[i]
+		m.Unseen[i] -= m.last[i]
 	}
-	m.Carried = m.Inertia.At(&m.Last)
+	m.Carried = m.Inertia.At(&m.last)
 }

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -26,9 +27,7 @@ func (w *work) chart(kept []*space) *chart {
 		byRun[s.root] = uint8(i + 1)
 	}
 	for run := 1; run < len(byRun); run++ {
-		if byRun[run] = byRun[w.root(int32(run))]; byRun[run] == 0 {
-			byRun[run] = dropped
-		}
+		byRun[run] = cmp.Or(byRun[w.root(int32(run))], dropped)
 	}
 	c := &chart{lattice: w.lattice, frame: w.frame, labels: w.marks}
 	for node, run := range w.runs {
@@ -97,11 +96,12 @@ func (c *chart) shelters(point, normal geom.Vec3) bool {
 	}
 	point, normal = c.frame.Unapply(point), c.frame.Axes.Unapply(normal)
 	point = point.AddScaled(normal, c.margin)
+	at := c.cellOf(point)
 	for range 2 {
-		at := c.cellOf(point)
 		size := geom.Vec3{X: c.rulers[0].width(at[0]), Y: c.rulers[1].width(at[1]), Z: c.rulers[2].width(at[2])}
 		point = point.AddScaled(normal, 0.9*normal.Abs().Dot(size))
-		if c.labels[c.node(new(c.cellOf(point)))] != 0 {
+		at = c.cellOf(point)
+		if c.labels[c.node(&at)] != 0 {
 			return true
 		}
 	}

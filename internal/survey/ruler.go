@@ -14,11 +14,41 @@ import (
 type ruler struct {
 	nodes []float64
 	edges []float64 // one more than there are nodes
+
+	// The cell in which each of some even steps along the ruler begins, which spares a search.
+	cellAt   [steps]uint16
+	perMetre float64
+}
+
+const steps = 512
+
+func newRuler(edges []float64) ruler {
+	r := ruler{edges: edges, perMetre: steps / (edges[len(edges)-1] - edges[0])}
+	for i := range len(edges) - 1 {
+		r.nodes = append(r.nodes, (edges[i]+edges[i+1])/2)
+	}
+	cell := 0
+	for i := range r.cellAt {
+		cell = r.walk(cell, edges[0]+float64(i)/r.perMetre)
+		r.cellAt[i] = uint16(cell)
+	}
+	return r
+}
+
+func (r *ruler) walk(cell int, x float64) int {
+	for cell+1 < len(r.nodes) && r.edges[cell+1] < x {
+		cell++
+	}
+	return cell
 }
 
 // cellOf returns the cell that holds a coordinate, or else the nearer of the two at the ends.
 func (r *ruler) cellOf(x float64) int {
-	return sort.SearchFloat64s(r.edges[1:len(r.edges)-1], x)
+	step := (x - r.edges[0]) * r.perMetre
+	if !(step > 0) {
+		return 0
+	}
+	return r.walk(int(r.cellAt[int(min(step, steps-1))]), x)
 }
 
 // between returns the nodes from first up to end, which lie from low to high.
@@ -50,14 +80,11 @@ func newRulers(boxes []geom.Box, nodes int, margin float64) (rulers [3]ruler) {
 	wanted = wanted.Min(geom.Splat(most)).Max(geom.Splat(fewest))
 	wanted = wanted.Scale(min(1, geom.Cbrt(float64(nodes)/(wanted.X*wanted.Y*wanted.Z))))
 	for axis := range rulers {
-		r := &rulers[axis]
-		r.edges = edgesOf(zones[axis], wanted.At(axis), margin)
+		edges := edgesOf(zones[axis], wanted.At(axis), margin)
 		if axis == 1 {
-			snapToRims(r.edges, profiles[axis])
+			snapToRims(edges, profiles[axis])
 		}
-		for i := range len(r.edges) - 1 {
-			r.nodes = append(r.nodes, (r.edges[i]+r.edges[i+1])/2)
-		}
+		rulers[axis] = newRuler(edges)
 	}
 	return rulers
 }
@@ -79,7 +106,7 @@ func edgesOf(zones []stretch, cells, margin float64) []float64 {
 // measure to, so it ends at an edge.
 func snapToRims(edges []float64, profile []stretch) {
 	const notable = 0.02 // of the density
-	even := ruler{edges: slices.Clone(edges)}
+	even := newRuler(slices.Clone(edges))
 	drops := make([]float64, len(edges))
 	for i, s := range profile[:len(profile)-1] {
 		nearest := even.cellOf(s.high)

@@ -32,7 +32,7 @@ type workerScratch struct {
 }
 
 const (
-	piecesPerTick = 1024 // some tens of milliseconds
+	piecesPerTick = 1024 // about 10 ms for blocks, and twenty times that for lapped planks
 	freePieces    = 32   // A body may gain so many without waiting its turn.
 )
 

@@ -80,5 +80,6 @@ func PieceOf(part *body.Part, air hydro.Air) hydro.Piece {
 	// Pieces that compare equal share one hull, so they must have the same bits. Adding zero makes −0 into 0.
 	q := part.Pose.Rotation
 	rotation := geom.Quat{X: q.X + 0, Y: q.Y + 0, Z: q.Z + 0, W: q.W + 0}
-	return hydro.Piece{Pose: geom.Pose{Position: part.Pose.Position.Add(geom.Vec3{}), Rotation: rotation}, Shape: part.Shape, Air: air}
+	pose := geom.Pose{Position: part.Pose.Position.Add(geom.Vec3{}), Rotation: rotation}
+	return hydro.Piece{Pose: pose, Shape: part.Shape, Air: air}
 }

@@ -132,7 +132,7 @@ func (l *library) tidy() {
 	const slack = 64
 	live := map[uint64][]weak.Pointer[Form]{}
 	for sum, forms := range l.byHash {
-		if forms = slices.DeleteFunc(forms, collected); len(forms) > 0 {
+		if forms := slices.DeleteFunc(forms, collected); len(forms) > 0 {
 			live[sum] = forms
 		}
 	}

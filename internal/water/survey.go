@@ -180,7 +180,8 @@ func (s *surveying) choose() {
 		return -1
 	})
 	s.stepping = s.stepping[:0]
-	s.queue = slices.DeleteFunc(s.queue, func(f *Floater) bool { return !admit(&s.stepping, f.Resurvey.Subject, surveyStepsPerTick) })
+	waits := func(f *Floater) bool { return !admit(&s.stepping, f.Resurvey.Subject, surveyStepsPerTick) }
+	s.queue = slices.DeleteFunc(s.queue, waits)
 	for _, f := range s.queue {
 		s.want(f.Resurvey.Search, f.Resurvey.Age+1)
 	}

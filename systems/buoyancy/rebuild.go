@@ -56,7 +56,10 @@ func (r *rebuilding) holdOf(f *floater) (water.Hold, bool) {
 // hasAir reports whether a body has any compartment.
 func (r *rebuilding) hasAir(b *body.Body) bool {
 	l := r.interiors.loading(b)
-	return len(l.Aboard) > 0 || l.Hollow != nil && (l.Hollow.Flooded() || len(r.baker.Find(l.Pieces, l.Hollow, true).Compartments) > 0)
+	if len(l.Aboard) > 0 {
+		return true
+	}
+	return l.Hollow != nil && (l.Hollow.Flooded() || len(r.baker.Find(l.Pieces, l.Hollow, true).Compartments) > 0)
 }
 
 func surfaceOf(b *body.Body) (area float64) {

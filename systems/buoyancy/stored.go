@@ -135,7 +135,8 @@ func loadSurvey(stored *format.Survey) (savedSurvey, error) {
 	if stored.Gap == 0 {
 		return v, nil
 	}
-	v.Settings = survey.Settings{Gap: stored.Gap, Up: cmp.Or(geom.V(stored.Up), geom.Axis(1)), Most: water.MaxFound, Rough: stored.Rough}
+	up := cmp.Or(geom.V(stored.Up), geom.Axis(1))
+	v.Settings = survey.Settings{Gap: stored.Gap, Up: up, Most: water.MaxFound, Rough: stored.Rough}
 	if !(v.Gap > 0 && v.Gap <= maxGap && math.Abs(v.Up.LenSq()-1) < 1e-3) {
 		return v, errImplausible
 	}
@@ -154,7 +155,8 @@ func loadSurvey(stored *format.Survey) (savedSurvey, error) {
 				return v, err
 			}
 			stretched := components.Shape{Kind: components.HullShape, Size: p.Shape.Size, Handle: components.Handle{Generation: 1}}
-			if piece.hull = own.Read(&stretched, 1, &fault).Hull; fault.Err != nil {
+			piece.hull = own.Read(&stretched, 1, &fault).Hull
+			if fault.Err != nil {
 				return v, fault.Err
 			}
 		}

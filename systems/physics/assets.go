@@ -47,7 +47,7 @@ func (e *Engine) ReleaseGeometry(s components.Shape) {
 		return
 	}
 	e.parts.Folder.MarkUsers(g)
-	e.parts.Folder.Flush()
+	e.parts.Folder.FlushEdits()
 }
 
 // MarshalJSON saves all geometry under its handles.

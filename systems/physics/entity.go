@@ -30,7 +30,7 @@ func (e *Engine) syncAround(entities ...ecs.Entity) error {
 // Changed names entities that the game has spawned, edited or removed, for Config.ManualSync. Without
 // that it is never needed, and does no harm.
 func (e *Engine) Changed(entities ...ecs.Entity) {
-	e.attach()
+	e.attach().Store.DoubtLinks()
 	for _, entity := range entities {
 		e.parts.Folder.MarkDirty(entity)
 	}

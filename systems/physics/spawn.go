@@ -39,10 +39,24 @@ func (e *Engine) Set(entity ecs.Entity, values ...any) {
 	if e.editable(entity, "Set") {
 		clinker.Set(e.world, entity, values...)
 		e.edited(entity)
+		if e.parts.Store.Joint.Has(entity) {
+			e.parts.Store.DoubtLinks()
+		}
 	}
 }
 
-// Remove removes an entity, all below it, and the joints on any of those, and returns them.
+// Below returns all that lies below an entity, each before its children. Unlike [clinker.Children] it costs
+// what it finds, and not what the world holds.
+func (e *Engine) Below(entity ecs.Entity) []ecs.Entity {
+	if e.closed {
+		e.Report(entity, "Below", ErrClosed)
+		return nil
+	}
+	return e.parts.Store.Below(entity)
+}
+
+// Remove removes an entity, all below it, and the joints on any of those, and returns them. If between two calls
+// in one tick you point a joint at other ends, do it with [Engine.Set] or name it to [Engine.Changed].
 func (e *Engine) Remove(entity ecs.Entity) (removed []ecs.Entity) {
 	if !e.editable(entity, "Remove") {
 		return nil

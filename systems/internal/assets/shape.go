@@ -93,7 +93,7 @@ func (t *Table) Describe(s *shape.Shape) components.Shape {
 	case s.Hull == shape.Wedge:
 		described.Kind = components.WedgeShape
 	case s.Kind == shape.Polytope || s.Kind == shape.Surface:
-		described.Handle = t.handles[identityOf(s)]
+		described.Handle = t.handles[IdentityOf(s)]
 	}
 	return described
 }

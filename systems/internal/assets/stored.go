@@ -42,7 +42,7 @@ func (t *Table) Load(stored []format.Geometry) error {
 		case held.geometry == nil:
 		case held.generation == loaded.generation && reflect.DeepEqual(store(held.geometry), store(loaded.geometry)):
 			loaded.geometry = held.geometry // Adding it again then gives the same handle.
-		case t.added[identityOf(&held.geometry.shape)]:
+		case t.added[IdentityOf(&held.geometry.shape)]:
 			return fmt.Errorf("the engine has geometry already, whose handle %d would clash; add it after loading", i)
 		}
 	}

@@ -12,8 +12,9 @@ import (
 // Table is an engine's geometry. The zero value is empty.
 type Table struct {
 	slots   Slots
-	handles map[identity]components.Handle
-	added   map[identity]bool // for the present world
+	full    int // No slot before this is free.
+	handles map[Identity]components.Handle
+	added   map[Identity]bool // for the present world
 }
 
 // Slots is what each handle's index stands for.
@@ -24,15 +25,19 @@ type slot struct {
 	generation uint32
 }
 
-type identity struct {
+// Identity tells one geometry from another. It is zero for a shape that is made from none.
+type Identity struct {
 	hull *shape.Hull
 	mesh *shape.Mesh
 }
 
-func identityOf(s *shape.Shape) identity { return identity{s.Hull, s.Mesh} }
-
-// Uses reports whether a shape is made from g.
-func (g *Geometry) Uses(s *shape.Shape) bool { return identityOf(&g.shape) == identityOf(s) }
+// IdentityOf returns that of the geometry that a shape is made from.
+func IdentityOf(s *shape.Shape) Identity {
+	if s.Hull == shape.Cube || s.Hull == shape.Wedge {
+		return Identity{}
+	}
+	return Identity{s.Hull, s.Mesh}
+}
 
 func (g *Geometry) kind() components.ShapeKind {
 	if g.shape.Hull != nil {
@@ -46,21 +51,22 @@ func (t *Table) Len() int { return len(t.handles) }
 
 // Add returns the shape that stands for g, which is the same if it is added again.
 func (t *Table) Add(g *Geometry) components.Shape {
-	if _, known := t.handles[identityOf(&g.shape)]; !known {
-		i := len(t.slots)
-		if t.Len() < len(t.slots) {
-			i = slices.IndexFunc(t.slots, func(s slot) bool { return s.geometry == nil })
-		} else {
+	if _, known := t.handles[IdentityOf(&g.shape)]; !known {
+		for t.full < len(t.slots) && t.slots[t.full].geometry != nil {
+			t.full++
+		}
+		i := t.full
+		if i == len(t.slots) {
 			t.slots = append(t.slots, slot{})
 		}
 		t.slots[i] = slot{g, t.slots[i].generation + 1}
 		t.index(i)
 	}
 	if t.added == nil {
-		t.added = map[identity]bool{}
+		t.added = map[Identity]bool{}
 	}
-	t.added[identityOf(&g.shape)] = true
-	return components.Shape{Kind: g.kind(), Handle: t.handles[identityOf(&g.shape)]}
+	t.added[IdentityOf(&g.shape)] = true
+	return components.Shape{Kind: g.kind(), Handle: t.handles[IdentityOf(&g.shape)]}
 }
 
 // Inherit keeps the geometry for a new world, but lets [Table.Load] replace it.
@@ -68,9 +74,9 @@ func (t *Table) Inherit() { t.added = nil }
 
 func (t *Table) index(i int) {
 	if t.handles == nil {
-		t.handles = map[identity]components.Handle{}
+		t.handles = map[Identity]components.Handle{}
 	}
-	t.handles[identityOf(&t.slots[i].geometry.shape)] = components.Handle{Index: uint32(i), Generation: t.slots[i].generation}
+	t.handles[IdentityOf(&t.slots[i].geometry.shape)] = components.Handle{Index: uint32(i), Generation: t.slots[i].generation}
 }
 
 // Get returns what a hull or mesh shape stands for, or nil.
@@ -90,8 +96,9 @@ func (t *Table) Release(s components.Shape) *Geometry {
 	g := t.Get(s)
 	if g != nil {
 		t.slots[s.Handle.Index].geometry = nil
-		delete(t.handles, identityOf(&g.shape))
-		delete(t.added, identityOf(&g.shape))
+		t.full = min(t.full, int(s.Handle.Index))
+		delete(t.handles, IdentityOf(&g.shape))
+		delete(t.added, IdentityOf(&g.shape))
 	}
 	return g
 }
@@ -115,6 +122,7 @@ func (t *Table) Restore(slots Slots) (changed bool) {
 	if len(homes) == 0 {
 		return false
 	}
+	t.full = 0
 	clear(t.handles)
 	for i := range t.slots {
 		s := &t.slots[i]

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/clinker-physics/clinker/components"
@@ -18,6 +17,8 @@ type ConstantForces struct {
 	sim      *sim.Sim
 	problems *problem.Log
 	forces   []constantForce
+	places   map[*body.Part]int
+	unsorted bool
 }
 
 type constantForce struct {
@@ -27,7 +28,7 @@ type constantForce struct {
 
 // NewConstantForces returns an empty list.
 func NewConstantForces(s *sim.Sim, problems *problem.Log) *ConstantForces {
-	return &ConstantForces{sim: s, problems: problems}
+	return &ConstantForces{sim: s, problems: problems, places: map[*body.Part]int{}}
 }
 
 // Len returns the number of forces.
@@ -40,24 +41,36 @@ func IsZero(f *components.ConstantForce) bool {
 
 // Set records the force on a part, and wakes the body if that is a change.
 func (c *ConstantForces) Set(part *body.Part, force components.ConstantForce) {
-	i, found := slices.BinarySearchFunc(c.forces, part.Key, func(f constantForce, key uint64) int {
-		return cmp.Compare(f.part.Key, key)
-	})
+	i, found := c.places[part]
 	switch zero := IsZero(&force); {
 	case !found && zero, found && c.forces[i].ConstantForce == force:
 		return
 	case zero:
-		c.forces = slices.Delete(c.forces, i, i+1)
+		last := len(c.forces) - 1
+		c.forces[i] = c.forces[last]
+		c.places[c.forces[i].part] = i
+		c.forces = slices.Delete(c.forces, last, last+1)
+		delete(c.places, part)
+		c.unsorted = true
 	case found:
 		c.forces[i].ConstantForce = force
 	default:
-		c.forces = slices.Insert(c.forces, i, constantForce{part, force})
+		c.places[part] = len(c.forces)
+		c.forces = append(c.forces, constantForce{part, force})
+		c.unsorted = true
 	}
 	c.sim.Awake.Wake(part.Body)
 }
 
 // Apply loads the bodies for one tick.
 func (c *ConstantForces) Apply() {
+	if c.unsorted {
+		c.unsorted = false
+		slices.SortFunc(c.forces, func(a, b constantForce) int { return body.ByKey(a.part, b.part) })
+		for i := range c.forces {
+			c.places[c.forces[i].part] = i
+		}
+	}
 	for i := range c.forces {
 		f := &c.forces[i]
 		b := f.part.Body

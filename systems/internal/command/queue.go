@@ -30,9 +30,10 @@ type Queue struct {
 	problems *problem.Log
 	bodies   Directory
 
-	waiting       []Command        // for the end of the fold, which may be the first to see their entities
-	velocities    []velocityChange // for when the velocity that they add to has been read
-	sleepRequests []*body.Body     // for the step
+	waiting       []Command           // for the end of the fold, which may be the first to see their entities
+	velocities    []velocityChange    // for when the velocity that they add to has been read
+	sleepRequests []*body.Body        // for the step
+	sleepy        map[*body.Body]bool // those of them that nothing has pushed since
 }
 
 // velocityChange adds to the velocity of a dynamic body, and replaces that of a kinematic one.
@@ -43,7 +44,7 @@ type velocityChange struct {
 
 // NewQueue returns an empty queue.
 func NewQueue(s *sim.Sim, components *store.Store, problems *problem.Log, bodies Directory) *Queue {
-	return &Queue{sim: s, store: components, problems: problems, bodies: bodies}
+	return &Queue{sim: s, store: components, problems: problems, bodies: bodies, sleepy: map[*body.Body]bool{}}
 }
 
 // Submit checks a command. Between a fold and its step it then acts at once, if the fold has seen its entity.
@@ -95,6 +96,7 @@ func (q *Queue) Clear() {
 	q.waiting = nil
 	q.velocities = nil
 	q.sleepRequests = nil
+	clear(q.sleepy)
 }
 
 // WakeTargets runs before the awake bodies are listed, so that force systems see these too.
@@ -130,8 +132,9 @@ func (q *Queue) run(c *Command) {
 		q.problems.Report(c.Entity, c.Kind.String(), errNotDynamic)
 	case c.Kind == Sleep:
 		q.sleepRequests = append(q.sleepRequests, b)
+		q.sleepy[b] = true
 	default:
-		q.sleepRequests = slices.DeleteFunc(q.sleepRequests, func(other *body.Body) bool { return other == b })
+		delete(q.sleepy, b)
 		q.sim.Awake.Wake(b)
 		q.push(b, c)
 	}
@@ -181,13 +184,17 @@ func (q *Queue) ApplyVelocities() {
 }
 
 // SleepRequests returns the bodies that are to sleep before the next step moves them.
-func (q *Queue) SleepRequests() []*body.Body { return q.sleepRequests }
+func (q *Queue) SleepRequests() []*body.Body {
+	q.sleepRequests = slices.DeleteFunc(q.sleepRequests, func(b *body.Body) bool { return !q.sleepy[b] })
+	return q.sleepRequests
+}
 
 var errSleepless = errors.New("the body, or one that it touches, is barred from sleep or held awake by a force")
 
 // EndStep reports the requests to sleep that the step could not grant.
 func (q *Queue) EndStep() {
-	for _, b := range q.sleepRequests {
+	for _, b := range q.SleepRequests() {
+		delete(q.sleepy, b)
 		if b.Present && b.Awake {
 			q.problems.Report(store.EntityOf(b.Tag), Sleep.String(), errSleepless)
 		}

@@ -13,6 +13,7 @@ import (
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/internal/sim"
 	"github.com/clinker-physics/clinker/jobs"
 	"github.com/clinker-physics/clinker/systems/internal/assets"
@@ -46,7 +47,8 @@ type Folder struct {
 
 	tree
 	keys     keyring
-	jointsAt map[ecs.Entity][]ecs.Entity // the joints that name an entity
+	jointsAt map[ecs.Entity][]ecs.Entity                 // the joints that name an entity
+	users    map[assets.Identity]map[ecs.Entity]struct{} // the parts that are made from some geometry
 
 	dirty   []ecs.Entity
 	queue   []uint32     // the nodes of the dirty entities
@@ -66,6 +68,7 @@ func New(config Config) *Folder {
 		reader:   reader{config.Store, config.Assets},
 		keys:     keyring{holders: map[uint64]ecs.Entity{}},
 		jointsAt: map[ecs.Entity][]ecs.Entity{},
+		users:    map[assets.Identity]map[ecs.Entity]struct{}{},
 	}
 	f.finder.init(f)
 	f.markDirty = f.MarkDirty
@@ -303,6 +306,7 @@ func (f *Folder) dropBody(n *node) {
 func (f *Folder) dropPart(n *node) {
 	if n.part != nil {
 		f.config.Forces.Set(n.part, components.ConstantForce{})
+		f.noteShape(n.entity, &n.part.Shape, &shape.Shape{})
 		f.bodies.RemovePart(n.part)
 		n.part = nil
 	}

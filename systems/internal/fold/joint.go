@@ -35,6 +35,9 @@ func (f *Folder) tie(n *node, ends [2]ecs.Entity) {
 	if n.joint.ends == ends {
 		return
 	}
+	if ends != [2]ecs.Entity{} {
+		f.store.DoubtLinks()
+	}
 	for _, end := range n.joint.ends {
 		f.jointsAt[end] = slices.DeleteFunc(f.jointsAt[end], func(joint ecs.Entity) bool { return joint == n.entity })
 		if len(f.jointsAt[end]) == 0 {

@@ -167,6 +167,7 @@ func (r reader) force(entity ecs.Entity, scale float64, fault *check.First) comp
 	fault.Vector("ConstantForce.Force", geom.V(f.Force), limit, "")
 	fault.Vector("ConstantForce.Torque", geom.V(f.Torque), limit, "")
 	scaled := *f
-	scaled.Point.Value = fault.Vector("ConstantForce.Point", geom.V(f.Point.Or(mgl64.Vec3{})).Scale(scale), body.MaxSize, " m").Array()
+	point := geom.V(f.Point.Or(mgl64.Vec3{})).Scale(scale)
+	scaled.Point.Value = fault.Vector("ConstantForce.Point", point, body.MaxSize, " m").Array()
 	return scaled
 }

@@ -71,6 +71,7 @@ func (f *Folder) resolvePlace(n *node, fault *check.First) *body.Body {
 		if n.part == nil {
 			n.part = &body.Part{Key: n.key, Tag: store.TagOf(n.entity)}
 		}
+		f.noteShape(n.entity, &n.part.Shape, &spec.Shape)
 		f.bodies.SetPart(place.Owner, n.part, spec)
 		f.config.Forces.Set(n.part, force)
 	} else if sound && !command.IsZero(&force) {

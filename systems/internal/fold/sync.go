@@ -3,6 +3,7 @@ package fold
 import (
 	"errors"
 
+	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/systems/internal/assets"
 	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/mlange-42/arche/ecs"
@@ -43,6 +44,7 @@ func (e *editFinder) init(f *Folder) {
 
 // Sync finds the game's edits and folds them.
 func (f *Folder) Sync() {
+	f.store.DoubtLinks()
 	if f.config.ManualSync && f.finder.scanned {
 		f.markAwake(true)
 	} else {
@@ -96,11 +98,29 @@ func (f *Folder) markAwake(thorough bool) {
 
 // MarkUsers marks the parts that are made from some geometry.
 func (f *Folder) MarkUsers(g *assets.Geometry) {
-	for i := range f.nodes {
-		if n := &f.nodes[i]; n.part != nil && g.Uses(&n.part.Shape) {
-			f.MarkDirty(n.entity)
-		}
+	for entity := range f.users[assets.IdentityOf(new(g.Shape()))] {
+		f.MarkDirty(entity)
 	}
+}
+
+// noteShape keeps the list of each geometry's users, as a part goes from one shape to another.
+func (f *Folder) noteShape(entity ecs.Entity, from, to *shape.Shape) {
+	old, now := assets.IdentityOf(from), assets.IdentityOf(to)
+	if old == now {
+		return
+	}
+	if users := f.users[old]; len(users) > 1 {
+		delete(users, entity)
+	} else {
+		delete(f.users, old)
+	}
+	if now == (assets.Identity{}) {
+		return
+	}
+	if f.users[now] == nil {
+		f.users[now] = map[ecs.Entity]struct{}{}
+	}
+	f.users[now][entity] = struct{}{}
 }
 
 // edited reports whether a living entity's components, but for its motion, differ from those that were folded.

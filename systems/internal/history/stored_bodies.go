@@ -73,7 +73,7 @@ func (s *Snapshot) loadBodies(stored *format.Snapshot) {
 	}
 }
 
-func storeMedium(key uint64, m *body.MediumState) format.MediumCache {
+func storeMedium(key uint64, m *body.Medium) format.MediumCache {
 	return format.MediumCache{
 		Key: key, Active: m.Active, Force: m.Force.Array(), Torque: m.Torque.Array(),
 		Lever:     [3]format.Vec3{m.Lever.X.Array(), m.Lever.Y.Array(), m.Lever.Z.Array()},
@@ -83,8 +83,8 @@ func storeMedium(key uint64, m *body.MediumState) format.MediumCache {
 	}
 }
 
-func loadMedium(m *format.MediumCache) *body.MediumState {
-	return &body.MediumState{Active: m.Active, Unseen: m.Unseen, Carried: m.Carried, MediumLoad: body.MediumLoad{
+func loadMedium(m *format.MediumCache) *body.Medium {
+	return &body.Medium{Active: m.Active, Unseen: m.Unseen, Carried: m.Carried, MediumLoad: body.MediumLoad{
 		Force: geom.V(m.Force), Torque: geom.V(m.Torque),
 		Lever:     geom.Mat3{X: geom.V(m.Lever[0]), Y: geom.V(m.Lever[1]), Z: geom.V(m.Lever[2])},
 		Stiffness: loadForm(&m.Stiffness), Damping: loadForm(&m.Damping),

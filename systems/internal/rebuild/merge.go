@@ -68,7 +68,8 @@ func (r *Rebuilder) checkMerge(a, b *body.Body, within geom.Pose) error {
 	for _, p := range b.Parts {
 		fault.Vector("the place of a part", within.Apply(p.Pose.Position), body.MaxSize, " m")
 		if a.Kind == body.Dynamic && !p.Shape.IsConvex() {
-			return fmt.Errorf("entity %d is a mesh, a height field or a plane, which cannot be on a dynamic body", store.EntityOf(p.Tag).ID())
+			id := store.EntityOf(p.Tag).ID()
+			return fmt.Errorf("entity %d is a mesh, a height field or a plane, which cannot be on a dynamic body", id)
 		}
 	}
 	if fault.Err != nil {

@@ -110,7 +110,8 @@ func shareInertia(stated, natural geom.Sym3, pieces []shape.Moments, shares []bo
 			heaviest = i
 		}
 	}
-	if rest = rest.AddScaled(points.Inertia(), -1).AddScaled(shares[heaviest].Inertia, 1); possible(rest) {
+	rest = rest.AddScaled(points.Inertia(), -1).AddScaled(shares[heaviest].Inertia, 1)
+	if possible(rest) {
 		shares[heaviest].Inertia = rest
 	}
 }

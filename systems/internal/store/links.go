@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"sort"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -14,6 +15,9 @@ import (
 // A game may rewrite a reference through a pointer at any time, and nothing says so. So each use begins by
 // comparing the references with a copy, which takes well under a nanosecond for each Parent in the world. Only
 // those that differ are indexed again.
+//
+// A joint's ends take a cache line each to compare. So where there are many, and they are as many as expected, they are
+// compared only once until [Store.DoubtLinks].
 type Links struct{ children, joints backlinks }
 
 // Links calls use with the links as they are now. The world is locked meanwhile.
@@ -27,6 +31,13 @@ func (s *Store) Links(use func(*Links)) {
 	use(s.links)
 }
 
+// DoubtLinks has the next use of the links compare every joint.
+func (s *Store) DoubtLinks() {
+	if s.links != nil {
+		s.links.joints.trusted = false
+	}
+}
+
 // Children appends the entities directly below one, in order of IDs.
 func (l *Links) Children(parent ecs.Entity, list []ecs.Entity) []ecs.Entity {
 	return l.children.naming(parent, list)
@@ -37,7 +48,20 @@ func (l *Links) Joints(end ecs.Entity, list []ecs.Entity) []ecs.Entity {
 	return l.joints.naming(end, list)
 }
 
-// Dependents returns an entity, all below it, and then the joints on any of those with all below them.
+// Below returns all that lies below an entity, each before its children.
+func (s *Store) Below(root ecs.Entity) (all []ecs.Entity) {
+	isRoot := func(entity ecs.Entity) bool { return entity == root } // Any cycle that it meets goes through it.
+	s.Links(func(links *Links) {
+		all = slices.DeleteFunc(links.Children(root, nil), isRoot)
+		for i := 0; i < len(all); i++ {
+			all = append(all, slices.DeleteFunc(links.Children(all[i], nil), isRoot)...)
+		}
+	})
+	return all
+}
+
+// Dependents is for an entity that is about to be removed. It returns that, all below it, and then the joints on any
+// of those with all below them.
 func (s *Store) Dependents(root ecs.Entity) (all []ecs.Entity) {
 	listed := map[ecs.Entity]bool{}
 	var found []ecs.Entity
@@ -58,6 +82,7 @@ func (s *Store) Dependents(root ecs.Entity) (all []ecs.Entity) {
 				below++
 			} else {
 				found = links.Joints(all[joined], found[:0])
+				links.joints.doom(all[joined])
 				joined++
 			}
 		}
@@ -72,12 +97,13 @@ func (l *Links) close() {
 
 // backlinks indexes the references in one kind of component.
 type backlinks struct {
-	world  *ecs.World
-	id     ecs.ID
-	kind   int
-	filter ecs.CachedFilter
-	tables mirrors[linkTable]
-	cells  map[ecs.Entity][]linkCell // by the entity that they name
+	world   *ecs.World
+	id      ecs.ID
+	kind    int
+	filter  ecs.CachedFilter
+	tables  mirrors[linkTable]
+	cells   map[ecs.Entity][]linkCell // by the entity that they name
+	trusted bool
 }
 
 // linkTable is the copy of one archetype's references, row after row.
@@ -85,6 +111,7 @@ type linkTable struct {
 	first  ecs.Query // at its first row
 	named  []ecs.Entity
 	places []int32 // of each reference in the list for the entity that it names
+	doomed []int   // the rows whose entities are about to be removed, some of them twice
 }
 
 // linkCell is one reference. It does not say whose: arche moves entities between rows that may look the same.
@@ -103,28 +130,72 @@ func newBacklinks(s *Store, kind int) backlinks {
 func (b *backlinks) refresh() ecs.Query {
 	query := b.world.Query(&b.filter)
 	b.tables.walk(b.world, &query, b.follow, func(t *linkTable) { b.resize(t, 0) })
+	b.trusted = Kinds[b.kind].references > 1
 	return query
 }
 
 func (b *backlinks) follow(t *linkTable, first ecs.Query, rows int) {
 	perRow, stride := Kinds[b.kind].references, sizes[b.kind]/referenceSize
-	t.first = first
+	slices.Sort(t.doomed)
+	doomed := slices.Compact(t.doomed)
+	const many = 256
+	asExpected := b.trusted && rows > many && rows == len(t.named)/perRow-len(doomed)
+	t.first, t.doomed = first, t.doomed[:0]
 	b.resize(t, rows*perRow)
 	column := unsafe.Slice((*ecs.Entity)(first.Get(b.id)), rows*stride)
-	const rowsPerBlock = 256
-	for start := 0; start < rows; start += rowsPerBlock {
-		end := min(start+rowsPerBlock, rows)
-		if stride == perRow && bytes.Equal(raw(column[start*stride:end*stride]), raw(t.named[start*stride:end*stride])) {
-			continue
-		}
+	index := func(row int) {
 		for i := range perRow {
-			for row := start; row < end; row++ {
-				if named := column[row*stride+i]; named != t.named[row*perRow+i] {
-					b.set(linkCell{t, row*perRow + i}, named)
-				}
-			}
+			b.set(linkCell{t, row*perRow + i}, column[row*stride+i])
 		}
 	}
+	if asExpected { // arche has filled the rows of those that were removed from the end.
+		for _, row := range doomed[:sort.SearchInts(doomed, rows)] {
+			index(row)
+		}
+		return
+	}
+	for row := 0; ; row++ {
+		if perRow == 1 {
+			row += equalPrefix(column[row:], t.named[row:])
+		} else {
+			row += equalPairs(column[row*stride:], t.named[row*perRow:], stride)
+		}
+		if row == rows {
+			return
+		}
+		index(row)
+	}
+}
+
+// doom notes that those which name an entity are about to be removed.
+func (b *backlinks) doom(named ecs.Entity) {
+	for _, cell := range b.cells[named] {
+		cell.table.doomed = append(cell.table.doomed, cell.index/Kinds[b.kind].references)
+	}
+}
+
+// equalPrefix returns how many entities two lists of one length begin alike with.
+func equalPrefix(a, b []ecs.Entity) (n int) {
+	for n < len(a) && n < 4 && a[n] == b[n] { // Changes often come in runs.
+		n++
+	}
+	if n < 4 {
+		return n
+	}
+	for _, block := range [...]int{1024, 32, 1} {
+		for n+block <= len(a) && bytes.Equal(raw(a[n:n+block]), raw(b[n:n+block])) {
+			n += block
+		}
+	}
+	return n
+}
+
+// equalPairs returns how many rows of a column begin with the pairs that a list has for them.
+func equalPairs(column, pairs []ecs.Entity, stride int) (n int) {
+	for 2*n < len(pairs) && TagOf(column[n*stride]) == TagOf(pairs[2*n]) && TagOf(column[n*stride+1]) == TagOf(pairs[2*n+1]) {
+		n++
+	}
+	return n
 }
 
 func (b *backlinks) resize(t *linkTable, n int) {
@@ -159,10 +230,13 @@ func (b *backlinks) naming(named ecs.Entity, list []ecs.Entity) []ecs.Entity {
 	first := len(list)
 	for _, cell := range b.cells[named] {
 		at := cell.table.first
-		if row := cell.index / Kinds[b.kind].references; row > 0 {
+		perRow := Kinds[b.kind].references
+		if row := cell.index / perRow; row > 0 {
 			at.Step(row)
 		}
-		list = append(list, at.Entity())
+		if unsafe.Slice((*ecs.Entity)(at.Get(b.id)), perRow)[cell.index%perRow] == named { // Trust may be misplaced.
+			list = append(list, at.Entity())
+		}
 	}
 	slices.SortFunc(list[first:], func(a, b ecs.Entity) int { return cmp.Compare(a.ID(), b.ID()) })
 	return list[:first+len(slices.Compact(list[first:]))] // A joint may name one entity twice.

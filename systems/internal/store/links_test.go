@@ -64,6 +64,34 @@ func TestLinksFollowEditsThatNothingAnnounces(t *testing.T) {
 	}
 }
 
+func TestManyJointsAreFollowedThroughRemovalsWithoutBeingComparedAgain(t *testing.T) {
+	random, world := rand.New(rand.NewPCG(1, 0)), new(ecs.NewWorld())
+	s := New(world, 1)
+	var alive []ecs.Entity
+	anyone := func() ecs.Entity { return alive[random.IntN(len(alive))] }
+	for range 600 {
+		alive = append(alive, world.NewEntity())
+	}
+	for range 1500 {
+		clinker.Spawn(world, c.Joint{A: anyone(), B: anyone()})
+	}
+	for step := range 500 {
+		for _, entity := range s.Dependents(anyone()) {
+			world.RemoveEntity(entity)
+		}
+		alive = slices.DeleteFunc(alive, func(e ecs.Entity) bool { return !world.Alive(e) })
+		if step%7 == 0 {
+			clinker.Spawn(world, c.Joint{A: anyone(), B: anyone()})
+		}
+		wantLinks(t, s, anyone())
+	}
+	for _, j := range s.Joint.All {
+		if !world.Alive(j.A) || !world.Alive(j.B) {
+			t.Fatal("a joint has outlived its end")
+		}
+	}
+}
+
 func wantLinks(t *testing.T, s *Store, entity ecs.Entity) {
 	t.Helper()
 	var joints []ecs.Entity
