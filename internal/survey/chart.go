@@ -67,8 +67,8 @@ func (c *chart) toward(axis, node int, x float64) int {
 	return min(node+1, c.counts[axis]-1)
 }
 
-// reaches reports whether the air of a node reaches a point: along each axis, as far as a wall on the link to
-// the next node, or else to the edge of its cell.
+// reaches reports whether the air of a node reaches a point: along each axis, as far as a wall that is
+// beside it, or else to the edge of its cell.
 func (c *chart) reaches(at *[3]int, point geom.Vec3) bool {
 	for axis := range at {
 		r, x := &c.rulers[axis], point.At(axis)
@@ -77,8 +77,7 @@ func (c *chart) reaches(at *[3]int, point geom.Vec3) bool {
 			side, sign = 0, -1
 		}
 		limit := r.edges[at[axis]+side]
-		next := r.nodes[at[axis]+2*side-1]
-		if end, found := c.wallBeside(at, axis, side); found && sign*c.place(end, axis) <= sign*next {
+		if end, found := c.wallBeside(at, axis, side); found {
 			limit = c.place(end, axis) + float64(sign*c.margin)
 		}
 		if sign*x > sign*limit {

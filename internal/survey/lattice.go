@@ -26,7 +26,7 @@ type wall struct {
 }
 
 type wallEnd struct {
-	at     float32 // from the start of the ruler
+	at     float32 // from the middle of the ruler, so that a symmetrical hull rounds alike on both sides
 	cosine float32 // between the line and the normal of the face there
 }
 
@@ -69,7 +69,7 @@ func (l *lattice) node(at *[3]int) int { return at[0] + at[1]*l.strides[1] + at[
 
 // place returns the coordinate of a wall's end.
 func (l *lattice) place(end wallEnd, axis int) float64 {
-	return l.rulers[axis].edges[0] + float64(end.at)
+	return l.rulers[axis].middle + float64(end.at)
 }
 
 // addSolid makes walls where the lines cross a solid, and returns the work that took.
@@ -79,7 +79,7 @@ func (l *lattice) addSolid(s *solid.Solid) (work int) {
 		u, v := across(axis)
 		firstU, endU := l.rulers[u].between(bounds.Min.At(u), bounds.Max.At(u))
 		firstV, endV := l.rulers[v].between(bounds.Min.At(v), bounds.Max.At(v))
-		origin := l.rulers[axis].edges[0]
+		origin := l.rulers[axis].middle
 		for j := firstV; j < endV; j++ {
 			start := geom.Vec3{}.With(axis, origin).With(v, l.rulers[v].nodes[j])
 			for i := firstU; i < endU; i++ {
@@ -144,8 +144,15 @@ func (l *lattice) addWall(first *int32, w wall) {
 	}
 }
 
-// wallBeside returns the end of the nearest wall before a node on a line (side 0) or after it (side 1).
-func (l *lattice) wallBeside(at *[3]int, axis, side int) (nearest wallEnd, found bool) {
+// wallBeside returns the end of the nearest wall before a node on a line (side 0) or after it (side 1), if that is
+// within its cell or the next.
+func (l *lattice) wallBeside(at *[3]int, axis, side int) (wallEnd, bool) {
+	end, found := l.nearestWall(at, axis, side)
+	edges, place := l.rulers[axis].edges[at[axis]-1:], l.place(end, axis)
+	return end, found && place >= edges[0] && place <= edges[3]
+}
+
+func (l *lattice) nearestWall(at *[3]int, axis, side int) (nearest wallEnd, found bool) {
 	node := l.rulers[axis].nodes[at[axis]]
 	for i := l.firstWall[axis][l.lineThrough(at, axis)]; i != 0; i = l.walls[i].next {
 		w := &l.walls[i]

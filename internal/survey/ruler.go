@@ -12,8 +12,9 @@ import (
 // ruler divides one axis of the lattice into cells, each with a node at its middle. The first and the last lie
 // beyond every solid.
 type ruler struct {
-	nodes []float64
-	edges []float64 // one more than there are nodes
+	nodes  []float64
+	edges  []float64 // one more than there are nodes
+	middle float64   // the coordinate with half the cells on either side
 
 	// The cell in which each of some even steps along the ruler begins, which spares a search.
 	cellAt   [steps]uint16
@@ -24,6 +25,7 @@ const steps = 512
 
 func newRuler(edges []float64) ruler {
 	r := ruler{edges: edges, perMetre: steps / (edges[len(edges)-1] - edges[0])}
+	r.middle = (edges[len(edges)/2] + edges[(len(edges)-1)/2]) / 2
 	for i := range len(edges) - 1 {
 		r.nodes = append(r.nodes, (edges[i]+edges[i+1])/2)
 	}

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -73,6 +74,15 @@ func TestTubHasItsVolumeAtAnySizeAndWhateverLiesFarFromIt(t *testing.T) {
 	for _, scale := range []float64{0.03, 40} {
 		found := New(tub(vec(5, 6, 7), room.Scale(scale), 0.03*scale), usual).Finish().Found
 		wantCapacities(t, "scaled", found, 0.002, 20*scale*scale*scale)
+	}
+}
+
+// Round numbers put nodes right on faces.
+func TestTubOfAnyRoundSizeHasItsVolume(t *testing.T) {
+	for i := range 60 {
+		thick := 0.01 * float64(1+i%6)
+		room := vec(float64(4+i%5), 0.6+0.2*float64(i/6), 2.4).Sub(vec(2*thick, thick, 2*thick))
+		wantCapacities(t, fmt.Sprint(room), New(tub(vec(0, thick-0.6, 0), room, thick), usual).Finish().Found, 0.001, room.X*room.Y*room.Z)
 	}
 }
 

@@ -126,13 +126,17 @@ func (w *work) fit(s *space, at *[3]int, cell geom.Box) geom.Box {
 		axis, side := way/2, way%2
 		step := 2*side - 1
 		other := node + step*w.strides[axis]
-		if !w.blocked(min(node, other), axis) {
-			if w.marks[other]&(insideNode|solidNode) == 0 {
+		// A node right on a face may be solid by another axis, with the wall on this one a hair beyond it.
+		if !w.blocked(min(node, other), axis) && w.marks[other]&solidNode == 0 {
+			if w.marks[other]&insideNode == 0 {
 				s.open(at, cell, axis, side)
 			}
 			continue
 		}
-		end, _ := w.wallBeside(at, axis, side)
+		end, found := w.wallBeside(at, axis, side)
+		if !found {
+			continue
+		}
 		cosine := float64(end.cosine)
 		toWall := float64((w.place(end, axis) - sides[side][axis]) * cosine)
 		sides[side][axis] += float64((toWall + float64(float64(step)*w.margin)) * cosine)
