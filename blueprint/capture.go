@@ -138,6 +138,9 @@ func (c *capturer) components(n *node, entity ecs.Entity) (err error) {
 			slot.Set(copySettings(reflect.NewAt(t, held).Elem()))
 		}
 	}
+	if h := clinker.Get[components.Hollow](world, entity); h != nil && h.Dormant && n.Body == nil {
+		n.Hollow = nil
+	}
 	return nil
 }
 

@@ -2,6 +2,7 @@ package blueprint
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -38,7 +39,7 @@ func fieldsOf(t reflect.Type) []field {
 	}
 	var fields []field
 	for i := range t.NumField() {
-		if f := t.Field(i); f.IsExported() && f.Name != "Bilge" && f.Name != "Bilges" {
+		if f := t.Field(i); f.IsExported() && !slices.Contains([]string{"Bilge", "Bilges", "Dormant"}, f.Name) {
 			fields = append(fields, field{keyOf(f.Name), i})
 		}
 	}

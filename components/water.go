@@ -65,6 +65,9 @@ type Hollow struct {
 	Pump   float64          // m³/s that is pumped out of each compartment
 	Bilges [MaxBilges]Bilge // of the compartments, the largest first
 	Up     mgl64.Vec3       // the side on which it may be open, in the body's axes; zero is y
+	// Dormant lets it be on a group, where it does nothing. Merge leaves a boat's own settings so, for when
+	// that is taken off again.
+	Dormant bool
 }
 
 // Leak, on an entity below a body, is a hole at its origin between the sea and the nearest compartment.

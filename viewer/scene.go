@@ -177,15 +177,22 @@ func (s *scene) shapeOf(p physics.Part, look components.Appearance) (partShape, 
 	return part, true
 }
 
-// appearance falls back on the body's colour.
+// appearance falls back on the colour of the nearest group that has one, or the body's.
 func (s *scene) appearance(p physics.Part) (a components.Appearance) {
-	for _, entity := range [...]ecs.Entity{p.Body().Entity(), p.Entity()} {
-		if own := clinker.Get[components.Appearance](s.engine.World(), entity); own != nil {
-			a.Hidden = a.Hidden || own.Hidden
-			if own.Color.Set {
+	world, body := s.engine.World(), p.Body().Entity()
+	entity := p.Entity()
+	for range physics.MaxDepth + 1 {
+		if own := clinker.Get[components.Appearance](world, entity); own != nil {
+			a.Hidden = a.Hidden || own.Hidden && (entity == p.Entity() || entity == body)
+			if !a.Color.Set {
 				a.Color = own.Color
 			}
 		}
+		parent := clinker.Get[components.Parent](world, entity)
+		if entity == body || parent == nil {
+			break
+		}
+		entity = parent.Entity
 	}
 	return a
 }

@@ -149,6 +149,7 @@ type hollow struct {
 	Gap, Pump float64
 	Bilges    [16]bilge
 	Up        Vec3
+	Dormant   bool
 }
 
 type compartment struct {

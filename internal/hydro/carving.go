@@ -13,11 +13,20 @@ import (
 // alone, and not on the edits that led to them.
 type Carving struct {
 	pieces []piece // in the order given
-	// ranked is the same by precedence. Of two that overlap the larger keeps the overlap, since it would
-	// otherwise be cut to shreds by the many small ones that can touch it.
+	ranking
+	solids *ranking // the same without the air; made when first needed
+	done   int      // of pieces
+}
+
+// ranking is some pieces by precedence. Of two that overlap the larger keeps the overlap, since it would
+// otherwise be cut to shreds by the many small ones that can touch it.
+type ranking struct {
 	ranked []*piece
 	tree   bvh.Ranked
-	done   int // of pieces
+}
+
+func (r *ranking) plant() {
+	r.tree.Build(len(r.ranked), func(rank int) geom.Box { return r.ranked[rank].reach })
 }
 
 // Scratch is memory for one worker. The zero value is ready.
@@ -34,7 +43,7 @@ const shelterGap = 0.04 // m
 // NewCarving begins on some pieces. It takes from an earlier carving, which may be nil, all that the
 // differences between them cannot have changed.
 func NewCarving(pieces []Piece, earlier *Carving) *Carving {
-	c := &Carving{pieces: make([]piece, len(pieces)), ranked: make([]*piece, len(pieces))}
+	c := &Carving{pieces: make([]piece, len(pieces)), ranking: ranking{ranked: make([]*piece, len(pieces))}}
 	if earlier == nil {
 		earlier = new(Carving)
 	}
@@ -47,7 +56,7 @@ func NewCarving(pieces []Piece, earlier *Carving) *Carving {
 	for rank, p := range c.ranked {
 		p.rank = rank
 	}
-	c.tree.Build(len(pieces), func(rank int) geom.Box { return c.ranked[rank].reach })
+	c.plant()
 	if len(earlier.pieces) > 0 {
 		c.undoNear(changed)
 	}

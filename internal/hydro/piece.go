@@ -85,7 +85,7 @@ func (c *Carving) measure(p *piece, s *Scratch) {
 	p.whole = len(rest) == 1 && rest[0] == p.solid()
 	if !exact {
 		var octants [8]shape.Moments
-		octants, p.whole = c.sampleVolume(p, p.rank, anyPiece)
+		octants, p.whole = c.sampleVolume(p, p.rank)
 		for i := range octants {
 			if octants[i].Amount > 0 && !p.whole {
 				p.rest.Add(&octants[i])
@@ -125,7 +125,11 @@ func (c *Carving) room(p *piece, s *Scratch) (volume float64) {
 	if exact {
 		return momentsOf(rest).Amount
 	}
-	octants, _ := c.sampleVolume(p, len(c.pieces), isSolid)
+	if c.solids == nil {
+		c.solids = &ranking{ranked: slices.DeleteFunc(slices.Clone(c.ranked), func(p *piece) bool { return !isSolid(p) })}
+		c.solids.plant()
+	}
+	octants, _ := c.solids.sampleVolume(p, len(c.pieces))
 	for i := range octants {
 		volume += octants[i].Amount
 	}

@@ -34,7 +34,7 @@ func (e evenPoints) at(i int) geom.Vec3 {
 
 // cover finds a piece that holds a point. It tries the last two that did first, since one may hide much of another.
 type cover struct {
-	*Carving
+	*ranking
 	recent [2]*piece
 }
 
@@ -53,13 +53,13 @@ func (c *cover) covers(point geom.Vec3, before int, holds func(*piece, geom.Vec3
 	})
 }
 
-// sampleVolume estimates what some of the pieces before a rank leave of each octant of p, in its own space. It
+// sampleVolume estimates what the pieces before a rank leave of each octant of p, in its own space. It
 // reports whether they take nothing.
-func (c *Carving) sampleVolume(p *piece, before int, accept func(*piece) bool) (octants [8]shape.Moments, whole bool) {
-	points, search := newEvenPoints(512, p), cover{Carving: c}
+func (r *ranking) sampleVolume(p *piece, before int) (octants [8]shape.Moments, whole bool) {
+	points, search := newEvenPoints(512, p), cover{ranking: r}
 	frame, box := p.Pose.Frame(), p.Shape.Core().Grown(p.Shape.Radius())
 	center, size := box.Center(), box.Half().Scale(2)
-	holds := func(other *piece, point geom.Vec3) bool { return accept(other) && other.contains(point) }
+
 	inside, left := 0, 0
 	for i := range points.count {
 		point := box.Min.Add(points.at(i).Mul(size))
@@ -67,7 +67,7 @@ func (c *Carving) sampleVolume(p *piece, before int, accept func(*piece) bool) (
 			continue
 		}
 		inside++
-		if search.covers(frame.Apply(point), before, holds) {
+		if search.covers(frame.Apply(point), before, (*piece).contains) {
 			continue
 		}
 		left++
@@ -97,7 +97,7 @@ func octantOf(v geom.Vec3) (octant int) {
 // sampleFace estimates the share of a face that no other piece shelters.
 func (c *Carving) sampleFace(p *piece, f *solid.Face) float64 {
 	const fewFaces = 16
-	points, search := newEvenPoints(64, p), cover{Carving: c}
+	points, search := newEvenPoints(64, p), cover{ranking: &c.ranking}
 	if len(p.solid().Faces) > fewFaces {
 		points.count = 4
 	}

@@ -66,12 +66,25 @@ func Of(s *shape.Shape, frame *geom.Frame) *Solid {
 	return newSolid(faces)
 }
 
+// A curved shape has so many faces around, and so many bands of them from its equator to a pole.
+const (
+	sides = 12
+	bands = 3
+)
+
+// FaceCount returns about how many faces the solid of a shape has, without making it.
+func FaceCount(s *shape.Shape) int {
+	switch {
+	case s.Kind == shape.Cylinder:
+		return sides + 2
+	case s.Curved():
+		return sides*(2*bands-1) + 2
+	}
+	return len(s.Hull.Faces)
+}
+
 // lathe turns the outline of a curved shape about its axis.
 func lathe(s *shape.Shape, frame *geom.Frame) *Solid {
-	const (
-		sides = 12
-		bands = 3 // from the equator to a pole
-	)
 	radius, half := s.Size.X, s.Size.Y
 	outline := []geom.Vec3{{X: radius, Y: half}} // the upper half, rising
 	for band := 1; band < bands && s.Kind != shape.Cylinder; band++ {

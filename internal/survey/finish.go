@@ -31,7 +31,8 @@ func (w *work) finish() (found *hydro.Found, omitted int) {
 func (w *work) largestSpaces() []*space {
 	const (
 		alike = 0.99
-		tiny  = 0.01 // of the largest
+		tiny  = 0.01 // of the largest,
+		ample = 1    // unless it has this many m³
 	)
 	fewestNodes := 30
 	if w.Rough {
@@ -39,7 +40,7 @@ func (w *work) largestSpaces() []*space {
 	}
 	spaces := slices.DeleteFunc(w.spaces, func(s *space) bool { return s.nodes < fewestNodes })
 	slices.SortStableFunc(spaces, func(a, b *space) int { return cmp.Compare(b.volume, a.volume) })
-	for len(spaces) > 0 && spaces[len(spaces)-1].volume < tiny*spaces[0].volume {
+	for len(spaces) > 0 && spaces[len(spaces)-1].volume < min(tiny*spaces[0].volume, ample) {
 		spaces = spaces[:len(spaces)-1]
 	}
 	for rest := spaces; len(rest) > 0; {

@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -68,12 +67,12 @@ func (s stretch) density() float64 { return s.weight / s.length() }
 
 // newRulers shares about a number of nodes among the axes, and along each puts them where the walls are. So a
 // mast, a boom or a stray part far away takes few of them from the hull.
-func newRulers(boxes []geom.Box, nodes int, margin float64) (rulers [3]ruler) {
+func newRulers(outlines []outline, nodes int, margin float64) (rulers [3]ruler) {
 	const fewest, most = 6, 250 // along one axis
 	var profiles, zones [3][]stretch
 	var wanted geom.Vec3
 	for axis := range zones {
-		profiles[axis] = profile(boxes, axis)
+		profiles[axis] = profile(outlines, axis)
 		zones[axis] = zonesOf(profiles[axis])
 		// A slender hull needs more nodes along it than across, but not in proportion: across is where it curves.
 		wanted = wanted.With(axis, math.Sqrt(usefulLength(zones[axis])))
@@ -121,27 +120,6 @@ func snapToRims(edges []float64, profile []stretch) {
 			drops[nearest], edges[nearest] = drop, s.high
 		}
 	}
-}
-
-// profile cuts an axis wherever a box begins or ends. The density of each stretch is the square root of the
-// length of wall that a slice through it meets.
-func profile(boxes []geom.Box, axis int) (stretches []stretch) {
-	type step struct{ at, walls float64 }
-	steps := make([]step, 0, 2*len(boxes))
-	for _, b := range boxes {
-		across := b.Max.Sub(b.Min).With(axis, 0)
-		walls := across.X + across.Y + across.Z
-		steps = append(steps, step{b.Min.At(axis), walls}, step{b.Max.At(axis), -walls})
-	}
-	slices.SortFunc(steps, func(a, b step) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.walls, b.walls)) })
-	var walls float64
-	for i, s := range steps[:len(steps)-1] {
-		walls += s.walls
-		if next := steps[i+1].at; next > s.at {
-			stretches = append(stretches, stretch{s.at, next, float64((next - s.at) * math.Sqrt(max(0, walls)))})
-		}
-	}
-	return stretches
 }
 
 func join(stretches []stretch) stretch {

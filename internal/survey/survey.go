@@ -110,16 +110,16 @@ func (w *work) begin(int) int {
 	turn := geom.Pose{Rotation: geom.Between(geom.Axis(1), w.Up)}
 	w.frame = turn.Frame()
 	frames := make([]geom.Frame, len(w.pieces))
-	boxes := make([]geom.Box, len(w.pieces))
+	outlines := make([]outline, len(w.pieces))
 	for i := range w.pieces {
 		frames[i] = turn.Relative(w.pieces[i].Pose).Frame()
-		boxes[i] = w.pieces[i].Shape.Bounds(&frames[i])
+		outlines[i] = outlineOf(&w.pieces[i].Shape, &frames[i])
 	}
 	nodes := fineNodes
 	if w.Rough {
 		nodes = roughNodes
 	}
-	w.lattice = newLattice(boxes, nodes, float64(w.Gap/2))
+	w.lattice = newLattice(withoutStrays(outlines, w.Gap), nodes, float64(w.Gap/2))
 	w.inside = newInside(&w.lattice)
 	w.tally = newTally(&w.lattice)
 

@@ -18,7 +18,7 @@ type Baker struct {
 	pieces  []hydro.Piece
 
 	round  uint64
-	budget int     // in pieces, for the rest of this round
+	budget int     // for the rest of this round
 	baking []*Form // those that bodies wait for
 
 	surveying surveying
@@ -31,9 +31,12 @@ type workerScratch struct {
 	_ [64]byte
 }
 
+// The work of baking is counted as [hydro.Price] does.
 const (
-	piecesPerTick = 1024 // about 10 ms for blocks, and twenty times that for lapped planks
-	freePieces    = 32   // A body may gain so many without waiting its turn.
+	workPerTick = 1024 * hydro.LeastPrice
+	// A body may gain a few pieces without waiting its turn, and more if they are cheap.
+	freePieces = 8
+	freeWork   = 32 * hydro.LeastPrice
 )
 
 // NewBaker returns a baker that shares its work among a team.
@@ -51,7 +54,7 @@ func NewBaker(team *jobs.Team) *Baker {
 // NewRound renews the budgets.
 func (b *Baker) NewRound() {
 	b.round++
-	b.budget = piecesPerTick
+	b.budget = workPerTick
 	b.surveying.admitted = b.surveying.admitted[:0]
 }
 
@@ -89,26 +92,37 @@ func (b *Baker) Follow(f *Floater) {
 // Pay spends the budget on a body that displaces water. Until all its pieces are paid for, its hull is a stand-in.
 func (b *Baker) Pay(f *Floater) {
 	form, count := f.form, len(f.form.Pieces)
-	if count <= freePieces {
+	if form.isFree(count) {
 		f.Paid = 0
 		return
 	}
 	if form.round == b.round { // Equal hulls pay once.
 		f.Paid = max(f.Paid, form.paid)
 	}
-	if owed := count - f.Paid; owed <= freePieces {
+	if owed := count - f.Paid; form.isFree(owed) {
 		f.Paid = count
 	} else {
-		spent := min(owed, b.budget)
-		b.budget -= spent
-		f.Paid += spent
+		bought := min(owed, b.budget/form.price())
+		b.budget -= bought * form.price()
+		f.Paid += bought
 	}
 	form.round, form.paid = b.round, f.Paid
 }
 
+func (f *Form) isFree(pieces int) bool {
+	return pieces <= freePieces || pieces*hydro.LeastPrice <= freeWork && pieces*f.price() <= freeWork
+}
+
+func (f *Form) price() int {
+	if f.priced == 0 {
+		f.priced = hydro.Price(f.Pieces)
+	}
+	return f.priced
+}
+
 // Order has the next [Baker.Bake] bring a body's hull up to date.
 func (b *Baker) Order(f *Floater) {
-	wanted := recipe{form: f.form, standIn: len(f.form.Pieces)-f.Paid > freePieces}
+	wanted := recipe{form: f.form, standIn: !f.form.isFree(len(f.form.Pieces) - f.Paid)}
 	if f.Interior != nil && f.Survey.Search != nil {
 		wanted.found = f.Survey.Found
 	}

@@ -16,6 +16,7 @@ type Form struct {
 	Pieces []hydro.Piece // never changed
 	bounds geom.Box
 
+	priced   int // zero until it is needed
 	carving  *hydro.Carving
 	hulls    []madeHull // the latest few
 	searches []*Search  // likewise

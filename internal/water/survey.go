@@ -116,15 +116,37 @@ func (b *Baker) Revive(solids []hydro.Piece, settings survey.Settings, done bool
 	return search
 }
 
-// BeginSurvey gives a hollow body its first survey, which the next [Baker.RunSurveys] finishes. One with water
-// aboard never gets a rough one, which might have no room for it.
-func (b *Baker) BeginSurvey(f *Floater, flooded bool) {
+// BeginSurvey gives a hollow body its first survey, which the next [Baker.RunSurveys] finishes. It is a rough one
+// if too many have come before it, unless it must be fine.
+func (b *Baker) BeginSurvey(f *Floater, fine bool) {
 	subject := b.subjectOf(f)
 	trivial := len(subject.Solids.Pieces) < survey.FewestPieces
-	subject.Rough = !flooded && !trivial && !admit(&b.surveying.admitted, subject, firstSurveysPerTick)
+	waits := !fine && !trivial && !admit(&b.surveying.admitted, subject, firstSurveysPerTick)
+	subject.Rough = waits && b.roughHoldsWater(f)
 	f.Survey = Survey{Search: subject.Solids.search(subject.Settings)}
 	f.Resurvey = Survey{}
 	b.surveying.want(f.Survey.Search, allSteps)
+}
+
+// roughHoldsWater reports whether a rough survey is sure to put any water aboard where a fine one would.
+func (b *Baker) roughHoldsWater(f *Floater) bool {
+	if !f.Hollow.Flooded() {
+		return true
+	}
+	const margin = 1.25 // for its error in a volume
+	rooms := b.Find(f.form.Pieces, f.Hollow, true).Compartments
+	for i, bilge := range &f.Hollow.Bilges {
+		switch {
+		case bilge.Water == 0:
+		case i >= len(rooms), margin*bilge.Water > rooms[i].Capacity:
+			return false
+		case i > 0 && margin*rooms[i].Capacity > rooms[i-1].Capacity:
+			return false
+		case i+1 < len(rooms) && margin*rooms[i+1].Capacity > rooms[i].Capacity:
+			return false
+		}
+	}
+	return true
 }
 
 // Find surveys some pieces at once, apart from any body.
@@ -148,7 +170,7 @@ func (b *Baker) Survey(hosts []*Floater, tick uint64) {
 			continue
 		}
 		if f.Survey.Search == nil {
-			b.BeginSurvey(f, f.Hollow.Flooded())
+			b.BeginSurvey(f, false)
 		}
 		if subject := b.subjectOf(f); f.Resurvey.Search == nil && f.Survey.Subject != subject {
 			f.Resurvey = Survey{Search: subject.Solids.search(subject.Settings), Since: tick}

@@ -43,7 +43,7 @@ func (in *interiors) checkHollow(r store.Row[components.Hollow]) *body.Body {
 	var fault check.First
 	b := in.parts.Folder.BodyOf(r.Entity)
 	onBody := b != nil && b.Tag == store.TagOf(r.Entity)
-	if !onBody && !in.parts.Folder.Aside(r.Entity) {
+	if !onBody && !r.Value.Dormant && !in.parts.Folder.Aside(r.Entity) {
 		fault.Fail("Hollow", errors.New("it must be on a body's own entity"))
 	}
 	fault.Between("Hollow.Gap", r.Value.Gap, 0, maxGap, " m")

@@ -11,7 +11,7 @@ import (
 
 // rebuilding is what the system notes of bodies that are about to be merged or taken apart.
 type rebuilding struct {
-	*System
+	follower
 	merged    *floater // the body that joins another, if any
 	holds     []water.Hold
 	wet       bool
@@ -19,9 +19,11 @@ type rebuilding struct {
 	bringsAir bool    // The one that joins has compartments.
 }
 
-// follow is the system's [rebuild.Follower].
-func (s *System) follow(before ...*body.Body) func(after ...*body.Body) {
-	r := &rebuilding{System: s}
+// follower is the system as a [rebuild.Follower].
+type follower struct{ *System }
+
+func (s follower) Follow(before ...*body.Body) func(after ...*body.Body) {
+	r := &rebuilding{follower: s}
 	for i, b := range before {
 		f := s.floaters.of(b)
 		r.wet = r.wet || f.Wet
@@ -55,11 +57,12 @@ func (r *rebuilding) holdOf(f *floater) (water.Hold, bool) {
 
 // hasAir reports whether a body has any compartment.
 func (r *rebuilding) hasAir(b *body.Body) bool {
-	l := r.interiors.loading(b)
-	if len(l.Aboard) > 0 {
-		return true
-	}
-	return l.Hollow != nil && (l.Hollow.Flooded() || len(r.baker.Find(l.Pieces, l.Hollow, true).Compartments) > 0)
+	return len(r.interiors.loading(b).Aboard) > 0 || r.Encloses(b)
+}
+
+func (s follower) Encloses(b *body.Body) bool {
+	l := s.interiors.loading(b)
+	return l.Hollow != nil && (l.Hollow.Flooded() || len(s.baker.Find(l.Pieces, l.Hollow, true).Compartments) > 0)
 }
 
 func surfaceOf(b *body.Body) (area float64) {

@@ -56,7 +56,7 @@ func New(engine *physics.Engine) *System {
 	history.Keep(&parts.Keepers, format.BuoyancyName, history.Keeper[state]{
 		Save: s.save, Restore: s.restore, Store: func(saved *state) any { return saved.store() }, Load: load,
 	})
-	parts.Follower = s.follow
+	parts.Follower = follower{s}
 	return s
 }
 

@@ -63,34 +63,6 @@ func (q *Queue) Submit(c Command, folded bool) {
 // Waiting returns the commands for the next tick. The list is the queue's.
 func (q *Queue) Waiting() []Command { return q.waiting }
 
-// Retarget gives another entity the waiting commands for a body that is about to be merged into it. They keep the
-// line and the size that they would have had.
-func (q *Queue) Retarget(b *body.Body, into ecs.Entity) {
-	for i := range q.waiting {
-		c := &q.waiting[i]
-		if c.Entity != store.EntityOf(b.Tag) || c.Kind == MoveTo {
-			continue
-		}
-		c.Entity = into
-		linear, angular := c.load(b)
-		switch c.Kind {
-		case Push:
-			c.Kind, c.Point = PushAt, b.WorldCenter()
-			c.Vector = linear
-		case PushAt:
-			c.Vector = linear
-		case Turn:
-			c.Vector = angular
-		}
-		switch c.Mode {
-		case Acceleration:
-			c.Mode = Force
-		case VelocityChange:
-			c.Mode = Impulse
-		}
-	}
-}
-
 // Clear forgets everything.
 func (q *Queue) Clear() {
 	q.waiting = nil

@@ -38,6 +38,7 @@ func (r *Rebuilder) Detach(entity ecs.Entity) error {
 	if f := r.Store.Force.Of(entity); f != nil && !f.Point.Set { // On a body it would move to the centre of mass.
 		f.Point.Set, f.Point.Value = true, mgl64.Vec3{}
 	}
+	r.paint(entity, r.colorOf(entity))
 	clinker.Remove[components.Parent](r.world, entity)
 	r.makeBody(entity, owner, place.Pose, fold.TransformOf(place.InWorld(), place.Scale))
 	r.Folder.FlushEdits()

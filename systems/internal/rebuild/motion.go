@@ -10,6 +10,7 @@ import (
 
 // carryOn gives the pieces of a body the motion that their material had. The first has it already.
 func (r *Rebuilder) carryOn(was *former, pieces []*body.Body) {
+	r.Commands.Divide(&was.Body, pieces)
 	for _, b := range pieces[1:] {
 		r.Sim.Bodies.SetVelocity(b, was.VelocityAt(b.WorldCenter()), was.Angular.Geom())
 		carryWater(b, was.carried)

@@ -1,6 +1,7 @@
 package rebuild
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -28,11 +29,25 @@ type division struct {
 	sound   []int      // the parts with a shape in pieces that can be bodies
 	tree    bvh.Ranked // of those
 	scratch *collide.Scratch
+
+	arena     solid.Arena
+	areasLeft int // that may still be measured
 }
 
-func divide(b *body.Body, rule Connection) division {
-	d := division{parts: b.Parts, scratch: new(collide.Scratch)}
+// A Split may measure so many areas for each part, and some more. Blocks and planks need under twenty.
+const (
+	areasPerPart = 64
+	spareAreas   = 1024
+)
+
+var errHeap = fmt.Errorf("its parts lie in a heap: an Area can be measured for only %d meetings a part", areasPerPart)
+
+func divide(b *body.Body, rule Connection) (division, error) {
+	d := division{parts: b.Parts, scratch: new(collide.Scratch), areasLeft: areasPerPart*len(b.Parts) + spareAreas}
 	masses := make([]float64, d.connect(rule))
+	if d.areasLeft < 0 {
+		return d, errHeap
+	}
 	for i, weight := range weightsOf(b) {
 		if d.parts[i].Shape.Kind != shape.None {
 			masses[d.pieceOf[i]] += weight.Amount
@@ -52,7 +67,7 @@ func divide(b *body.Body, rule Connection) division {
 	}
 	if stays < 0 {
 		d.count = 1
-		return d
+		return d, nil
 	}
 	d.tree.Build(len(d.sound), func(i int) geom.Box { return d.parts[d.sound[i]].Bounds() })
 
@@ -69,7 +84,7 @@ func divide(b *body.Body, rule Connection) division {
 		}
 	}
 	d.renumber(hosts, stays)
-	return d
+	return d, nil
 }
 
 // renumber joins each piece to its host, if it has one, and numbers those that are left.
@@ -110,7 +125,7 @@ func (d *division) connect(rule Connection) (count int) {
 		if d.pieceOf[seed] >= 0 {
 			continue
 		}
-		for reach(seed); len(stack) > 0; {
+		for reach(seed); len(stack) > 0 && d.areasLeft >= 0; {
 			at := d.parts[stack[len(stack)-1]]
 			stack = stack[:len(stack)-1]
 			near = unreached.Overlapping(new(bvh.Round(at.Bounds().Grown(rule.Gap))), near[:0])
@@ -142,7 +157,9 @@ func (d *division) touch(p, q *body.Part, rule Connection) bool {
 	}
 	// Pushed together by the gap, they overlap wherever they were that close.
 	b.Frame.Origin = b.Frame.Origin.AddScaled(closest.Normal, -rule.Gap)
-	shared := new(solid.Arena).Intersect(solid.Of(&a.Shape, &a.Frame), solid.Of(&b.Shape, &b.Frame))
+	d.areasLeft--
+	d.arena.Reset()
+	shared := d.arena.Intersect(solid.Of(&a.Shape, &a.Frame), solid.Of(&b.Shape, &b.Frame))
 	return shared != nil && shared.Shadow(closest.Normal) >= rule.Area
 }
 

@@ -29,9 +29,14 @@ type Config struct {
 	Follower *Follower
 }
 
-// Follower lets a system carry what it keeps for bodies through a rebuild. It is called with the bodies as they
-// are, and what it returns is called with them as they have become. The one that goes on is first in both.
-type Follower func(before ...*body.Body) func(after ...*body.Body)
+// Follower is a system that carries what it keeps for bodies through a rebuild.
+type Follower interface {
+	// Follow is called with the bodies as they are, and what it returns is called with them as they have become.
+	// The one that goes on is first in both.
+	Follow(before ...*body.Body) func(after ...*body.Body)
+	// Encloses reports whether a body has a sound Hollow that finds it any compartment.
+	Encloses(*body.Body) bool
+}
 
 // Rebuilder rebuilds the bodies of one world, whose edits must have been folded.
 type Rebuilder struct {
@@ -71,7 +76,7 @@ func formerOf(b *body.Body) *former {
 func (r *Rebuilder) begin(before ...*body.Body) (end func(after ...*body.Body)) {
 	follow := func(...*body.Body) {}
 	if *r.Follower != nil {
-		follow = (*r.Follower)(before...)
+		follow = (*r.Follower).Follow(before...)
 	}
 	return func(after ...*body.Body) {
 		r.Folder.Commit()

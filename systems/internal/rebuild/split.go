@@ -3,8 +3,6 @@ package rebuild
 import (
 	"fmt"
 
-	"github.com/clinker-physics/clinker/components"
-	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -21,7 +19,11 @@ func (r *Rebuilder) Split(entity ecs.Entity, rule Connection) ([]ecs.Entity, err
 		return nil, err
 	}
 	was := formerOf(b)
-	s := splitting{Rebuilder: r, division: divide(&was.Body, rule), roots: []ecs.Entity{entity}}
+	s := splitting{Rebuilder: r, roots: []ecs.Entity{entity}}
+	s.division, err = divide(&was.Body, rule)
+	if err != nil {
+		return nil, fmt.Errorf("entity %d: %w", entity.ID(), err)
+	}
 	if s.count == 1 {
 		return nil, nil
 	}
@@ -137,15 +139,18 @@ func (s *splitting) moves() (moves []move) {
 
 // makeRoots gives each new piece a body, where the old one is.
 func (s *splitting) makeRoots(moves []move) {
-	moved := make([][]ecs.Entity, s.count)
+	color := s.colorOf(s.roots[0])
+	byPiece := make([][]move, s.count)
 	for _, m := range moves {
-		moved[m.piece] = append(moved[m.piece], m.entity)
-	}
-	for _, entities := range moved[1:] {
-		root := s.world.NewEntity()
-		if h := clinker.Get[components.Hydrodynamics](s.world, entities[0]); h != nil && len(entities) == 1 {
-			s.set(root, *h) // It is all of a body that was once merged in.
+		byPiece[m.piece] = append(byPiece[m.piece], m)
+		if own := s.colorOf(m.entity); own != color {
+			s.paint(m.entity, own)
 		}
+	}
+	for _, moves := range byPiece[1:] {
+		root := s.world.NewEntity()
+		s.paint(root, color)
+		s.recallWaterSettings(root, moves)
 		s.makeBody(root, s.roots[0], atOrigin, *s.Store.Transform.Of(s.roots[0]))
 		s.Folder.NoteSpawn(root)
 		s.roots = append(s.roots, root)
