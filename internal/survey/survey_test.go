@@ -64,6 +64,8 @@ func TestTubHasItsVolumeAtAnySizeAndWhateverLiesFarFromIt(t *testing.T) {
 		"far rock":   {box(vec(-9e4, -500, 40), geom.Splat(3))},
 		"mast":       {box(vec(0, 16, 0), vec(0.05, 15, 0.05))},
 		"boom":       {box(vec(204.1, 0.5, 0), vec(200, 0.05, 0.05))},
+		"far pole":   {box(vec(0, 0.5, 90), vec(300, 0.05, 0.05))},
+		"far slab":   {box(vec(200, 0.5, 0), vec(40, 0.1, 40))},
 	} {
 		for _, rough := range []bool{false, true} {
 			settings := usual

@@ -3,12 +3,13 @@ package buoyancy_test
 import (
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 func must(t testing.TB, err error) {
@@ -99,6 +100,30 @@ func TestTubKeepsItsAirAndWaterInABodyOfOtherAxes(t *testing.T) {
 	must(t, w.Engine.Detach(boat))
 	w.Want("water left on the rivet", totalAboard(w, rivet), 0, 0)
 	wantAfloat(boat)
+}
+
+func TestChipWithNoAirHasNoSayInAHollow(t *testing.T) {
+	for _, gap := range []float64{0.4, -1} {
+		w := calm(t)
+		boat := steel.spawn(w, c.At(0, -steel.draft(0), 0))
+		chip := w.Spawn(c.Body{}, c.At(0, 2, 0), c.Sphere(0.01), c.Mass{}, c.Buoyant{}, c.Hollow{Gap: gap})
+		before := *clinker.Get[c.Hollow](w.World, boat)
+		must(t, w.Engine.Merge(boat, chip))
+		w.TakeProblems()
+		w.Run(2)
+		w.Want("the gap", clinker.Get[c.Hollow](w.World, boat).Gap, before.Gap, 0)
+		w.Want("draft", -height(w, boat), steel.draft(0), 0.003)
+	}
+}
+
+func TestManyWetHullsSpawnedAtOnceKeepTheirWater(t *testing.T) {
+	w := calm(t)
+	var tubs []ecs.Entity
+	for i := range 12 {
+		b := tub{0.01 + 0.001*float64(i), 7850, true}
+		tubs = append(tubs, b.spawn(w, c.At(9*float64(i), -b.draft(1), 0), c.Hollow{Bilges: [c.MaxBilges]c.Bilge{{Water: 1}}}))
+	}
+	w.During(3, func() { w.Want("water aboard", totalAboard(w, tubs...), 12, 1e-9) })
 }
 
 func TestNewBulkheadDividesTheWaterAboard(t *testing.T) {

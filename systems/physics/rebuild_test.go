@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 func TestMergeSharesMomentum(t *testing.T) {
@@ -206,6 +207,55 @@ func TestEveryPieceKeepsAnAccelerationAndAMergedBodyItsPush(t *testing.T) {
 	w.Tick(1)
 	for entity, want := range map[ecs.Entity]vec{balloon: {0, 0.1, 0}, far: {0, 0.1, 0}, near: {0, 0.1, 0.1}, a: {1, 0, 0}} {
 		w.WantVelocity(entity, want, vec{}, 1e-4)
+	}
+}
+
+func TestWaitingPushActsAsIfItCameBeforeTheSplit(t *testing.T) {
+	w := space(t)
+	body := crate(w, vec{})
+	part(w, body, vec{5, 0, 0})
+	w.Engine.Push(body, physics.Impulse, vec{0, 4000, 0}) // on two tonnes
+	pieces := split(w, t, body, 1)
+	w.Tick(1)
+	for _, piece := range append(pieces, body) {
+		w.WantVelocity(piece, vec{0, 2, 0}, vec{}, 1e-4)
+	}
+}
+
+func TestMergedBodiesKeepUnequalAccelerations(t *testing.T) {
+	w := space(t)
+	slow := crate(w, vec{}, c.ConstantForce{Force: vec{0, 2, 0}, Acceleration: true})
+	fast := crate(w, vec{1, 0, 0}, c.ConstantForce{Force: vec{0, 5, 0}, Acceleration: true})
+	force, torque := netLoad(w)
+	succeed(t, w.Engine.Merge(slow, fast))
+	gotForce, gotTorque := netLoad(w)
+	w.WantVector("force", gotForce, force, 1e-2)
+	w.WantVector("torque", gotTorque, torque, 1e-2)
+}
+
+func TestPiecesKeepTheColourThatTheyInherited(t *testing.T) {
+	w := space(t)
+	red := c.Some[uint32](0xff0000)
+	body := crate(w, vec{}, c.Appearance{Color: red})
+	near := part(w, body, vec{1, 0, 0})
+	part(w, body, vec{5, 0, 0})
+	succeed(t, w.Engine.Detach(near))
+	for _, piece := range append(split(w, t, body, 1), near) {
+		if look := clinker.Get[c.Appearance](w.World, piece); look == nil || look.Color != red {
+			t.Errorf("entity %d looks like %v", piece.ID(), look)
+		}
+	}
+}
+
+func TestSplitByAreaRefusesAHeap(t *testing.T) {
+	w := space(t)
+	body := crate(w, vec{})
+	for i := range 400 {
+		part(w, body, vec{0.001 * float64(i), 0, 0})
+	}
+	pieces, err := w.Engine.SplitBy(body, physics.Connection{Area: 9})
+	if len(pieces) != 0 || err == nil || !strings.Contains(err.Error(), "heap") {
+		t.Errorf("got %d pieces and %v", len(pieces), err)
 	}
 }
 
