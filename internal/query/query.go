@@ -2,8 +2,6 @@
 package query
 
 import (
-	"sync"
-
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/broad"
 	"github.com/clinker-physics/clinker/internal/bvh"
@@ -21,13 +19,35 @@ type Query struct {
 	Limit     float64
 }
 
-var scratches = sync.Pool{New: func() any { return new(collide.Scratch) }}
+// scratches is a free list. A sync.Pool would lose them to the collector, and a tick would then allocate.
+var scratches = make(chan *collide.Scratch, 64)
+
+func takeScratch() *collide.Scratch {
+	select {
+	case scratch := <-scratches:
+		return scratch
+	default:
+		return new(collide.Scratch)
+	}
+}
+
+func returnScratch(scratch *collide.Scratch) {
+	select {
+	case scratches <- scratch:
+	default:
+	}
+}
+
+func (q *Query) isRay() bool { return q.Shape.Kind == shape.None && q.Direction != geom.Vec3{} }
 
 // Search calls found, in no fixed order, with the first hit on each accepted part within the
 // limit. found returns the limit from then on, which is negative to stop.
 func (q *Query) Search(world *broad.Phase, accept func(*body.Part) bool, found func(*body.Part, collide.Hit) float64) {
-	scratch := scratches.Get().(*collide.Scratch)
-	defer scratches.Put(scratch)
+	var scratch *collide.Scratch
+	if !q.isRay() {
+		scratch = takeScratch()
+		defer returnScratch(scratch)
+	}
 	// A cast stops a hair short. If a box could seem farther than a hit inside it, the winner of a tie would
 	// depend on the order of the search, and so on the world's history.
 	const hair = 1e-5

@@ -3,14 +3,15 @@ package physics
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/contact"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/sim"
 	"github.com/clinker-physics/clinker/systems/internal/history"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Ref names a part and its body. They are one entity if the body's own has the shape. In an
@@ -29,7 +30,7 @@ type Events struct {
 	Broken      []ecs.Entity // joints
 }
 
-// ContactEvent says that two parts began or ceased to parts. Every begin gets one end, even if
+// ContactEvent says that two parts began or ceased to touch. Every begin gets one end, even if
 // a part is removed. Falling asleep ends nothing.
 type ContactEvent struct {
 	A, B  Ref
