@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -9,7 +10,9 @@ import (
 )
 
 func TestExportedScenesReadBackTheSame(t *testing.T) {
-	for _, s := range []*scene{pyramid(3), pile(2, 2), terrain(1, 3), net(3), fleet(1, 20, true), sleepers(2, 2)} {
+	for _, s := range []*scene{
+		pyramid(3), pile(2, 2), terrain(1, 3), net(3), fleet(1, 20, true), sleepers(2, 2), washer(2), ragdolls(1, 1), rays(2, 3),
+	} {
 		if read, err := parseScene(s.format()); err != nil || !reflect.DeepEqual(read, s) {
 			t.Errorf("%v in\n%s", err, s.format())
 		}
@@ -27,6 +30,24 @@ func TestBadSceneNamesItsLine(t *testing.T) {
 		if _, err := parseScene([]byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestHingeKinematicBodyAndRayOfAFileAct(t *testing.T) {
+	s, err := parseScene([]byte(`steps 120
+		shape box 0.5 0.5 0.5
+		body kinematic 0 9 0  0 1 0  0 0 0  0.6 0 1  part 0 0 0 0 1000
+		body dynamic   2 9 0  0 1 0  0 0 0  0.6 0 1  part 0 0 0 0 1000
+		hinge 0 1  0 9 0  0 0 1  -0.5236 0
+		gravity -10
+		ray 0 20.5 0  0 -18 0`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The post rises 2 m, and the arm of 2 m hangs at its limit of 30°.
+	r, err := run(s, physics.Config{Workers: 1})
+	if err != nil || math.Abs(r.TopY-10) > 0.01 || math.Abs(r.RayFraction-0.5) > 1e-3 {
+		t.Errorf("%+v, %v", r, err)
 	}
 }
 

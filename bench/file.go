@@ -83,12 +83,10 @@ func parseScene(text []byte) (*scene, error) {
 			s.shapes = append(s.shapes, r.shape())
 		case "body":
 			s.bodies = append(s.bodies, r.body(len(s.shapes)))
-		case "joint":
-			s.joints = append(s.joints, sceneJoint{
-				a:  r.index("the body", len(s.bodies)),
-				b:  r.index("the body", len(s.bodies)),
-				at: r.vec(),
-			})
+		case "joint", "hinge", "cone":
+			s.joints = append(s.joints, r.joint(record, len(s.bodies)))
+		case "ray":
+			s.rays = append(s.rays, sceneRay{from: r.vec(), reach: r.vec()})
 		case "force":
 			s.forces = append(s.forces, sceneForce{body: r.index("the body", len(s.bodies)), force: r.vec()})
 		default:
@@ -130,13 +128,22 @@ func (r *reader) shape() sceneShape {
 	return s
 }
 
+func (r *reader) joint(kind string, bodies int) sceneJoint {
+	j := sceneJoint{kind: kind, a: r.index("the body", bodies), b: r.index("the body", bodies), at: r.vec()}
+	if kind != "joint" {
+		j.axis = r.vec()
+		j.angles = [2]float64{r.number(), r.number()}
+	}
+	return j
+}
+
 func (r *reader) body(shapes int) sceneBody {
 	kind := r.word()
-	if kind != "dynamic" && kind != "static" {
-		r.fail("a body is static or dynamic, not %q", kind)
+	if _, known := bodyKinds[kind]; !known {
+		r.fail("a body is static, kinematic or dynamic, not %q", kind)
 	}
 	b := sceneBody{
-		dynamic:     kind == "dynamic",
+		kind:        kind,
 		at:          r.vec(),
 		velocity:    r.vec(),
 		spin:        r.vec(),
@@ -180,17 +187,20 @@ func (s *scene) format() []byte {
 		}
 	}
 	for _, b := range s.bodies {
-		kind := "static"
-		if b.dynamic {
-			kind = "dynamic"
-		}
-		record("body", kind, b.at, b.velocity, b.spin, b.friction, b.restitution, len(b.parts))
+		record("body", b.kind, b.at, b.velocity, b.spin, b.friction, b.restitution, len(b.parts))
 		for _, p := range b.parts {
 			record("part", p.shape, p.offset, p.density)
 		}
 	}
 	for _, j := range s.joints {
-		record("joint", j.a, j.b, j.at)
+		if j.kind == "joint" {
+			record(j.kind, j.a, j.b, j.at)
+		} else {
+			record(j.kind, j.a, j.b, j.at, j.axis, j.angles)
+		}
+	}
+	for _, ray := range s.rays {
+		record("ray", ray.from, ray.reach)
 	}
 	for _, f := range s.forces {
 		record("force", f.body, f.force)

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 // result is the line that every engine's driver prints.
@@ -25,6 +26,8 @@ type result struct {
 	MeanSpeed     float64 `json:"mean_speed"`
 	Lost          int     `json:"lost"`
 	JointGap      float64 `json:"joint_gap"`
+	RayFraction   float64 `json:"ray_fraction"`
+	LoadMs        float64 `json:"load_ms"`
 	Hash          string  `json:"hash"`
 	AllocsPerTick float64 `json:"allocs_per_tick"`
 	BytesPerBody  int     `json:"bytes_per_body"`
@@ -36,6 +39,7 @@ func run(s *scene, config physics.Config) (result, error) {
 	var problem error
 	config.OnProblem = func(p physics.Problem) { problem = p }
 	empty := heap()
+	began := time.Now()
 	w, err := build(s, config)
 	if err != nil {
 		return result{}, err
@@ -52,7 +56,11 @@ func run(s *scene, config physics.Config) (result, error) {
 		}
 		start := time.Now()
 		w.tick()
+		r.RayFraction = round(w.cast(s.rays))
 		took := time.Since(start)
+		if step == 0 {
+			r.LoadMs = round(time.Since(began).Seconds() * 1000)
+		}
 		if step >= s.skip {
 			times = append(times, took.Seconds()*1000)
 			r.addStages(w.engine.Stats(), 1/float64(s.steps-s.skip))
@@ -101,7 +109,7 @@ func (r *result) recordOutcome(s *scene, w *world) {
 	r.Hash = fmt.Sprintf("%016x", w.engine.Hash())
 	r.TopY = -1e30
 	for i, b := range s.bodies {
-		if !b.dynamic {
+		if b.kind != "dynamic" {
 			continue
 		}
 		y := w.pose(i).Position.Y()

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/go-gl/mathgl/mgl64"
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/clinker-physics/clinker/components"
+)
 
 // scene is a benchmark in the terms of the scene file, which every engine can read.
 type scene struct {
@@ -12,6 +16,7 @@ type scene struct {
 	bodies      []sceneBody
 	joints      []sceneJoint
 	forces      []sceneForce
+	rays        []sceneRay
 }
 
 type vec = mgl64.Vec3
@@ -29,10 +34,14 @@ type sceneShape struct {
 var sizeCount = map[string]int{"box": 3, "capsule": 2, "sphere": 1}
 
 type sceneBody struct {
-	dynamic               bool
+	kind                  string // a key of bodyKinds
 	at, velocity, spin    vec
 	friction, restitution float64
 	parts                 []scenePart
+}
+
+var bodyKinds = map[string]components.BodyKind{
+	"dynamic": components.Dynamic, "kinematic": components.Kinematic, "static": components.Static,
 }
 
 type scenePart struct {
@@ -42,9 +51,13 @@ type scenePart struct {
 }
 
 type sceneJoint struct {
-	a, b int
-	at   vec
+	kind     string // joint, hinge or cone
+	a, b     int
+	at, axis vec
+	angles   [2]float64 // a hinge's low and high limits, or a cone's swing and twist
 }
+
+type sceneRay struct{ from, reach vec }
 
 type sceneForce struct {
 	body  int

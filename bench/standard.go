@@ -22,6 +22,14 @@ var standard = []struct {
 	{"fleet", func() *scene { return fleet(8, 500, false) }},
 	{"ragged", func() *scene { return fleet(8, 500, true) }},
 	{"sleepers", func() *scene { return sleepers(224, 100) }},
+	{"boulders", func() *scene { return boulders(8, 30) }},
+	{"junkyard", func() *scene { return junkyard(16, 10) }},
+	{"washer", func() *scene { return washer(15) }},
+	{"trees", func() *scene { return trees(50) }},
+	{"ragdolls", func() *scene { return ragdolls(8, 5) }},
+	{"level", func() *scene { return level(300, 100) }},
+	{"rays", func() *scene { return rays(40, 10000) }},
+	{"crane", func() *scene { return crane(40, 1000) }},
 }
 
 func newScene(steps int) *scene { return &scene{steps: steps, skip: 1, gravity: -9.81} }
@@ -35,7 +43,7 @@ func (s *scene) box(x, y, z float64) int { return s.shape(sceneShape{kind: "box"
 
 // body returns the new body, which is good until the next is added.
 func (s *scene) body(at vec, parts ...scenePart) *sceneBody {
-	s.bodies = append(s.bodies, sceneBody{dynamic: true, at: at, friction: 0.6, parts: parts})
+	s.bodies = append(s.bodies, sceneBody{kind: "dynamic", at: at, friction: 0.6, parts: parts})
 	return &s.bodies[len(s.bodies)-1]
 }
 
@@ -43,7 +51,7 @@ func (s *scene) single(at vec, shape int, density float64) *sceneBody {
 	return s.body(at, scenePart{shape: shape, density: density})
 }
 
-func (s *scene) static(at vec, shape int) { s.single(at, shape, 1000).dynamic = false }
+func (s *scene) static(at vec, shape int) { s.single(at, shape, 1000).kind = "static" }
 func (s *scene) ground(half float64)      { s.static(vec{0, -1, 0}, s.box(half, 1, half)) }
 func (s *scene) pushLast(force vec) {
 	s.forces = append(s.forces, sceneForce{body: len(s.bodies) - 1, force: force})
@@ -103,20 +111,31 @@ func walls(side, base, steps int) *scene {
 	return s
 }
 
-func (s *scene) assortment(rng random) []int {
-	const corners = 16
+func (s *scene) rock(rng random, radius float64, corners int) int {
 	rock := sceneShape{kind: "hull"}
 	for i := range corners {
-		y := 1 - 2*(float64(i)+0.5)/corners
-		r := 0.57 + rng.within(0.03)
+		y := 1 - 2*(float64(i)+0.5)/float64(corners)
+		r := radius * (0.95 + rng.within(0.05))
 		sin, cos := math.Sincos(float64(i) * 2.39996) // The golden angle spreads the corners evenly.
 		rock.points = append(rock.points, vec{r * math.Sqrt(1-y*y) * cos, r * y, r * math.Sqrt(1-y*y) * sin})
 	}
+	return s.shape(rock)
+}
+
+func (s *scene) sphere(radius float64) int {
+	return s.shape(sceneShape{kind: "sphere", size: vec{radius}})
+}
+
+func (s *scene) capsule(radius, half float64) int {
+	return s.shape(sceneShape{kind: "capsule", size: vec{radius, half}})
+}
+
+func (s *scene) assortment(rng random) []int {
 	return []int{
 		s.box(0.5, 0.35, 0.45),
-		s.shape(sceneShape{kind: "sphere", size: vec{0.5}}),
-		s.shape(sceneShape{kind: "capsule", size: vec{0.3, 0.3}}),
-		s.shape(rock),
+		s.sphere(0.5),
+		s.capsule(0.3, 0.3),
+		s.rock(rng, 0.6, 16),
 	}
 }
 
@@ -135,20 +154,25 @@ func pile(side, layers int) *scene {
 	return s
 }
 
+// land adds a static mesh about the origin. Its height is a function of the place in cells.
+func (s *scene) land(columns, rows int, cell float64, height func(x, z float64) float64) {
+	mesh := sceneShape{kind: "mesh"}
+	row := columns + 1
+	for z, x := range grid(rows+1, row) {
+		mesh.points = append(mesh.points, vec{cell * x, height(x, z), cell * z})
+	}
+	for i := range columns * rows {
+		a := i/columns*row + i%columns
+		mesh.triangles = append(mesh.triangles, [3]int{a, a + row, a + 1}, [3]int{a + 1, a + row, a + row + 1})
+	}
+	s.static(vec{}, s.shape(mesh))
+}
+
 // terrain is convex shapes tumbling over a hilly triangle mesh.
 func terrain(side, cells int) *scene {
 	s := newScene(400)
-	hills := sceneShape{kind: "mesh"}
-	row := cells + 1
-	for z, x := range grid(row, row) {
-		middle := float64(cells) / 2
-		hills.points = append(hills.points, vec{3 * x, 5 + 5*math.Sin((x+middle)/2)*math.Cos((z+middle)/2), 3 * z})
-	}
-	for i := range cells * cells {
-		a := i/cells*row + i%cells
-		hills.triangles = append(hills.triangles, [3]int{a, a + row, a + 1}, [3]int{a + 1, a + row, a + row + 1})
-	}
-	s.static(vec{}, s.shape(hills))
+	middle := float64(cells) / 2
+	s.land(cells, cells, 3, func(x, z float64) float64 { return 5 + 5*math.Sin((x+middle)/2)*math.Cos((z+middle)/2) })
 	for layer, shape := range s.assortment(newRandom(2)) {
 		for x, z := range grid(side, side) {
 			s.single(vec{7.5 * x, 15 + 2*float64(layer), 7.5 * z}, shape, 1000).restitution = 0.3
@@ -160,18 +184,20 @@ func terrain(side, cells int) *scene {
 // net is a curtain of spheres on ball joints, hung from its top row and set swinging.
 func net(side int) *scene {
 	s := newScene(100)
-	ball := s.shape(sceneShape{kind: "sphere", size: vec{0.2}})
+	ball := s.sphere(0.2)
 	for i := range side * side {
 		x, row := float64(i/side), float64(i%side)
 		y := float64(side) + 10 - row
 		b := s.single(vec{x, y, 0}, ball, 1000)
-		b.dynamic = row > 0
+		if row == 0 {
+			b.kind = "static"
+		}
 		b.velocity = vec{0, 0, row / float64(side)}
 		if row > 0 {
-			s.joints = append(s.joints, sceneJoint{a: i - 1, b: i, at: vec{x, y + 0.5, 0}})
+			s.joints = append(s.joints, sceneJoint{kind: "joint", a: i - 1, b: i, at: vec{x, y + 0.5, 0}})
 		}
 		if row > 0 && x > 0 {
-			s.joints = append(s.joints, sceneJoint{a: i - side, b: i, at: vec{x - 0.5, y, 0}})
+			s.joints = append(s.joints, sceneJoint{kind: "joint", a: i - side, b: i, at: vec{x - 0.5, y, 0}})
 		}
 	}
 	return s

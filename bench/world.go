@@ -3,12 +3,13 @@ package main
 import (
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // world is a scene built through the public API.
@@ -42,7 +43,7 @@ func build(s *scene, config physics.Config) (*world, error) {
 		w.bodies = append(w.bodies, w.engine.Spawn(bodyValues(b, shapes, s.water != nil)...))
 	}
 	for _, j := range s.joints {
-		w.engine.Spawn(components.Ball(w.bodies[j.a], w.bodies[j.b], j.at))
+		w.engine.Spawn(w.joint(j))
 	}
 	for _, f := range s.forces {
 		if old := clinker.Get[components.ConstantForce](&w.World, w.bodies[f.body]); old != nil {
@@ -73,17 +74,45 @@ func (w *world) shape(s sceneShape) (components.Shape, error) {
 	return w.engine.AddGeometry(geometry), nil
 }
 
+func (w *world) joint(j sceneJoint) components.Joint {
+	a, b := w.bodies[j.a], w.bodies[j.b]
+	joint := components.Ball(a, b, j.at)
+	switch j.kind {
+	case "hinge":
+		joint = components.Hinge(a, b, j.at, j.axis)
+		joint.Twist.Limit = components.Between(j.angles[0], j.angles[1])
+	case "cone":
+		joint.Axis = j.axis
+		joint.Swing.Limit = components.Between(0, j.angles[0])
+		joint.Twist.Limit = components.Between(-j.angles[1], j.angles[1])
+	}
+	return joint
+}
+
+// cast casts the rays one at a time, and returns the mean share of their reach that they travelled.
+func (w *world) cast(rays []sceneRay) (fraction float64) {
+	for _, ray := range rays {
+		length := ray.reach.Len()
+		hit, ok := w.engine.Raycast(physics.Ray{Origin: ray.from, Direction: ray.reach, Length: length}, physics.Filter{})
+		if !ok {
+			hit.Distance = length
+		}
+		fraction += hit.Distance / length / float64(len(rays))
+	}
+	return fraction
+}
+
 func bodyValues(b sceneBody, shapes []components.Shape, afloat bool) []any {
-	values := []any{components.Body{Kind: components.Static}, components.Transform{Position: b.at}}
-	if b.dynamic {
-		values = append(values, components.Body{}, components.Velocity{Linear: b.velocity, Angular: b.spin})
+	values := []any{components.Body{Kind: bodyKinds[b.kind]}, components.Transform{Position: b.at}}
+	if b.kind != "static" {
+		values = append(values, components.Velocity{Linear: b.velocity, Angular: b.spin})
 	}
 	for _, p := range b.parts {
 		part := clinker.Child{shapes[p.shape], components.Collider{Friction: components.Some(b.friction), Restitution: b.restitution}}
-		if b.dynamic {
+		if b.kind == "dynamic" {
 			part = append(part, components.Mass{Density: p.density})
 		}
-		if b.dynamic && afloat {
+		if b.kind == "dynamic" && afloat {
 			part = append(part, components.Buoyant{})
 		}
 		if len(b.parts) == 1 && p.offset == (vec{}) {
