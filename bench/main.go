@@ -128,8 +128,8 @@ func printTable() error {
 func printStages(s physics.Stats) {
 	if *stages {
 		fmt.Fprintf(os.Stderr, "  fold %.3f, forces %.3f, broad phase %.3f, contacts %.3f, islands %.3f, solver %.3f, "+
-			"write-back %.3f ms; %d pairs, %d contacts, %d islands, %d groups, %.0f%% serial\n",
+			"write-back %.3f ms; %d pairs, %d contacts, %d islands, %d groups, %.0f%% serial, up to %d substeps\n",
 			s.FoldMs, s.ForcesMs, s.BroadPhaseMs, s.ContactsMs, s.IslandsMs, s.SolverMs, s.WriteBackMs,
-			s.Pairs, s.Contacts, s.Islands, s.SplitGroups, 100*s.SerialShare)
+			s.Pairs, s.Contacts, s.Islands, s.SplitGroups, 100*s.SerialShare, s.Substeps)
 	}
 }

@@ -95,6 +95,7 @@ func round(x float64) float64 { return math.Round(x*1e4) / 1e4 }
 func (r *result) addStages(tick physics.Stats, share float64) {
 	mean := r.stages
 	r.stages = tick
+	r.stages.Substeps = max(mean.Substeps, tick.Substeps)
 	r.stages.FoldMs = mean.FoldMs + share*tick.FoldMs
 	r.stages.ForcesMs = mean.ForcesMs + share*tick.ForcesMs
 	r.stages.BroadPhaseMs = mean.BroadPhaseMs + share*tick.BroadPhaseMs

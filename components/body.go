@@ -32,13 +32,16 @@ type Body struct {
 	Kind       BodyKind
 	Locks      Locks
 	NeverSleep bool
-	// Bullet keeps a fast body from passing through moving bodies. No body passes
-	// through static ones.
+	// Bullet keeps a body from passing through dynamic bodies even in the tick in which it is
+	// struck or rebounds. No body passes through static or kinematic ones.
 	Bullet bool
 
 	GravityScale   Optional[float64] // times gravity; the default is 1
 	LinearDamping  float64           // 1/s
 	AngularDamping float64           // 1/s
+
+	// Substeps is the fewest that the body's island takes in a tick, up to 256. Zero leaves it to the engine.
+	Substeps int
 }
 
 // Velocity is a body's motion in world axes. Each tick writes it, and a game may too.

@@ -24,6 +24,8 @@ type Collider struct {
 	RestitutionRule Rule
 	// Sensor makes the part report what overlaps it, and stop nothing.
 	Sensor bool
+	// Hook has the engine's contact hook, if it has one, asked about the part's contacts in each tick.
+	Hook bool
 }
 
 // Rule makes one coefficient from those of two parts. Where their rules differ, the

@@ -11,14 +11,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/blueprint"
 	c "github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // A job is n calls in a world of size n, or one call on a thing of size n, so a call that scans the world costs a
@@ -198,10 +199,11 @@ var editJobs = []job{
 		return func() { w.Tick(1) }
 	}},
 	everyTick("MoveTo", func(w world, raft ecs.Entity, b body) { w.Engine.MoveTo(raft, b.Position(), b.Rotation()) }),
-	once("Sync, SetGravity, SetPairFilter, Check, Close", func(w world) {
+	once("Sync, SetGravity, SetPairFilter, SetContactHook, Check, Close", func(w world) {
 		w.Engine.Sync()
 		w.Engine.SetGravity(vec{0, -9, 0})
 		w.Engine.SetPairFilter(nil)
+		w.Engine.SetContactHook(nil)
 		w.Buoyancy.Check()
 		w.Engine.Close()
 	}),

@@ -25,7 +25,7 @@ const (
 	Joining  = -2 // It has woken since the list was last brought up to date.
 )
 
-// Body is one rigid body.
+// Body is one rigid body. It must not pass 512 bytes, beyond which Go no longer aligns it to a cache line.
 type Body struct {
 	Origin geom.Vec3
 	Key    uint64 // Orders everything that a result depends on.
@@ -38,16 +38,21 @@ type Body struct {
 	Veto       SleepVeto // what forbids sleep in this tick
 	WokeInStep bool      // It woke during the step. The owner clears this.
 	HasTarget  bool      // Its velocity was set for one tick only, to reach a target.
-	Sensing    bool      // It has a sensor part.
 
-	Removed bool // for good
+	Removed  bool  // for good
+	Level    uint8 // of its island in the last step
+	Crowding Crowding
 
-	_ [5]byte // What constraints read then fills two cache lines exactly.
+	unsorted bool // Its parts are not in order.
+
+	_ [1]byte // What constraints read then fills two cache lines exactly.
 	kernel.Body
 
 	RestTime float32 // s spent nearly still
+	Sag      float32 // m: the most that a contact of its has lately given under a lasting load, as at level 0
 	Extent   Extent
 	Fat      bvh.Box // its box in the broad phase
+	Summary
 	Previous struct {
 		Origin   geom.Vec3
 		Rotation kernel.Quat
@@ -71,12 +76,23 @@ const (
 	ByMotor
 )
 
+// Crowding says whether a body lies inside so many others that it cannot have a contact with each.
+type Crowding uint8
+
+// The answers.
+const (
+	Clear   Crowding = iota
+	Arrived          // It has been put in its place, and not looked at since.
+	Crowded
+)
+
 // Options are a body's settings that the kernels do not hold.
 type Options struct {
 	Kind       Kind
 	Locks      Locks
 	NeverSleep bool
 	Bullet     bool
+	Substeps   uint16 // the least that its island takes
 }
 
 // Locks has bits 0 to 2 for movement along the world's axes, and 3 to 5 for turning about them.
@@ -95,6 +111,13 @@ type Extent struct {
 	Radius    float32 // from the origin to the farthest point
 	Reach     float32 // from the centre of mass to the farthest point
 	Thickness float32 // about half the least width of the body as a whole
+	Thinnest  float32 // the same, of its thinnest collider
+}
+
+// Scale returns the share of the usual tolerances that suits the body's size.
+func (e *Extent) Scale() float64 {
+	const usual, least = 0.1, 0.1 // a reach in metres, and a share
+	return geom.Clamp(float64(e.Reach)/usual, least, 1)
 }
 
 // Pose returns the pose of the body's origin.
@@ -180,6 +203,11 @@ func (b *Body) VelocityAt(point geom.Vec3) geom.Vec3 {
 	return b.Linear.Geom().Add(b.Angular.Geom().Cross(point.Sub(b.WorldCenter())))
 }
 
+// Speed returns no less than the speed of any point of the colliders, along its normal.
+func (b *Body) Speed() float64 {
+	return b.Linear.Geom().Len() + float64(b.Angular.Geom().Len()*float64(b.Extent.Reach-b.Extent.Round))
+}
+
 // Moving reports whether the body has any velocity.
 func (b *Body) Moving() bool { return b.Linear != kernel.Vec{} || b.Angular != kernel.Vec{} }
 
@@ -202,6 +230,20 @@ func (b *Body) ClearLoads() {
 func (b *Body) KeepAwake() {
 	if b.Index >= 0 && b.Veto == NoVeto {
 		b.Veto = BySystem
+	}
+}
+
+// Bear takes the sag of a tick. A greater one is remembered for some ticks, and for as long as the body rests.
+func (b *Body) Bear(sag float32) {
+	const kept, negligible = 0.9, 1e-7
+	if b.RestTime == 0 {
+		b.Sag *= kept
+	}
+	if sag > b.Sag {
+		b.Sag = min(sag, MaxSize)
+	}
+	if b.Sag < negligible {
+		b.Sag = 0
 	}
 }
 

@@ -18,9 +18,28 @@ type Compound struct {
 	Override *Override
 	Revision uint64 // changes with every commit
 
-	tree     *bvh.Tree[*Part] // the colliders, once there have been several
-	unsorted bool
-	Meshed   bool // Some collider is a mesh.
+	tree *bvh.Tree[*Part] // the colliders, once there have been several
+}
+
+// Summary is what any of a body's colliders has.
+type Summary struct {
+	Layers, Mask uint32
+	Sensing      bool
+	Meshed       bool
+	Hooked       bool
+}
+
+func (t *Summary) add(p *Part) {
+	t.Layers |= p.Layers
+	t.Mask |= p.Mask
+	t.Sensing = t.Sensing || p.Sensor
+	t.Meshed = t.Meshed || p.Shape.Kind == shape.Surface
+	t.Hooked = t.Hooked || p.Hook
+}
+
+// MaySee reports whether the layers might let some colliders of two bodies meet.
+func (t *Summary) MaySee(other *Summary) bool {
+	return t.Layers&other.Mask != 0 && other.Layers&t.Mask != 0
 }
 
 // revisions is shared by all worlds, so that no number comes again after a reset or a restore.
@@ -37,6 +56,12 @@ func (b *Body) SetPart(p *Part, spec Spec) {
 	p.Edited = true
 	p.Revision = revisions.Add(1)
 	p.volume = p.Shape.Moments().Amount
+	p.Thickness, p.Lever = MaxSize, 0
+	if p.Collides && p.Shape.IsConvex() {
+		core := p.Shape.Core()
+		p.Thickness = p.Shape.Thickness()
+		p.Lever = core.Center().Sub(p.Shape.Middle()).Abs().Add(core.Half()).Len()
+	}
 	if p.weighed != nil {
 		*p.weighed = p.Moments()
 	}
@@ -76,7 +101,7 @@ func (b *Body) Commit() (rebuilt bool) {
 	var total shape.Moments
 	colliders := 0
 	b.Sole = nil
-	b.Sensing, b.Meshed = false, false
+	b.Summary = Summary{}
 	b.Revision = revisions.Add(1)
 	for _, p := range b.Parts {
 		if len(b.Parts) == 1 {
@@ -91,8 +116,7 @@ func (b *Body) Commit() (rebuilt bool) {
 		if p.Collides {
 			colliders++
 			b.Sole = p
-			b.Sensing = b.Sensing || p.Sensor
-			b.Meshed = b.Meshed || p.Shape.Kind == shape.Surface
+			b.add(p)
 		}
 	}
 	if colliders > 1 {
@@ -143,17 +167,20 @@ func (c *Compound) Collect(box geom.Box, found []Boxed) []Boxed {
 func (b *Body) measure() {
 	var core geom.Box
 	var round, thickness float64
+	thinnest := float64(MaxSize)
 	switch {
 	case b.Sole != nil:
 		frame, s := b.Sole.Pose.Frame(), &b.Sole.Shape
 		core = frame.Bound(s.Core())
 		round = s.Radius()
 		thickness = s.Thickness()
+		thinnest = b.Sole.Thickness
 	case b.HasColliders():
 		// Thin planks make a thick boat, but two beads far apart do not.
 		core = b.tree.Bounds()
 		var volume float64
 		for _, p := range b.Parts {
+			thinnest = min(thinnest, p.Thickness)
 			if p.Collides && !p.Sensor {
 				volume += p.volume
 			}
@@ -174,6 +201,7 @@ func (b *Body) measure() {
 		Radius:    float32(radius * (1 + 1e-6)), // so that it never rounds down
 		Reach:     float32(reach),
 		Thickness: float32(thickness),
+		Thinnest:  float32(thinnest),
 	}
 }
 

@@ -21,6 +21,9 @@ type Part struct {
 	Revision uint64 // changes with Spec
 	Spec
 
+	Thickness float64 // of its shape, if that is convex
+	Lever     float64 // from the middle of that to the farthest point of its core
+
 	volume  float64
 	weighed *shape.Moments // the result of Moments, kept only on a body that has other parts
 }
@@ -35,6 +38,7 @@ type Spec struct {
 
 	Collides  bool
 	Sensor    bool
+	Hook      bool // The contact hook is asked about it.
 	Displaces bool
 }
 

@@ -15,7 +15,9 @@ type State struct {
 	Rotation, PreviousRotation kernel.Quat
 	Linear, Angular            kernel.Vec
 	Force, Torque              kernel.Vec
-	RestTime                   float32
+	RestTime, Sag              float32
+	Level                      uint8
+	Crowding                   Crowding
 	Fat                        bvh.Box
 	Veto                       SleepVeto
 	HasTarget                  bool
@@ -30,6 +32,7 @@ func (b *Body) Save() State {
 		Linear: b.Linear, Angular: b.Angular,
 		Force: b.Force, Torque: b.Torque,
 		RestTime: b.RestTime, Fat: b.Fat, Veto: b.Veto, HasTarget: b.HasTarget,
+		Sag: b.Sag, Level: b.Level, Crowding: b.Crowding,
 	}
 	if b.Medium != nil && *b.Medium != (Medium{}) {
 		s.Medium = new(*b.Medium)
@@ -44,6 +47,9 @@ func (b *Body) Restore(s *State) {
 	b.Linear, b.Angular = s.Linear, s.Angular
 	b.Force, b.Torque = s.Force, s.Torque
 	b.RestTime = s.RestTime
+	b.Sag = s.Sag
+	b.Level = s.Level
+	b.Crowding = s.Crowding
 	b.Fat = s.Fat
 	b.Veto = s.Veto
 	b.HasTarget = s.HasTarget
@@ -59,6 +65,7 @@ func (s *State) Plausible() bool {
 	unit := func(q kernel.Quat) bool { return math.Abs(q.Geom().Dot(q.Geom())-1) <= 1e-3 }
 	neverPlaced := s.PreviousRotation == kernel.Quat{}
 	return unit(s.Rotation) && (unit(s.PreviousRotation) || neverPlaced) && s.Veto <= ByMotor &&
+		s.Crowding <= Crowded && s.Sag >= 0 &&
 		finite(s.Origin, s.PreviousOrigin, s.Linear.Geom(), s.Angular.Geom(), s.Force.Geom(), s.Torque.Geom()) &&
 		finite(s.Fat.Min.Geom(), s.Fat.Max.Geom(), geom.Splat(float64(s.RestTime))) &&
 		(s.Medium == nil || s.Medium.finite())

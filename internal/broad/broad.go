@@ -15,9 +15,9 @@ import (
 
 // Phase holds the bodies that have colliders.
 type Phase struct {
-	static, moving bvh.Tree[*body.Body]
-	entries        []entry // by body ID
-	changed        []*body.Body
+	trees   [body.Static + 1]bvh.Tree[*body.Body] // by kind
+	entries []entry                               // by body ID
+	changed []*body.Body
 
 	known   func(a, b *body.Body) bool
 	workers []worker
@@ -26,7 +26,7 @@ type Phase struct {
 
 type entry struct {
 	leaf    bvh.Leaf
-	static  bool
+	kind    body.Kind
 	changed bool // It is to be searched from.
 	listed  bool
 }
@@ -44,13 +44,19 @@ func New(workers int, known func(a, b *body.Body) bool) *Phase {
 	return p
 }
 
-// Refit gives b a new fat box if it has left the one it has, or has slowed down
-// and no longer needs so much, and reports whether it did. step is how far b is
-// likely to move in a tick. It may be called for different bodies at once.
-func Refit(b *body.Body, step geom.Vec3) bool {
+// Refit gives b a new fat box if it would leave the one it has in a tick of the given length, or has slowed down
+// and no longer needs so much, and reports whether it did. speed is its [body.Body.Speed]. It may be called for
+// different bodies at once.
+func Refit(b *body.Body, speed, tick float64) bool {
 	const ticksAhead = 4
+	step := b.Linear.Geom().Scale(tick)
 	center, half := b.Span()
 	half = half.Add(geom.Splat(body.Speculative / 2))
+	if speed*tick > float64(b.Extent.Thinnest)/2 { // It is fast, and needs its pairs before it gets there.
+		swing := float64(min(b.Angular.Geom().Len()*tick, 1) * float64(b.Extent.Reach-b.Extent.Round))
+		half = half.Add(geom.Splat(swing)).AddScaled(step.Abs(), 0.5)
+		center = center.AddScaled(step, 0.5)
+	}
 	below := center.Sub(half).Sub(b.Fat.Min.Geom())
 	above := b.Fat.Max.Geom().Sub(center.Add(half))
 	inside := below.X >= 0 && below.Y >= 0 && below.Z >= 0 && above.X >= 0 && above.Y >= 0 && above.Z >= 0
@@ -77,7 +83,7 @@ func (p *Phase) Set(b *body.Body) {
 	}
 	e := &p.entries[b.ID]
 	if e.leaf == 0 {
-		e.static = b.Kind == body.Static
+		e.kind = b.Kind
 		e.leaf = p.tree(e).Add(b.Fat, b)
 	} else {
 		p.tree(e).Move(e.leaf, b.Fat)
@@ -111,39 +117,47 @@ func (p *Phase) Remove(b *body.Body) {
 	}
 }
 
-func (p *Phase) tree(e *entry) *bvh.Tree[*body.Body] {
-	if e.static {
-		return &p.static
-	}
-	return &p.moving
-}
+func (p *Phase) tree(e *entry) *bvh.Tree[*body.Body] { return &p.trees[e.kind] }
 
 // Settle makes the phase ready to be searched.
 func (p *Phase) Settle() {
-	p.static.Settle()
-	p.moving.Settle()
+	for i := range p.trees {
+		p.trees[i].Settle()
+	}
 }
 
 // Shed frees the scratch space.
 func (p *Phase) Shed() {
 	p.changed = slices.Clone(p.changed)
 	clear(p.workers)
-	p.moving.Trim()
-	p.static.Trim()
+	for i := range p.trees {
+		p.trees[i].Trim()
+	}
 }
 
 // Near appends to found, in no fixed order, the bodies whose fat boxes overlap box.
-func (p *Phase) Near(box *bvh.Box, staticOnly bool, found []*body.Body) []*body.Body {
-	if !staticOnly {
-		found = p.moving.Overlapping(box, found)
+func (p *Phase) Near(box *bvh.Box, found []*body.Body) []*body.Body {
+	for i := range p.trees {
+		found = p.trees[i].Overlapping(box, found)
 	}
-	return p.static.Overlapping(box, found)
+	return found
+}
+
+// DynamicAt visits, in no fixed order, the dynamic bodies whose fat boxes hold a point, until visit wants no more.
+func (p *Phase) DynamicAt(point geom.Vec3, visit func(*body.Body) (more bool)) {
+	p.trees[body.Dynamic].Search(&bvh.Probe{Origin: point}, 0, func(b *body.Body) float64 {
+		if visit(b) {
+			return 0
+		}
+		return -1
+	})
 }
 
 // Search is [bvh.Tree.Search] over the bodies.
 func (p *Phase) Search(probe *bvh.Probe, limit float64, visit func(*body.Body) float64) {
-	limit = p.static.Search(probe, limit, visit)
-	p.moving.Search(probe, limit, visit)
+	for i := len(p.trees) - 1; i >= 0; i-- { // A level's walls are the likeliest to cut the search short.
+		limit = p.trees[i].Search(probe, limit, visit)
+	}
 }
 
 // FindPairs calls add, in no fixed order, for each new pair.
@@ -176,9 +190,12 @@ func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
 func (p *Phase) searchFrom(worker, start, end int) {
 	w := &p.workers[worker]
 	for _, b := range p.changed[start:end] {
-		w.near = p.moving.Overlapping(&b.Fat, w.near[:0])
+		w.near = p.trees[body.Kinematic].Overlapping(&b.Fat, w.near[:0])
+		if b.Crowding != body.Crowded {
+			w.near = p.trees[body.Dynamic].Overlapping(&b.Fat, w.near)
+		}
 		if b.Kind != body.Static {
-			w.near = p.static.Overlapping(&b.Fat, w.near)
+			w.near = p.trees[body.Static].Overlapping(&b.Fat, w.near)
 		}
 		for _, other := range w.near {
 			findsUs := p.entries[other.ID].changed && other.ID <= b.ID
@@ -190,5 +207,6 @@ func (p *Phase) searchFrom(worker, start, end int) {
 }
 
 func canCollide(a, b *body.Body) bool {
-	return a.Kind == body.Dynamic || b.Kind == body.Dynamic || a.Sensing || b.Sensing
+	crowded := a.Kind == b.Kind && max(a.Crowding, b.Crowding) == body.Crowded
+	return !crowded && a.MaySee(&b.Summary) && (a.Kind == body.Dynamic || b.Kind == body.Dynamic || a.Sensing || b.Sensing)
 }

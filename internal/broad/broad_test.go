@@ -36,7 +36,7 @@ func newWorld(t *testing.T, workers int) *world {
 
 // add enters a body, under the ID of a removed one if there is any.
 func (w *world) add(kind body.Kind, sensing bool, fat bvh.Box) *body.Body {
-	b := &body.Body{ID: int32(len(w.bodies)), Present: true, Sensing: sensing, Fat: fat}
+	b := &body.Body{ID: int32(len(w.bodies)), Present: true, Summary: body.Summary{Sensing: sensing, Layers: 1, Mask: 1}, Fat: fat}
 	b.Kind = kind
 	if len(w.freeIDs) > 0 {
 		b.ID = w.freeIDs[0]

@@ -34,14 +34,13 @@ func TestNearAgreesWithBruteForce(t *testing.T) {
 	w := crowdedWorld(t, r)
 	for round := range 200 {
 		box := randomBox(r)
-		staticOnly := round%2 == 0
 		var want []*body.Body
 		for _, b := range w.bodies {
-			if b.Fat.Geom().Overlaps(box.Geom()) && (b.Kind == body.Static || !staticOnly) {
+			if b.Fat.Geom().Overlaps(box.Geom()) {
 				want = append(want, b)
 			}
 		}
-		got := sortedIDs(w.Near(&box, staticOnly, nil))
+		got := sortedIDs(w.Near(&box, nil))
 		if !slices.Equal(got, sortedIDs(want)) {
 			t.Fatalf("round %d: found %v, want %v", round, got, sortedIDs(want))
 		}

@@ -46,7 +46,7 @@ func TestTheFatBoxAlwaysHoldsTheBodyAndHalfTheSpeculativeGap(t *testing.T) {
 			rotation := geom.Turn(randomVec(r, 0.1*pace)).Mul(b.Rotation.Geom())
 			b.Place(b.Origin.Add(step), kernel.ToQuat(rotation.Unit()))
 			before := b.Fat
-			refitted := broad.Refit(b, step)
+			refitted := refit(b, step)
 			if !refitted && b.Fat != before {
 				t.Fatalf("round %d, tick %d: the box changed unreported", round, tick)
 			}
@@ -64,13 +64,13 @@ func TestABodyThatStaysWithinItsPaddingCostsNoRefit(t *testing.T) {
 		b := newCrate(geom.Vec3{X: 0.5, Y: 0.2, Z: 1}, geom.Vec3{})
 		home := geom.Splat(distance)
 		b.Place(home, b.Rotation)
-		if !broad.Refit(b, geom.Vec3{}) {
+		if !refit(b, geom.Vec3{}) {
 			t.Fatalf("%g m out: a new body got no box", distance)
 		}
 		for range 100 {
 			offset := randomVec(r, 0.99*body.Padding)
 			b.Place(home.Add(offset), b.Rotation)
-			if broad.Refit(b, geom.Vec3{}) {
+			if refit(b, geom.Vec3{}) {
 				t.Fatalf("%g m out: refitted after a move of %v", distance, offset)
 			}
 		}
@@ -84,7 +84,7 @@ func TestTheFatBoxReachesAheadOfASteadyMotion(t *testing.T) {
 	refits := 0
 	for range ticks {
 		b.Place(b.Origin.Add(step), b.Rotation)
-		if broad.Refit(b, step) {
+		if refit(b, step) {
 			refits++
 		}
 	}
@@ -95,12 +95,31 @@ func TestTheFatBoxReachesAheadOfASteadyMotion(t *testing.T) {
 
 func TestTheFatBoxShrinksWhenTheBodyStops(t *testing.T) {
 	b := newCrate(geom.Splat(0.5), geom.Vec3{})
-	broad.Refit(b, geom.Vec3{X: 5})
-	if !broad.Refit(b, geom.Vec3{}) {
+	refit(b, geom.Vec3{X: 5})
+	if !refit(b, geom.Vec3{}) {
 		t.Error("it kept the box that it had at speed")
 	}
 	most := cornerBox(b).Grown(body.Padding + body.Speculative)
 	if !most.Contains(b.Fat.Geom()) {
 		t.Errorf("the box is %v, want it within %v", b.Fat, most)
+	}
+}
+
+// refit gives a body the velocity that moves it by a step in each tick.
+func refit(b *body.Body, step geom.Vec3) bool {
+	const tick = 1.0 / 60
+	b.SetVelocity(step.Scale(1/tick), geom.Vec3{})
+	return broad.Refit(b, b.Speed(), tick)
+}
+
+func TestAFastBodysBoxHoldsAllOfItsNextStep(t *testing.T) {
+	step := geom.Vec3{X: 3, Z: -1}
+	b := newCrate(geom.Splat(0.5), geom.Vec3{})
+	for tick := range 50 {
+		refit(b, step)
+		if want := cornerBox(b).Swept(step); !b.Fat.Geom().Contains(want) {
+			t.Fatalf("tick %d: %v does not hold %v", tick, b.Fat, want)
+		}
+		b.Place(b.Origin.Add(step), b.Rotation)
 	}
 }

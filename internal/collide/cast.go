@@ -11,6 +11,7 @@ func hitOf(axis *Axis, b *Convex, distance float64) Hit {
 		Distance: distance,
 		Point:    axis.Witness.AddScaled(axis.Normal, -b.Shape.Radius()-axis.Separation),
 		Normal:   axis.Normal,
+		Depth:    max(0, -axis.Separation),
 	}
 }
 
@@ -49,37 +50,4 @@ func (s *Scratch) Nearest(c *Convex, point geom.Vec3) Hit {
 	axis.Witness = point
 	axis.Separation = max(0, axis.Separation)
 	return hitOf(&axis, &probe, axis.Separation)
-}
-
-// Sweep is the motion of a part through a tick, seen from what it may hit.
-type Sweep struct {
-	Shape    shape.Shape
-	Place    func(time float64) geom.Frame // for times from 0 to 1
-	Shift    geom.Vec3                     // No point moves farther along any direction than this,
-	Swinging float64                       // and then this much more.
-}
-
-// Impact returns the first time at which the swept shape is within gap of still, if that is
-// before limit. It reports a shape that starts within gap by the time 0.
-func (s *Scratch) Impact(still *Convex, sweep *Sweep, gap, limit float64) (time float64, hit bool) {
-	const rounds = 24
-	for range rounds {
-		moving := Convex{sweep.Shape, sweep.Place(time)}
-		axis := s.Exact(still, &moving)
-		if axis.Separation < gap {
-			return time, true
-		}
-		closing := sweep.Swinging - sweep.Shift.Dot(axis.Normal)
-		if closing <= 0 {
-			return limit, false
-		}
-		time += (axis.Separation - float64(gap/2)) / closing // It aims inside the gap, or it would never get there.
-		if time >= limit {
-			return limit, false
-		}
-	}
-	// It is only spinning close by, unless its path alone leads in.
-	moving := Convex{sweep.Shape, sweep.Place(time)}
-	axis := s.Exact(still, &moving)
-	return time, -sweep.Shift.Dot(axis.Normal)*(limit-time) > axis.Separation
 }

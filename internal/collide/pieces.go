@@ -1,8 +1,6 @@
 package collide
 
 import (
-	"slices"
-
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/shape"
 )
@@ -13,20 +11,15 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 	if whole.Shape.IsConvex() {
 		return append(pieces, *whole)
 	}
-	axes := &whole.Frame.Axes
-	nearHalf := near.Half()
-	reach := geom.Vec3{X: axes.X.Abs().Dot(nearHalf), Y: axes.Y.Abs().Dot(nearHalf), Z: axes.Z.Abs().Dot(nearHalf)}
-	local := geom.Around(whole.Frame.Unapply(near.Center()), reach)
+	axes, local := &whole.Frame.Axes, whole.localBox(near)
 	if whole.Shape.Kind == shape.Plane {
 		// It is so wide and deep that the only short way out of it is up.
 		size := 1 + float64(2*local.Half().Len()) + float64(2*max(0, -local.Min.Y))
 		frame := geom.Frame{Axes: *axes, Origin: whole.Frame.Apply(local.Center().With(1, -size))}
 		return append(pieces, Convex{shape.NewBox(geom.Splat(size)), frame})
 	}
-	shrink := 1 / whole.Shape.Size.X
-	local = geom.Box{Min: local.Min.Scale(shrink), Max: local.Max.Scale(shrink)}
+	local = scaled(local, 1/whole.Shape.Size.X)
 	s.triangles = whole.Shape.Mesh.Overlapping(local, s.triangles[:0])
-	slices.Sort(s.triangles)
 	center, half := local.Center(), local.Half()
 	for _, i := range s.triangles {
 		a, b, c := whole.Shape.Mesh.Triangle(int(i))
@@ -37,6 +30,25 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 		}
 	}
 	return pieces
+}
+
+func (c *Convex) localBox(box geom.Box) geom.Box {
+	axes, half := &c.Frame.Axes, box.Half()
+	reach := geom.Vec3{X: axes.X.Abs().Dot(half), Y: axes.Y.Abs().Dot(half), Z: axes.Z.Abs().Dot(half)}
+	return geom.Around(c.Frame.Unapply(box.Center()), reach)
+}
+
+func scaled(box geom.Box, k float64) geom.Box {
+	return geom.Box{Min: box.Min.Scale(k), Max: box.Max.Scale(k)}
+}
+
+// MeshRegion returns a box around what a placed mesh has within another box, or geom.Nowhere.
+func (c *Convex) MeshRegion(near geom.Box) geom.Box {
+	region, found := c.Shape.Mesh.Region(scaled(c.localBox(near), 1/c.Shape.Size.X))
+	if !found {
+		return geom.Nowhere
+	}
+	return c.Frame.Bound(scaled(region, c.Shape.Size.X))
 }
 
 // MeshTriangle returns one triangle of a placed mesh.
@@ -65,11 +77,15 @@ func (c *Convex) Bounds() geom.Box {
 	return box
 }
 
+// Never is the separation of shapes that do not act on each other however near they are.
+const Never = 1e30
+
 // AgainstFront is [Scratch.Separate] for a triangle that pushes only toward its front. It lets
-// b through from behind, unless inside, a point of b's body, is still in front.
-func (s *Scratch) AgainstFront(triangle, b *Convex, inside geom.Vec3, margin float64) Axis {
+// b through from behind, unless inside, a point of b's body, is still in front. A nonzero hint is the normal
+// that b has against another triangle nearby.
+func (s *Scratch) AgainstFront(triangle, b *Convex, inside, hint geom.Vec3, margin float64) Axis {
 	const sideways = -0.05 // An edge may push at up to a right angle from the front, and a little more.
-	apart := Axis{Normal: triangle.Frame.Origin, Separation: 2 * margin}
+	apart := Axis{Normal: triangle.Frame.Origin, Separation: Never}
 	front := triangle.Front()
 	radius := b.Shape.Radius()
 	deepest := b.Support(front.Normal.Neg())
@@ -89,7 +105,7 @@ func (s *Scratch) AgainstFront(triangle, b *Convex, inside geom.Vec3, margin flo
 			side := geom.Through(to, outward.Unit())
 			gap := -b.Extent(side.Normal.Neg()) - side.Offset
 			if gap > margin {
-				return apart
+				return Axis{Normal: side.Normal, Separation: gap}
 			}
 		}
 		from = to
@@ -97,7 +113,11 @@ func (s *Scratch) AgainstFront(triangle, b *Convex, inside geom.Vec3, margin flo
 	if over {
 		return face
 	}
-	if axis := s.Separate(triangle, b, front.Normal, margin); axis.Normal.Dot(front.Normal) > sideways {
+	if hint == (geom.Vec3{}) || Along(triangle, b, hint).Separation <= face.Separation {
+		hint = front.Normal
+	}
+	axis := s.Separate(triangle, b, hint, margin)
+	if axis.Separation > margin || axis.Normal.Dot(front.Normal) > sideways {
 		return axis
 	}
 	return apart

@@ -11,6 +11,7 @@ import (
 type Hit struct {
 	Distance      float64
 	Point, Normal geom.Vec3
+	Depth         float64 // of a shape that starts inside
 }
 
 // span is the stretch of a line that lies within a convex set.

@@ -21,6 +21,7 @@ type Scratch struct {
 	polygon            []geom.Vec3
 	shell              shape.Shell
 	triangles          []int32
+	seam               seam
 }
 
 // Along measures a and b along a given normal.
@@ -61,7 +62,23 @@ func (s *Scratch) Exact(a, b *Convex) Axis {
 	if axis, _, apart := closest(a, b, geom.Vec3{}, b.Center().Sub(a.Center())); apart {
 		return axis
 	}
-	return descend(a, b, Along(a, b, s.expand(a, b)))
+	axis := descend(a, b, Along(a, b, s.expand(a, b)))
+	if !axis.Witnessed {
+		axis.Witness, axis.Witnessed = s.witness(a, b, &axis), true
+	}
+	return axis
+}
+
+// witness returns the deepest point of b along an axis for which the search for closest points has failed.
+func (s *Scratch) witness(a, b *Convex, axis *Axis) geom.Vec3 {
+	deepest := Point{Position: b.Support(axis.Normal.Neg()), Separation: Never}
+	var room [8]Point
+	for _, point := range s.Clip(a, b, axis, Never, room[:0]) {
+		if point.Separation < deepest.Separation {
+			deepest = point
+		}
+	}
+	return deepest.Position
 }
 
 // descend improves an axis. It draws b back along the normal until the cores are

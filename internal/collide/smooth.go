@@ -1,17 +1,27 @@
 package collide
 
-import "github.com/clinker-physics/clinker/internal/geom"
+import (
+	"cmp"
+	"slices"
 
-// ShapePair is a part of body A and a part of body B that are within reach.
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// ShapePair is a part of body A and a part of body B that are within reach, or will be in this tick.
 type ShapePair struct {
 	Axis
 	KeyA, KeyB uint64 // Equal keys mean the same part; each triangle of a mesh has the mesh's.
 	Tag        int32  // the caller's
-	suspect    bool   // Another pair could overrule its axis.
-	original   Axis   // before smoothing
+
+	Margin float64   // The points within this gap matter.
+	Time   float64   // B is placed where it will be at this share of the tick,
+	Lead   geom.Vec3 // which is so far from where it starts.
 
 	A, B Convex
 }
+
+// Gap returns the separation at the start of the tick.
+func (p *ShapePair) Gap() float64 { return p.Separation - p.Lead.Dot(p.Normal) }
 
 // Smooth removes the bumps that a shape would feel at the seams of a surface made
 // of several parts or triangles.
@@ -19,9 +29,11 @@ type ShapePair struct {
 // A shape that slides on one plank and nears the next is closest to that plank's
 // edge, and so gets a normal that opposes the motion. But the first plank holds the
 // shape above a plane, and if the second lies under that plane too, to within flush,
-// then its top is just as true an axis, and replaces the other. This needs no table
+// then that plane is just as true an axis, and replaces the other. This needs no table
 // of neighbours, so it works across T-joints and gaps, and after any edit.
-func Smooth(shapePairs []ShapePair, flush float64) {
+//
+// The shape pairs must be in order of KeyB.
+func (s *Scratch) Smooth(shapePairs []ShapePair, flush float64) {
 	const same = 1 - 1e-10
 	level := true
 	for i := 1; i < len(shapePairs) && level; i++ {
@@ -30,83 +42,147 @@ func Smooth(shapePairs []ShapePair, flush float64) {
 	if level {
 		return
 	}
-	seam{shapePairs: shapePairs, flush: flush, onB: false}.smooth()
-	seam{shapePairs: shapePairs, flush: flush, onB: true}.smooth()
+	seam := &s.seam
+	seam.flush = flush
+	seam.pairs = seam.pairs[:0]
+	for i := range shapePairs {
+		seam.pairs = append(seam.pairs, &shapePairs[i])
+	}
+	seam.onB = false
+	seam.smoothEachSlider()
+
+	seam.pairs = slices.DeleteFunc(seam.pairs, func(p *ShapePair) bool { return p.A.IsTriangle() })
+	slices.SortFunc(seam.pairs, func(p, q *ShapePair) int { return cmp.Or(cmp.Compare(p.KeyA, q.KeyA), cmp.Compare(p.KeyB, q.KeyB)) })
+	seam.onB = true
+	seam.smoothEachSlider()
 }
 
 // seam is the shape pairs seen with one of the bodies as the surface.
 type seam struct {
-	shapePairs []ShapePair
-	flush      float64
-	onB        bool
+	pairs []*ShapePair // by sliding part
+	bases []base       // the deepest first
+	flush float64
+	onB   bool
 }
 
-// smooth first finds the shape pairs that no other could overrule, and then lets only those overrule.
-func (s seam) smooth() {
-	const aligned = 0.999 // Normals nearer than this do not cast doubt on each other.
-	for i := range s.shapePairs {
-		pair := &s.shapePairs[i]
-		pair.original = pair.Axis
-		pair.suspect = false
-	}
-	for i := range s.shapePairs {
-		pair := &s.shapePairs[i]
-		for j := 0; j < len(s.shapePairs) && !pair.suspect; j++ {
-			if base := &s.shapePairs[j]; s.neighbours(pair, base) && pair.Normal.Dot(base.Normal) < aligned {
-				axis, ok := s.overrule(pair, base)
-				pair.suspect = ok && axis.Normal.Dot(pair.Normal) < aligned
-			}
-		}
-	}
-	for i := range s.shapePairs {
-		pair := &s.shapePairs[i]
-		for j := range s.shapePairs {
-			if base := &s.shapePairs[j]; !base.suspect && s.neighbours(pair, base) {
-				if axis, ok := s.overrule(pair, base); ok {
-					pair.Axis = axis
-					break
-				}
-			}
-		}
-	}
+// base is a shape pair that may overrule others, with its axis from before any was overruled.
+type base struct {
+	pair *ShapePair
+	Axis
+	gap     float64
+	suspect bool // Another could overrule it.
 }
 
-// neighbours reports whether two shape pairs are of one sliding part on different pieces of the surface.
-func (s seam) neighbours(pair, other *ShapePair) bool {
+// mostBases keeps the work linear in the pieces that a shape touches.
+const mostBases = 8
+
+func (s *seam) slider(p *ShapePair) (uint64, *Convex) {
 	if s.onB {
-		return pair != other && pair.KeyA == other.KeyA && !pair.A.IsTriangle()
+		return p.KeyA, &p.A
 	}
-	return pair != other && pair.KeyB == other.KeyB
+	return p.KeyB, &p.B
+}
+
+func (s *seam) smoothEachSlider() {
+	for rest := s.pairs; len(rest) > 0; {
+		key, _ := s.slider(rest[0])
+		count := 1
+		for ; count < len(rest); count++ {
+			if next, _ := s.slider(rest[count]); next != key {
+				break
+			}
+		}
+		if count > 1 {
+			s.smooth(rest[:count])
+		}
+		rest = rest[count:]
+	}
+}
+
+// smooth first finds the bases that no other could overrule, and then lets only those overrule.
+func (s *seam) smooth(pairs []*ShapePair) {
+	const aligned = 0.999 // Normals nearer than this do not cast doubt on each other.
+	s.bases = s.bases[:0]
+	for _, pair := range pairs {
+		s.offer(pair)
+	}
+	for i := range s.bases {
+		doubted := &s.bases[i]
+		for j := 0; j < len(s.bases) && !doubted.suspect; j++ {
+			if other := &s.bases[j]; doubted.Normal.Dot(other.Normal) < aligned {
+				axis, ok := s.overrule(doubted.pair, other)
+				doubted.suspect = ok && axis.Normal.Dot(doubted.Normal) < aligned
+			}
+		}
+	}
+	for _, pair := range pairs {
+		for i := range s.bases {
+			base := &s.bases[i]
+			if base.suspect {
+				continue
+			}
+			if axis, ok := s.overrule(pair, base); ok {
+				pair.Axis = axis
+				break
+			}
+		}
+	}
+}
+
+// offer makes a shape pair a base, if it is among the deepest and none deeper has its normal.
+func (s *seam) offer(pair *ShapePair) {
+	const same = 1 - 1e-7
+	gap := pair.Gap()
+	at := 0
+	for ; at < len(s.bases) && s.bases[at].gap <= gap; at++ {
+		if s.bases[at].Normal.Dot(pair.Normal) > same && s.holds(&s.bases[at]) {
+			return
+		}
+	}
+	if at < mostBases {
+		s.bases = slices.Insert(s.bases[:min(len(s.bases), mostBases-1)], at, base{pair: pair, Axis: pair.Axis, gap: gap})
+	}
 }
 
 // face returns the normal, from A toward B, of the surface's face that best matches normal.
-func (s seam) face(pair *ShapePair, normal geom.Vec3) geom.Vec3 {
+func (s *seam) face(pair *ShapePair, normal geom.Vec3) geom.Vec3 {
 	if s.onB {
 		return pair.B.faceNormal(normal.Neg()).Neg()
 	}
 	return pair.A.faceNormal(normal)
 }
 
+// holds reports whether a base holds its slider above a plane. A round shape on an edge is rolling off it.
+func (s *seam) holds(base *base) bool {
+	const exactly = 1 - 1e-7
+	_, slider := s.slider(base.pair)
+	return !slider.Shape.Curved() || s.face(base.pair, base.Normal).Dot(base.Normal) >= exactly
+}
+
 // overrule returns the axis that base's plane gives pair, if pair's shapes are clear along it.
-func (s seam) overrule(pair, base *ShapePair) (Axis, bool) {
-	const exactly, roughly = 1 - 1e-7, 0.7 // cosines between normals
-	baseAxis := &base.original
-	slider := &pair.B
-	if s.onB {
-		slider = &pair.A
+func (s *seam) overrule(pair *ShapePair, base *base) (Axis, bool) {
+	const roughly = 0.7 // the cosine between normals
+	if pair == base.pair {
+		return base.Axis, true
 	}
-	// A round shape on an edge is rolling off it, and is held above no plane.
-	if slider.Shape.Curved() && s.face(base, baseAxis.Normal).Dot(baseAxis.Normal) < exactly {
+	if !s.holds(base) {
 		return Axis{}, false
 	}
-	floor := min(baseAxis.Separation, 0) - s.flush
-	for _, normal := range [...]geom.Vec3{s.face(pair, baseAxis.Normal), baseAxis.Normal} {
+	// A flat shape stays on the plane even over a bevel. A round one follows the faces.
+	normals := [...]geom.Vec3{base.Normal, s.face(pair, base.Normal)}
+	if _, slider := s.slider(pair); slider.Shape.Curved() {
+		normals[0], normals[1] = normals[1], normals[0]
+	}
+	floor := min(base.Separation, 0) - s.flush
+	lag := base.pair.Lead.Sub(pair.Lead)
+	for _, normal := range normals {
 		switch {
-		case normal.Dot(baseAxis.Normal) < roughly:
-		case normal.Dot(pair.original.Normal) > 1-1e-12:
-			return pair.original, true
+		case normal.Dot(base.Normal) < roughly:
+		case normal.Dot(pair.Normal) > 1-1e-12:
+			return pair.Axis, true
 		default:
-			if axis := Along(&pair.A, &pair.B, normal); axis.Separation >= floor {
+			axis := Along(&pair.A, &pair.B, normal)
+			if axis.Separation+lag.Dot(normal) >= floor {
 				return axis, true
 			}
 		}

@@ -23,10 +23,11 @@ type activeList struct {
 
 // Entry is an active pair.
 type Entry struct {
-	keyB, keyA uint64
-	Pair       *Pair
-	A, B       int32 // the bodies' IDs
-	touching   uint8 // 1 if it has manifolds
+	keyB, keyA     uint64
+	Pair           *Pair
+	A, B           int32 // the bodies' IDs
+	touching       uint8 // 1 if it has manifolds
+	hooked, bouncy bool
 
 	// The pair cannot have drifted while its bodies' odometers, weighted by these arms, read less than due.
 	armA, armB float32
@@ -34,7 +35,10 @@ type Entry struct {
 }
 
 // odometer holds no less than how far a body's origin has ever moved, and how far it has turned.
-type odometer struct{ moved, turned float64 }
+type odometer struct {
+	moved, turned float64
+	speed         float64 // m/s: no less than that of any of its points, if it is awake
+}
 
 // listing says where a pair is in the active list.
 type listing uint8
@@ -50,7 +54,12 @@ func entryOf(p *Pair) Entry {
 	return Entry{keyB: p.B.Key, keyA: p.A.Key, Pair: p, A: p.A.ID, B: p.B.ID}
 }
 
-func (e *Entry) noteManifolds() { e.touching = uint8(min(1, len(e.Pair.Manifolds))) }
+func (s *Set) noteManifolds(e *Entry) {
+	p := e.Pair
+	e.touching = uint8(min(1, len(p.Manifolds)))
+	e.hooked = e.touching > 0 && (p.A.Hooked || p.B.Hooked)
+	e.bouncy = slices.ContainsFunc(p.Manifolds, func(m Manifold) bool { return m.Restitution > 0 })
+}
 
 func (e *Entry) before(f *Entry) bool { return e.keyB < f.keyB || e.keyB == f.keyB && e.keyA < f.keyA }
 
@@ -63,6 +72,26 @@ func (s *Set) Travel(b *body.Body, from geom.Pose) {
 	o.moved += b.Origin.Sub(from.Position).Len()
 	o.turned += b.Rotation.Geom().Chord(from.Rotation)
 }
+
+// Anticipate must be told the [body.Body.Speed] of each awake body, after its last change before an update. It may
+// be called for different bodies at once.
+func (s *Set) Anticipate(b *body.Body, speed float64) { s.odometers[b.ID].speed = speed }
+
+// Reserve makes room for the bodies whose IDs are below a count.
+func (s *Set) Reserve(count int) {
+	for count > len(s.links) {
+		s.links = append(s.links, nil)
+		s.odometers = append(s.odometers, odometer{})
+	}
+}
+
+// needsLook reports whether a pair may have drifted, may outrun its slack in this tick, or may bounce.
+func (s *Set) needsLook(e *Entry) bool {
+	speed := s.speed(e)
+	return !(s.reading(e)+float64(speed*s.tick) < e.due) || e.bouncy && speed >= s.bounceSpeed
+}
+
+func (l *activeList) speed(e *Entry) float64 { return l.odometers[e.A].speed + l.odometers[e.B].speed }
 
 func (l *activeList) reading(e *Entry) float64 {
 	a, b := &l.odometers[e.A], &l.odometers[e.B]
@@ -146,6 +175,7 @@ func (p *Pair) needsUpdates() bool { return p.Stale || p.A.Awake || p.B.Awake }
 func (l *activeList) vacate(e *Entry) {
 	e.Pair = nil
 	e.touching = 0
+	e.hooked = false
 	e.due = math.Inf(1)
 	l.vacant++
 }
@@ -166,7 +196,7 @@ func (s *Set) merge() {
 	})
 	slices.SortFunc(s.joining, func(e, f Entry) int { return cmp.Or(cmp.Compare(e.keyB, f.keyB), cmp.Compare(e.keyA, f.keyA)) })
 	for i := range s.joining {
-		s.joining[i].noteManifolds()
+		s.noteManifolds(&s.joining[i])
 	}
 	merged := slices.Grow(s.merged[:0], len(s.entries)+len(s.joining))
 	rest := s.joining

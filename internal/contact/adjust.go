@@ -23,10 +23,7 @@ func (s *Set) filter() {
 	slices.SortFunc(w.unfiltered, byKeys)
 	for _, p := range w.unfiltered {
 		for s.ask(p) { // The manifolds were made with the refused contacts, and without them others may show.
-			w.collide(s, p)
-			e := s.find(p)
-			e.noteManifolds()
-			e.due = 0
+			s.collideAgain(p)
 			w.disturbing = append(w.disturbing, p)
 		}
 	}
@@ -48,6 +45,22 @@ func (s *Set) ask(p *Pair) (refused bool) {
 		}
 	}
 	return refused
+}
+
+// Allows reports whether the filter lets two parts meet. It asks only if they are not in reach already.
+func (s *Set) Allows(a, b *body.Part) bool {
+	if s.Filter == nil {
+		return true
+	}
+	if p := s.Find(a.Body, b.Body); p != nil {
+		if p.A != a.Body {
+			a, b = b, a
+		}
+		if at, found := p.search(&PartContact{A: a, B: b}); found && p.Contacts[at].Asked {
+			return !p.Contacts[at].Ignored
+		}
+	}
+	return s.Filter(a, b)
 }
 
 // Refilter has the filter asked again about the parts of a pair, and reports whether any are in reach.

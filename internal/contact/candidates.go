@@ -35,15 +35,22 @@ func (n *narrow) findCandidates(p *Pair) {
 		return
 	}
 	frame := n.seen.Frame()
-	within := frame.Bound(p.B.Extent.Core.Geom()).Grown(float64(p.B.Extent.Round) + body.Speculative)
+	within := frame.Bound(p.B.Extent.Core.Geom())
+	var shift geom.Vec3
+	margin := body.Speculative
+	if n.swift {
+		shift = n.path.Shift
+		margin += float64(n.path.Turn.Len() * float64(p.B.Extent.Reach))
+	}
+	within = within.Swept(shift).Grown(float64(p.B.Extent.Round) + margin)
 	n.ours = p.A.Collect(within, n.ours[:0])
 	if p.B.Sole != nil {
 		for i := range n.ours {
 			n.consider(n.ours[i].Item, p.B.Sole)
 		}
-	} else if region := n.region(p.A, within); region.Min.X <= region.Max.X {
+	} else if region := n.region(p, within); region.Min.X <= region.Max.X {
 		back := n.seen.Inverse().Frame()
-		n.theirs = p.B.Collect(back.Bound(region).Grown(body.Speculative), n.theirs[:0])
+		n.theirs = p.B.Collect(back.Bound(region.Swept(shift.Neg())).Grown(margin), n.theirs[:0])
 		n.pairUp(p.A, &frame)
 	}
 	slices.SortFunc(n.candidates, func(c, d candidate) int {
@@ -56,18 +63,17 @@ func (n *narrow) findCandidates(p *Pair) {
 
 // region returns a box around what A has within another box. That spares a boat over the seabed, or
 // beside a quay, from trying each of its planks.
-func (n *narrow) region(a *body.Body, within geom.Box) geom.Box {
+func (n *narrow) region(p *Pair, within geom.Box) geom.Box {
+	const few = 32 // Trying so many parts is quicker than searching a mesh for what they might touch.
+	search := p.A.Meshed && len(p.B.Parts) > few
 	region := geom.Nowhere
 	for i := range n.ours {
-		if our := &n.ours[i]; !a.Meshed || our.Item.Shape.Kind != shape.Surface {
+		if our := &n.ours[i]; !search || our.Item.Shape.Kind != shape.Surface {
 			region.Include([]geom.Vec3{our.Box.Min.Geom(), our.Box.Max.Geom()})
 			continue
 		}
 		mesh := n.ours[i].Item.Convex(geom.Pose{Rotation: geom.Identity})
-		n.pieces = n.Pieces(&mesh, within, n.pieces[:0])
-		for i := range n.pieces {
-			region = region.Union(n.pieces[i].Bounds())
-		}
+		region = region.Union(mesh.MeshRegion(within))
 	}
 	if !region.Overlaps(within) {
 		return geom.Nowhere
@@ -78,13 +84,20 @@ func (n *narrow) region(a *body.Body, within geom.Box) geom.Box {
 // pairUp keeps the parts whose boxes overlap along the axes of both bodies.
 func (n *narrow) pairUp(a *body.Body, frame *geom.Frame) {
 	const few = 32 // Trying so many in a row is quicker than searching a tree.
-	search, margin := len(n.ours) > few, geom.Splat(body.Speculative)
+	search := len(n.ours) > few
 	spans := geom.Mat3{X: frame.Axes.X.Abs(), Y: frame.Axes.Y.Abs(), Z: frame.Axes.Z.Abs()}
 	for i := range n.theirs {
 		their := &n.theirs[i]
 		center, half := their.Box.Span()
 		center = frame.Axes.Apply(center).Add(frame.Origin)
-		reach := spans.Apply(half).Add(margin)
+		margin := body.Speculative
+		if n.swift { // The box grows along its own axes until it covers its path.
+			shift, swing := n.path.Cover(center, half.Len())
+			center = center.AddScaled(shift, 0.5)
+			half = half.AddScaled(frame.Axes.Unapply(shift).Abs(), 0.5)
+			margin += swing
+		}
+		reach := spans.Apply(half).Add(geom.Splat(margin))
 		if search {
 			n.ours = a.Collect(geom.Around(center, reach), n.ours[:0])
 		}
@@ -93,7 +106,7 @@ func (n *narrow) pairUp(a *body.Body, frame *geom.Frame) {
 			if our := &n.ours[k]; our.Box.Overlaps(&seen) {
 				ourCenter, ourHalf := our.Box.Span()
 				gap := frame.Axes.Unapply(center.Sub(ourCenter)).Abs().Sub(spans.Unapply(ourHalf)).Sub(half)
-				if gap.X <= body.Speculative && gap.Y <= body.Speculative && gap.Z <= body.Speculative {
+				if gap.X <= margin && gap.Y <= margin && gap.Z <= margin {
 					n.consider(our.Item, their.Item)
 				}
 			}

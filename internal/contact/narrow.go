@@ -17,8 +17,13 @@ type narrow struct {
 	seen geom.Pose // of B
 	a, b collide.Convex
 	finder
+	motion
+	tangle     tangle
+	supports   []support // from other pairs, when it is smoothing seams
 	pieces     []collide.Convex
+	fences     []geom.Plane
 	contacts   []PartContact
+	places     []int32 // of each of those among the ones that are kept
 	shapePairs []collide.ShapePair
 	points     []collide.Point
 	patches    []patch
@@ -35,31 +40,34 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	n.contacts = n.contacts[:0]
 	n.shapePairs = n.shapePairs[:0]
 	n.leeway = body.Drift
+	n.tangle = tangle{}
+	n.predict(p, s.tick)
 	n.findCandidates(p)
-	old := p.Contacts
+	old, solid := p.Contacts, !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic)
 	for _, c := range n.candidates {
 		contact := PartContact{A: c.a, B: c.b}
 		for len(old) > 0 && old[0].before(&contact) {
 			old = old[1:]
 		}
-		sensor := NoSensor
-		if contact.A.Sensor {
-			sensor = SensorA
-		} else if contact.B.Sensor {
-			sensor = SensorB
-		}
+		sensor := sensorOf(c.a, c.b)
 		if len(old) > 0 && old[0].A == contact.A && old[0].B == contact.B && old[0].Sensor == sensor {
 			contact.PartContactState = old[0].PartContactState
 		}
 		contact.Sensor = sensor
 		contact.Manifold = -1
 		contact.Gap = math.MaxFloat32
-		if sensor != NoSensor || !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic) {
+		if sensor != NoSensor || solid && !n.tangle.found() {
 			n.meet(p, &contact)
 		}
 	}
-	collide.Smooth(n.shapePairs, body.Flush)
-	n.gatherPatches()
+	p.Porous = n.tangle.found()
+	if p.Porous {
+		n.untangle(p)
+	} else {
+		n.Smooth(n.shapePairs, body.Flush)
+		n.smoothOverSupports()
+		n.gatherPatches()
+	}
 	n.storeContacts(s, p)
 	n.storeManifolds(s, p)
 
@@ -84,6 +92,7 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 			return
 		}
 	}
+	n.plot(p, contact, b)
 	var gap float64
 	if a.Shape.IsConvex() {
 		hint := contact.Normal
@@ -98,7 +107,7 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 		}
 		n.addShapePair(contact, a, b, &axis)
 	} else {
-		gap = n.meetSurface(contact, a, b, n.seen.Apply(p.B.Center.Geom()))
+		gap = n.meetSurface(contact, a, b)
 	}
 
 	switch {
@@ -108,7 +117,7 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 			contact.Gap = 0
 			n.contacts = append(n.contacts, *contact)
 		}
-	case gap <= body.Speculative:
+	case gap <= body.Speculative || len(n.shapePairs) > first:
 		n.leeway = min(n.leeway, leeway(&a.Shape, &b.Shape))
 		n.contacts = append(n.contacts, *contact)
 	case sole && a.Shape.IsConvex():
@@ -117,37 +126,37 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 	if contact.Sensor != NoSensor || contact.Ignored {
 		n.shapePairs = n.shapePairs[:first]
 	}
-}
-
-// meetSurface measures b against a mesh or a plane, and returns the least gap.
-func (n *narrow) meetSurface(contact *PartContact, surface, b *collide.Convex, center geom.Vec3) float64 {
-	gap := math.Inf(1)
-	n.pieces = n.Pieces(surface, b.Bounds().Grown(body.Speculative), n.pieces[:0])
-	for i := range n.pieces {
-		var axis collide.Axis
-		switch piece := &n.pieces[i]; {
-		case !piece.IsTriangle():
-			axis = collide.Along(piece, b, piece.Frame.Axes.Y)
-			axis.Witness, axis.Witnessed = b.Support(axis.Normal.Neg()), true
-		case contact.Sensor != NoSensor:
-			axis = n.Exact(piece, b)
-		default:
-			axis = n.AgainstFront(piece, b, center, body.Speculative)
-		}
-		gap = min(gap, axis.Separation)
-		n.addShapePair(contact, &n.pieces[i], b, &axis)
+	if p.A.Sole == nil && p.B.Sole == nil && a.Shape.IsConvex() && len(n.shapePairs) > first {
+		n.tangle.note(&n.shapePairs[first])
 	}
-	return gap
+	if n.foreseen {
+		n.leeway = 0
+	}
 }
 
 func (n *narrow) addShapePair(contact *PartContact, a, b *collide.Convex, axis *collide.Axis) {
-	if axis.Separation > body.Speculative {
+	var time float64
+	switch {
+	case n.closes(axis):
+		var hit bool
+		time, hit = n.foresee(a, b, axis)
+		if !hit {
+			return
+		}
+	case axis.Separation > body.Speculative:
 		return
 	}
 	n.shapePairs = slices.Grow(n.shapePairs, 1)[:len(n.shapePairs)+1]
 	m := &n.shapePairs[len(n.shapePairs)-1]
 	m.A, m.B = *a, *b
 	m.Axis = *axis
+	m.Margin = n.margin
+	m.Time = time
+	m.Lead = geom.Vec3{}
+	if time > 0 {
+		m.B = n.moved
+		m.Lead = m.B.Center().Sub(b.Center())
+	}
 	m.KeyA, m.KeyB = contact.A.Key, contact.B.Key
 	m.Tag = int32(len(n.contacts))
 }
@@ -166,14 +175,13 @@ func leeway(a, b *shape.Shape) float64 {
 // storeContacts drops the contacts that gave no point, and ends those that have gone.
 func (n *narrow) storeContacts(s *Set, p *Pair) {
 	kept := 0
+	n.places = n.places[:0]
 	p.waiting = false
 	for i := range n.contacts {
 		t := &n.contacts[i]
+		n.places = append(n.places, int32(kept))
 		if t.Manifold < 0 && t.Sensor == NoSensor && !t.Ignored {
 			continue
-		}
-		if kept < i {
-			n.retag(int32(i), int32(kept))
 		}
 		p.waiting = p.waiting || !t.Begun && !t.Ignored
 		n.contacts[kept] = *t

@@ -18,6 +18,7 @@ type Pair struct {
 	listing listing
 	waiting bool // Some contact has not begun yet.
 	driven  bool // Some surface moves.
+	Porous  bool // In this tick its bodies may pass through each other.
 
 	Manifolds []Manifold
 	Contacts  []PartContact // by the keys of the parts
@@ -34,10 +35,9 @@ type Memo struct {
 	Hint     kernel.Vec // the last axis, in A's space
 }
 
-// Manifold is a patch of contact with one normal and one material. It may span many parts.
+// Manifold is a patch of contact with one normal and one material. It may span many parts. It fills three cache lines.
 type Manifold struct {
 	kernel.Manifold
-	Count    int32
 	Contacts [kernel.MaxPoints]int32 // to which of the pair's contacts each point belongs
 }
 
@@ -56,7 +56,8 @@ func (c *PartContact) before(d *PartContact) bool {
 
 // PartContactState is a contact without its parts.
 type PartContactState struct {
-	Normal   kernel.Vec // in A's space
+	Normal   kernel.Vec   // in A's space
+	Point    kernel.Point // the middle of its nearest points, if the pair has other contacts
 	Gap      float32
 	Manifold int32 // which of the pair's holds its nearest point; −1 if none
 	Begun    bool  // Its begin event has been sent.
@@ -87,6 +88,48 @@ func (p *Pair) Other(b *body.Body) *body.Body {
 func (p *Pair) Locate(m *Manifold, i int) (point, normal geom.Vec3) {
 	normal = p.A.Rotation.Geom().Rotate(m.Normal.Geom())
 	return p.B.Pose().Apply(m.Points[i].Local.Geom()).AddScaled(normal, -float64(m.Radius)), normal
+}
+
+// Plane is a manifold's plane in the world, at some poses of its bodies.
+type Plane struct {
+	Normal geom.Vec3
+	height float64   // of B's origin
+	local  geom.Vec3 // the normal in B's space
+}
+
+// Plane returns the plane at the poses of A and B.
+func (m *Manifold) Plane(a, b geom.Pose) Plane {
+	normal := a.Rotation.Rotate(m.Normal.Geom())
+	if m.Base != (kernel.Vec{}) {
+		a.Position = m.Base.Geom()
+	}
+	return Plane{Normal: normal, height: normal.Dot(b.Position.Sub(a.Position)), local: b.Rotation.Unrotate(normal)}
+}
+
+// Gap returns the separation of one of the manifold's points.
+func (p *Plane) Gap(point kernel.Point) float64 {
+	return p.height + p.local.Dot(point.Local.Geom()) - float64(point.Offset)
+}
+
+// Expire has the pair's contacts found anew in the next tick in which it is awake. It is for whatever
+// changes a manifold for one tick.
+func (s *Set) Expire(p *Pair) {
+	p.Leeway = 0
+	if p.listing == listed {
+		s.find(p).due = 0
+	}
+}
+
+// slop returns the gap that counts as touching, for the smaller body.
+func (p *Pair) slop() float64 { return body.Slop * min(p.A.Extent.Scale(), p.B.Extent.Scale()) }
+
+// fineness returns the slop of the pair's manifolds, which follows the thinner body that can move.
+func (p *Pair) fineness() float32 {
+	thickness := p.B.Extent.Thickness
+	if p.A.Kind == body.Dynamic {
+		thickness = min(thickness, p.A.Extent.Thickness)
+	}
+	return min(max(thickness/10, body.Slop/25), body.Slop)
 }
 
 func (p *Pair) side(b *body.Body) int {

@@ -1,6 +1,8 @@
 package contact
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -14,15 +16,23 @@ type patch struct {
 	normal geom.Vec3
 	surface
 	points []collide.Point
+	time   float64 // the share of the tick after which the first of them meets
+	height float64 // of B's origin, as the manifold measures it
+	shapes int     // how many pairs of them it has
 }
+
+// mostPatches bounds the manifolds of a pair, which the solver must take one after another.
+const mostPatches = 32
 
 // surface is what must be equal for two shape pairs to share a manifold.
 type surface struct {
 	radius, friction, restitution, rolling float32
 	velocity                               kernel.Vec
+	hooked                                 int32 // 1 + the place of a contact that the hook must see alone, or 0
 }
 
-func (n *narrow) surfaceOf(t *PartContact) surface {
+func (n *narrow) surfaceOf(place int32) surface {
+	t := &n.contacts[place]
 	s := surface{radius: float32(t.B.Shape.Radius())}
 	s.friction, s.restitution = body.Combine(&t.A.Material, &t.B.Material)
 	if rolling := max(t.A.Rolling, t.B.Rolling); rolling > 0 {
@@ -34,6 +44,9 @@ func (n *narrow) surfaceOf(t *PartContact) surface {
 			s.rolling = rolling * float32(roller.Size.X)
 		}
 	}
+	if t.A.Hook || t.B.Hook {
+		s.hooked = 1 + place
+	}
 	s.velocity = t.A.Surface
 	if t.B.Surface != (kernel.Vec{}) {
 		s.velocity = kernel.ToVec(t.A.Surface.Geom().Sub(n.seen.Rotation.Rotate(t.B.Surface.Geom())))
@@ -41,35 +54,37 @@ func (n *narrow) surfaceOf(t *PartContact) surface {
 	return s
 }
 
-// gatherPatches clips each meeting, and merges them by normal and material.
+// gatherPatches clips each shape pair, and merges them by normal and material.
 func (n *narrow) gatherPatches() {
-	const aligned = 0.9995
 	n.patches = n.patches[:0]
 	for i := range n.shapePairs {
 		m := &n.shapePairs[i]
-		if m.Separation > body.Speculative {
+		if m.Separation > m.Margin {
 			continue
 		}
-		n.points = n.Clip(&m.A, &m.B, &m.Axis, body.Speculative, n.points[:0])
+		n.points = n.Clip(&m.A, &m.B, &m.Axis, m.Margin, n.points[:0])
 		if len(n.points) == 0 {
 			continue
 		}
+		if m.Time > 0 {
+			n.rewind(m)
+		}
 		contact := &n.contacts[m.Tag]
-		surface, k := n.surfaceOf(contact), 0
-		for k < len(n.patches) && (n.patches[k].surface != surface || n.patches[k].normal.Dot(m.Normal) < aligned) {
-			k++
-		}
-		if k == len(n.patches) {
-			n.patches = slices.Grow(n.patches, 1)[:k+1]
-			n.patches[k] = patch{m.Normal, surface, n.patches[k].points[:0]}
-		}
+		k := n.patchFor(m.Normal, n.surfaceOf(m.Tag))
+		patch := &n.patches[k]
+		patch.time = min(patch.time, m.Time)
+		gap := n.points[0].Separation
 		for _, point := range n.points {
 			point.Tag = m.Tag
-			if float32(point.Separation) < contact.Gap {
-				contact.Gap = float32(point.Separation)
-				contact.Manifold = int32(k)
+			gap = min(gap, point.Separation)
+			patch.points = append(patch.points, point)
+		}
+		if float32(gap) < contact.Gap {
+			contact.Gap = float32(gap)
+			contact.Manifold = int32(k)
+			if len(n.contacts) > 1 {
+				contact.Point.Local = n.middle(gap)
 			}
-			n.patches[k].points = append(n.patches[k].points, point)
 		}
 	}
 	for k := range n.patches {
@@ -77,14 +92,66 @@ func (n *narrow) gatherPatches() {
 	}
 }
 
-func (n *narrow) retag(from, to int32) {
-	for k := range n.patches {
-		for i := range n.patches[k].points {
-			if point := &n.patches[k].points[i]; point.Tag == from {
-				point.Tag = to
-			}
+// rewind takes the points of a shape pair that meets later back to the start of the tick.
+func (n *narrow) rewind(m *collide.ShapePair) {
+	motion := n.path.At(m.Time)
+	for i := range n.points {
+		point := &n.points[i]
+		start := motion.Unapply(point.Position)
+		separation := point.Separation + start.Sub(point.Position).Dot(m.Normal)
+		point.Position = start
+		point.Separation = max(separation, min(point.Separation, 0)) // One that is turning away is not inside now.
+	}
+}
+
+// middle returns the mean of the points that are about as near as the nearest. Until the manifolds are
+// stored, it is measured from B's origin along A's axes.
+func (n *narrow) middle(gap float64) kernel.Vec {
+	var sum geom.Vec3
+	var count float64
+	for _, point := range n.points {
+		if point.Separation <= gap+body.Flush {
+			sum = sum.Add(point.Position)
+			count++
 		}
 	}
+	return kernel.ToVec(sum.Scale(1 / count).Sub(n.seen.Position))
+}
+
+// patchFor returns the patch for a normal and a material. Once there are too many it takes the most alike,
+// whose friction becomes the mean.
+func (n *narrow) patchFor(normal geom.Vec3, s surface) int {
+	const aligned = 0.9995
+	for k := len(n.patches) - 1; k >= 0; k-- {
+		patch := &n.patches[k]
+		if s.hooked != 0 && patch.hooked != s.hooked { // A contact's own patches are the last.
+			break
+		}
+		if patch.surface == s && patch.normal.Dot(normal) >= aligned {
+			patch.shapes++
+			return k
+		}
+	}
+	k := len(n.patches)
+	plain := slices.IndexFunc(n.patches, func(p patch) bool { return p.hooked == 0 })
+	if k < mostPatches || s.hooked != 0 || plain < 0 {
+		n.patches = slices.Grow(n.patches, 1)[:k+1]
+		n.patches[k] = patch{normal: normal, surface: s, points: n.patches[k].points[:0], time: 1, shapes: 1}
+		return k
+	}
+	k = plain
+	least := math.Inf(1)
+	for i := range n.patches {
+		patch := &n.patches[i]
+		unlike := (1-patch.normal.Dot(normal))/(1-aligned) + math.Abs(float64(patch.friction-s.friction))
+		if unlike < least && patch.hooked == 0 {
+			k, least = i, unlike
+		}
+	}
+	patch := &n.patches[k]
+	patch.shapes++
+	patch.friction += (s.friction - patch.friction) / float32(patch.shapes)
+	return k
 }
 
 func (n *narrow) storeManifolds(s *Set, p *Pair) {
@@ -95,10 +162,11 @@ func (n *narrow) storeManifolds(s *Set, p *Pair) {
 	if len(n.patches) == 0 {
 		return
 	}
-	frame := n.seen.Frame()
+	frame, slop := n.seen.Frame(), p.fineness()
 	for k := range n.patches {
 		patch, m := &n.patches[k], &p.Manifolds[k]
-		*m = Manifold{Count: int32(len(patch.points))}
+		*m = Manifold{}
+		m.Count = int32(len(patch.points))
 		m.Normal = kernel.ToVec(patch.normal)
 		m.Radius = patch.radius
 		m.Friction = patch.friction
@@ -108,13 +176,28 @@ func (n *narrow) storeManifolds(s *Set, p *Pair) {
 		for i := range m.Points {
 			m.Points[i] = kernel.NoPoint
 		}
+		m.Delay = float32(patch.time * s.tick)
+		m.Slop = slop
 		normal := m.Normal.Geom()
+		height := normal.Dot(n.seen.Position) // of B's origin
+		if p.A.Kind == body.Static {
+			m.Base = cmp.Or(p.B.High, kernel.Vec{X: body.Slop})
+			height = p.A.Rotation.Geom().Rotate(normal).Dot(p.B.Origin.Sub(m.Base.Geom()))
+		}
+		patch.height = height
 		for i, point := range patch.points {
 			m.Points[i].Local = kernel.ToVec(frame.Unapply(point.Position))
-			m.Points[i].Offset = float32(normal.Dot(point.Position) - point.Separation)
-			m.Contacts[i] = point.Tag
+			m.Points[i].Offset = float32(height + normal.Dot(point.Position.Sub(n.seen.Position)) - point.Separation)
+			m.Contacts[i] = n.places[point.Tag]
 		}
 		p.driven = p.driven || m.Surface != kernel.Vec{}
+	}
+	for i := 0; i < len(p.Contacts) && len(n.contacts) > 1; i++ {
+		if c := &p.Contacts[i]; c.Manifold >= 0 {
+			arm := c.Point.Local.Geom()
+			offset := n.patches[c.Manifold].height + p.Manifolds[c.Manifold].Normal.Geom().Dot(arm) - float64(c.Gap)
+			c.Point = kernel.Point{Local: kernel.ToVec(frame.Axes.Unapply(arm)), Offset: float32(offset)}
+		}
 	}
 	for i := range n.old {
 		transferImpulses(&n.old[i], p.Manifolds)

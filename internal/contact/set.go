@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/geom"
 )
 
 // Set is all the pairs of a world.
@@ -12,13 +13,29 @@ type Set struct {
 	// Filter, if not nil, is asked once about two parts each time they come into reach.
 	Filter    func(a, b *body.Part) bool
 	Adjusters []Adjuster
+	// Hook, if not nil, has the last word in each tick on the manifolds of parts that ask for it.
+	Hook func(*Verdict)
+	// Gravity is for the owner to keep up to date.
+	Gravity geom.Vec3
 	// Changed is set whenever the manifolds that the solver should see are no longer the same ones.
 	Changed bool
 	// Events holds the begins and ends so far, in no fixed order. The owner empties it.
 	Events []Event
 
+	// Striking holds, after an update, the pairs that may need an impact of their own, in no fixed order.
+	// Some may be there twice.
+	Striking []*Pair
+	// Crushing is set by an update that has raised a body's Sag.
+	Crushing bool
+
+	tick        float64 // s
+	bounceSpeed float64 // m/s
+
 	activeList
-	links [][]link // by body ID
+	links   [][]link // by body ID
+	seams   seams
+	verdict Verdict
+	driven  []*Pair // by the hook
 
 	spare     []*Pair
 	fresh     []Pair
@@ -33,13 +50,15 @@ type Set struct {
 
 // link is one of a body's pairs.
 type link struct {
-	pair  *Pair
-	other int32 // the other body's ID
+	pair    *Pair
+	other   int32 // the other body's ID
+	fixed   bool  // That body is not dynamic.
+	sensing bool  // It has a sensor.
 }
 
 // NewSet returns an empty set.
-func NewSet(workers int) *Set {
-	s := &Set{workers: make([]worker, workers)}
+func NewSet(workers int, tick, bounceSpeed float64) *Set {
+	s := &Set{tick: tick, bounceSpeed: bounceSpeed, workers: make([]worker, workers)}
 	s.updateSome = s.updateRange
 	return s
 }
@@ -63,11 +82,47 @@ func (s *Set) Of(b *body.Body) iter.Seq[*Pair] {
 	}
 }
 
+// Fixed appends the pairs in which a static or kinematic body holds b, in order of keys.
+func (s *Set) Fixed(b *body.Body, pairs []*Pair) []*Pair {
+	first := len(pairs)
+	for _, l := range s.linksOf(b) {
+		if l.fixed && len(l.pair.Manifolds) > 0 {
+			pairs = append(pairs, l.pair)
+		}
+	}
+	slices.SortFunc(pairs[first:], byKeys)
+	return pairs
+}
+
+// Partners appends the bodies that b has a pair with, in no fixed order. Unless it is asked for all, it leaves
+// out the dynamic ones that have no sensor.
+func (s *Set) Partners(b *body.Body, all bool, found []*body.Body) []*body.Body {
+	for _, l := range s.linksOf(b) {
+		if all || l.fixed || l.sensing {
+			found = append(found, l.pair.Other(b))
+		}
+	}
+	return found
+}
+
 func (s *Set) linksOf(b *body.Body) []link {
 	if uint(b.ID) >= uint(len(s.links)) {
 		return nil
 	}
 	return s.links[b.ID]
+}
+
+// NearSensor reports whether b has a pair in which either body has a sensor.
+func (s *Set) NearSensor(b *body.Body) bool {
+	return b.Sensing || slices.ContainsFunc(s.linksOf(b), func(l link) bool { return l.sensing })
+}
+
+// NoteSensing must be called when a body gains or loses its sensors.
+func (s *Set) NoteSensing(b *body.Body) {
+	for p := range s.Of(b) {
+		side := 1 - p.side(b)
+		s.links[p.body(side).ID][p.places[side]].sensing = b.Sensing
+	}
 }
 
 // Find returns the pair of two bodies, or nil.
@@ -94,14 +149,12 @@ func (s *Set) link(a, b *body.Body) *Pair {
 	p := s.allocate()
 	p.A, p.B = a, b
 	s.count++
-	for int(max(a.ID, b.ID)) >= len(s.links) {
-		s.links = append(s.links, nil)
-		s.odometers = append(s.odometers, odometer{})
-	}
+	s.Reserve(int(max(a.ID, b.ID)) + 1)
 	for side := range 2 {
 		list := &s.links[p.body(side).ID]
 		p.places[side] = int32(len(*list))
-		*list = s.linkSlab.append(*list, link{pair: p, other: p.body(1 - side).ID})
+		other := p.body(1 - side)
+		*list = s.linkSlab.append(*list, link{pair: p, other: other.ID, fixed: other.Kind != body.Dynamic, sensing: other.Sensing})
 	}
 	return p
 }
@@ -160,6 +213,7 @@ func (s *Set) unlink(p *Pair) {
 func (s *Set) Shed() {
 	s.entries = slices.Clone(s.active())
 	s.merged, s.joining = nil, nil
+	s.Striking = nil
 	s.Events = slices.Clone(s.Events)
 	clear(s.workers)
 }

@@ -19,6 +19,7 @@ type PairState struct {
 	A, B uint64
 	Memo
 	Stale, Waiting, Driven bool
+	Porous                 bool
 	Unmeasured             bool // Its manifolds were not stored, and must be found again.
 
 	Manifolds []Manifold
@@ -67,7 +68,7 @@ func (s *Set) Save(bodies []*body.Body) State {
 		}
 		state.Pairs[i] = PairState{
 			A: p.A.Key, B: p.B.Key, Memo: p.Memo,
-			Stale: p.Stale, Waiting: p.waiting, Driven: p.driven,
+			Stale: p.Stale, Waiting: p.waiting, Driven: p.driven, Porous: p.Porous,
 			Manifolds: manifolds, Contacts: contacts,
 		}
 	}
@@ -102,6 +103,7 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 		p.Stale = saved.Stale
 		p.waiting = saved.Waiting
 		p.driven = saved.Driven
+		p.Porous = saved.Porous
 		p.Manifolds = s.manifolds.resize(nil, len(saved.Manifolds))
 		copy(p.Manifolds, saved.Manifolds)
 		p.Contacts = s.contacts.resize(nil, len(saved.Contacts))
@@ -150,8 +152,7 @@ func (p *PairState) plausible() bool {
 		}
 	}
 	for _, t := range p.Contacts {
-		awaitsImpulse := !t.Begun && !t.Ignored && t.Gap > body.Slop && !p.Stale
-		if t.Sensor > SensorB || int(t.Manifold) >= len(p.Manifolds) || t.Manifold < 0 && awaitsImpulse {
+		if t.Sensor > SensorB || int(t.Manifold) >= len(p.Manifolds) {
 			return false
 		}
 	}

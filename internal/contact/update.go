@@ -19,6 +19,9 @@ type worker struct {
 	unfiltered []*Pair  // They have contacts that the filter has not seen.
 	disturbing []*Pair  // They push a sleeping body, or have a moving surface.
 	waiting    []*Pair  // They have contacts that have not begun.
+	grounded   []*Pair  // They have new manifolds with a body that is not dynamic.
+	lopsided   []*Pair  // They have begun to touch, and one is far heavier.
+	striking   []*Pair  // They may need an impact of their own.
 	_          [64]byte
 }
 
@@ -26,14 +29,18 @@ type worker struct {
 // each dynamic body that must be awake, with carried set if it must also stay so.
 func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) {
 	const grain = 32
+	s.Striking = s.Striking[:0]
+	s.Crushing = false
 	team.For(len(s.active()), grain, s.updateSome)
 	s.filter()
+	s.smoothSeams()
 	for i := range s.workers {
 		s.gather(&s.workers[i], disturb)
 	}
 	for _, adjuster := range s.Adjusters {
 		adjuster.Adjust(s)
 	}
+	s.runHook(disturb)
 }
 
 // updateRange takes the pairs through the parallel stages, as many at a time as stay in the cache.
@@ -56,7 +63,7 @@ func (w *worker) collect(s *Set, entries []Entry) (rest []Entry) {
 	for len(entries) > 0 && len(w.collected) < enough {
 		due := batch[:0]
 		for ; len(entries) > 0 && len(due) < len(batch); entries = entries[1:] {
-			if e := &entries[0]; !(s.reading(e) < e.due) && e.Pair != nil {
+			if e := &entries[0]; s.needsLook(e) && e.Pair != nil {
 				due = append(due, e)
 				kernel.Prefetch(e.Pair)
 			}
@@ -90,7 +97,7 @@ func (w *worker) triage(s *Set, e *Entry) {
 		slack = p.slack()
 	}
 	switch {
-	case slack > 0:
+	case slack > 0 && (s.speed(e)*s.tick <= max(slack, body.Speculative) || !p.outruns(slack, s.tick)):
 		w.schedule(s, e, slack)
 	case p.A.Fat.Overlaps(&p.B.Fat):
 		w.collected = append(w.collected, e)
@@ -138,9 +145,23 @@ func (w *worker) collideEntry(s *Set, e *Entry) {
 	if e.touching == 0 && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
 		w.disturbing = append(w.disturbing, p)
 	}
-	e.noteManifolds()
+	if len(p.Manifolds) > 0 && p.A.Kind != body.Dynamic {
+		w.grounded = append(w.grounded, p)
+	}
+	if e.touching == 0 && len(p.Manifolds) > 0 && p.lopsided() {
+		w.lopsided = append(w.lopsided, p)
+	}
+	s.noteManifolds(e)
 	w.idle = w.idle || !p.needsUpdates()
 	w.schedule(s, e, float64(p.Leeway))
+}
+
+// collideAgain is for the stages that find, on the owner's goroutine, that a pair's manifolds are wrong.
+func (s *Set) collideAgain(p *Pair) {
+	w, e := &s.workers[0], s.find(p)
+	w.collide(s, p)
+	s.noteManifolds(e)
+	w.schedule(s, e, 0)
 }
 
 // schedule decides when a pair is next looked at.
@@ -153,6 +174,9 @@ func (w *worker) schedule(s *Set, e *Entry, slack float64) {
 	if e.Pair.waiting {
 		e.due = 0
 		w.waiting = append(w.waiting, e.Pair)
+	}
+	if (e.bouncy || e.Pair.Landing()) && s.speed(e) >= s.bounceSpeed && e.Pair.mayStrike(s.bounceSpeed, 1.5*s.tick) {
+		w.striking = append(w.striking, e.Pair)
 	}
 }
 
@@ -171,6 +195,12 @@ func (s *Set) gather(w *worker, disturb func(b *body.Body, carried bool)) {
 		}
 	}
 	w.disturbing = w.disturbing[:0]
+	for _, p := range w.lopsided {
+		s.foreseeCrush(p)
+	}
+	w.lopsided = w.lopsided[:0]
+	s.Striking = append(s.Striking, w.striking...)
+	w.striking = w.striking[:0]
 	s.Events = append(s.Events, w.ended...)
 	w.ended = w.ended[:0]
 	s.Changed = s.Changed || w.changed

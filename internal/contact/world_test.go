@@ -26,7 +26,7 @@ type world struct {
 func newWorld(t *testing.T, workers int) *world {
 	pool := jobs.NewPool(jobs.Config{Workers: workers})
 	t.Cleanup(pool.Close)
-	return &world{Set: contact.NewSet(workers), team: jobs.NewTeam(pool), random: rand.New(rand.NewPCG(1, 2))}
+	return &world{Set: contact.NewSet(workers, 1.0/60, 0.05), team: jobs.NewTeam(pool), random: rand.New(rand.NewPCG(1, 2))}
 }
 
 // add makes a body of one part, which has the same key. The part lies at an offset from the body's origin.
@@ -37,7 +37,7 @@ func (w *world) add(kind body.Kind, s shape.Shape, origin, offset geom.Vec3) *bo
 	pose := geom.Pose{Position: offset, Rotation: geom.Identity}
 	b.SetPart(&body.Part{Key: b.Key}, body.Spec{Pose: pose, Shape: s, Mass: 1, Layers: 1, Mask: 1, Collides: true})
 	b.Commit()
-	broad.Refit(b, geom.Vec3{})
+	broad.Refit(b, 0, 1.0/60)
 	w.bodies = append(w.bodies, b)
 	w.named = append(w.named, b)
 	return b
@@ -68,7 +68,7 @@ func (w *world) move(b *body.Body, shift, turn geom.Vec3) {
 	from := b.Pose()
 	b.Place(b.Origin.Add(shift), kernel.ToQuat(geom.Turn(turn).Mul(from.Rotation).Unit()))
 	w.Travel(b, from)
-	broad.Refit(b, geom.Vec3{})
+	broad.Refit(b, 0, 1.0/60)
 }
 
 // shake shifts some bodies and turns others, and now and then removes one.

@@ -5,6 +5,15 @@ type Caches struct {
 	Contacts ContactCache
 	Joints   []JointCache
 	Media    []MediumCache
+	Bodies   []BodyCache
+}
+
+// BodyCache is how hard a body's contacts have been.
+type BodyCache struct {
+	Key      Key
+	Sag      float32
+	Level    uint8
+	Crowding uint8 // clear, not yet looked at, or crowded
 }
 
 // ContactCache is the state of the broad and the narrow phase.
@@ -28,6 +37,7 @@ type PairCache struct {
 	Lever, Leeway          float32
 	Hint                   Vec3f
 	Stale, Waiting, Driven bool
+	Porous                 bool
 	Manifolds              []Manifold
 	Contacts               []ContactMeasure // one for each of the [Pair]'s
 }
@@ -35,6 +45,7 @@ type PairCache struct {
 // ContactMeasure is how two parts lay when they were last measured.
 type ContactMeasure struct {
 	Normal   Vec3f
+	Point    Point
 	Gap      float32
 	Manifold int32
 }
@@ -48,6 +59,9 @@ type Manifold struct {
 	Contacts                       [4]int32
 	Friction, Restitution, Rolling float32
 	Surface                        Vec3f
+	Delay                          float32
+	Slop                           float32 // Zero is the usual.
+	Base                           Vec3f
 
 	NormalImpulses               [4]float32
 	FrictionImpulse, RollImpulse Vec3f

@@ -60,6 +60,7 @@ type bodySettings struct {
 	NeverSleep, Bullet            bool
 	GravityScale                  optional[float64]
 	LinearDamping, AngularDamping float64
+	Substeps                      int
 }
 
 type massOverride struct {
@@ -102,7 +103,7 @@ type collider struct {
 	SurfaceVelocity                Vec3
 	Layers, Mask                   uint32
 	FrictionRule, RestitutionRule  uint8
-	Sensor                         bool
+	Sensor, Hook                   bool
 }
 
 type mass struct{ Density, Kilograms float64 }

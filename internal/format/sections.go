@@ -49,6 +49,7 @@ func (s *Snapshot) slots() []slot {
 		{cachePrefix + "contacts", 1, &s.Caches.Contacts},
 		{cachePrefix + "joints", 1, &s.Caches.Joints},
 		{cachePrefix + "media", 1, &s.Caches.Media},
+		{cachePrefix + "bodies", 1, &s.Caches.Bodies},
 	}
 	for field, records := range reflect.ValueOf(&s.Components).Elem().Fields() {
 		slots = append(slots, slot{componentPrefix + field.Name, 1, records.Addr().Interface()})

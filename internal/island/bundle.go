@@ -5,6 +5,8 @@ type Bundle struct {
 	Bodies []int32
 	Edges  []int32 // in group order, once coloured
 
+	Level uint8
+
 	// A split bundle is shared by all workers, one group at a time. Any other stays
 	// on one worker through every substep, and so in its cache.
 	Split bool
@@ -25,28 +27,34 @@ const (
 	minWork = 256
 )
 
-// bundle puts the islands that are too large for one worker into bundle 0, and
-// fills further bundles with the rest, in order.
-func (g *Graph) bundle(workers int) {
+// Levels is how many levels there are.
+const Levels = 9
+
+// Bundle puts the islands of level 0 that are too large for one worker into bundle 0, and fills further
+// bundles with the rest, in order. Each bundle then needs [Graph.Colour].
+func (g *Graph) Bundle(settings Splitting, workers int) {
+	g.settings = settings
+	g.masks = sized(g.masks, len(g.root))
 	total := int32(len(g.edges) + len(g.root))
 	target := max(minWork, min(maxWork, total/int32(4*workers)))
 	g.Bundles = g.Bundles[:0]
-	g.openBundle().Split = true
-	open := g.openBundle()
+	g.Bundles[g.openBundle(0)].Split = true
+	open := [Levels]int32{g.openBundle(0)} // 0 for a level that has none yet
 	for i := range g.Islands {
 		island := &g.Islands[i]
-		b := &g.Bundles[0]
+		island.bundle = 0
 		small := int(island.edges) < g.settings.Threshold
-		if small || (island.edges+island.size)*int32(2*workers) <= total {
-			work := open.edges + open.size
+		if level := island.Level; level > 0 || small || (island.edges+island.size)*int32(2*workers) <= total {
+			last := &g.Bundles[open[level]]
+			work := (last.edges + last.size) << level
 			// Edges on one body cannot share a vector, so it takes other islands to fill the lanes.
-			fillsLanes := open.edges >= lanes*open.degree
-			if work >= target && (fillsLanes || work*int32(workers) >= total) {
-				open = g.openBundle()
+			fillsLanes := last.edges >= lanes*last.degree
+			if open[level] == 0 || work >= target && (fillsLanes || (last.edges+last.size)*int32(workers) >= total) {
+				open[level] = g.openBundle(level)
 			}
-			b = open
-			island.bundle = int32(len(g.Bundles) - 1)
+			island.bundle = open[level]
 		}
+		b := &g.Bundles[island.bundle]
 		b.size += island.size
 		b.edges += island.edges
 		b.degree = max(b.degree, island.degree)
@@ -54,14 +62,14 @@ func (g *Graph) bundle(workers int) {
 	g.distribute()
 }
 
-func (g *Graph) openBundle() *Bundle {
+func (g *Graph) openBundle(level uint8) int32 {
 	n := len(g.Bundles)
 	if n == cap(g.Bundles) {
 		g.Bundles = append(g.Bundles, Bundle{})
 	}
 	g.Bundles = g.Bundles[:n+1]
-	g.Bundles[n] = Bundle{Groups: g.Bundles[n].Groups[:0]}
-	return &g.Bundles[n]
+	g.Bundles[n] = Bundle{Level: level, Groups: g.Bundles[n].Groups[:0]}
+	return int32(n)
 }
 
 // distribute lists the bodies of each island and bundle, and each bundle's edges.

@@ -181,7 +181,8 @@ func TestBundlesMayBeColouredAtOnce(t *testing.T) {
 	}
 	var inTurn, atOnce island.Graph
 	s.plan(&inTurn, splitEagerly, 4)
-	atOnce.Build(s.bodies, s.edges, splitEagerly, 4)
+	atOnce.Connect(s.bodies, s.edges)
+	atOnce.Bundle(splitEagerly, 4)
 	var running sync.WaitGroup
 	for i := range atOnce.Bundles {
 		running.Go(func() { atOnce.Colour(&atOnce.Bundles[i]) })

@@ -13,8 +13,10 @@ type Edge = struct{ A, B int32 }
 // Island is a connected set of bodies.
 type Island struct {
 	Bodies []int32
+	Level  uint8 // Islands share a bundle only with those of their level.
 
 	size, edges int32
+	grounded    int32 // of its edges, those with one end
 	degree      int32 // the most edges on one body
 	bundle      int32
 }
@@ -36,14 +38,22 @@ type Graph struct {
 	groups   []uint8 // by edge
 }
 
-// Build finds the islands of bodies numbered from 0 and bundles them for the given
-// number of workers. Each bundle then needs [Graph.Colour].
-func (g *Graph) Build(bodies int, edges []Edge, settings Splitting, workers int) {
+// Size counts what an island has.
+type Size struct {
+	Bodies, Edges int
+	Grounded      int // the edges to a static or kinematic body
+}
+
+// Size counts what the island has.
+func (i *Island) Size() Size {
+	return Size{Bodies: int(i.size), Edges: int(i.edges), Grounded: int(i.grounded)}
+}
+
+// Connect finds the islands of bodies numbered from 0. They list their bodies after [Graph.Bundle].
+func (g *Graph) Connect(bodies int, edges []Edge) {
 	g.edges = edges
-	g.settings = settings
 	g.root = sized(g.root, bodies)
 	g.degree = sized(g.degree, bodies)
-	g.masks = sized(g.masks, bodies)
 	for i := range g.root {
 		g.root[i] = int32(i)
 	}
@@ -70,9 +80,10 @@ func (g *Graph) Build(bodies int, edges []Edge, settings Splitting, workers int)
 		island.degree = max(island.degree, g.degree[i])
 	}
 	for _, e := range edges {
-		g.Islands[g.root[bodyOf(e)]].edges++
+		island := &g.Islands[g.root[bodyOf(e)]]
+		island.edges++
+		island.grounded -= min(e.A, e.B, 0) // None is −1.
 	}
-	g.bundle(workers)
 }
 
 // Of returns the number of a body's island.

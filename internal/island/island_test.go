@@ -59,7 +59,8 @@ func (s *scene) addChain(links int) {
 
 // plan builds the scene into g and colours every bundle.
 func (s *scene) plan(g *island.Graph, settings island.Splitting, workers int) {
-	g.Build(s.bodies, s.edges, settings, workers)
+	g.Connect(s.bodies, s.edges)
+	g.Bundle(settings, workers)
 	for i := range g.Bundles {
 		g.Colour(&g.Bundles[i])
 	}

@@ -1,6 +1,9 @@
 package kernel
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Contacts is a batch of manifolds, no two of which share a dynamic body.
 type Contacts struct {
@@ -43,19 +46,24 @@ type ContactRows struct {
 	opening   vecLanes // the separation gained since the tick began
 	bias      lanes
 	softMass  lanes
+	pushOut   lanes // the least bias
 
 	// The rest is not read by the pushing sweep.
 	friction           lanes
 	surfaceU, surfaceV lanes
 	slideMass          vecLanes // uu, vv, uv
 	twistMass          lanes
+	twistU, twistV     lanes    // the spin about the normal per unit of impulse along each tangent
+	boring             lanes    // m: the torque against that spin per unit of normal force, at a single point
 	tangentImpulse     vecLanes // accumulated impulse: along u, along v, and twist
 	rolling, rollMass  lanes
-	rollY, rollZ       lanes // accumulated load against rolling
-	restitution        lanes
+	rollY, rollZ       lanes    // accumulated load against rolling
 	approach           vecLanes // normal velocity when the tick began
 	fastest            lanes    // the greatest speed of approach among the points
 	total              lanes
+	sag                lanes // at first the sum of the warm start's impulses; see [ContactRows.Strain]
+	depth              lanes // at first 1 if a body cannot yield, else 0
+	unsettled          lanes // 1 if its points are to be solved as a block, else 0
 }
 
 type pointRows struct{ x, y, separation, mass, impulse lanes }
@@ -137,19 +145,27 @@ func (p *pointRows) effect(response Sym, i lane) Vec {
 	return Vec{p.sample(m.x, i), p.sample(m.y, i), p.sample(m.z, i)}
 }
 
-// Impact returns the fastest approach, at the start of the tick, among the points
-// of one lane that were in reach by its end, and which point that is.
-func (r *ContactRows) Impact(index int, reach float32) (speed float32, point int) {
-	i := lane(index)
-	for j := range r.points {
-		p := &r.points[j]
-		approach := -p.sample(r.approach.at(i), i)
-		if approach > speed && p.separation[i]+p.sample(r.opening.at(i), i) < reach {
-			speed, point = approach, j
-		}
-	}
-	return speed, point
+// Unsettled reports whether any of the first count lanes needs the kernels that solve blocks. For the
+// other lanes, those give the same bits as the plain ones.
+func (r *ContactRows) Unsettled(count int) bool { return slices.Contains(r.unsettled[:count], 1) }
+
+// Approach is how fast B was closing on A, over the plane of a manifold, when the tick began.
+type Approach struct {
+	Arm   Vec     // from B's centre of mass to a point,
+	Speed float32 // the speed there,
+	Slope Vec     // and its gradient
 }
+
+// Approach returns that of one lane, and the greatest speed among its points.
+func (r *ContactRows) Approach(index int) (approach Approach, fastest float32) {
+	i := lane(index)
+	p, field := r.plane(i), r.approach.at(i).scale(-1)
+	return Approach{Arm: r.b.arm.at(i), Speed: field.X, Slope: p.u.scale(field.Y).add(p.v.scale(field.Z))}, r.fastest[i]
+}
+
+// Strain describes one lane once it is stored. sag is how far its spring gives under a load that has lasted
+// for the whole tick, and depth is how far it is sunk in a body that cannot yield.
+func (r *ContactRows) Strain(index int) (sag, depth float32) { return r.sag[index], r.depth[index] }
 
 // Approaches reports whether, in any of the first count lanes, a point was closing
 // faster than speed at the start of the tick.

@@ -12,55 +12,82 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 	p := r.plane(i)
 
 	offset := a.offsetTo(b)
-	center := r.placePoints(m, b.Rotation.mat(), normal.dot(offset), step, i).sub(normal.scale(m.Radius))
-	r.a.set(i, a, center.add(offset).sub(a.Arm))
+	height := normal.dot(offset)
+	if abs(m.Base.X)+abs(m.Base.Y)+abs(m.Base.Z) > 0 {
+		height = normal.dot(b.High.sub(m.Base).add(b.Low))
+	}
+	center := r.placePoints(m, b.Rotation.mat(), height, i).sub(normal.scale(m.Radius))
+	lead := b.Linear.sub(a.Linear).scale(m.Delay) // A is struck where B will be.
+	r.a.set(i, a, center.add(offset).sub(a.Arm).add(lead))
 	r.b.set(i, b, center.sub(b.Arm))
 	r.prepareMasses(i)
 
 	soft := step.Contact
-	if lesser(a.InverseMass.dot(Vec{1, 1, 1}), b.InverseMass.dot(Vec{1, 1, 1})) <= 0 { // One of them cannot yield.
+	r.depth[i] = 0
+	if r.unyielding(i) {
+		r.depth[i] = 1
 		soft = step.StaticContact
 	}
 	r.bias[i] = soft.Bias
 	r.softMass[i] = soft.Mass
+	r.pushOut[i] = -step.PushOut * m.Slop * soft.Mass
 
 	surface := a.Rotation.rotate(m.Surface)
 	r.surfaceU[i], r.surfaceV[i] = surface.dot(p.u), surface.dot(p.v)
 	r.friction[i] = m.Friction
 	r.rolling[i] = m.Rolling
-	r.restitution[i] = m.Restitution
+	const patch = 0.01 // of its radius: a real ball flattens where it touches
+	r.boring[i] = m.Rolling + float32(patch*m.Radius*m.Friction)
 
 	approach := p.field(relative(&r.a, &r.b, a.Linear, a.Angular, b.Linear, b.Angular, i))
 	r.approach.set(i, approach)
-	var fastest float32
+	var fastest, restless float32
 	for j := range MaxPoints {
-		fastest = greater(fastest, -r.points[j].sample(approach, i))
+		speed := -r.points[j].sample(approach, i)
+		fastest = greater(fastest, speed)
+		restless = greater(restless, abs(speed))
 		r.points[j].impulse[i] = m.Impulses.Normal[j]
 	}
 	r.fastest[i] = fastest
+	r.sag[i] = (m.Impulses.Normal[0] + m.Impulses.Normal[1]) + (m.Impulses.Normal[2] + m.Impulses.Normal[3])
+	r.unsettled[i] = 0
+	if restless > step.Unsettled && r.points[1].separation[i] < unused {
+		r.unsettled[i] = 1
+	}
 	r.total[i] = 0
 	r.opening.set(i, Vec{})
 	r.tangentImpulse.set(i, Vec{m.Impulses.Friction.dot(p.u), m.Impulses.Friction.dot(p.v), m.Impulses.Twist})
 	r.rollY[i], r.rollZ[i] = -m.Impulses.Roll.dot(p.v), m.Impulses.Roll.dot(p.u)
 }
 
+// unyielding reports whether one of the bodies cannot be moved.
+func (r *ContactRows) unyielding(i lane) bool {
+	all := Vec{1, 1, 1}
+	return lesser(r.a.inverseMass.at(i).dot(all), r.b.inverseMass.at(i).dot(all)) <= 0
+}
+
+// unused is a separation, in metres, that only a [NoPoint] has.
+const unused = 1e9
+
 // placePoints finds each point's separation and its place in the plane. It returns
 // the plane's centre, measured from B's origin. Friction acts there, so points
 // count for less the farther they are from touching.
-func (r *ContactRows) placePoints(m *Manifold, rotation mat, height float32, step *Step, i lane) Vec {
-	const (
-		leastWeight = 1e-3 // of the reach, so that the weights never sum to zero
-		unused      = 1e9  // m; only a NoPoint is this far off
-	)
+func (r *ContactRows) placePoints(m *Manifold, rotation mat, height float32, i lane) Vec {
+	const leastWeight = 1e-3
 	p := r.plane(i)
 	var at [MaxPoints]Vec
-	var sum Vec
-	var weights float32
+	var least float32 = unused
 	for j := range MaxPoints {
 		at[j] = rotation.apply(m.Points[j].Local)
-		separation := at[j].dot(p.normal) + (height - m.Points[j].Offset)
-		r.points[j].separation[i] = separation
-		weight := greater(step.Reach-greater(separation, step.Reach*0.25), step.Reach*leastWeight)
+		r.points[j].separation[i] = at[j].dot(p.normal) + (height - m.Points[j].Offset)
+		least = lesser(least, r.points[j].separation[i])
+	}
+	var sum Vec
+	var weights float32
+	fade := 1 / m.Slop
+	for j := range MaxPoints {
+		separation := r.points[j].separation[i]
+		weight := greater(lesser(2-float32((separation-greater(least, 0))*fade), 1), leastWeight)
 		if separation > unused {
 			at[j] = at[0]
 			weight = 0
@@ -102,6 +129,8 @@ func (r *ContactRows) prepareMasses(i lane) {
 	uv := linear.Off.X * scale
 	r.slideMass.set(i, Vec{vv, uu, -uv}.scale(scale/(float32(uu*vv)-float32(uv*uv))))
 	r.twistMass[i] = reciprocal(angular.Diagonal.X)
+	twist := inertiaA.apply(p.normal).cross(r.a.arm.at(i)).add(inertiaB.apply(p.normal).cross(r.b.arm.at(i)))
+	r.twistU[i], r.twistV[i] = twist.dot(p.u), twist.dot(p.v)
 	r.rollMass[i] = reciprocal(angular.Diagonal.Y + angular.Diagonal.Z)
 }
 
@@ -112,9 +141,16 @@ func storeContacts(c *Contacts, r *ContactRows, _ *Step, i lane) {
 	kept := &c.Manifold[i].Impulses
 	p := r.plane(i)
 	tangent := r.tangentImpulse.at(i)
+	var now, mass, depth float32
 	for j := range MaxPoints {
-		kept.Normal[j] = r.points[j].impulse[i]
+		point := &r.points[j]
+		now += point.impulse[i]
+		mass += float32(point.mass[i] * step(point.impulse[i]))
+		depth = greater(depth, -(point.separation[i] + point.sample(r.opening.at(i), i)))
+		kept.Normal[j] = point.impulse[i]
 	}
+	r.sag[i] = abs(lesser(r.sag[i], now) * (1 - r.softMass[i]) * reciprocal(mass*r.bias[i]))
+	r.depth[i] = abs(depth * r.depth[i])
 	kept.Friction = p.u.scale(tangent.X).add(p.v.scale(tangent.Y))
 	kept.Twist = tangent.Z
 	kept.Roll = p.couple(Vec{0, r.rollY[i], r.rollZ[i]})

@@ -205,38 +205,32 @@ func TestRollingResistanceSlowsABall(t *testing.T) {
 	expectNear(t, "the speed after a second", float64(c.b.Linear.X), speed-5.0/7*rolling*gravity/ballRadius, 0.005)
 }
 
-func TestAnImpactFollowsNewtonsLawOfRestitution(t *testing.T) {
-	r := rand.New(rand.NewPCG(9, 9))
-	for range 100 {
-		normal := randomVec(r, 1).Unit()
-		point := randomVec(r, 1)
-		c := newContact(randomRigid(r), randomRigid(r), normal, 0, point)
-		c.Restitution = r.Float32()
-		approach := 2 + 10*r.Float64()
-		excess := c.relativeVelocity(point).Dot(normal) + approach
-		c.b.Linear = kernel.ToVec(c.b.Linear.Geom().AddScaled(normal, -excess))
-		contactRig(c).collide(substeps)
-		expectNear(t, "the speed of parting", c.relativeVelocity(point).Dot(normal), float64(c.Restitution)*approach, 1e-4)
-	}
-}
-
-func TestACrateThatLandsFlatLeavesFlat(t *testing.T) {
-	const speed, restitution = 5.0, 0.6
+func TestACrateThatLandsFlatNeitherSkidsNorSpins(t *testing.T) {
+	const speed = 5.0
 	c := crateOnGround(0.01)
-	c.Restitution = restitution
 	c.b.Linear.Y = -speed
-	contactRig(c).advance(1)
-	expectVec(t, "the velocity", c.b.Linear.Geom(), geom.Vec3{Y: restitution * speed}, 0.02)
-	expectVec(t, "the spin", c.b.Angular.Geom(), geom.Vec3{}, 0.05)
+	contactRig(c).advance(2)
+	expectVec(t, "the velocity", c.b.Linear.Geom(), geom.Vec3{}, speed/500)
+	expectVec(t, "the spin", c.b.Angular.Geom(), geom.Vec3{}, speed/500)
 }
 
-func TestASlowApproachDoesNotBounce(t *testing.T) {
-	c := ballOnGround()
-	c.Restitution = 1
-	g := contactRig(c)
-	c.b.Linear.Y = -0.9 * g.BounceSpeed
-	g.advance(1)
-	expectNear(t, "the speed of parting", float64(c.b.Linear.Y), 0, 1e-3)
+// Which lanes share a batch depends on the number of workers.
+func TestASettledLaneHasTheSameBitsBesideAnUnsettledOne(t *testing.T) {
+	outcome := func(seed uint64, blocks bool) kernel.Body {
+		r := rand.New(rand.NewPCG(seed, 11))
+		c, _, _ := randomContact(r, -0.002)
+		c.roughen(r)
+		g := contactRig(c)
+		g.Unsettled = 1e9
+		g.alwaysBlocks = blocks
+		g.advance(2)
+		return c.b.Body
+	}
+	for seed := range uint64(50) {
+		if plain, beside := outcome(seed, false), outcome(seed, true); plain != beside {
+			t.Fatalf("seed %d: %+v and %+v", seed, plain, beside)
+		}
+	}
 }
 
 func TestAGapMayCloseButNoMore(t *testing.T) {
@@ -258,8 +252,8 @@ func TestASunkenBallIsPushedOutGentlyAndKeepsNoSpeed(t *testing.T) {
 		before := c.b.center().Y
 		g.advance(1)
 		speed := (c.b.center().Y - before) / tick
-		if speed > 1.01*float64(g.PushOut) {
-			t.Fatalf("it is pushed out at %g m/s, want at most %g", speed, g.PushOut)
+		if speed > 1.01*pushOutSpeed {
+			t.Fatalf("it is pushed out at %g m/s, want at most %d", speed, pushOutSpeed)
 		}
 	}
 	expectNear(t, "the height", c.b.center().Y, ballRadius, 1e-3)
@@ -284,18 +278,17 @@ func TestAContactFarFromTheOriginActsAsAtTheOrigin(t *testing.T) {
 	}
 }
 
-func TestAnImpactIsReportedAtThePointThatClosesFastest(t *testing.T) {
+func TestAnImpactIsReportedWithItsSpeedAtEveryPoint(t *testing.T) {
 	c := crateOnGround(0)
 	c.b.Linear.Y = -2
 	c.b.Angular = kernel.Vec{X: 1, Z: 1}
-	const wantPoint, wantSpeed = 3, 3.0 // The corner at (−0.5, 0.5) gains 0.5 m/s from each spin.
+	const wantSpeed = 3.0 // The corner at (−0.5, 0.5) gains 0.5 m/s from each spin.
 	g := contactRig(c)
 	g.advance(1)
-	speed, point := g.contactRows.Impact(0, g.Reach)
-	expectNear(t, "the speed", float64(speed), wantSpeed, 1e-5)
-	if point != wantPoint {
-		t.Errorf("the point is %d, want %d", point, wantPoint)
-	}
+	approach, speed := g.contactRows.Approach(0)
+	expectNear(t, "the greatest speed", float64(speed), wantSpeed, 1e-5)
+	opposite := geom.Vec3{X: 0.5, Y: -0.5, Z: -0.5}.Sub(approach.Arm.Geom())
+	expectNear(t, "the speed at the opposite corner", float64(approach.Speed)+approach.Slope.Geom().Dot(opposite), 1, 1e-5)
 	if !g.contactRows.Approaches(wantSpeed-0.01, 1) || g.contactRows.Approaches(wantSpeed+0.01, 1) {
 		t.Errorf("Approaches does not change its answer at %g m/s", wantSpeed)
 	}

@@ -2,6 +2,39 @@
 
 package kernel
 
+// PrepareBlocks runs [prepareBlocks] on the first count lanes of a batch.
+func PrepareBlocks(batch *Contacts, rows *ContactRows, step *Blocks, count int) {
+	if wide {
+		prepareBlocksWide(batch, rows, step, count)
+		return
+	}
+	for i := range lane(count) {
+		prepareBlocks(batch, rows, step, i)
+	}
+}
+
+// SolveBlocks runs [solveBlocks] on the first count lanes of a batch.
+func SolveBlocks(batch *Contacts, rows *ContactRows, step *Blocks, count int) {
+	if wide {
+		solveBlocksWide(batch, rows, step, count)
+		return
+	}
+	for i := range lane(count) {
+		solveBlocks(batch, rows, step, i)
+	}
+}
+
+// RelaxBlocks runs [relaxBlocks] on the first count lanes of a batch.
+func RelaxBlocks(batch *Contacts, rows *ContactRows, step *Blocks, count int) {
+	if wide {
+		relaxBlocksWide(batch, rows, step, count)
+		return
+	}
+	for i := range lane(count) {
+		relaxBlocks(batch, rows, step, i)
+	}
+}
+
 // PrepareContacts runs [prepareContacts] on the first count lanes of a batch.
 func PrepareContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
@@ -54,17 +87,6 @@ func RelaxContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	}
 	for i := range lane(count) {
 		relaxContacts(batch, rows, step, i)
-	}
-}
-
-// BounceContacts runs [bounceContacts] on the first count lanes of a batch.
-func BounceContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
-	if wide {
-		bounceContactsWide(batch, rows, step, count)
-		return
-	}
-	for i := range lane(count) {
-		bounceContacts(batch, rows, step, i)
 	}
 }
 

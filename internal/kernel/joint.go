@@ -52,6 +52,16 @@ type JointResult struct {
 	FreedomImpulses         [3]FreedomImpulses
 }
 
+// Rescale restates the impulses for a substep k times as long.
+func (j *JointResult) Rescale(k float32) {
+	for _, impulse := range [...]*Vec{&j.Impulse, &j.Couple, &j.LockImpulse, &j.LockCouple} {
+		*impulse = impulse.scale(k)
+	}
+	for i, f := range j.FreedomImpulses {
+		j.FreedomImpulses[i] = FreedomImpulses{Low: f.Low * k, High: f.High * k, Spring: f.Spring * k, Motor: f.Motor * k}
+	}
+}
+
 // FreedomImpulses is the impulses of one freedom.
 type FreedomImpulses struct{ Low, High, Spring, Motor float32 }
 

@@ -14,13 +14,19 @@ type Manifold struct {
 	Restitution float32
 	Rolling     float32 // m: torque per unit of normal force
 	Surface     Vec     // in A's space: the velocity of B over A at which nothing slips
-	_           [2]float32
+	Delay       float32 // s from the start of the tick until the bodies are expected to meet
+	Slop        float32 // m: the gap that counts as touching, at the size of these bodies
+
+	// If Base is not zero, A never moves, and heights are measured from this point in the world, which is near B.
+	// The origin of a large A is too far off for single precision.
+	Base  Vec
+	Count int32 // of the points that are used; the kernels go by [NoPoint]
 
 	Impulses Impulses
 }
 
 // Point is one point of a manifold. Its separation is the height of Local along
-// the normal above A's origin, less Offset.
+// the normal above A's origin or the manifold's Base, less Offset.
 type Point struct {
 	Local  Vec // in B's space
 	Offset float32
@@ -38,4 +44,14 @@ type Impulses struct {
 	Roll     Vec
 
 	Total float32 // along the normal, over the whole tick
+}
+
+// Rescale restates the impulses for a substep k times as long.
+func (m *Impulses) Rescale(k float32) {
+	for j := range m.Normal {
+		m.Normal[j] *= k
+	}
+	m.Friction = m.Friction.scale(k)
+	m.Twist *= k
+	m.Roll = m.Roll.scale(k)
 }

@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/clinker-physics/clinker/internal/geom"
+
 // Bodies is a batch of bodies to integrate.
 type Bodies struct {
 	Body  [Width]*Body
@@ -63,35 +65,77 @@ func move(c *Bodies, _ *BodyRows, step *Step, i lane) { c.State[i].Advance(step.
 func finish(c *Bodies, _ *BodyRows, step *Step, i lane) {
 	b, s := c.Body[i], c.State[i]
 	angular := s.Angular.within(step.MaxSpin)
-	turned := s.Turn
-	precessed, missedTurn := b.precess(angular, step.Tick)
-	if b.Gyroscopic > 0 {
-		angular = precessed
-		turned = missedTurn.mul(turned)
-	}
 	b.Linear = s.Linear.within(step.MaxSpeed)
+	rotation := s.Turn.mul(b.Rotation).unit()
+	if b.Gyroscopic > 0 && !tooFast(angular, step.Tick) {
+		rotation, angular = b.precess(b.Rotation, rotation, angular, step.Tick)
+	}
 	b.Angular = angular
-	b.Orient(turned.mul(b.Rotation).unit())
+	b.Orient(rotation)
 }
 
-// precess advances Euler's equations, I·ω' = I·ω × ω, by the midpoint rule. It
-// returns the new spin, and the turn that the substeps missed by holding ω fixed.
-// In body space the equations are not stiff however thin the body. Two rounds of
-// iteration are stable up to 2 radians a step, so a faster spin takes a short step.
-func (b *Body) precess(angular Vec, tick float32) (Vec, Quat) {
-	r := b.Rotation.mat()
+// longestTurn is the most, in radians, that one step of [Body.precess] may cover.
+const longestTurn = 0.5
+
+func tooFast(angular Vec, tick float32) bool {
+	return float32(angular.dot(angular)*tick*tick) > longestTurn*longestTurn
+}
+
+// Tumbling reports whether a state spins too fast for [Finish] to precess it. It then needs [Body.Tumble].
+func (b *Body) Tumbling(s *State, tick float32) bool {
+	return b.Gyroscopic > 0 && tooFast(s.Angular, tick)
+}
+
+// Tumble precesses a body that a tick has turned, from a rotation, as if its spin were fixed.
+func (b *Body) Tumble(from Quat, tick float32) {
+	free, spin := b.Coast(from, b.Angular, tick)
+	steady := ToQuat(geom.Turn(b.Angular.Geom().Scale(float64(tick)))).mul(from)
+	rotation := free.mul(steady.inverse()).mul(b.Rotation).unit()
+	b.Angular = b.limitSpin(rotation, spin, b.spinEnergy(from, b.Angular))
+	b.Orient(rotation)
+}
+
+// Coast returns the rotation and spin of the body after some time with no torque.
+func (b *Body) Coast(rotation Quat, angular Vec, time float32) (Quat, Vec) {
+	steps := 1 + int(sqrt(angular.dot(angular))*time/longestTurn)
+	h := time / float32(steps)
+	for range steps {
+		turned := turn(angular.scale(h)).mul(rotation).unit()
+		if b.Gyroscopic > 0 {
+			turned, angular = b.precess(rotation, turned, angular, h)
+		}
+		rotation = turned
+	}
+	return rotation, angular
+}
+
+// spinEnergy returns twice the energy of a spin at a rotation.
+func (b *Body) spinEnergy(rotation Quat, angular Vec) float32 {
+	local := rotation.inverse().rotate(angular)
+	return abs(local.dot(b.LocalInertia.apply(local)))
+}
+
+// limitSpin slows a spin until it has no more than some energy. Constraints can leave a body turned otherwise
+// than its spin would have, and at that rotation the same spin of a slender body holds far more.
+func (b *Body) limitSpin(rotation Quat, angular Vec, energy float32) Vec {
+	const kept = 1 - 3e-7 // of the energy at most, so that rounding cannot add any
+	return angular.scale(shrink(b.spinEnergy(rotation, angular), sqrt(energy*kept)))
+}
+
+// precess advances Euler's equations, I·ω' = I·ω × ω, by the midpoint rule. It takes the rotations before and
+// after a step that held ω fixed, and returns the true rotation and spin after it. In body space the
+// equations are not stiff however thin the body.
+func (b *Body) precess(from, to Quat, angular Vec, dt float32) (Quat, Vec) {
+	r := from.mat()
 	before := r.unapply(angular)
-	dt := tick * shrink(float32(before.dot(before)*tick*tick), 1)
 	middle := before
 	for range 2 {
 		middle = before.add(b.spinRate(middle).scale(dt * 0.5))
 	}
 	after := before.add(b.spinRate(middle).scale(dt))
-	const kept = 1 - 3e-7 // of the energy at most, so that rounding cannot add any
-	energy := abs(before.dot(b.LocalInertia.apply(before))) * kept
-	after = after.scale(shrink(abs(after.dot(b.LocalInertia.apply(after))), sqrt(energy)))
 	spin := turn(r.apply(middle).scale(dt)).unit().rotate(r.apply(after))
-	return spin, turn(r.apply(middle.sub(before)).scale(dt))
+	rotation := turn(r.apply(middle.sub(before)).scale(dt)).mul(to).unit()
+	return rotation, b.limitSpin(rotation, spin, abs(before.dot(b.LocalInertia.apply(before))))
 }
 
 func (b *Body) spinRate(angular Vec) Vec {

@@ -6,6 +6,12 @@ package kernel
 
 const wideSupported = false
 
+func prepareBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int) {}
+
+func solveBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int) {}
+
+func relaxBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int) {}
+
 func prepareContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
 func storeContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
@@ -15,8 +21,6 @@ func warmContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)
 func solveContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
 func relaxContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
-
-func bounceContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
 func prepareJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
 

@@ -51,6 +51,10 @@ func randomContactRig(r *rand.Rand, lanes int) *rig {
 		if r.IntN(4) > 0 {
 			c.roughen(r)
 			c.Radius = 0.2 * r.Float32()
+			c.Delay = tick * r.Float32()
+		}
+		if r.IntN(2) > 0 {
+			c.Base = c.a.High
 		}
 		contacts = append(contacts, c)
 	}
@@ -74,8 +78,13 @@ func randomJointRig(r *rand.Rand, lanes int, kinds ...jointKind) *rig {
 // Each family's rig runs the kernels for bodies too.
 var families = map[string]func(r *rand.Rand, lanes int) *rig{
 	"contacts": randomContactRig,
-	"pins":     func(r *rand.Rand, lanes int) *rig { return randomJointRig(r, lanes, pin) },
-	"joints":   func(r *rand.Rand, lanes int) *rig { return randomJointRig(r, lanes, generalKinds...) },
+	"settled contacts": func(r *rand.Rand, lanes int) *rig {
+		g := randomContactRig(r, lanes)
+		g.Unsettled = math.MaxFloat32
+		return g
+	},
+	"pins":   func(r *rand.Rand, lanes int) *rig { return randomJointRig(r, lanes, pin) },
+	"joints": func(r *rand.Rand, lanes int) *rig { return randomJointRig(r, lanes, generalKinds...) },
 }
 
 // outcome is every record of a rig, just after one kernel has run.

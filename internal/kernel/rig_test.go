@@ -18,10 +18,11 @@ type rig struct {
 
 	start, accelerate, move, finish pass
 	prepare, push, relax, store     pass
-	bounce                          pass
 
-	contactRows *kernel.ContactRows
-	ran         func(kernel any) // If set, it is called after each kernel.
+	contactRows  *kernel.ContactRows
+	blocks       kernel.Blocks
+	alwaysBlocks bool
+	ran          func(kernel any) // If set, it is called after each kernel.
 }
 
 // pass is some kernels, each bound to its batch.
@@ -46,6 +47,27 @@ func bind[B, R any](g *rig, p *pass, k func(*B, *R, *kernel.Step, int), batch *B
 // inLane returns what a lane points at. Unused lanes repeat the last.
 func inLane[T any](list []T, lane int) T { return list[min(lane, len(list)-1)] }
 
+const slop, pushOutSpeed = 0.005, 3
+
+// bindBlocks binds the kernel that a solver would choose for a batch of contacts.
+func bindBlocks(g *rig, p *pass, plain contactKernel[kernel.Step], block contactKernel[kernel.Blocks], batch *kernel.Contacts, count int) {
+	*p = append(*p, func() {
+		var ran any = plain
+		g.blocks.Step = g.Step
+		if g.alwaysBlocks || g.contactRows.Unsettled(count) {
+			block(batch, g.contactRows, &g.blocks, count)
+			ran = block
+		} else if plain != nil {
+			plain(batch, g.contactRows, &g.Step, count)
+		}
+		if g.ran != nil {
+			g.ran(ran)
+		}
+	})
+}
+
+type contactKernel[S any] = func(*kernel.Contacts, *kernel.ContactRows, *S, int)
+
 // bodyRig holds one batch of free bodies. It has no gravity until a test gives it some.
 func bodyRig(bodies ...*rigid) *rig {
 	const omega = 2 * math.Pi * 30
@@ -54,7 +76,7 @@ func bodyRig(bodies ...*rigid) *rig {
 		Contact:       kernel.Soften(omega, 10, substep),
 		StaticContact: kernel.Soften(2*omega, 5, substep),
 		Joint:         kernel.Soften(2*omega, 2, substep),
-		Reach:         0.02, PushOut: 3, BounceSpeed: 1, MaxSpeed: 1000, MaxSpin: 500,
+		PushOut:       pushOutSpeed / slop, Unsettled: 0.02, MaxSpeed: 1000, MaxSpin: 500,
 	}}
 	g.addBodies(bodies)
 	return g
@@ -102,6 +124,7 @@ type contact struct {
 func newContact(a, b *rigid, normal geom.Vec3, gap float64, points ...geom.Vec3) *contact {
 	c := &contact{pair: pair{a, b}}
 	c.Normal = kernel.ToVec(a.pose().Rotation.Unrotate(normal))
+	c.Slop = slop
 	for i := range c.Points {
 		c.Points[i] = kernel.NoPoint
 	}
@@ -127,10 +150,10 @@ func contactRig(contacts ...*contact) *rig {
 	rows := new(kernel.ContactRows)
 	g.contactRows = rows
 	bind(g, &g.prepare, kernel.PrepareContacts, batch, rows, count)
+	bindBlocks(g, &g.prepare, nil, kernel.PrepareBlocks, batch, count)
 	bind(g, &g.prepare, kernel.WarmContacts, batch, rows, count)
-	bind(g, &g.push, kernel.SolveContacts, batch, rows, count)
-	bind(g, &g.relax, kernel.RelaxContacts, batch, rows, count)
-	bind(g, &g.bounce, kernel.BounceContacts, batch, rows, count)
+	bindBlocks(g, &g.push, kernel.SolveContacts, kernel.SolveBlocks, batch, count)
+	bindBlocks(g, &g.relax, kernel.RelaxContacts, kernel.RelaxBlocks, batch, count)
 	bind(g, &g.store, kernel.StoreContacts, batch, rows, count)
 	return g
 }
@@ -269,7 +292,6 @@ func (g *rig) warmStart() {
 const converged = 300
 
 func (g *rig) endTick() {
-	g.bounce.run()
 	g.store.run()
 	var centers []geom.Vec3
 	for _, b := range g.bodies {

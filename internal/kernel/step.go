@@ -11,11 +11,10 @@ type Step struct {
 	StaticContact Softness // against a body that cannot yield
 	Joint         Softness
 
-	Reach       float32 // m; a contact point farther off than this carries no friction
-	PushOut     float32 // m/s, the fastest that overlap is removed
-	BounceSpeed float32 // m/s, the slowest approach that bounces
-	MaxSpeed    float32 // m/s
-	MaxSpin     float32 // rad/s
+	PushOut   float32 // 1/s: overlap is removed at no more than this times a manifold's slop
+	Unsettled float32 // m/s: a manifold whose points open or close faster has them solved as a block
+	MaxSpeed  float32 // m/s
+	MaxSpin   float32 // rad/s
 }
 
 // Softness turns a rigid constraint into a damped spring of a chosen frequency,

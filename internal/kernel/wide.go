@@ -5,6 +5,15 @@
 package kernel
 
 //go:noescape
+func prepareBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int)
+
+//go:noescape
+func solveBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int)
+
+//go:noescape
+func relaxBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int)
+
+//go:noescape
 func prepareContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)
 
 //go:noescape
@@ -18,9 +27,6 @@ func solveContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int
 
 //go:noescape
 func relaxContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)
-
-//go:noescape
-func bounceContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)
 
 //go:noescape
 func prepareJointsWide(batch *Joints, rows *JointRows, step *Step, count int)

@@ -27,8 +27,11 @@ type Plan struct {
 	sources  Sources
 	solver   *solver.Solver
 	outdated bool
+	regrade  bool
+	ownSag   float64 // m
 
 	graph       island.Graph
+	grader      grader
 	constraints solver.Constraints
 	joints      int      // They come first.
 	manifolds   []source // of the constraints after those
@@ -50,26 +53,44 @@ func New(sources Sources, s *solver.Solver) *Plan {
 // Invalidate has the plan made again, whatever its sources say.
 func (p *Plan) Invalidate() { p.outdated = true }
 
+// Regrade has the next update look at the levels. If no body has come or gone, and none is one that the plan
+// [Plan.MayRefine], they are all 0 without it.
+func (p *Plan) Regrade() {
+	p.regrade = true
+	p.ownSag = p.solver.OwnSag()
+}
+
 func (p *Plan) bodiesChanged() bool {
 	return p.outdated || p.sources.Awake.Changed || p.sources.Joints.Changed
 }
 
-// Update makes the plan anew if a body or a constraint has come or gone.
+// Update makes the plan anew if a body or a constraint has come or gone, or an island needs another level.
 func (p *Plan) Update(team *jobs.Team) {
 	awake := p.sources.Awake
 	awake.Update()
-	if !p.bodiesChanged() && !p.sources.Contacts.Changed {
-		return
-	}
-	p.outdated = false
-	awake.Changed = false
-	p.sources.Joints.Changed = false
-	p.sources.Contacts.Changed = false
+	changed := p.bodiesChanged() || p.sources.Contacts.Changed
+	if changed {
+		p.regrade = p.regrade || p.bodiesChanged()
+		p.outdated = false
+		awake.Changed = false
+		p.sources.Joints.Changed = false
+		p.sources.Contacts.Changed = false
 
-	p.constraints.Clear()
-	p.listJoints()
-	p.listManifolds()
-	p.graph.Build(len(awake.Dynamic()), p.constraints.Ends, p.sources.Splitting, team.Workers())
+		p.constraints.Clear()
+		p.listJoints()
+		p.listManifolds()
+		p.graph.Connect(len(awake.Dynamic()), p.constraints.Ends)
+	}
+	regraded := p.regrade && p.grader.grade(&p.graph, awake.Dynamic(), &p.solver.Tuning)
+	p.regrade = false
+	if changed || regraded {
+		p.layOut(team)
+	}
+}
+
+func (p *Plan) layOut(team *jobs.Team) {
+	awake := p.sources.Awake
+	p.graph.Bundle(p.sources.Splitting, team.Workers())
 	p.solver.Reset(awake.Bodies(), len(awake.Dynamic()), &p.constraints, len(p.graph.Bundles))
 
 	const worthSharing = 512
@@ -115,7 +136,7 @@ func (p *Plan) pack(_, start, end int) {
 	for i := start; i < end; i++ {
 		b := &p.graph.Bundles[i]
 		p.graph.Colour(b)
-		p.solver.Pack(i, &solver.Work{Bodies: b.Bodies, Constraints: b.Edges, Groups: b.Groups})
+		p.solver.Pack(i, &solver.Work{Bodies: b.Bodies, Constraints: b.Edges, Groups: b.Groups, Level: b.Level})
 	}
 }
 
@@ -132,9 +153,9 @@ func (p *Plan) IslandOf(b *body.Body) []int32 {
 }
 
 // Manifold returns what one of the solver's contact constraints stands for.
-func (p *Plan) Manifold(constraint int32) (*contact.Pair, *contact.Manifold) {
+func (p *Plan) Manifold(constraint int32) (pair *contact.Pair, manifold int) {
 	from := p.manifolds[int(constraint)-p.joints]
-	return from.pair, &from.pair.Manifolds[from.manifold]
+	return from.pair, from.manifold
 }
 
 // Solved yields the manifolds of the last step, each with its group if its island was split, or
@@ -153,7 +174,7 @@ func (p *Plan) Solved(yield func(pair *contact.Pair, m *contact.Manifold, group 
 			if b.Split {
 				group, _ = slices.BinarySearch(b.Groups, int32(place+1))
 			}
-			if pair, m := p.Manifold(constraint); !yield(pair, m, group) {
+			if pair, m := p.Manifold(constraint); !yield(pair, &pair.Manifolds[m], group) {
 				return
 			}
 		}
@@ -166,6 +187,7 @@ type Counts struct {
 	Split                     int // constraints in split islands
 	Serial                    int // those of them that one worker solves alone
 	Groups                    int // that workers share
+	Substeps                  int // of the island that has most
 }
 
 // Count describes the plan of the last step.
@@ -173,6 +195,9 @@ func (p *Plan) Count() Counts {
 	c := Counts{Contacts: len(p.manifolds), Joints: p.joints, Islands: len(p.graph.Islands)}
 	if len(p.graph.Bundles) == 0 {
 		return c
+	}
+	for i := range p.graph.Bundles {
+		c.Substeps = max(c.Substeps, p.solver.Substeps<<p.graph.Bundles[i].Level)
 	}
 	split := &p.graph.Bundles[0]
 	c.Split = len(split.Edges)

@@ -17,25 +17,8 @@ type Query struct {
 	Direction geom.Vec3 // a unit vector, or zero
 	Shape     shape.Shape
 	Limit     float64
-}
 
-// scratches is a free list. A sync.Pool would lose them to the collector, and a tick would then allocate.
-var scratches = make(chan *collide.Scratch, 64)
-
-func takeScratch() *collide.Scratch {
-	select {
-	case scratch := <-scratches:
-		return scratch
-	default:
-		return new(collide.Scratch)
-	}
-}
-
-func returnScratch(scratch *collide.Scratch) {
-	select {
-	case scratches <- scratch:
-	default:
-	}
+	floors []floor // in the space of the pose
 }
 
 func (q *Query) isRay() bool { return q.Shape.Kind == shape.None && q.Direction != geom.Vec3{} }
@@ -43,11 +26,19 @@ func (q *Query) isRay() bool { return q.Shape.Kind == shape.None && q.Direction 
 // Search calls found, in no fixed order, with the first hit on each accepted part within the
 // limit. found returns the limit from then on, which is negative to stop.
 func (q *Query) Search(world *broad.Phase, accept func(*body.Part) bool, found func(*body.Part, collide.Hit) float64) {
-	var scratch *collide.Scratch
-	if !q.isRay() {
-		scratch = takeScratch()
-		defer returnScratch(scratch)
+	if q.isRay() {
+		q.search(world, nil, accept, found)
+		return
 	}
+	scratch := takeScratch()
+	defer returnScratch(scratch)
+	if q.Shape.Kind != shape.None && q.Direction != (geom.Vec3{}) && q.Limit >= 0 {
+		q.findFloors(world, scratch, accept)
+	}
+	q.search(world, scratch, accept, found)
+}
+
+func (q *Query) search(world *broad.Phase, scratch *scratch, accept func(*body.Part) bool, found func(*body.Part, collide.Hit) float64) {
 	// A cast stops a hair short. If a box could seem farther than a hit inside it, the winner of a tie would
 	// depend on the order of the search, and so on the world's history.
 	const hair = 1e-5
@@ -62,6 +53,13 @@ func (q *Query) Search(world *broad.Phase, accept func(*body.Part) bool, found f
 			// The part's own space is where its numbers are most precise.
 			place := pose.Mul(p.Pose)
 			local := Query{Pose: place.Relative(q.Pose), Direction: place.Rotation.Unrotate(q.Direction), Shape: q.Shape, Limit: limit}
+			if len(q.floors) > 0 {
+				scratch.local = scratch.local[:0]
+				for _, f := range q.floors {
+					scratch.local = append(scratch.local, floor{place.Rotation.Unrotate(f.normal), f.sunk})
+				}
+				local.floors = scratch.local
+			}
 			if hit, ok := local.against(&p.Shape, probe.Radius, scratch); ok {
 				hit.Point = place.Apply(hit.Point)
 				hit.Normal = place.Rotation.Rotate(hit.Normal)
@@ -73,7 +71,7 @@ func (q *Query) Search(world *broad.Phase, accept func(*body.Part) bool, found f
 }
 
 // against tries a shape at the origin.
-func (q *Query) against(s *shape.Shape, radius float64, scratch *collide.Scratch) (first collide.Hit, ok bool) {
+func (q *Query) against(s *shape.Shape, radius float64, scratch *scratch) (first collide.Hit, ok bool) {
 	whole := collide.Convex{Shape: *s, Frame: geom.Pose{Rotation: geom.Identity}.Frame()}
 	switch {
 	case s.Kind == shape.Plane && (q.Shape.Kind != shape.None || q.Direction == geom.Vec3{}):
@@ -85,7 +83,7 @@ func (q *Query) against(s *shape.Shape, radius float64, scratch *collide.Scratch
 	probe := bvh.Probe{Origin: q.Pose.Position.Scale(1 / scale), Direction: q.Direction, Radius: radius / scale}
 	s.Mesh.Search(&probe, q.Limit/scale, func(i int) float64 {
 		triangle := whole.MeshTriangle(i)
-		if hit, struck := q.try(&triangle, scratch); struck && (!ok || hit.Distance < first.Distance || i < firstTriangle) {
+		if hit, struck := q.try(&triangle, scratch); struck && (!ok || before(&hit, &first, i < firstTriangle)) {
 			first, ok = hit, true
 			firstTriangle = i
 			q.Limit = hit.Distance
@@ -95,14 +93,24 @@ func (q *Query) against(s *shape.Shape, radius float64, scratch *collide.Scratch
 	return first, ok
 }
 
-func (q *Query) try(c *collide.Convex, scratch *collide.Scratch) (hit collide.Hit, ok bool) {
+// before puts the nearer of two hits first, and of two overlaps the deeper.
+func before(a, b *collide.Hit, tie bool) bool {
+	if a.Distance != b.Distance {
+		return a.Distance < b.Distance
+	}
+	return a.Depth > b.Depth || a.Depth == b.Depth && tie
+}
+
+func (q *Query) try(c *collide.Convex, scratch *scratch) (hit collide.Hit, ok bool) {
 	switch still := q.Direction == (geom.Vec3{}); {
 	case q.Shape.Kind == shape.None && still:
 		hit, ok = scratch.Nearest(c, q.Pose.Position), true
 	case q.Shape.Kind == shape.None:
 		hit, ok = collide.Ray(c, q.Pose.Position, q.Direction)
 	default:
-		hit, ok = scratch.Cast(c, collide.Convex{Shape: q.Shape, Frame: q.Pose.Frame()}, q.Direction, q.Limit, q.graze())
+		start := collide.Convex{Shape: q.Shape, Frame: q.Pose.Frame()}
+		hit, ok = scratch.Cast(c, start, q.Direction, q.Limit, q.graze())
+		ok = ok && !q.glidesOver(c, &start, hit.Distance)
 	}
 	return hit, ok && hit.Distance <= q.Limit
 }
@@ -124,6 +132,8 @@ func (q *Query) againstGround() (collide.Hit, bool) {
 	case q.Shape.Kind == shape.None:
 		hit.Distance = max(0, lowest.Y)
 	case lowest.Y < -q.graze():
+		hit.Depth = -lowest.Y
+		hit.Point.Y = 0
 	case q.Direction.Y < -1e-6:
 		hit.Distance = max(0, lowest.Y) / -q.Direction.Y
 		hit.Point = lowest.AddScaled(q.Direction, hit.Distance)

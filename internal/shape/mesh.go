@@ -105,11 +105,10 @@ func (m *Mesh) index() {
 		}
 		m.tree.Add(bvh.Round(bounds), int32(first))
 	}
-	m.tree.Settle()
-	m.tree.Trim()
+	m.tree.Freeze()
 }
 
-// Overlapping appends to found, in no fixed order, the triangles whose boxes overlap box.
+// Overlapping appends to found, in an order that the mesh alone decides, the triangles whose boxes overlap box.
 func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
 	rounded := bvh.Round(box)
 	start := len(found)
@@ -128,6 +127,9 @@ func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
 	}
 	return append(found[:start], found[end:]...)
 }
+
+// Region returns a box around what the mesh has within another, if it has anything.
+func (m *Mesh) Region(within geom.Box) (geom.Box, bool) { return m.tree.Region(within) }
 
 // Search is [bvh.Tree.Search] over the triangles.
 func (m *Mesh) Search(probe *bvh.Probe, limit float64, visit func(triangle int) float64) float64 {

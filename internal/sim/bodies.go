@@ -24,6 +24,7 @@ type Bodies struct {
 	changes []uint32 // by ID: counts what has happened to the body while it was not awake, for a [Feed]
 	freeIDs []int32
 	pending []edit
+	stirred []*body.Body // since the stages were last readied for their next step
 	present int
 	arrived bool // A body has begun to take part since the last step.
 }
@@ -35,6 +36,7 @@ type slot struct {
 	body     *body.Body // nil if the ID is free
 	edit     int32      // 1 + its place in pending, or 0
 	disabled bool
+	stirred  bool
 }
 
 type edit struct {
@@ -135,6 +137,7 @@ func (s *Bodies) withdraw(b *body.Body) {
 	}
 	s.changes[b.ID]++
 	b.Present = false
+	b.Crowding = body.Clear
 	s.present--
 	s.awake.Remove(b)
 	s.wakeJoined(b)
@@ -199,8 +202,17 @@ func (s *Bodies) SetVelocity(b *body.Body, linear, angular geom.Vec3) {
 func (s *Bodies) SetTargetVelocity(b *body.Body, linear, angular geom.Vec3) {
 	b.SetVelocity(linear, angular)
 	b.HasTarget = true
+	s.Stir(b)
 	if b.Moving() {
 		s.awake.Add(b)
+	}
+}
+
+// Stir must be called for a body whose velocity has been changed at once, between steps.
+func (s *Bodies) Stir(b *body.Body) {
+	if slot := &s.slots[b.ID]; !slot.stirred && b.Kind != body.Static {
+		slot.stirred = true
+		s.stirred = append(s.stirred, b)
 	}
 }
 

@@ -31,7 +31,7 @@ func (s *Bodies) commit(e *edit) {
 	b := e.body
 	s.changes[b.ID]++
 	s.invalidatePairs(e)
-	sensing := b.Sensing
+	summary := b.Summary
 	if e.reshaped {
 		s.Work.MassUpdates++
 		if b.Commit() {
@@ -52,12 +52,18 @@ func (s *Bodies) commit(e *edit) {
 
 	if !b.HasColliders() {
 		s.dropPairs(b)
-	} else if broad.Refit(b, b.Linear.Geom().Scale(s.tick)) || !s.broad.Has(b) || b.Sensing != sensing {
+	} else if broad.Refit(b, b.Speed(), s.tick) || !s.broad.Has(b) || b.Summary != summary {
 		s.broad.Set(b)
 		s.Work.BroadMoves++
 	}
+	if b.Sensing != summary.Sensing {
+		s.contacts.NoteSensing(b)
+	}
 	if !b.Present || e.teleported {
 		s.wakeJoined(b)
+		if b.Kind == body.Dynamic {
+			b.Crowding = max(b.Crowding, body.Arrived)
+		}
 	}
 	if !b.Present {
 		b.Present = true
@@ -68,6 +74,7 @@ func (s *Bodies) commit(e *edit) {
 		}
 	}
 	s.awake.Wake(b)
+	s.Stir(b)
 	if b.Kind == body.Kinematic && b.Moving() {
 		s.awake.Add(b)
 	}

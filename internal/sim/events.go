@@ -6,28 +6,23 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/contact"
-	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/impact"
 )
 
 // Events is what happened since [Sim.ClearEvents]. After a step each list is in order of keys.
 type Events struct {
 	Contacts    []contact.Event // A has the lower key.
-	Hits        []Hit
+	Hits        []impact.Hit
 	Broken      []*body.Joint // The owner removes them.
 	Slept, Woke []*body.Body
 	Lost        []*body.Body // They went out of range, or their motion was not a number.
-}
-
-// Hit is a contact that stopped a fast approach.
-type Hit struct {
-	A, B           *body.Part
-	Point, Normal  geom.Vec3
-	Speed, Impulse float64
+	Crowded     []*body.Body // They were put inside too many others.
 }
 
 // Events returns lists that are good until they are cleared.
 func (s *Sim) Events() Events {
 	events := s.events
+	events.Hits = s.hits.List
 	events.Broken = s.Joints.Broken
 	events.Slept, events.Woke = s.Awake.Slept, s.Awake.Woke
 	return events
@@ -35,24 +30,21 @@ func (s *Sim) Events() Events {
 
 // ClearEvents empties the lists.
 func (s *Sim) ClearEvents() {
-	s.events = Events{Contacts: s.events.Contacts[:0], Hits: s.events.Hits[:0], Lost: s.events.Lost[:0]}
+	s.events = Events{Contacts: s.events.Contacts[:0], Lost: s.events.Lost[:0], Crowded: s.events.Crowded[:0]}
+	s.hits.List = s.hits.List[:0]
 	s.Joints.Broken = s.Joints.Broken[:0]
 	s.Awake.Slept, s.Awake.Woke = s.Awake.Slept[:0], s.Awake.Woke[:0]
 }
 
 // describeHits runs while the manifolds are those that were solved.
 func (s *Sim) describeHits() {
-	s.hits = s.solver.Hits(s.hits[:0])
-	for _, solved := range s.hits {
-		pair, m := s.Plan.Manifold(solved.Constraint)
-		parts := &pair.Contacts[m.Contacts[solved.Point]]
-		hit := Hit{A: parts.A, B: parts.B, Speed: float64(solved.Speed), Impulse: float64(m.Impulses.Total)}
-		hit.Point, hit.Normal = pair.Locate(m, solved.Point)
-		if hit.A.Key > hit.B.Key {
-			hit.A, hit.B = hit.B, hit.A
-			hit.Normal = hit.Normal.Neg()
-		}
-		s.events.Hits = append(s.events.Hits, hit)
+	s.stopped = s.solver.Hits(s.stopped[:0])
+	for _, solved := range s.stopped {
+		pair, manifold := s.Plan.Manifold(solved.Constraint)
+		blow := impact.Blow{Pair: pair, Manifold: manifold, PoseA: pair.A.Pose(), PoseB: pair.B.Pose()}
+		blow.Impulse = float64(pair.Manifolds[manifold].Impulses.Total)
+		blow.SetApproach(pair.B.PoseAt(0).Rotation, solved.Arm.Geom(), float64(solved.Speed), solved.Slope.Geom())
+		s.hits.Share(&blow)
 	}
 }
 
@@ -67,7 +59,7 @@ func (s *Sim) sortEvents() {
 	s.Contacts.Events = s.Contacts.Events[:0]
 	// Two parts can end one contact and begin another in a tick, and they were recorded in that order.
 	slices.SortStableFunc(events.Contacts, func(e, f contact.Event) int { return byParts(e.A, e.B, f.A, f.B) })
-	slices.SortStableFunc(events.Hits, func(e, f Hit) int { return byParts(e.A, e.B, f.A, f.B) })
+	slices.SortStableFunc(s.hits.List, func(e, f impact.Hit) int { return byParts(e.A, e.B, f.A, f.B) })
 	for _, list := range [...][]*body.Body{s.Awake.Slept, s.Awake.Woke, events.Lost} {
 		slices.SortFunc(list, byKey)
 	}

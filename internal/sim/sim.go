@@ -2,7 +2,6 @@
 package sim
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -10,9 +9,9 @@ import (
 	"github.com/clinker-physics/clinker/internal/broad"
 	"github.com/clinker-physics/clinker/internal/contact"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/impact"
 	"github.com/clinker-physics/clinker/internal/island"
 	"github.com/clinker-physics/clinker/internal/joint"
-	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/plan"
 	"github.com/clinker-physics/clinker/internal/sleep"
 	"github.com/clinker-physics/clinker/internal/solver"
@@ -22,11 +21,12 @@ import (
 
 // Settings are fixed for the life of a simulation.
 type Settings struct {
-	Tick      float64 // s
-	Substeps  int
-	Sleep     sleep.Rule
-	HitSpeed  float64 // m/s
-	Splitting island.Splitting
+	Tick        float64 // s
+	Substeps    int
+	Sleep       sleep.Rule
+	HitSpeed    float64 // m/s
+	BounceSpeed float64 // m/s
+	Splitting   island.Splitting
 }
 
 // Sim is one world. Each stage owns its state, and Sim only hands the work from one to the next.
@@ -47,13 +47,17 @@ type Sim struct {
 	sweep   *sweep.Stage
 	rest    sleep.Timer
 	events  Events
-	hits    []solver.Hit
+	bouncer *impact.Bouncer
+	hits    impact.Hits
+	stopped []solver.Hit
 	workers []worker
 	lap     time.Time
 
 	// Bound once, so that a tick does not allocate.
-	addPair func(a, b *body.Body)
-	disturb func(b *body.Body, carried bool)
+	addPair   func(a, b *body.Body)
+	disturb   func(b *body.Body, carried bool)
+	swept     func(b *body.Body)
+	readySome func(worker, start, end int)
 }
 
 // Timing is the time spent in each stage since the owner last cleared it.
@@ -62,13 +66,16 @@ type Timing struct{ BroadPhase, Contacts, Islands, Solver time.Duration }
 // New returns an empty simulation.
 func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 	s := &Sim{Settings: settings, team: team, gravity: gravity}
-	s.Contacts = contact.NewSet(team.Workers())
+	s.Contacts = contact.NewSet(team.Workers(), settings.Tick, settings.BounceSpeed)
 	s.Broad = broad.New(team.Workers(), func(a, b *body.Body) bool { return s.Contacts.Find(a, b) != nil })
 	s.Awake = sleep.NewList(s.Contacts)
 	s.Joints = joint.NewSet(s.Contacts, s.Awake)
 	s.Bodies = &Bodies{tick: settings.Tick, broad: s.Broad, contacts: s.Contacts, awake: s.Awake}
+	s.Awake.Added = s.Bodies.Stir
 	s.addPair = func(a, b *body.Body) { s.Contacts.Add(a, b).Muted = body.Muted(a, b) }
 	s.disturb = s.Awake.Disturb
+	s.swept = func(b *body.Body) { s.anticipate(&s.workers[0], b, b.Speed()) }
+	s.readySome = s.readyRange
 	s.newScratch()
 	return s
 }
@@ -76,27 +83,15 @@ func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 // newScratch makes the stages that keep nothing from one tick to the next that they cannot work out again.
 func (s *Sim) newScratch() {
 	workers := s.team.Workers()
-	tuning := solver.Tuning{Step: tune(s.Settings), Substeps: s.Substeps, HitSpeed: float32(s.HitSpeed), Moved: s.moved}
-	tuning.Gravity = kernel.ToVec(s.gravity)
+	tuning := solver.Tuning{Tick: s.Tick, Substeps: s.Substeps, HitSpeed: float32(s.HitSpeed), Moved: s.moved}
 	s.solver = solver.New(workers, tuning)
+	s.hits = impact.Hits{Speed: s.HitSpeed, List: slices.Clone(s.hits.List)}
+	s.bouncer = impact.NewBouncer(impact.Rule{Tick: s.Tick, Substep: s.Tick / float64(s.Substeps), Speed: s.BounceSpeed}, s.Contacts, &s.hits)
 	s.Plan = plan.New(plan.Sources{Awake: s.Awake, Contacts: s.Contacts, Joints: s.Joints, Splitting: s.Splitting}, s.solver)
-	s.sweep = sweep.New(workers, s.Broad, s.Contacts)
+	s.sweep = sweep.New(workers, s.Tick, s.Broad, s.Contacts, &s.hits)
+	s.useGravity(s.gravity)
 	s.rest = sleep.Timer{Rule: s.Sleep, Tick: s.Tick}
 	s.workers = make([]worker, workers)
-}
-
-func tune(settings Settings) kernel.Step {
-	h := settings.Tick / float64(settings.Substeps)
-	// A spring needs about eight substeps a period to act like one.
-	omega := float64(2 * math.Pi * min(30, 0.125/h))
-	return kernel.Step{
-		Tick: float32(settings.Tick), Substep: float32(h), InverseSubstep: float32(1 / h),
-		Contact: kernel.Soften(omega, 10, h), StaticContact: kernel.Soften(omega+omega, 5, h),
-		Joint: kernel.Soften(omega+omega, 2, h),
-		Reach: body.Speculative, PushOut: 3, BounceSpeed: 1,
-		// A little under the limits, so that rounding never leaves a body beyond them.
-		MaxSpeed: body.MaxSpeed * 0.9999, MaxSpin: body.MaxSpin * 0.9999,
-	}
 }
 
 // Gravity returns the acceleration of free fall.
@@ -107,13 +102,19 @@ func (s *Sim) SetGravity(gravity geom.Vec3) {
 	if gravity == s.gravity {
 		return
 	}
-	s.gravity = gravity
-	s.solver.Gravity = kernel.ToVec(gravity)
+	s.useGravity(gravity)
 	for b := range s.Bodies.All {
 		if b.GravityScale != 0 {
 			s.Awake.Wake(b)
 		}
 	}
+}
+
+func (s *Sim) useGravity(gravity geom.Vec3) {
+	s.gravity = gravity
+	s.Plan.Regrade()
+	s.Contacts.Gravity = gravity
+	s.solver.Gravity = gravity
 }
 
 // SetFilter sets the function that is asked about two parts when they come into reach, and
@@ -140,6 +141,7 @@ func (s *Sim) Refilter(b *body.Body) {
 func (s *Sim) Step(sleepRequests []*body.Body) {
 	s.lap = time.Now()
 	s.shed()
+	s.readyStirred()
 	s.findPairs()
 	s.updateContacts()
 	s.buildIslands(sleepRequests)
@@ -163,9 +165,13 @@ func (s *Sim) shed() {
 		return
 	}
 	s.newScratch()
+	for _, b := range s.Awake.Bodies() {
+		if b.Awake {
+			s.Bodies.Stir(b)
+		}
+	}
 	s.events.Contacts = slices.Clone(s.events.Contacts)
-	s.events.Hits = slices.Clone(s.events.Hits)
-	s.hits = nil
+	s.stopped = nil
 	s.Awake.Shed()
 	s.Broad.Shed()
 	s.Contacts.Shed()
@@ -179,10 +185,14 @@ func (s *Sim) findPairs() {
 func (s *Sim) updateContacts() {
 	before := len(s.Awake.Woke)
 	s.Contacts.Update(s.team, s.disturb)
+	if s.Contacts.Crushing {
+		s.Plan.Regrade()
+	}
 	s.Joints.WakeDriven()
 	s.Awake.WakeCarried()
 	for _, b := range s.Awake.Woke[before:] {
 		b.WokeInStep = true
+		s.sweep.Expect(b)
 	}
 	s.clock(&s.Timing.Contacts)
 }
@@ -201,14 +211,18 @@ func (s *Sim) buildIslands(sleepRequests []*body.Body) {
 			s.Awake.Sleep(members)
 		}
 	}
-	s.Plan.Update(s.team)
+	if s.Awake.Leaving() {
+		s.Plan.Update(s.team)
+	}
 	s.clock(&s.Timing.Islands)
 }
 
 func (s *Sim) solveIslands() {
 	s.rest.Begin(s.Awake)
+	s.bouncer.Run()
 	s.solver.Solve(s.team)
 	s.describeHits()
+	s.bouncer.Credit()
 	s.Contacts.Announce()
 	s.Joints.FindBroken(s.Tick)
 	for _, j := range s.Joints.Broken { // What it held must not fall asleep in mid-air.
@@ -218,9 +232,7 @@ func (s *Sim) solveIslands() {
 }
 
 func (s *Sim) sweepFastBodies() {
-	for _, b := range s.sweep.Run(s.team, s.gravity, s.Tick) {
-		s.refit(&s.workers[0], b)
-	}
+	s.sweep.Run(s.team, s.swept)
 	s.clock(&s.Timing.Solver)
 }
 

@@ -63,8 +63,7 @@ func (s *Sim) Restore(state *State, names body.Directory) {
 		s.Awake.Remove(b)
 	}
 	s.Awake.Update()
-	s.gravity = state.Gravity
-	s.solver.Gravity = kernel.ToVec(state.Gravity)
+	s.useGravity(state.Gravity)
 	for i := range state.Bodies {
 		if b := names.Body(state.Bodies[i].Key); b != nil {
 			s.restoreBody(b, &state.Bodies[i])
@@ -104,7 +103,10 @@ func (s *Sim) restoreBody(b *body.Body, state *BodyState) {
 		return
 	}
 	if state.Unboxed {
-		broad.Refit(b, b.Linear.Geom().Scale(s.Tick))
+		broad.Refit(b, b.Speed(), s.Tick)
+		if b.Kind == body.Dynamic {
+			b.Crowding = max(b.Crowding, body.Arrived)
+		}
 	}
 	if b.Fat != fat {
 		s.Broad.Set(b)

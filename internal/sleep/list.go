@@ -19,6 +19,8 @@ type List struct {
 	Changed bool
 	// Woke and Slept are the events so far, in no fixed order. The owner empties them.
 	Woke, Slept []*body.Body
+	// Added, if not nil, is called with each body that becomes awake.
+	Added func(*body.Body)
 
 	contacts *contact.Set
 	bodies   []*body.Body // the dynamic ones by key, then the kinematic
@@ -93,6 +95,9 @@ func (l *List) Add(b *body.Body) {
 	}
 	b.Awake = true
 	b.RestTime = 0
+	if l.Added != nil {
+		l.Added(b)
+	}
 	if b.Index == body.Unlisted {
 		b.Index = body.Joining
 		l.joining = append(l.joining, b)
@@ -110,6 +115,9 @@ func (l *List) Remove(b *body.Body) {
 	b.Awake = false
 	l.leaving = true
 }
+
+// Leaving reports whether a body has been removed since the last update.
+func (l *List) Leaving() bool { return l.leaving }
 
 // Reorder tells the list that a body's kind is about to change.
 func (l *List) Reorder(b *body.Body) { l.unsorted = l.unsorted || b.Index != body.Unlisted }

@@ -2,6 +2,7 @@ package sleep
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -36,11 +37,15 @@ func (t *Timer) Count(b *body.Body, motion *kernel.State) {
 	}
 	reach := float64(b.Extent.Reach)
 	speed := b.Linear.Geom().Len() + float64(b.Angular.Geom().Len()*reach)
-	if speed < t.Speed {
+	limit := t.Speed
+	if scale := b.Extent.Scale(); scale < 1 { // What topples does so at a speed that goes as the root of its size.
+		limit *= math.Sqrt(scale)
+	}
+	if speed < limit {
 		speed = (motion.Shift.Geom().Len() + float64(2*motion.Turn.V.Geom().Len()*reach)) / (2 * t.Tick)
 	}
 	b.RestTime += float32(t.Tick)
-	if speed >= t.Speed || !maySleep(b) {
+	if speed >= limit || !maySleep(b) {
 		b.RestTime = 0
 	}
 	t.ready[b.Index] = float64(b.RestTime) >= t.Time

@@ -15,7 +15,7 @@ type bodyBatch struct {
 
 // bodiesAt returns a kernel's arguments.
 func (b *bundle) bodiesAt(i int) (*kernel.Bodies, *kernel.BodyRows, *kernel.Step, int) {
-	return &b.bodies[i].Bodies, &b.bodyRows[i], &b.solver.Step, b.bodies[i].count
+	return &b.bodies[i].Bodies, &b.bodyRows[i], &b.tuned, b.bodies[i].count
 }
 
 func (b *bundle) startBodies(_, i int) {
@@ -41,7 +41,7 @@ func (b *bundle) prepareMedia(_, i int) {
 	batch := &b.bodies[i]
 	for lane, owner := range batch.owners[:batch.count] {
 		if batch.immersed>>lane&1 != 0 {
-			b.scratch.media[i][lane].prepare(owner, float64(b.solver.Substep))
+			b.scratch.media[i][lane].prepare(owner, float64(b.tuned.Substep))
 		}
 	}
 }
@@ -50,7 +50,7 @@ func (b *bundle) applyMedia(_, i int) {
 	batch := &b.bodies[i]
 	for lane, owner := range batch.owners[:batch.count] {
 		if batch.immersed>>lane&1 != 0 {
-			b.scratch.media[i][lane].apply(owner, batch.State[lane], float64(b.solver.Substep))
+			b.scratch.media[i][lane].apply(owner, batch.State[lane], float64(b.tuned.Substep))
 		}
 	}
 }
@@ -58,6 +58,7 @@ func (b *bundle) applyMedia(_, i int) {
 func (b *bundle) finishBodies(worker, i int) {
 	batch := &b.bodies[i]
 	var arms [kernel.Width]kernel.Vec
+	tick := b.tuned.Tick
 	for lane, owner := range batch.owners[:batch.count] {
 		owner.Settle()
 		arms[lane] = owner.Arm
@@ -67,8 +68,14 @@ func (b *bundle) finishBodies(worker, i int) {
 	}
 	kernel.Finish(b.bodiesAt(i))
 	for lane, owner := range batch.owners[:batch.count] {
+		if owner.Tumbling(batch.State[lane], tick) {
+			owner.Tumble(owner.Previous.Rotation, tick)
+		}
 		owner.Travel(batch.State[lane].Shift, arms[lane])
-		b.solver.Moved(worker, owner, batch.State[lane])
+		strain := &b.solver.strains[owner.Index]
+		strain.Sag *= float32(Stiffness(b.level))
+		b.solver.Moved(worker, owner, batch.State[lane], *strain)
+		*strain = Strain{}
 	}
 }
 
@@ -105,6 +112,6 @@ func (b *bundle) findKinematics() {
 
 func (b *bundle) advanceKinematics(int, int) {
 	for _, k := range b.kinematics {
-		k.state.Advance(b.solver.Substep)
+		k.state.Advance(b.tuned.Substep)
 	}
 }

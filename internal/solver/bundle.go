@@ -14,13 +14,21 @@ type bundle struct {
 	layout
 
 	// For the tick being solved.
+	tuned      kernel.Step // for its level
 	scratch    *scratch
 	bodyRows   []kernel.BodyRows
 	immersed   atomic.Bool // Some body has a medium.
 	unfinished atomic.Bool // Some batch has work to do after the substeps.
 }
 
-func newBundle(s *Solver) *bundle { return &bundle{solver: s, families: newFamilies(&s.Tuning)} }
+func newBundle(s *Solver) *bundle {
+	b := &bundle{solver: s}
+	b.families = newFamilies(s, &b.tuned)
+	return b
+}
+
+// cuts returns how many of its substeps make one of level 0.
+func (b *bundle) cuts() int { return 1 << b.level }
 
 func (b *bundle) solveAlone(worker int) {
 	if len(b.bodies) > 0 {
@@ -32,6 +40,7 @@ func (b *bundle) solveAlone(worker int) {
 func (b *bundle) begin(worker int) {
 	scratch := &b.solver.workers[worker].scratch
 	scratch.bodies = sized(scratch.bodies, len(b.bodies))
+	b.tuned = b.solver.step(b.level)
 	b.scratch = scratch
 	b.bodyRows = scratch.bodies
 	for _, family := range b.families {
@@ -63,8 +72,12 @@ func (c workerContext) step() {
 		c.share((*bundle).reserveMedia, 0, 1)
 		c.eachBody((*bundle).prepareMedia)
 	}
+	if c.level > 0 {
+		c.eachBatch((*bundle).refineImpulses)
+	}
 	c.sweep((*bundle).prepareBatch, (*bundle).preparePass)
-	for substep := range c.solver.Substeps {
+	substeps := c.solver.Substeps * c.cuts()
+	for substep := range substeps {
 		if substep > 0 {
 			c.eachBody((*bundle).integrateVelocities)
 		}
@@ -74,11 +87,14 @@ func (c workerContext) step() {
 		c.sweep((*bundle).solveBatch, (*bundle).solvePass)
 		c.eachBody((*bundle).integratePositions)
 		c.forKinematics((*bundle).advanceKinematics)
-		if substep < c.solver.Substeps-1 {
+		if substep < substeps-1 {
 			c.sweep((*bundle).relaxBatch, (*bundle).relaxPass)
 		} else { // Storing now saves fetching the rows again.
 			c.sweep((*bundle).relaxAndStoreBatch, (*bundle).relaxAndStorePass)
 		}
+	}
+	if c.level > 0 {
+		c.eachBatch((*bundle).coarsenImpulses)
 	}
 	if c.unfinished.Load() {
 		c.eachBatch((*bundle).finishBatch)
@@ -87,6 +103,16 @@ func (c workerContext) step() {
 }
 
 func (b *bundle) at(i int) (family, *batch) { return b.families[b.batches[i].family], &b.batches[i] }
+
+// Between ticks, impulses are those of a substep of level 0, so that an island can change its level.
+func (b *bundle) refineImpulses(_, i int)  { b.rescale(&b.batches[i], 1/float32(b.cuts())) }
+func (b *bundle) coarsenImpulses(_, i int) { b.rescale(&b.batches[i], float32(b.cuts())) }
+
+func (b *bundle) rescale(batch *batch, k float32) {
+	for _, index := range batch.constraints[:batch.count] {
+		b.solver.constraints.records[index].rescale(k)
+	}
+}
 
 func (b *bundle) prepareBatch(_, i int) {
 	if family, batch := b.at(i); family.prepare(batch) {
@@ -115,7 +141,7 @@ func (b *bundle) finishBatch(worker, i int) {
 	family.finish(batch, &b.solver.workers[worker])
 }
 
-func (b *bundle) preparePass(_, i int) { b.passes[i].Prepare(b.solver.states, &b.solver.Step) }
+func (b *bundle) preparePass(_, i int) { b.passes[i].Prepare(b.solver.states, &b.tuned) }
 func (b *bundle) solvePass(_, i int)   { b.passes[i].Solve() }
 func (b *bundle) relaxPass(_, i int)   { b.passes[i].Relax() }
 

@@ -1,26 +1,32 @@
 package solver
 
-import "github.com/clinker-physics/clinker/internal/kernel"
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
 
 // contacts is the family of manifolds.
 type contacts struct {
-	tuning  *Tuning
+	solver  *Solver
+	step    *kernel.Step
 	batches []kernel.Contacts
 	rows    []kernel.ContactRows
+	blocks  []kernel.Blocks
 }
 
 // Hit is a manifold that stopped a fast approach.
 type Hit struct {
 	Constraint int32
-	Point      int
-	Speed      float32
+	kernel.Approach
 }
 
 func (f *contacts) resize(batches int) { f.batches = sized(f.batches, batches) }
 
 func (f *contacts) begin(scratch *scratch) {
 	scratch.contacts = sized(scratch.contacts, len(f.batches))
-	f.rows = scratch.contacts
+	scratch.blocks = sized(scratch.blocks, len(f.batches))
+	f.rows, f.blocks = scratch.contacts, scratch.blocks
 }
 
 func (f *contacts) link(i int, lanes *[kernel.Width]*constraint) *kernel.Ends {
@@ -32,7 +38,11 @@ func (f *contacts) link(i int, lanes *[kernel.Width]*constraint) *kernel.Ends {
 
 // at returns a kernel's arguments.
 func (f *contacts) at(b *batch) (*kernel.Contacts, *kernel.ContactRows, *kernel.Step, int) {
-	return &f.batches[b.index], &f.rows[b.index], &f.tuning.Step, int(b.count)
+	return &f.batches[b.index], &f.rows[b.index], f.step, int(b.count)
+}
+
+func (f *contacts) blocksAt(b *batch) (*kernel.Contacts, *kernel.ContactRows, *kernel.Blocks, int) {
+	return &f.batches[b.index], &f.rows[b.index], &f.blocks[b.index], int(b.count)
 }
 
 func (f *contacts) prepare(b *batch) bool {
@@ -40,30 +50,58 @@ func (f *contacts) prepare(b *batch) bool {
 		f.batches[next].Prefetch()
 	}
 	kernel.PrepareContacts(f.at(b))
-	kernel.WarmContacts(f.at(b))
-	return f.strikes(b)
-}
-
-func (f *contacts) solve(b *batch) { kernel.SolveContacts(f.at(b)) }
-func (f *contacts) relax(b *batch) { kernel.RelaxContacts(f.at(b)) }
-func (f *contacts) store(b *batch) { kernel.StoreContacts(f.at(b)) }
-
-// strikes reports whether a batch has a contact that closes fast enough to bounce or to be reported.
-func (f *contacts) strikes(b *batch) bool {
-	return f.rows[b.index].Approaches(min(f.tuning.BounceSpeed, f.tuning.HitSpeed), int(b.count))
-}
-
-// finish applies restitution, and lists the hits.
-func (f *contacts) finish(b *batch, w *worker) {
-	if !f.strikes(b) {
-		return
+	b.unsettled = f.rows[b.index].Unsettled(int(b.count))
+	if b.unsettled {
+		f.blocks[b.index].Step = *f.step
+		kernel.PrepareBlocks(f.blocksAt(b))
 	}
-	kernel.BounceContacts(f.at(b))
+	kernel.WarmContacts(f.at(b))
+	return f.rows[b.index].Approaches(f.solver.HitSpeed, int(b.count))
+}
+
+func (f *contacts) solve(b *batch) {
+	if b.unsettled {
+		kernel.SolveBlocks(f.blocksAt(b))
+	} else {
+		kernel.SolveContacts(f.at(b))
+	}
+}
+
+func (f *contacts) relax(b *batch) {
+	if b.unsettled {
+		kernel.RelaxBlocks(f.blocksAt(b))
+	} else {
+		kernel.RelaxContacts(f.at(b))
+	}
+}
+
+func (f *contacts) store(b *batch) {
 	kernel.StoreContacts(f.at(b))
+	rows, strains := &f.rows[b.index], f.solver.strains
 	for lane, constraint := range b.constraints[:b.count] {
-		speed, point := f.rows[b.index].Impact(lane, f.tuning.Reach)
-		if speed > f.tuning.HitSpeed && f.batches[b.index].Manifold[lane].Impulses.Total > 0 {
-			w.hits = append(w.hits, Hit{Constraint: constraint, Point: point, Speed: speed})
+		sag, depth := rows.Strain(lane)
+		ends := f.solver.constraints.Ends[constraint]
+		if ends.A >= 0 {
+			strains[ends.A].bear(sag, depth)
+		}
+		if ends.B >= 0 {
+			strains[ends.B].bear(sag, depth)
+		}
+	}
+}
+
+// bear compares the bits, which for numbers that are not negative is the same and needs no branch.
+func (s *Strain) bear(sag, depth float32) {
+	s.Sag = math.Float32frombits(max(math.Float32bits(s.Sag), math.Float32bits(sag)))
+	s.Depth = math.Float32frombits(max(math.Float32bits(s.Depth), math.Float32bits(depth)))
+}
+
+// finish lists the hits.
+func (f *contacts) finish(b *batch, w *worker) {
+	for lane, constraint := range b.constraints[:b.count] {
+		approach, fastest := f.rows[b.index].Approach(lane)
+		if fastest > f.solver.HitSpeed && f.batches[b.index].Manifold[lane].Impulses.Total > 0 {
+			w.hits = append(w.hits, Hit{Constraint: constraint, Approach: approach})
 		}
 	}
 }

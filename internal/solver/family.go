@@ -37,11 +37,11 @@ const (
 	familyCount
 )
 
-func newFamilies(tuning *Tuning) [familyCount]family {
+func newFamilies(s *Solver, step *kernel.Step) [familyCount]family {
 	return [familyCount]family{
-		contactFamily: &contacts{tuning: tuning},
-		pinFamily:     &pins{jointBatches: jointBatches{step: &tuning.Step}},
-		jointFamily:   &joints{jointBatches: jointBatches{step: &tuning.Step}},
+		contactFamily: &contacts{solver: s, step: step},
+		pinFamily:     &pins{jointBatches: jointBatches{step: step}},
+		jointFamily:   &joints{jointBatches: jointBatches{step: step}},
 	}
 }
 
@@ -51,6 +51,7 @@ type scratch struct {
 	bodies   []kernel.BodyRows
 	media    [][kernel.Width]immersion // by batch of bodies
 	contacts []kernel.ContactRows
+	blocks   []kernel.Blocks // Few batches touch theirs.
 	pins     []kernel.PinRows
 	joints   []kernel.JointRows
 }
@@ -80,6 +81,14 @@ type constraint struct {
 	a, b     *body.Body
 	manifold *kernel.Manifold
 	joint    *kernel.Joint
+}
+
+func (c *constraint) rescale(k float32) {
+	if c.joint != nil {
+		c.joint.Rescale(k)
+	} else {
+		c.manifold.Impulses.Rescale(k)
+	}
 }
 
 // Clear empties the list.

@@ -8,6 +8,7 @@ type layout struct {
 	batches []batch // in the order in which they are solved
 	groups  []int32 // where each run of independent batches ends
 	passes  []IslandPass
+	level   uint8
 
 	// statics stand in for bodies that are not dynamic, one in each constraint. If constraints shared one,
 	// workers would fight over its cache line, and an overflow in one island would spread to others.
@@ -26,6 +27,7 @@ type batch struct {
 	constraints [kernel.Width]int32
 	count       int32
 	family      familyID
+	unsettled   bool  // in this tick, for contacts
 	index       int32 // within the family
 	statics     int32 // at first how many it needs, and then where they begin
 	ends        *kernel.Ends
@@ -56,6 +58,7 @@ func (b *bundle) addBody(index int32) {
 func (b *bundle) pack(work *Work) {
 	b.reset()
 	b.passes = work.Passes
+	b.level = work.Level
 	for _, index := range work.Bodies {
 		b.addBody(index)
 	}

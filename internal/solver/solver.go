@@ -1,9 +1,11 @@
 package solver
 
 import (
+	"math"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/lockstep"
 	"github.com/clinker-physics/clinker/jobs"
@@ -11,11 +13,47 @@ import (
 
 // Tuning is what the owner of a solver sets.
 type Tuning struct {
-	kernel.Step
-	Substeps int
+	Tick     float64 // s
+	Substeps int     // at level 0
+	Gravity  geom.Vec3
 	HitSpeed float32 // m/s
 	// Moved is called, from any worker, when a body has its new pose.
-	Moved func(worker int, b *body.Body, motion *kernel.State)
+	Moved func(worker int, b *body.Body, motion *kernel.State, strain Strain)
+}
+
+// Stiffness returns how many times stiffer the springs of a level are than those of level 0. Each level has twice
+// the substeps of the last. The first doubling goes to damping, without which a heavy body would rebound from a light one.
+func Stiffness(level uint8) float64 { return float64(int(1) << (2 * (max(level, 1) - 1))) }
+
+// omega returns the angular frequency of a contact's spring at level 0. It needs about eight substeps a period.
+func (t *Tuning) omega() float64 {
+	return float64(2 * math.Pi * min(30, 0.125*float64(t.Substeps)/t.Tick))
+}
+
+// OwnSag returns how far, at level 0, the contact between two equal cubes gives under the weight of one.
+func (t *Tuning) OwnSag() float64 { return 2 * t.Gravity.Len() / (t.omega() * t.omega()) }
+
+func (t *Tuning) step(level uint8) kernel.Step {
+	h := t.Tick / float64(t.Substeps<<level)
+	omega := float64(t.omega() * math.Sqrt(Stiffness(level)))
+	var unsettled float32 = 0.02
+	if level > 0 {
+		unsettled = -1
+	}
+	return kernel.Step{
+		Tick: float32(t.Tick), Substep: float32(h), InverseSubstep: float32(1 / h), Gravity: kernel.ToVec(t.Gravity),
+		Contact: kernel.Soften(omega, 10, h), StaticContact: kernel.Soften(omega+omega, 5, h),
+		Joint:   kernel.Soften(2*t.omega(), 2, h),
+		PushOut: 3 / body.Slop, Unsettled: unsettled,
+		// A little under the limits, so that rounding never leaves a body beyond them.
+		MaxSpeed: body.MaxSpeed * 0.9999, MaxSpin: body.MaxSpin * 0.9999,
+	}
+}
+
+// Strain is the worst that a body's contacts suffered in a tick.
+type Strain struct {
+	Sag   float32 // m that one would give under its lasting load, in an island of level 0
+	Depth float32 // m that one is sunk in a body that cannot yield
 }
 
 // Solver holds the layout of the awake bodies and their constraints. The layout
@@ -26,6 +64,7 @@ type Solver struct {
 	bodies      []*body.Body // by Index
 	constraints *Constraints
 	states      []kernel.State // by Index
+	strains     []Strain       // by Index
 	ready       []int32        // by Index, while packing: the first batch that may use the body
 	bundles     []*bundle
 	split       *bundle   // the first, which all workers share
@@ -65,6 +104,8 @@ func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints *Constraint
 	s.bodies = bodies
 	s.constraints = constraints
 	s.states = sized(s.states, len(bodies))
+	s.strains = sized(s.strains, len(bodies))
+	clear(s.strains)
 	s.ready = sized(s.ready, len(bodies))
 	clear(s.ready)
 	for len(s.bundles) < bundles {
@@ -84,6 +125,7 @@ type Work struct {
 	// Groups holds where each set of independent constraints ends, for bundle 0, which all workers share.
 	Groups []int32
 	Passes []IslandPass // No two have a body in common.
+	Level  uint8        // see [Stiffness]
 }
 
 // Pack lays out one bundle. Different bundles may be packed at once.

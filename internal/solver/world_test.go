@@ -1,7 +1,6 @@
 package solver_test
 
 import (
-	"math"
 	"testing"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -29,13 +28,8 @@ type world struct {
 func newWorld(t *testing.T, workers int, gravity float32) *world {
 	pool := jobs.NewPool(jobs.Config{Workers: workers})
 	t.Cleanup(pool.Close)
-	soft := kernel.Soften(2*math.Pi*30, 5, substep)
-	step := kernel.Step{
-		Tick: tick, Substep: substep, InverseSubstep: 1 / substep, Gravity: kernel.Vec{Y: -gravity},
-		Contact: soft, StaticContact: soft, Joint: soft,
-		Reach: body.Speculative, PushOut: 3, BounceSpeed: 1, MaxSpeed: body.MaxSpeed, MaxSpin: body.MaxSpin,
-	}
-	tuning := solver.Tuning{Step: step, Substeps: substeps, HitSpeed: 1, Moved: func(int, *body.Body, *kernel.State) {}}
+	tuning := solver.Tuning{Tick: tick, Substeps: substeps, Gravity: geom.Vec3{Y: -float64(gravity)}, HitSpeed: 1}
+	tuning.Moved = func(int, *body.Body, *kernel.State, solver.Strain) {}
 	return &world{Solver: solver.New(workers, tuning), team: jobs.NewTeam(pool)}
 }
 
@@ -58,7 +52,7 @@ func (w *world) cube(mass float64, at geom.Vec3) *body.Body {
 
 // stand puts the lower corners of one cube in contact with the top of another.
 func (w *world) stand(lower, upper *body.Body) *kernel.Manifold {
-	m := &kernel.Manifold{Normal: kernel.Vec{Y: 1}, Friction: 0.5}
+	m := &kernel.Manifold{Normal: kernel.Vec{Y: 1}, Friction: 0.5, Slop: body.Slop}
 	for i, side := range [][2]float32{{-0.5, -0.5}, {-0.5, 0.5}, {0.5, 0.5}, {0.5, -0.5}} {
 		m.Points[i] = kernel.Point{Local: kernel.Vec{X: side[0], Y: -0.5, Z: side[1]}, Offset: 0.5}
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
@@ -16,13 +18,12 @@ import (
 	"github.com/clinker-physics/clinker/jobs"
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/problem"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Config sets up an [Engine]. The zero value is the default.
 type Config struct {
 	TimeStep float64                         // s per tick; zero is 1/60
-	Substeps int                             // per tick; zero is 4
+	Substeps int                             // per tick; zero is 4. An island that needs more takes more.
 	Gravity  components.Optional[mgl64.Vec3] // m/s²; the default is 9.81 downward
 
 	// An island sleeps once no point of it has moved faster than SleepSpeed for SleepTime.
@@ -32,6 +33,9 @@ type Config struct {
 
 	// HitSpeed is the slowest approach, in m/s, that makes a [HitEvent]. Zero is 1.
 	HitSpeed float64
+	// BounceSpeed is the slowest approach, in m/s, that bounces. Zero is 0.05. Whatever it is, there is no
+	// bounce that gravity would undo within two ticks.
+	BounceSpeed float64
 
 	// Workers counts the goroutines that share a tick, the caller's included. Zero is
 	// GOMAXPROCS. No result depends on it.
@@ -73,7 +77,7 @@ func (c *Config) check() (core.Config, error) {
 	s := sim.Settings{
 		Tick: cmp.Or(c.TimeStep, 1.0/60), Substeps: cmp.Or(c.Substeps, 4),
 		Sleep:    sleep.Rule{Enabled: !c.NeverSleep, Speed: cmp.Or(c.SleepSpeed, 0.05), Time: cmp.Or(c.SleepTime, 0.5)},
-		HitSpeed: cmp.Or(c.HitSpeed, 1),
+		HitSpeed: cmp.Or(c.HitSpeed, 1), BounceSpeed: cmp.Or(c.BounceSpeed, 0.05),
 		Splitting: island.Splitting{
 			Threshold: cmp.Or(c.Splitting.Threshold, 3000),
 			Groups:    cmp.Or(c.Splitting.Groups, island.MaxGroups),
@@ -87,6 +91,7 @@ func (c *Config) check() (core.Config, error) {
 	fault.Between("SleepSpeed", s.Sleep.Speed, 0, 1e3, " m/s")
 	fault.Between("SleepTime", s.Sleep.Time, 0, 1e3, " s")
 	fault.Between("HitSpeed", s.HitSpeed, 0, 1e6, " m/s")
+	fault.Between("BounceSpeed", s.BounceSpeed, 0, 1e6, " m/s")
 	fault.Between("Workers", float64(c.Workers), 0, maxWorkers, "")
 	fault.Between("Splitting.Threshold", float64(s.Splitting.Threshold), 1, 1e19, "")
 	fault.Between("Splitting.Groups", float64(s.Splitting.Groups), 2, island.MaxGroups, "")

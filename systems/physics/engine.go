@@ -5,15 +5,17 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/contact"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/jobs"
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Engine is the simulation of one world.
@@ -25,6 +27,7 @@ type Engine struct {
 	resource ecs.ResID // of the assets
 	pool     *ownPool
 	filter   func(a, b *body.Part) bool
+	hook     func(*contact.Verdict)
 	closed   bool
 
 	ticker  *ticker
@@ -96,6 +99,7 @@ func (e *Engine) start() {
 	e.ticker = newTicker(e)
 	e.parts.Keepers.Reset()
 	e.parts.Sim.SetFilter(e.filter)
+	e.parts.Sim.Contacts.Hook = e.hook
 }
 
 // Close stops the engine's own workers and lets go of the world. The components stay as they are, and so

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/collide"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Queries see the colliders as of the last fold, solve or [Engine.Sync]. Any number of goroutines
@@ -36,6 +37,9 @@ type Hit struct {
 	Distance float64    // m
 	Point    mgl64.Vec3 // m, in the world, on the part's surface
 	Normal   mgl64.Vec3 // a unit vector out of that surface
+	// Depth, in m, is for a shape that overlaps the part where it starts. Moving it so far along Normal is the shortest
+	// way out. Of a mesh, it is that of the triangle that it is deepest in.
+	Depth float64
 }
 
 // Raycast returns the nearest hit along a ray. A ray does not hit a shape that it starts inside.
@@ -74,7 +78,7 @@ func (e *Engine) ShapeCast(shape components.Shape, rotation mgl64.Quat, ray Ray,
 	return e.queries.nearest(q, &filter)
 }
 
-// Overlap appends to hits each part that a convex shape overlaps, in order of keys.
+// Overlap appends to hits each part that a convex shape overlaps, in order of keys, with a normal and a depth.
 func (e *Engine) Overlap(shape components.Shape, position mgl64.Vec3, rotation mgl64.Quat, filter Filter, hits []Hit) []Hit {
 	q := e.queries.point("Overlap", position, 0)
 	e.queries.addShape("Overlap", &q, &shape, rotation)

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
@@ -14,8 +17,6 @@ import (
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/fold"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // queries checks a game's queries and runs them.
@@ -100,7 +101,7 @@ func (s *queries) search(q query.Query, f *Filter, found func(*body.Part, collid
 }
 
 func hitOn(p *body.Part, hit collide.Hit) Hit {
-	return Hit{Ref: refOf(p), Distance: hit.Distance, Point: hit.Point.Array(), Normal: hit.Normal.Array()}
+	return Hit{Ref: refOf(p), Distance: hit.Distance, Point: hit.Point.Array(), Normal: hit.Normal.Array(), Depth: hit.Depth}
 }
 
 // nearest breaks ties by key, since the order of the search depends on the world's history.

@@ -20,6 +20,7 @@ type Stats struct {
 	Contacts    int // manifolds that were solved
 	Joints      int // that were solved
 	Islands     int // awake
+	Substeps    int // of the island that took most
 	// SplitGroups counts the groups that workers shared, and SerialShare is the part of
 	// the split islands' constraints, from 0 to 1, that one worker had to solve alone.
 	SplitGroups int
@@ -43,7 +44,7 @@ func (e *Engine) Stats() Stats {
 		IslandsMs: ms(s.Timing.Islands), SolverMs: ms(s.Timing.Solver),
 
 		Bodies: s.Bodies.Len(), Pairs: s.Contacts.Len(),
-		Contacts: plan.Contacts, Joints: plan.Joints, Islands: plan.Islands,
+		Contacts: plan.Contacts, Joints: plan.Joints, Islands: plan.Islands, Substeps: plan.Substeps,
 		SplitGroups: plan.Groups, SerialShare: float64(plan.Serial) / float64(max(1, plan.Split)),
 
 		PartsFolded: work.PartsFolded, MassUpdates: work.MassUpdates,

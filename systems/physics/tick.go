@@ -2,9 +2,11 @@ package physics
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/crowd"
 	"github.com/clinker-physics/clinker/internal/sim"
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/fold"
@@ -112,6 +114,11 @@ func (t *ticker) writeBack() {
 		if b.Origin.Within(body.MaxCoordinate) {
 			t.Problems.Report(store.EntityOf(b.Tag), "Velocity", errOverflow)
 		}
+	}
+	if crowded := events.Crowded; len(crowded) > 0 {
+		t.Problems.Report(store.EntityOf(crowded[0].Tag), "Transform.Position", fmt.Errorf(
+			"it and %d other bodies each lie inside %d or more, so they drift apart and pass through dynamic bodies until they have room",
+			len(crowded)-1, crowd.Many))
 	}
 	t.Folder.Break(events.Broken)
 	t.events.fill(new(t.Sim.Events())) // Breaking a joint may have woken more.

@@ -148,7 +148,8 @@ func writeGo(name, constraint string, src *source, template string) {
 	}
 	for _, k := range src.kernels {
 		list := k.decl.Type.Params.List
-		parameters := fmt.Sprintf("batch %s, rows %s, step *Step", types.ExprString(list[0].Type), types.ExprString(list[1].Type))
+		typeOf := func(i int) string { return types.ExprString(list[i].Type) }
+		parameters := fmt.Sprintf("batch %s, rows %s, step %s", typeOf(0), typeOf(1), typeOf(2))
 		text += fmt.Sprintf(template, k.decl.Name.Name, k.export, parameters)
 	}
 	formatted, err := format.Source([]byte(text))

@@ -6,13 +6,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/sim"
 	"github.com/clinker-physics/clinker/systems/internal/problem"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Directory finds what an entity is in the simulation.
@@ -147,6 +148,7 @@ func (q *Queue) ApplyVelocities() {
 			continue
 		case b.Kind == body.Dynamic:
 			b.SetVelocity(b.Linear.Geom().Add(change.linear), b.Angular.Geom().Add(change.angular))
+			q.sim.Bodies.Stir(b)
 		case b.Kind == body.Kinematic:
 			q.sim.Bodies.SetTargetVelocity(b, change.linear, change.angular)
 		}

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
@@ -14,8 +17,6 @@ import (
 	"github.com/clinker-physics/clinker/internal/sim"
 	"github.com/clinker-physics/clinker/systems/internal/assets"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // reader checks components and turns them into the simulation's terms.
@@ -69,6 +70,7 @@ func (r reader) traits(entity ecs.Entity, fault *check.First) sim.Traits {
 		LinearDamping:  float32(fault.Between("Body.LinearDamping", b.LinearDamping, 0, 1e6, " 1/s")),
 		AngularDamping: float32(fault.Between("Body.AngularDamping", b.AngularDamping, 0, 1e6, " 1/s")),
 	}
+	traits.Substeps = uint16(fault.Between("Body.Substeps", float64(b.Substeps), 0, 256, ""))
 	if b.Kind != components.Dynamic {
 		traits.LinearDamping, traits.AngularDamping = 0, 0
 	}
@@ -143,6 +145,7 @@ func readCollider(c *components.Collider, spec *body.Spec, fault *check.First) {
 	surface := fault.Vector("Collider.SurfaceVelocity", geom.V(c.SurfaceVelocity), body.MaxSpeed, " m/s")
 	spec.Collides = true
 	spec.Sensor = c.Sensor
+	spec.Hook = c.Hook
 	spec.Layers = cmp.Or(c.Layers, 1)
 	spec.Mask = cmp.Or(c.Mask, math.MaxUint32)
 	spec.Material = body.Material{

@@ -41,6 +41,9 @@ func (s *Snapshot) storeBodies(stored *format.Snapshot) {
 				Key: b.Key, Min: storeVec(kernel.Vec(b.Fat.Min)), Max: storeVec(kernel.Vec(b.Fat.Max)), Searching: b.Searching,
 			})
 		}
+		if b.Sag != 0 || b.Level != 0 || b.Crowding != body.Clear {
+			caches.Bodies = append(caches.Bodies, format.BodyCache{Key: b.Key, Sag: b.Sag, Level: b.Level, Crowding: uint8(b.Crowding)})
+		}
 		if b.Medium != nil {
 			caches.Media = append(caches.Media, storeMedium(b.Key, b.Medium))
 		}
@@ -64,6 +67,14 @@ func (s *Snapshot) loadBodies(stored *format.Snapshot) {
 			b.Fat = bvh.Box{Min: bvh.Point(loadVec(box.Min)), Max: bvh.Point(loadVec(box.Max))}
 			b.Searching = box.Searching
 			b.Unboxed = false
+		}
+	}
+	for _, cache := range stored.Caches.Bodies {
+		if i, found := s.sim.FindBody(cache.Key); found {
+			b := &s.sim.Bodies[i]
+			b.Sag = cache.Sag
+			b.Level = cache.Level
+			b.Crowding = body.Crowding(cache.Crowding)
 		}
 	}
 	for k := range stored.Caches.Media {

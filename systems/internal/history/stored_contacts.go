@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -91,13 +92,15 @@ func storePairCache(p *contact.PairState) format.PairCache {
 	cache := format.PairCache{
 		A: p.A, B: p.B, Position: storeVec(p.Position), Rotation: storeQuat(p.Rotation),
 		Lever: p.Lever, Leeway: p.Leeway, Hint: storeVec(p.Hint),
-		Stale: p.Stale, Waiting: p.Waiting, Driven: p.Driven,
+		Stale: p.Stale, Waiting: p.Waiting, Driven: p.Driven, Porous: p.Porous,
 	}
 	for i := range p.Manifolds {
 		cache.Manifolds = append(cache.Manifolds, storeManifold(&p.Manifolds[i]))
 	}
 	for _, c := range p.Contacts {
-		cache.Contacts = append(cache.Contacts, format.ContactMeasure{Normal: storeVec(c.Normal), Gap: c.Gap, Manifold: c.Manifold})
+		cache.Contacts = append(cache.Contacts, format.ContactMeasure{
+			Normal: storeVec(c.Normal), Point: storePoint(c.Point), Gap: c.Gap, Manifold: c.Manifold,
+		})
 	}
 	return cache
 }
@@ -111,41 +114,52 @@ func loadPairCache(p *contact.PairState, cache *format.PairCache) {
 	p.Stale = cache.Stale
 	p.Waiting = cache.Waiting
 	p.Driven = cache.Driven
+	p.Porous = cache.Porous
 	for i := range cache.Manifolds {
 		p.Manifolds = append(p.Manifolds, loadManifold(&cache.Manifolds[i]))
 	}
 	for i, measure := range cache.Contacts {
 		c := &p.Contacts[i]
 		c.Normal = loadVec(measure.Normal)
+		c.Point = loadPoint(measure.Point)
 		c.Gap = measure.Gap
 		c.Manifold = measure.Manifold
 	}
+}
+
+func storePoint(p kernel.Point) format.Point {
+	return format.Point{Local: storeVec(p.Local), Offset: p.Offset}
+}
+func loadPoint(p format.Point) kernel.Point {
+	return kernel.Point{Local: loadVec(p.Local), Offset: p.Offset}
 }
 
 func storeManifold(m *contact.Manifold) format.Manifold {
 	stored := format.Manifold{
 		Normal: storeVec(m.Normal), Radius: m.Radius, Count: m.Count, Contacts: m.Contacts,
 		Friction: m.Friction, Restitution: m.Restitution, Rolling: m.Rolling, Surface: storeVec(m.Surface),
+		Delay: m.Delay, Slop: m.Slop, Base: storeVec(m.Base),
 		NormalImpulses: m.Impulses.Normal, FrictionImpulse: storeVec(m.Impulses.Friction), RollImpulse: storeVec(m.Impulses.Roll),
 		TwistImpulse: m.Impulses.Twist, TotalImpulse: m.Impulses.Total,
 	}
 	for i, point := range m.Points {
-		stored.Points[i] = format.Point{Local: storeVec(point.Local), Offset: point.Offset}
+		stored.Points[i] = storePoint(point)
 	}
 	return stored
 }
 
 func loadManifold(stored *format.Manifold) contact.Manifold {
-	m := contact.Manifold{Count: stored.Count, Contacts: stored.Contacts, Manifold: kernel.Manifold{
-		Normal: loadVec(stored.Normal), Radius: stored.Radius,
+	m := contact.Manifold{Contacts: stored.Contacts, Manifold: kernel.Manifold{
+		Count: stored.Count, Normal: loadVec(stored.Normal), Radius: stored.Radius,
 		Friction: stored.Friction, Restitution: stored.Restitution, Rolling: stored.Rolling, Surface: loadVec(stored.Surface),
+		Delay: stored.Delay, Slop: cmp.Or(stored.Slop, body.Slop), Base: loadVec(stored.Base),
 		Impulses: kernel.Impulses{
 			Normal: stored.NormalImpulses, Friction: loadVec(stored.FrictionImpulse), Roll: loadVec(stored.RollImpulse),
 			Twist: stored.TwistImpulse, Total: stored.TotalImpulse,
 		},
 	}}
 	for i, point := range stored.Points {
-		m.Points[i] = kernel.Point{Local: loadVec(point.Local), Offset: point.Offset}
+		m.Points[i] = loadPoint(point)
 	}
 	return m
 }

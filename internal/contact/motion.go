@@ -1,0 +1,186 @@
+package contact
+
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/collide"
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// motion is how B is about to move against A. A part that is fast gets the contact of its time of impact, so
+// that the solver stops it there with the rest of its island; and one that is about to miss gets none.
+type motion struct {
+	path  collide.Path
+	swift bool // Some part may be fast.
+	slow  bool // None moves enough for its path to matter.
+
+	// Of the part of B that is being measured.
+	pace     pace
+	shift    geom.Vec3
+	swing    float64
+	margin   float64
+	round    float64 // the sum of its radius and the other's
+	foreseen bool    // Its contact, or its having none, depends on its velocity.
+	plotted  bool    // sweep is its own.
+	sweep    collide.Sweep
+	moved    collide.Convex
+}
+
+// arrival is the gap, in metres, at which a path counts as meeting something.
+const arrival = body.Slop / 10
+
+type pace uint8
+
+const (
+	creeping pace = iota
+	passing       // The contacts that it has are checked against its path.
+	sweeping      // Its whole path is searched.
+)
+
+// FastestTurn is the most, in radians a tick, that the solver can follow. Package sweep sees to a faster spin.
+const FastestTurn = 0.6
+
+// turnOf returns the rotation vector of a body's next tick, if that moves its surface and is not too fast.
+func turnOf(b *body.Body, tick float64) geom.Vec3 {
+	turn := b.Angular.Geom().Scale(tick)
+	if b.Extent.Reach == b.Extent.Round || turn.LenSq() > FastestTurn*FastestTurn {
+		return geom.Vec3{}
+	}
+	return turn
+}
+
+// travel returns the motion of B against A in world axes, and the most that it moves any point.
+func (p *Pair) travel(tick float64) (shift, turn geom.Vec3, most float64) {
+	shift = p.B.Linear.Geom().Sub(p.A.Linear.Geom()).Scale(tick)
+	turnA := turnOf(p.A, tick)
+	shift = shift.Sub(turnA.Cross(p.B.WorldCenter().Sub(p.A.WorldCenter())))
+	turn = turnOf(p.B, tick).Sub(turnA)
+	return shift, turn, shift.Len() + float64(turn.Len()*float64(p.B.Extent.Reach-p.B.Extent.Round))
+}
+
+// fastTravel returns how far two things may move in a tick before they could sink too far into each other. Against
+// a body that cannot yield, only the other's thickness counts.
+func (p *Pair) fastTravel(thicknessA, thicknessB float64) float64 {
+	if p.lopsided() { // Its island must be refined before they meet.
+		return body.Speculative
+	}
+	if p.A.Kind == body.Dynamic {
+		thicknessB = min(thicknessA, thicknessB)
+	}
+	return max(body.Speculative, thicknessB/2)
+}
+
+func (p *Pair) isSwift(travel float64) bool {
+	return travel > p.fastTravel(float64(p.A.Extent.Thinnest), float64(p.B.Extent.Thinnest))
+}
+
+// outruns reports whether the pair is so fast that what was found for it, with some slack left, will not do.
+func (p *Pair) outruns(slack, tick float64) bool {
+	_, _, travel := p.travel(tick)
+	travel = min(travel, (p.A.Speed()+p.B.Speed())*tick) // as the odometers see it
+	return travel > slack && p.isSwift(travel)
+}
+
+// Landing reports whether B has a contact with a static or kinematic body that has yet to begin.
+func (p *Pair) Landing() bool { return p.waiting && p.A.Kind != body.Dynamic }
+
+// mayStrike reports whether a manifold that is bouncy or landing closes faster than a speed, and may arrive in a time.
+func (p *Pair) mayStrike(speed, time float64) bool {
+	for i := range p.Manifolds {
+		m := &p.Manifolds[i]
+		if m.Restitution == 0 && (m.Count == 1 || !p.Landing()) {
+			continue
+		}
+		plane := m.Plane(p.A.Pose(), p.B.Pose())
+		// B's point x closes at atOrigin + slope·x.
+		atOrigin := p.A.VelocityAt(p.B.Origin).Sub(p.B.VelocityAt(p.B.Origin)).Dot(plane.Normal)
+		slope := p.B.Rotation.Geom().Unrotate(p.B.Angular.Geom().Sub(p.A.Angular.Geom()).Cross(plane.Normal))
+		for _, point := range m.Points[:m.Count] {
+			closing := atOrigin + slope.Dot(point.Local.Geom().AddScaled(plane.local, -float64(m.Radius)))
+			if closing > speed && plane.Gap(point) < float64(closing*time)+body.Slop {
+				return p.A.Speed()+p.B.Speed() >= speed // Slower bodies are not always looked at.
+			}
+		}
+	}
+	return false
+}
+
+func (n *narrow) predict(p *Pair, tick float64) {
+	n.path = collide.Path{Pivot: n.seen.Apply(p.B.Center.Geom())}
+	n.slow, n.swift = true, false
+	least := min(body.Speculative, float64(min(p.A.Extent.Thinnest, p.B.Extent.Thinnest))/4)
+	if p.A.Linear.Geom().Sub(p.B.Linear.Geom()).LenSq()+p.spinSq() <= least*least/(4*tick*tick) {
+		return
+	}
+	shift, turn, travel := p.travel(tick)
+	n.slow = travel <= least
+	n.swift = !n.slow && p.isSwift(travel)
+	if !n.slow {
+		axes := p.A.Rotation.Geom()
+		n.path.Shift, n.path.Turn = axes.Unrotate(shift), axes.Unrotate(turn)
+	}
+}
+
+// spinSq returns about the square of the speed that the bodies' spins give their surfaces.
+func (p *Pair) spinSq() float64 {
+	a, b := float64(p.A.Extent.Reach-p.A.Extent.Round), float64(p.B.Extent.Reach-p.B.Extent.Round)
+	return float64(p.A.Angular.Geom().LenSq()*a*a) + float64(p.B.Angular.Geom().LenSq()*b*b)
+}
+
+// plot finds the pace of a contact's part of B.
+func (n *narrow) plot(p *Pair, contact *PartContact, b *collide.Convex) {
+	n.pace = creeping
+	n.margin = body.Speculative
+	n.foreseen, n.plotted = false, false
+	if n.slow || contact.Sensor != NoSensor || contact.Begun && !n.swift {
+		return
+	}
+	n.pace = passing
+	n.round = contact.A.Shape.Radius() + b.Shape.Radius()
+	n.shift, n.swing = n.path.Cover(b.Center(), contact.B.Lever)
+	travel := n.shift.Len() + n.swing
+	if n.swift && travel > p.fastTravel(contact.A.Thickness, contact.B.Thickness) {
+		n.pace = sweeping
+		n.margin += travel
+	}
+}
+
+// closes reports whether b's path may cross a gap that it has along an axis, and whether that needs looking into.
+func (n *narrow) closes(axis *collide.Axis) bool {
+	if n.pace == creeping || axis.Separation <= 0 {
+		return false
+	}
+	closing := -n.shift.Dot(axis.Normal)
+	if axis.Separation > body.Speculative {
+		return n.pace == sweeping && closing+n.swing > axis.Separation
+	}
+	// What comes straight at a gap cannot miss, and a round surface falls away only as the square of a sideways step.
+	sideways := math.Sqrt(max(0, n.shift.LenSq()-float64(closing*closing)))
+	return closing > axis.Separation && sideways > axis.Separation/4 && sideways*sideways > 2*n.round*arrival
+}
+
+func (n *narrow) swept(b *collide.Convex) *collide.Sweep {
+	if !n.plotted {
+		n.sweep.Set(b, &n.path)
+		n.plotted = true
+	}
+	return &n.sweep
+}
+
+// foresee returns when b meets a, if it does, and leaves the axis of that time.
+func (n *narrow) foresee(a, b *collide.Convex, axis *collide.Axis) (time float64, hit bool) {
+	to := collide.Approach{Tolerance: arrival, Limit: 1, Margin: body.Speculative}
+	near := axis.Separation <= body.Speculative
+	time, hit = n.Advance(a, n.swept(b), &to, axis, &n.moved)
+	n.foreseen = n.foreseen || hit || near
+	if hit {
+		return time, true
+	}
+	// If it only falls short, it keeps a contact at the end of its path.
+	n.sweep.Place(&n.moved, 1)
+	if near {
+		*axis = n.Measure(a, &n.moved, n.path.Pivot.Add(n.path.Shift), &to)
+	}
+	return 1, near && axis.Separation <= body.Speculative && n.shift.Dot(axis.Normal) < 0
+}

@@ -1,0 +1,121 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/island"
+	"github.com/clinker-physics/clinker/internal/solver"
+)
+
+// grader gives each island a level. A contact is a spring whose stiffness is in proportion to the masses that
+// it joins and to the square of the substeps. So a light body sags under a heavy load, and a tower sways,
+// until their island has more substeps than the rest of the world needs.
+type grader struct{ needs []need }
+
+// need is the most that any of an island's bodies asks.
+type need struct {
+	mass      float64 // kg, of all
+	stiffness float64 // as a multiple of level 0's
+	substeps  uint16
+	level     uint8 // in the last step
+}
+
+const (
+	// An island that touches the ground in this many places may sag twice as much. In a heap, no one body's sag shows.
+	lenientGround = 16
+	// An island is refined only until it costs as much as one with this many edges.
+	affordableEdges = 16384
+	highestLevel    = 7 // unless a body asks for more
+)
+
+// grade reports whether any island's level has changed.
+func (g *grader) grade(graph *island.Graph, bodies []*body.Body, tuning *solver.Tuning) (changed bool) {
+	g.needs = slices.Grow(g.needs[:0], len(graph.Islands))[:len(graph.Islands)]
+	clear(g.needs)
+	for i, b := range bodies {
+		need := &g.needs[graph.Of(int32(i))]
+		need.mass += b.Mass
+		need.substeps = max(need.substeps, b.Substeps)
+		need.level = max(need.level, b.Level)
+	}
+	ownSag := tuning.OwnSag()
+	for i, b := range bodies {
+		at := graph.Of(int32(i))
+		if size := graph.Islands[at].Size(); size.Bodies > 1 && 4*size.Edges <= affordableEdges {
+			need := &g.needs[at]
+			need.stiffness = max(need.stiffness, stiffnessFor(b, size, need.mass, ownSag))
+		}
+	}
+	refined := false
+	for i := range graph.Islands {
+		island := &graph.Islands[i]
+		level := g.needs[i].choose(island.Size(), tuning.Substeps)
+		changed = changed || level != island.Level
+		refined = refined || level+g.needs[i].level > 0
+		island.Level = level
+	}
+	for i := 0; refined && i < len(bodies); i++ {
+		bodies[i].Level = graph.Islands[graph.Of(int32(i))].Level
+	}
+	return changed
+}
+
+// A contact may give by a share of the thickness of its bodies, within these bounds.
+const (
+	sagShare = 0.03
+	leastSag = body.Slop / 32
+	mostSag  = body.Speculative
+
+	likelyLoad = 8 // times a body's own weight
+)
+
+// MayRefine reports whether a body could give any island a level above 0, or has one.
+func (p *Plan) MayRefine(b *body.Body) bool {
+	sag, thickness := float64(b.Sag), float64(b.Extent.Thickness)
+	crushed := sag > leastSag && (sag > sagShare*thickness || sag > mostSag)
+	buckled := sag*sag*sag > thickness*p.ownSag*p.ownSag*0.99
+	return crushed || buckled || thickness < likelyLoad*p.ownSag || b.Level > 0 || b.Substeps > 0
+}
+
+// stiffnessFor returns how many times stiffer a body's contacts must be, in an island of some size and mass.
+func stiffnessFor(b *body.Body, size island.Size, mass, ownSag float64) float64 {
+	// A body that is wedged bears more the stiffer its contacts are. No weight could pass that of the whole island.
+	sag := min(float64(b.Sag), 2*max(ownSag, body.Slop/10)*mass/b.Mass)
+	thickness := max(float64(b.Extent.Thickness), body.MinSize)
+	if likely := ownSag * float64(min(size.Bodies, likelyLoad)); likely > thickness && b.HasColliders() { // It would be passed before its load showed.
+		sag = max(sag, likely)
+	}
+	if sag <= leastSag {
+		return 0
+	}
+	if len(b.Joints) > 0 { // It is no course of a stack, so it need only keep its shape.
+		return sag / (thickness / 2)
+	}
+	crushing := sag / geom.Clamp(sagShare*thickness, leastSag, mostSag)
+
+	// By Greenhill's formula, a column of n cubes buckles under its own weight if the lowest sags by 4/n² of its
+	// half width. A quarter of that is safe. In a broad pile only a small share of the bodies bear on any one.
+	n := min(sag/ownSag, float64(size.Bodies)/float64(max(size.Grounded, 1)))
+	width := math.Sqrt(thickness * max(thickness, float64(b.Extent.Reach)/math.Sqrt(3))) // for a cube, its thickness
+	buckling := sag / width * n * n * (n / float64(size.Bodies))
+	return max(crushing, buckling)
+}
+
+// choose keeps a level until it is twice as stiff as the next below would need to be, so that it does not flicker.
+func (n *need) choose(size island.Size, substeps int) (level uint8) {
+	stiffness := n.stiffness / (1 + float64(float64(size.Grounded)/lenientGround))
+	for ; level < island.Levels-1; level++ {
+		enough := solver.Stiffness(level)
+		if level < n.level {
+			enough /= 2
+		}
+		strained := stiffness > enough && level < highestLevel && size.Edges<<max(level+1, 2) <= affordableEdges
+		if !strained && substeps<<level >= int(n.substeps) {
+			break
+		}
+	}
+	return level
+}

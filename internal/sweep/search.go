@@ -1,0 +1,236 @@
+package sweep
+
+import (
+	"math"
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/bvh"
+	"github.com/clinker-physics/clinker/internal/collide"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/impact"
+	"github.com/clinker-physics/clinker/internal/shape"
+	"github.com/clinker-physics/clinker/internal/sleep"
+)
+
+// searcher finds the first thing in the way of a leg. It works in the space of each body that may be.
+type searcher struct {
+	collide.Scratch
+	near         []*body.Body
+	theirs, ours []*body.Part
+	pieces       []collide.Convex
+	path         collide.Path
+	start, moved collide.Convex
+	sweep        collide.Sweep
+	first        stop
+	crossings    []crossing
+}
+
+// stop is where a part goes too deep into a piece of another body.
+type stop struct {
+	time         float64 // of the leg during the search, and then of the tick
+	ours, theirs *body.Part
+	piece, moved collide.Convex
+	axis         collide.Axis
+	central      bool      // It is the part's centre that has reached the surface.
+	sunk         float64   // on this leg
+	pose, space  geom.Pose // of the body and of the other, in the world
+}
+
+type crossing struct {
+	time         float64
+	ours, theirs *body.Part
+}
+
+// search also reports the sensors that are crossed before the stop.
+func (w *sweeper) search(j *journey, way *leg) (_ stop, stopped bool) {
+	w.first.time, w.first.ours = 1, nil
+	w.crossings = w.crossings[:0]
+	w.findTargets(j.body, way)
+	for _, target := range w.near {
+		w.searchBody(j, way, target)
+	}
+	for _, c := range w.crossings {
+		if c.time <= w.first.time {
+			w.met = append(w.met, meeting{impact.Hit{A: c.theirs, B: c.ours}, w.place})
+		}
+	}
+	if w.first.ours == nil {
+		return stop{}, false
+	}
+	w.first.time = way.begin + float64((way.end-way.begin)*w.first.time)
+	w.first.space = w.first.theirs.Body.PoseAt(w.first.time)
+	w.first.pose = w.first.space.Mul(w.first.pose)
+	return w.first, true
+}
+
+// findTargets takes them from the body's pairs, unless it has left the box for which those were found.
+func (w *sweeper) findTargets(b *body.Body, way *leg) {
+	w.near = w.near[:0]
+	direct := way.begin == 0 && way.end == 1 && way.turn.LenSq() < 0.25*0.25
+	if direct && b.Fat.Geom().Contains(b.Bounds()) {
+		w.near = w.contacts.Partners(b, b.Bullet || b.Sensing || b.Kind != body.Dynamic, w.near)
+	} else {
+		from := way.from.Apply(b.Center.Geom())
+		box := geom.Around(from, geom.Splat(float64(b.Extent.Reach))).Swept(way.to.Apply(b.Center.Geom()).Sub(from))
+		w.near = w.broad.Near(new(bvh.Round(box)), w.near)
+	}
+	w.near = slices.DeleteFunc(w.near, func(target *body.Body) bool {
+		return target == b || !b.MaySee(&target.Summary) || !b.Sensing && !target.Sensing && !w.blocks(target, b)
+	})
+	slices.SortFunc(w.near, sleep.ByKindAndKey)
+}
+
+func (w *sweeper) blocks(target, b *body.Body) bool {
+	if b.Kind != body.Dynamic || target.Kind == body.Dynamic && (!b.Bullet || b.Crowding == body.Crowded) || body.Muted(b, target) {
+		return false
+	}
+	if b.Hooked || target.Hooked || b.Sole == nil && target.Sole == nil {
+		pair := w.contacts.Find(b, target)
+		return pair == nil || !pair.Porous
+	}
+	return true
+}
+
+// pathOf returns a leg as another body sees it.
+func pathOf(b *body.Body, way *leg, target *body.Body) (from geom.Pose, path collide.Path) {
+	space := target.PoseAt(way.begin)
+	from = space.Relative(way.from)
+	to := target.PoseAt(way.end).Relative(way.to)
+	path.Pivot = from.Apply(b.Center.Geom())
+	path.Shift = to.Apply(b.Center.Geom()).Sub(path.Pivot)
+	if b.Extent.Reach == b.Extent.Round { // A ball's spin moves no surface.
+		return from, path
+	}
+	path.Turn = to.Rotation.Mul(from.Rotation.Inverse()).Log()
+	if axis := path.Turn.Unit(); way.turn.LenSq() > 1 {
+		missing := space.Rotation.Unrotate(way.turn).Sub(path.Turn).Dot(axis)
+		path.Turn = path.Turn.AddScaled(axis, float64(2*math.Pi*math.Round(missing/(2*math.Pi))))
+	}
+	return from, path
+}
+
+func (w *sweeper) searchBody(j *journey, way *leg, target *body.Body) {
+	b := j.body
+	var from geom.Pose
+	from, w.path = pathOf(b, way, target)
+	swing := float64(w.path.Turn.Len() * float64(b.Extent.Reach-b.Extent.Round))
+	forced := j.pressed || way.begin > 0 // Short steps must not add up to a way through.
+	if !forced && w.path.Shift.Len()+swing <= float64(b.Extent.Thinnest)/2 {
+		return
+	}
+	w.ours = w.ours[:0]
+	if b.Sole != nil {
+		w.ours = append(w.ours, b.Sole)
+	} else {
+		frame, back := from.Frame(), from.Inverse().Frame()
+		near := w.path.Bound(frame.Bound(b.Extent.Core.Geom()))
+		region := w.regionOf(target, near)
+		if region.Max.Sub(region.Min).Least() < 0 {
+			return
+		}
+		w.ours = b.Colliders(back.Bound(region.Swept(w.path.Shift.Neg()).Grown(swing)), w.ours)
+		slices.SortFunc(w.ours, body.ByKey)
+	}
+	solid := !j.foreseen && w.blocks(target, b)
+	for _, ours := range w.ours {
+		if !ours.Shape.IsConvex() {
+			continue
+		}
+		ours.Place(&w.start, from.Position, from.Rotation)
+		shift, swing := w.path.Cover(w.start.Center(), ours.Lever)
+		fast := shift.Len()+swing > ours.Thickness/2
+		if fast || forced {
+			before := w.first.time
+			w.searchPart(ours, target, solid, fast)
+			if w.first.time < before {
+				w.first.pose = w.path.At(w.first.time).Mul(from)
+			}
+		}
+	}
+}
+
+// regionOf returns a box around the colliders that a body has near another box.
+func (w *sweeper) regionOf(b *body.Body, near geom.Box) geom.Box {
+	region := geom.Nowhere
+	w.theirs = b.Colliders(near, w.theirs[:0])
+	for _, part := range w.theirs {
+		if part.Shape.Kind == shape.Surface {
+			region = region.Union(new(part.Convex(geom.Pose{Rotation: geom.Identity})).MeshRegion(near))
+		} else {
+			region = region.Union(part.Bounds())
+		}
+	}
+	return region.Intersection(near)
+}
+
+func (w *sweeper) searchPart(ours *body.Part, target *body.Body, solid, fast bool) {
+	w.sweep.Set(&w.start, &w.path)
+	bounds := w.sweep.Bounds()
+	w.theirs = target.Colliders(bounds, w.theirs[:0])
+	slices.SortFunc(w.theirs, body.ByKey)
+	for _, theirs := range w.theirs {
+		sensed := ours.Sensor || theirs.Sensor
+		if !ours.Sees(theirs) || sensed && !fast || !sensed && !solid {
+			continue
+		}
+		whole := theirs.Convex(geom.Pose{Rotation: geom.Identity})
+		w.pieces = w.Pieces(&whole, bounds, w.pieces[:0])
+		for i := range w.pieces {
+			piece := &w.pieces[i]
+			if sensed {
+				if w.cross(piece, ours, theirs) {
+					break
+				}
+				continue
+			}
+			// A joint's body is stopped only if it must be, since that opens the joint.
+			if !fast || len(ours.Body.Joints) > 0 || !w.sink(piece, ours, theirs) {
+				w.pierce(piece, ours, theirs)
+			}
+		}
+	}
+}
+
+// cross notes a sensor that the part enters and leaves again, which no update would see.
+func (w *sweeper) cross(piece *collide.Convex, ours, theirs *body.Part) bool {
+	to := collide.Approach{Tolerance: body.Slop / 50, Limit: 1, Margin: body.Speculative, TwoSided: true}
+	axis := w.Measure(piece, &w.start, w.path.Pivot, &to)
+	time, hit := w.Advance(piece, &w.sweep, &to, &axis, &w.moved)
+	if hit && (time > 0 || axis.Separation < 0) && w.contacts.Allows(theirs, ours) {
+		w.crossings = append(w.crossings, crossing{time, ours, theirs})
+		return true
+	}
+	return false
+}
+
+// sink looks for the time at which the part is deeper in a piece, by half its thickness, than it began. Its surface
+// alone grazes every seam of a floor that it slides on, and a shallow overlap is the solver's to undo. It reports
+// whether that settles the matter.
+func (w *sweeper) sink(piece *collide.Convex, ours, theirs *body.Part) bool {
+	to := collide.Approach{Tolerance: ours.Thickness / 16, Limit: w.first.time, Margin: body.Speculative}
+	if piece.IsTriangle() && !w.sweep.Dips(piece.Front(), ours.Thickness*0.4) {
+		return true
+	}
+	axis := w.Measure(piece, &w.start, w.path.Pivot, &to)
+	began := min(axis.Separation, 0)
+	to.Gap = max(began-float64(ours.Thickness*0.5), float64(-0.9*ours.Thickness))
+	if axis.Separation < to.Gap+float64(2*to.Tolerance) {
+		return false
+	}
+	time, hit := w.Advance(piece, &w.sweep, &to, &axis, &w.moved)
+	if hit && time < w.first.time && w.contacts.Allows(theirs, ours) {
+		w.first = stop{time: time, ours: ours, theirs: theirs, piece: *piece, moved: w.moved, axis: axis, sunk: began - axis.Separation}
+		return true
+	}
+	return false
+}
+
+// pierce looks for the time at which the part's centre reaches a piece. That holds however deep it began.
+func (w *sweeper) pierce(piece *collide.Convex, ours, theirs *body.Part) {
+	time, normal, hit := w.sweep.Pierce(piece)
+	if hit && time < w.first.time && w.contacts.Allows(theirs, ours) {
+		w.first = stop{time: time, ours: ours, theirs: theirs, axis: collide.Axis{Normal: normal}, central: true, sunk: ours.Thickness / 4}
+		w.sweep.Place(&w.first.moved, time)
+	}
+}
