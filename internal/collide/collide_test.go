@@ -70,7 +70,7 @@ func TestContactPointsLieOnBothShapes(t *testing.T) {
 		exact = s.Exact(&a, &b)
 		for _, hint := range []geom.Vec3{{}, exact.Normal.AddScaled(randomVec(r), 0.01).Unit()} {
 			axis := s.Separate(&a, &b, hint, margin)
-			points, deepest := Reduce(s.Clip(&a, &b, &axis, margin, nil), axis.Normal), math.Inf(1)
+			points, deepest := Reduce(s.Clip(&a, &b, &axis, margin, nil), axis.Normal, 0.005), math.Inf(1)
 			for _, p := range points {
 				onB := p.Position.AddScaled(axis.Normal, -b.Shape.Radius())
 				if deepest = min(deepest, p.Separation); s.Nearest(&b, onB).Distance > 1e-3 || s.Nearest(&a, onB.AddScaled(axis.Normal, -p.Separation)).Distance > 1e-3 {

@@ -4,12 +4,11 @@ import "github.com/clinker-physics/clinker/internal/geom"
 
 // Reduce moves to the front at most four points that hold a body as all of them
 // would, and returns those: the deepest, the farthest from it, and the farthest
-// on either side of the line between the two.
-func Reduce(points []Point, normal geom.Vec3) []Point {
-	const (
-		apart      = 1e-3 // m; nearer points count as one
-		halfWeight = 2e-3 // m; a point this much shallower than the deepest counts half
-	)
+// on either side of the line between the two. slop is the gap that counts as touching.
+func Reduce(points []Point, normal geom.Vec3, slop float64) []Point {
+	apart := float64(0.2 * slop) // Nearer points count as one.
+	// A point this much farther from touching than the nearest counts half. Whatever its size, a body can fall so far in a tick.
+	const halfWeight = 2e-3 // m
 	if len(points) < 2 {
 		return points
 	}
@@ -33,7 +32,7 @@ func Reduce(points []Point, normal geom.Vec3) []Point {
 		best, most := -1, 0.0
 		for i := count; i < len(points); i++ {
 			m := measure(points[i].Position.Sub(origin))
-			weighted := m / (halfWeight + points[i].Separation - deepest)
+			weighted := m / (halfWeight + max(0, points[i].Separation-max(deepest, 0)))
 			if m > least && weighted > most*1.01 { // It must win clearly, so that rounding does not flip between equals.
 				best, most = i, weighted
 			}

@@ -183,6 +183,7 @@ func (s *seam) overrule(pair *ShapePair, base *base) (Axis, bool) {
 		default:
 			axis := Along(&pair.A, &pair.B, normal)
 			if axis.Separation+lag.Dot(normal) >= floor {
+				axis.Separation = max(axis.Separation, pair.Separation) // A ball takes it as it is, and must not be lifted.
 				return axis, true
 			}
 		}

@@ -82,8 +82,12 @@ func (p *Pair) outruns(slack, tick float64) bool {
 	return travel > slack && p.isSwift(travel)
 }
 
-// Landing reports whether B has a contact with a static or kinematic body that has yet to begin.
-func (p *Pair) Landing() bool { return p.waiting && p.A.Kind != body.Dynamic }
+// Landing reports whether the pair has a contact that has yet to begin, with a body that cannot yield or at speed.
+func (p *Pair) Landing() bool {
+	return p.waiting && (p.A.Kind != body.Dynamic || p.B.Linear.Geom().Sub(p.A.Linear.Geom()).LenSq() > hardLanding*hardLanding)
+}
+
+const hardLanding = 2 // m/s
 
 // mayStrike reports whether a manifold that is bouncy or landing closes faster than a speed, and may arrive in a time.
 func (p *Pair) mayStrike(speed, time float64) bool {

@@ -27,6 +27,8 @@ type narrow struct {
 	shapePairs []collide.ShapePair
 	points     []collide.Point
 	patches    []patch
+	coarseness float64 // how unlike the shape pairs of a patch may be
+	patchOf    []int32 // by shape pair; −1 for one that gave no point
 	old        []Manifold
 	leeway     float64
 
@@ -66,7 +68,7 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	} else {
 		n.Smooth(n.shapePairs, body.Flush)
 		n.smoothOverSupports()
-		n.gatherPatches()
+		n.gatherPatches(p)
 	}
 	n.storeContacts(s, p)
 	n.storeManifolds(s, p)

@@ -14,6 +14,8 @@ import (
 // patch gathers the points of all shape pairs that can share a manifold.
 type patch struct {
 	normal geom.Vec3
+	first  geom.Vec3 // the normal of its first shape pair, which others must match
+	gap    float64   // the least
 	surface
 	points []collide.Point
 	time   float64 // the share of the tick after which the first of them meets
@@ -21,7 +23,8 @@ type patch struct {
 	shapes int     // how many pairs of them it has
 }
 
-// mostPatches bounds the manifolds of a pair, which the solver must take one after another.
+// mostPatches bounds the manifolds of a pair, which the solver must take one after another. Beyond it, patches that
+// are only alike are merged.
 const mostPatches = 32
 
 // surface is what must be equal for two shape pairs to share a manifold.
@@ -55,10 +58,32 @@ func (n *narrow) surfaceOf(place int32) surface {
 }
 
 // gatherPatches clips each shape pair, and merges them by normal and material.
-func (n *narrow) gatherPatches() {
+func (n *narrow) gatherPatches(p *Pair) {
+	n.coarseness = 0
+	for !n.sortIntoPatches() {
+		n.coarseness = max(2, 4*n.coarseness)
+		for i := range n.contacts {
+			if c := &n.contacts[i]; c.Manifold >= 0 {
+				c.Gap, c.Manifold = math.MaxFloat32, -1
+			}
+		}
+	}
+	if n.slow && (p.B.Sole == nil || !p.B.Sole.Shape.Curved()) {
+		n.keepLoadedPoints(p)
+	}
+	for k := range n.patches {
+		n.patches[k].points = collide.Reduce(n.patches[k].points, n.patches[k].normal, float64(p.fineness()))
+	}
+}
+
+// sortIntoPatches reports false if there are too many.
+func (n *narrow) sortIntoPatches() bool {
+	plain := 0
 	n.patches = n.patches[:0]
+	n.patchOf = n.patchOf[:0]
 	for i := range n.shapePairs {
 		m := &n.shapePairs[i]
+		n.patchOf = append(n.patchOf, -1)
 		if m.Separation > m.Margin {
 			continue
 		}
@@ -71,13 +96,23 @@ func (n *narrow) gatherPatches() {
 		}
 		contact := &n.contacts[m.Tag]
 		k := n.patchFor(m.Normal, n.surfaceOf(m.Tag))
+		n.patchOf[i] = int32(k)
 		patch := &n.patches[k]
+		if patch.shapes == 1 && patch.hooked == 0 {
+			plain++
+		}
+		if plain > mostPatches {
+			return false
+		}
 		patch.time = min(patch.time, m.Time)
 		gap := n.points[0].Separation
 		for _, point := range n.points {
 			point.Tag = m.Tag
 			gap = min(gap, point.Separation)
 			patch.points = append(patch.points, point)
+		}
+		if n.coarseness > 0 && gap < patch.gap {
+			patch.normal, patch.gap = m.Normal, gap
 		}
 		if float32(gap) < contact.Gap {
 			contact.Gap = float32(gap)
@@ -87,9 +122,7 @@ func (n *narrow) gatherPatches() {
 			}
 		}
 	}
-	for k := range n.patches {
-		n.patches[k].points = collide.Reduce(n.patches[k].points, n.patches[k].normal)
-	}
+	return true
 }
 
 // rewind takes the points of a shape pair that meets later back to the start of the tick.
@@ -118,40 +151,38 @@ func (n *narrow) middle(gap float64) kernel.Vec {
 	return kernel.ToVec(sum.Scale(1 / count).Sub(n.seen.Position))
 }
 
-// patchFor returns the patch for a normal and a material. Once there are too many it takes the most alike,
-// whose friction becomes the mean.
+// patchFor returns the patch for a normal and a material. If that is only a like one, its friction becomes the mean.
 func (n *narrow) patchFor(normal geom.Vec3, s surface) int {
-	const aligned = 0.9995
 	for k := len(n.patches) - 1; k >= 0; k-- {
 		patch := &n.patches[k]
 		if s.hooked != 0 && patch.hooked != s.hooked { // A contact's own patches are the last.
 			break
 		}
-		if patch.surface == s && patch.normal.Dot(normal) >= aligned {
+		if patch.takes(normal, &s, n.coarseness) {
 			patch.shapes++
+			patch.friction += (s.friction - patch.friction) / float32(patch.shapes)
 			return k
 		}
 	}
 	k := len(n.patches)
-	plain := slices.IndexFunc(n.patches, func(p patch) bool { return p.hooked == 0 })
-	if k < mostPatches || s.hooked != 0 || plain < 0 {
-		n.patches = slices.Grow(n.patches, 1)[:k+1]
-		n.patches[k] = patch{normal: normal, surface: s, points: n.patches[k].points[:0], time: 1, shapes: 1}
-		return k
-	}
-	k = plain
-	least := math.Inf(1)
-	for i := range n.patches {
-		patch := &n.patches[i]
-		unlike := (1-patch.normal.Dot(normal))/(1-aligned) + math.Abs(float64(patch.friction-s.friction))
-		if unlike < least && patch.hooked == 0 {
-			k, least = i, unlike
-		}
-	}
-	patch := &n.patches[k]
-	patch.shapes++
-	patch.friction += (s.friction - patch.friction) / float32(patch.shapes)
+	n.patches = slices.Grow(n.patches, 1)[:k+1]
+	n.patches[k] = patch{normal: normal, first: normal, surface: s, points: n.patches[k].points[:0], gap: math.Inf(1), time: 1, shapes: 1}
 	return k
+}
+
+func (p *patch) takes(normal geom.Vec3, s *surface, coarseness float64) bool {
+	const aligned, perFriction, perOther = 0.9995, 100, 100
+	unlike := (1 - p.first.Dot(normal)) / (1 - aligned)
+	if coarseness == 0 {
+		return unlike <= 1 && p.surface == *s
+	}
+	unlike += float64(perFriction * math.Abs(float64(p.friction-s.friction)))
+	rest := *s
+	rest.friction = p.friction
+	if rest != p.surface {
+		unlike += perOther
+	}
+	return unlike <= coarseness && p.hooked == s.hooked
 }
 
 func (n *narrow) storeManifolds(s *Set, p *Pair) {

@@ -118,6 +118,7 @@ func (n *narrow) smoothOverSupports() {
 			axis := collide.Along(&m.A, &m.B, support.Normal)
 			under := m.A.Extent(support.Normal) <= support.Offset+body.Flush
 			if under && axis.Separation-m.Lead.Dot(axis.Normal) >= -support.sunk-body.Flush {
+				axis.Separation = max(axis.Separation, m.Separation)
 				m.Axis = axis
 				break
 			}

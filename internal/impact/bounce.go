@@ -139,8 +139,26 @@ func (s *Bouncer) consider(p *contact.Pair, landing bool) {
 // lands reports whether a manifold is the flat landing of a free body. That needs an impact of its own even
 // with no bounce, since the solver would not balance its friction and normal impulses in time.
 func (s *Bouncer) lands(p *contact.Pair, m *contact.Manifold) bool {
-	return p.Landing() && m.Count > 1 && s.falls(p.B)
+	if !p.Landing() || m.Count == 1 {
+		return false
+	}
+	if p.A.Kind != body.Dynamic {
+		return s.falls(p.B)
+	}
+	return s.alone(p, p.A) && s.alone(p, p.B) // Taken in turn, the blows of several would set it spinning.
 }
+
+// alone reports whether a body touches no dynamic body but that of one pair.
+func (s *Bouncer) alone(p *contact.Pair, b *body.Body) bool {
+	for q := range s.contacts.Of(b) {
+		if q != p && len(q.Manifolds) > 0 && q.A.Kind == body.Dynamic {
+			return false
+		}
+	}
+	return !held(b)
+}
+
+func held(b *body.Body) bool { return len(b.Joints) > 0 || b.Medium != nil && b.Medium.Active }
 
 // spare keeps the solver, which looks a substep ahead, from braking an impact that belongs to the next tick.
 func (s *Bouncer) spare(c *candidate) {
@@ -174,7 +192,7 @@ func (s *Bouncer) enlist(b *body.Body) int32 {
 
 // falls reports whether nothing holds a body up. Any other is taken to keep its velocity.
 func (s *Bouncer) falls(b *body.Body) bool {
-	if b.Kind != body.Dynamic || len(b.Joints) > 0 || b.Medium != nil && b.Medium.Active {
+	if b.Kind != body.Dynamic || held(b) {
 		return false
 	}
 	for p := range s.contacts.Of(b) {

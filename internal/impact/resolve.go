@@ -28,7 +28,8 @@ func MoverOf(b *kernel.Body) Mover {
 	}
 }
 
-func (m *Mover) velocity(arm geom.Vec3) geom.Vec3 { return m.Linear.Add(m.Angular.Cross(arm)) }
+// Velocity returns that of the point at the end of an arm from the centre of mass.
+func (m *Mover) Velocity(arm geom.Vec3) geom.Vec3 { return m.Linear.Add(m.Angular.Cross(arm)) }
 
 func (m *Mover) push(arm, impulse geom.Vec3) {
 	m.Linear = m.Linear.Add(impulse.Mul(m.InverseMass))
@@ -56,7 +57,7 @@ type Point struct {
 }
 
 func (p *Point) velocity() geom.Vec3 {
-	return p.B.velocity(p.ArmB).Sub(p.A.velocity(p.ArmA)).Sub(p.Surface.Reject(p.Normal))
+	return p.B.Velocity(p.ArmB).Sub(p.A.Velocity(p.ArmA)).Sub(p.Surface.Reject(p.Normal))
 }
 
 func (p *Point) push(impulse geom.Vec3) {
@@ -85,7 +86,7 @@ func Resolve(points []Point) {
 	}
 	// Friction waits until the normal impulses have settled. Otherwise it would act on the spin that the first
 	// corner of a flat landing gives, and leave a skid.
-	flat := len(points) > 1 && !slices.ContainsFunc(points, func(p Point) bool { return p.Normal.Dot(points[0].Normal) < 1-1e-9 })
+	flat := len(points) > 1 && !slices.ContainsFunc(points, func(p Point) bool { return math.Abs(p.Normal.Dot(points[0].Normal)) < 1-1e-7 })
 	if !flat {
 		settle(points, min(len(points)*len(points), 16), 1e-3*fastest, (*Point).bounce)
 		settle(points, 4, 1e-2*fastest, (*Point).rubAndBounce)

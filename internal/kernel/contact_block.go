@@ -103,5 +103,22 @@ func (r *ContactRows) solveTogether(b *Blocks, terms pointTerms, i lane) perPoin
 	if holds {
 		impulses = together
 	}
+	if r.unsettled[i] > 0 && r.released(terms, i) {
+		impulses = perPoint{}
+	}
 	return impulses
+}
+
+// released reports whether no point would need an impulse if all were taken away. Taken in turn, some would stay.
+func (r *ContactRows) released(terms pointTerms, i lane) bool {
+	free := terms.velocity
+	for j := range MaxPoints {
+		p := &r.points[j]
+		free = free.sub(p.effect(r.response.at(i), i).scale(p.impulse[i]))
+	}
+	var worst float32
+	for j := range MaxPoints {
+		worst = lesser(worst, float32(terms.softMass[j]*r.points[j].sample(free, i))+terms.bias[j])
+	}
+	return worst >= 0
 }

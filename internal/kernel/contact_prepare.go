@@ -36,8 +36,8 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 	r.surfaceU[i], r.surfaceV[i] = surface.dot(p.u), surface.dot(p.v)
 	r.friction[i] = m.Friction
 	r.rolling[i] = m.Rolling
-	const patch = 0.01 // of its radius: a real ball flattens where it touches
-	r.boring[i] = m.Rolling + float32(patch*m.Radius*m.Friction)
+	patch := float32(0.01*m.Radius) + float32(0.5*m.Slop) // No real contact is a point.
+	r.boring[i] = m.Rolling + float32(patch*m.Friction)
 
 	approach := p.field(relative(&r.a, &r.b, a.Linear, a.Angular, b.Linear, b.Angular, i))
 	r.approach.set(i, approach)
@@ -51,6 +51,10 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 	r.fastest[i] = fastest
 	r.sag[i] = (m.Impulses.Normal[0] + m.Impulses.Normal[1]) + (m.Impulses.Normal[2] + m.Impulses.Normal[3])
 	r.unsettled[i] = 0
+	// Whatever strikes a pile ends on the ground, where few of its manifolds are.
+	if r.unyielding(i) {
+		restless = unused
+	}
 	if restless > step.Unsettled && r.points[1].separation[i] < unused {
 		r.unsettled[i] = 1
 	}

@@ -140,7 +140,7 @@ func (r *ContactRows) resistSliding(a, b *State, normalImpulse, twistCapacity fl
 
 	// Sliding friction also twists a lopsided body, and the twist must see that.
 	spin := angular.dot(p.normal) + (float32(r.twistU[i]*(u-before.X)) + float32(r.twistV[i]*(v-before.Y)))
-	limit := float32(r.friction[i]*twistCapacity) + float32(r.boring[i]*normalImpulse)
+	limit := greater(r.friction[i]*twistCapacity, r.boring[i]*normalImpulse)
 	tangent := Vec{u, v, clamp(before.Z-float32(r.twistMass[i]*spin), limit)}
 	r.tangentImpulse.set(i, tangent)
 	change := tangent.sub(before)

@@ -86,10 +86,10 @@ func (b *Body) Tumbling(s *State, tick float32) bool {
 	return b.Gyroscopic > 0 && tooFast(s.Angular, tick)
 }
 
-// Tumble precesses a body that a tick has turned, from a rotation, as if its spin were fixed.
-func (b *Body) Tumble(from Quat, tick float32) {
-	free, spin := b.Coast(from, b.Angular, tick)
-	steady := ToQuat(geom.Turn(b.Angular.Geom().Scale(float64(tick)))).mul(from)
+// Tumble precesses for some time a body that a tick has turned, from a rotation, as if its spin were fixed.
+func (b *Body) Tumble(from Quat, time float32) {
+	free, spin := b.Coast(from, b.Angular, time)
+	steady := ToQuat(geom.Turn(b.Angular.Geom().Scale(float64(time)))).mul(from)
 	rotation := free.mul(steady.inverse()).mul(b.Rotation).unit()
 	b.Angular = b.limitSpin(rotation, spin, b.spinEnergy(from, b.Angular))
 	b.Orient(rotation)

@@ -69,7 +69,11 @@ func (b *bundle) finishBodies(worker, i int) {
 	kernel.Finish(b.bodiesAt(i))
 	for lane, owner := range batch.owners[:batch.count] {
 		if owner.Tumbling(batch.State[lane], tick) {
-			owner.Tumble(owner.Previous.Rotation, tick)
+			time := tick
+			if len(owner.Joints) > 0 { // Its joints would have held it to their axis long before the tick was over.
+				time = min(tick, float32(1/owner.Angular.Geom().Len()))
+			}
+			owner.Tumble(owner.Previous.Rotation, time)
 		}
 		owner.Travel(batch.State[lane].Shift, arms[lane])
 		strain := &b.solver.strains[owner.Index]

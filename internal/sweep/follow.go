@@ -61,6 +61,9 @@ func (w *sweeper) follow(j *journey) {
 	}
 	j.linear = j.linear.Sub(w.fall(b, way.begin))
 	j.turnSpinTo(j.pose.Rotation)
+	if w.points[0].Impulse == 0 { // It is jammed, and would keep its motion for ever without using it.
+		j.linear, j.angular = j.linear.Scale(0.5), j.angular.Scale(0.5)
+	}
 }
 
 // turnSpinTo restates the spin for another rotation of the body, with the same energy.
@@ -128,7 +131,7 @@ func (w *sweeper) findPoints(at *stop) {
 	friction, restitution := body.Combine(&a.Material, &b.Material)
 	normal := axes.Rotate(at.axis.Normal).Unit()
 	w.points = w.points[:0]
-	for _, point := range collide.Reduce(w.clipped, at.axis.Normal) {
+	for _, point := range collide.Reduce(w.clipped, at.axis.Normal, min(body.Slop, at.ours.Thickness/10)) {
 		place := at.space.Apply(point.Position).AddScaled(normal, -radius)
 		w.points = append(w.points, impact.Point{
 			A: &w.movers[0], ArmA: place.Sub(at.space.Apply(a.Body.Center.Geom())),
@@ -144,6 +147,14 @@ func (w *sweeper) onward(j *journey, at *stop) leg {
 	b, rest := j.body, float64((1-at.time)*w.tick)
 	lift := w.points[0].Normal.Mul(b.InverseMass.Geom()).Scale(at.sunk * b.Mass)
 	mean := j.linear.AddScaled(w.fall(b, at.time), -0.5)
+	// What it has struck also holds it up.
+	normal := w.points[0].Normal.Mul(b.InverseMass.Geom()).Unit()
+	weight := max(0, -w.fall(b, at.time).Dot(normal))
+	if short := w.movers[0].Velocity(w.points[0].ArmA).Sub(mean).Dot(normal); short > 0 {
+		support := min(weight, 2*short)
+		mean = mean.AddScaled(normal, float64(support*0.5))
+		j.linear = j.linear.AddScaled(normal, support)
+	}
 	center := at.pose.Apply(b.Center.Geom()).AddScaled(mean, rest).Add(lift)
 	rotation, spin := b.Coast(j.reference, kernel.ToVec(j.angular), float32(rest))
 	j.reference, j.angular = rotation, spin.Geom()
