@@ -37,30 +37,6 @@ func (t *Tree[T]) rebuild() {
 // Trim frees the space that is kept for rebuilding, in a tree that will seldom change.
 func (t *Tree[T]) Trim() { t.sorting, t.pending = nil, nil }
 
-// Freeze is for a tree that will never change again, and makes its leaves' handles useless. It lays the nodes out in the
-// order in which they are searched, so that a search reads memory mostly forward.
-func (t *Tree[T]) Freeze() {
-	t.Settle()
-	t.Trim()
-	if t.root == 0 {
-		return
-	}
-	nodes := make([]node[T], 1, 2*t.leaves)
-	var place func(from, parent Leaf) Leaf
-	place = func(from, parent Leaf) Leaf {
-		at := Leaf(len(nodes))
-		nodes = append(nodes, t.nodes[from])
-		nodes[at].parent = parent
-		for i := 0; i < 2 && nodes[at].height > 0; i++ {
-			nodes[at].children[i] = place(nodes[at].children[i], at)
-		}
-		return at
-	}
-	t.root = place(t.root, 0)
-	t.nodes = nodes
-	t.free = 0
-}
-
 func (t *Tree[T]) build(leaves []centered) Leaf {
 	switch len(leaves) {
 	case 1:

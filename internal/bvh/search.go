@@ -47,32 +47,6 @@ func (t *Tree[T]) visit(box *Box, overlapping func(leaf *node[T])) {
 	}
 }
 
-// Region returns the least box around what the leaves have within another, if they have anything.
-func (t *Tree[T]) Region(within geom.Box) (region geom.Box, found bool) {
-	if t.root == 0 {
-		return geom.Nowhere, false
-	}
-	region = geom.Nowhere
-	rounded := Round(within)
-	within = rounded.Geom()
-	stack := append(make([]Leaf, 0, stackCapacity), t.root)
-	for len(stack) > 0 {
-		n := &t.nodes[stack[len(stack)-1]]
-		stack = stack[:len(stack)-1]
-		if !n.box.Overlaps(&rounded) {
-			continue
-		}
-		switch part := n.box.Geom().Intersection(within); {
-		case region.Contains(part):
-		case n.height == 0:
-			region, found = region.Union(part), true
-		default:
-			stack = append(stack, n.children[0], n.children[1])
-		}
-	}
-	return region, found
-}
-
 // Probe is a ball that either moves along a line, or stays still and grows.
 type Probe struct {
 	Origin    geom.Vec3

@@ -1,6 +1,8 @@
 package collide
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/shape"
 )
@@ -20,17 +22,35 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 	}
 	local = scaled(local, 1/whole.Shape.Size.X)
 	s.triangles = whole.Shape.Mesh.Overlapping(local, s.triangles[:0])
+	first := len(pieces)
+	pieces = slices.Grow(pieces, len(s.triangles))
+	// The corners are fetched in a loop of their own, so that the waits for memory overlap.
+	fetched := pieces[first : first+len(s.triangles)]
+	for k, i := range s.triangles {
+		corners := &fetched[k].Frame.Axes
+		corners.X, corners.Y, corners.Z = whole.Shape.Mesh.Triangle(int(i))
+	}
 	center, half := local.Center(), local.Half()
-	for _, i := range s.triangles {
-		a, b, c := whole.Shape.Mesh.Triangle(int(i))
+	moved := whole.Shape.Size.X != 1 || whole.Frame != unmoved
+	for k := range fetched {
+		corners := &fetched[k].Frame.Axes
+		a, b, c := corners.X, corners.Y, corners.Z
 		front := b.Sub(a).Cross(c.Sub(a))
-		if front.Dot(center.Sub(a)) <= front.Abs().Dot(half) { // Else the box is all in front.
-			pieces = append(pieces, Convex{})
-			pieces[len(pieces)-1].setTriangle(whole.place(a), whole.place(b), whole.place(c))
+		if front.Dot(center.Sub(a)) > front.Abs().Dot(half) { // The box is all in front.
+			continue
 		}
+		if moved {
+			a, b, c = whole.place(a), whole.place(b), whole.place(c)
+		}
+		pieces = pieces[:len(pieces)+1]
+		piece := &pieces[len(pieces)-1]
+		piece.Shape = shape.Shape{}
+		piece.setTriangle(a, b, c)
 	}
 	return pieces
 }
+
+var unmoved = geom.Pose{Rotation: geom.Identity}.Frame()
 
 func (c *Convex) localBox(box geom.Box) geom.Box {
 	axes, half := &c.Frame.Axes, box.Half()
@@ -70,11 +90,26 @@ func (c *Convex) Bounds() geom.Box {
 	if c.Shape.Kind == shape.Sphere {
 		return geom.Around(c.Frame.Origin, geom.Splat(c.Shape.Size.X))
 	}
+	const few = 32
+	if c.Shape.Kind == shape.Polytope && len(c.Shape.Hull.Vertices) <= few {
+		return c.cornerBounds()
+	}
 	box := c.Shape.Bounds(&c.Frame)
 	if c.Shape.Kind == shape.Polytope { // The box around its own box can be far larger than a rock.
 		return box.Intersection(geom.Around(c.Frame.Origin, geom.Splat(c.Shape.Reach())))
 	}
 	return box
+}
+
+func (c *Convex) cornerBounds() geom.Box {
+	axes, size := &c.Frame.Axes, c.Shape.Size
+	x, y, z := axes.X.Scale(size.X), axes.Y.Scale(size.Y), axes.Z.Scale(size.Z)
+	var room [32]geom.Vec3
+	corners := room[:len(c.Shape.Hull.Vertices)]
+	for i, v := range c.Shape.Hull.Vertices {
+		corners[i] = c.Frame.Origin.AddScaled(x, v.X).AddScaled(y, v.Y).AddScaled(z, v.Z)
+	}
+	return geom.Enclose(corners)
 }
 
 // Never is the separation of shapes that do not act on each other however near they are.

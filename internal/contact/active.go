@@ -88,7 +88,11 @@ func (s *Set) Reserve(count int) {
 // needsLook reports whether a pair may have drifted, may outrun its slack in this tick, or may bounce.
 func (s *Set) needsLook(e *Entry) bool {
 	speed := s.speed(e)
-	return !(s.reading(e)+float64(speed*s.tick) < e.due) || e.bouncy && speed >= s.bounceSpeed
+	reading := s.reading(e)
+	if travel := float64(speed * s.tick); travel > body.Speculative {
+		reading += travel
+	}
+	return !(reading < e.due) || e.bouncy && speed >= s.bounceSpeed
 }
 
 func (l *activeList) speed(e *Entry) float64 { return l.odometers[e.A].speed + l.odometers[e.B].speed }

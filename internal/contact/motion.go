@@ -6,6 +6,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/collide"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
 // motion is how B is about to move against A. A part that is fast gets the contact of its time of impact, so
@@ -89,8 +90,18 @@ func (p *Pair) Landing() bool {
 
 const hardLanding = 2 // m/s
 
-// mayStrike reports whether a manifold that is bouncy or landing closes faster than a speed, and may arrive in a time.
-func (p *Pair) mayStrike(speed, time float64) bool {
+// LeastStrike returns the slowest approach along a normal at which one of a pair's manifolds gets an impact of its own.
+// A bounce that gravity would undo within three ticks is no more than a tremor.
+func (s *Set) LeastStrike(p *Pair, m *Manifold, normal geom.Vec3) float64 {
+	fall := float64(math.Abs(s.Gravity.Dot(normal)*float64(p.B.GravityScale)) * s.tick)
+	if m.Restitution == 0 {
+		return max(2*fall, s.bounceSpeed)
+	}
+	return max(1.5*fall, s.bounceSpeed) / float64(m.Restitution)
+}
+
+// mayStrike reports whether a manifold that is bouncy or landing closes fast enough, and may arrive in this tick.
+func (s *Set) mayStrike(p *Pair) bool {
 	for i := range p.Manifolds {
 		m := &p.Manifolds[i]
 		if m.Restitution == 0 && (m.Count == 1 || !p.Landing()) {
@@ -100,10 +111,11 @@ func (p *Pair) mayStrike(speed, time float64) bool {
 		// B's point x closes at atOrigin + slope·x.
 		atOrigin := p.A.VelocityAt(p.B.Origin).Sub(p.B.VelocityAt(p.B.Origin)).Dot(plane.Normal)
 		slope := p.B.Rotation.Geom().Unrotate(p.B.Angular.Geom().Sub(p.A.Angular.Geom()).Cross(plane.Normal))
+		least := s.LeastStrike(p, m, plane.Normal) - float64(math.Abs(s.Gravity.Dot(plane.Normal))*s.tick)
 		for _, point := range m.Points[:m.Count] {
 			closing := atOrigin + slope.Dot(point.Local.Geom().AddScaled(plane.local, -float64(m.Radius)))
-			if closing > speed && plane.Gap(point) < float64(closing*time)+body.Slop {
-				return p.A.Speed()+p.B.Speed() >= speed // Slower bodies are not always looked at.
+			if closing > least && plane.Gap(point) < float64(1.5*closing*s.tick)+body.Slop {
+				return p.A.Speed()+p.B.Speed() >= s.bounceSpeed // Slower bodies are not always looked at.
 			}
 		}
 	}
@@ -111,9 +123,15 @@ func (p *Pair) mayStrike(speed, time float64) bool {
 }
 
 func (n *narrow) predict(p *Pair, tick float64) {
-	n.path = collide.Path{Pivot: n.seen.Apply(p.B.Center.Geom())}
+	n.path = collide.Path{Pivot: n.seen.Position}
+	if p.B.Center != (kernel.Vec{}) {
+		n.path.Pivot = n.seen.Apply(p.B.Center.Geom())
+	}
 	n.slow, n.swift = true, false
 	least := min(body.Speculative, float64(min(p.A.Extent.Thinnest, p.B.Extent.Thinnest))/4)
+	if len(p.Contacts) == 1 && p.Contacts[0].Begun { // It has nothing to miss, so only a swift motion matters.
+		least = p.fastTravel(float64(p.A.Extent.Thinnest), float64(p.B.Extent.Thinnest))
+	}
 	if p.A.Linear.Geom().Sub(p.B.Linear.Geom()).LenSq()+p.spinSq() <= least*least/(4*tick*tick) {
 		return
 	}

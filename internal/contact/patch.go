@@ -68,7 +68,7 @@ func (n *narrow) gatherPatches(p *Pair) {
 			}
 		}
 	}
-	if n.slow && (p.B.Sole == nil || !p.B.Sole.Shape.Curved()) {
+	if n.slow && len(n.patches) > 0 && (p.B.Sole == nil || !p.B.Sole.Shape.Curved()) {
 		n.keepLoadedPoints(p)
 	}
 	for k := range n.patches {

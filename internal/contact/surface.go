@@ -2,6 +2,7 @@ package contact
 
 import (
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/collide"
@@ -17,6 +18,7 @@ func (n *narrow) meetSurface(contact *PartContact, surface, b *collide.Convex) f
 	}
 	n.pieces = n.Pieces(surface, bounds.Grown(body.Speculative), n.pieces[:0])
 	n.fences = n.fences[:0]
+	n.shapePairs = slices.Grow(n.shapePairs, len(n.pieces)) // at once, since they are large
 	hint := contact.Normal.Geom().Unit()
 	for i := range n.pieces {
 		var axis collide.Axis

@@ -175,7 +175,7 @@ func (w *worker) schedule(s *Set, e *Entry, slack float64) {
 		e.due = 0
 		w.waiting = append(w.waiting, e.Pair)
 	}
-	if (e.bouncy || e.Pair.waiting) && s.speed(e) >= s.bounceSpeed && e.Pair.mayStrike(s.bounceSpeed, 1.5*s.tick) {
+	if (e.bouncy || e.Pair.waiting) && s.speed(e) >= s.bounceSpeed && s.mayStrike(e.Pair) {
 		w.striking = append(w.striking, e.Pair)
 	}
 }

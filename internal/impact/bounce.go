@@ -11,15 +11,14 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
-// Rule says when a contact bounces.
-type Rule struct {
+// Steps is how the solver divides time.
+type Steps struct {
 	Tick, Substep float64 // s
-	Speed         float64 // m/s, the slowest approach that does
 }
 
 // Bouncer finds a tick's bounces before the solver runs, and applies them in order of time.
 type Bouncer struct {
-	Rule
+	Steps
 	contacts *contact.Set
 	hits     *Hits
 
@@ -59,8 +58,8 @@ type patch struct {
 }
 
 // NewBouncer returns a bouncer that reports to hits.
-func NewBouncer(rule Rule, contacts *contact.Set, hits *Hits) *Bouncer {
-	return &Bouncer{Rule: rule, contacts: contacts, hits: hits}
+func NewBouncer(steps Steps, contacts *contact.Set, hits *Hits) *Bouncer {
+	return &Bouncer{Steps: steps, contacts: contacts, hits: hits}
 }
 
 // Run changes the velocities of the bodies that bounce in the coming tick.
@@ -243,14 +242,7 @@ func (s *Bouncer) openings(c *candidate, points *[kernel.MaxPoints]opening) (nor
 func (s *Bouncer) schedule(c *candidate) bool {
 	var space [kernel.MaxPoints]opening
 	normal, points := s.openings(c, &space)
-	// A bounce that gravity would undo within two ticks is no more than a tremor.
-	restitution := float64(c.pair.Manifolds[c.manifold].Restitution)
-	gravity := math.Abs(s.contacts.Gravity.Dot(normal)) * math.Abs(float64(c.pair.B.GravityScale))
-	least := 2 * gravity * s.Tick
-	if restitution > 0 {
-		least = gravity * s.Tick / restitution
-	}
-	least = max(least, s.Speed)
+	least := s.contacts.LeastStrike(c.pair, &c.pair.Manifolds[c.manifold], normal)
 
 	earliest := max(s.flights[c.a].last, s.flights[c.b].last)
 	c.time = math.Inf(1)

@@ -15,7 +15,7 @@ type Mesh struct {
 	Field HeightField
 
 	Skipped  int // triangles that had no area
-	tree     bvh.Tree[int32]
+	tree     bvh.Frozen
 	leafSize int // how many consecutive triangles each leaf of the tree holds
 }
 
@@ -98,14 +98,15 @@ func (m *Mesh) bounds(triangle int) geom.Box {
 }
 
 func (m *Mesh) index() {
+	var tree bvh.Tree[int32]
 	for first := 0; first < m.Len(); first += m.leafSize {
 		bounds := geom.Nowhere
 		for i := first; i < min(first+m.leafSize, m.Len()); i++ {
 			bounds = bounds.Union(m.bounds(i))
 		}
-		m.tree.Add(bvh.Round(bounds), int32(first))
+		tree.Add(bvh.Round(bounds), int32(first))
 	}
-	m.tree.Freeze()
+	m.tree = bvh.Freeze(&tree)
 }
 
 // Overlapping appends to found, in an order that the mesh alone decides, the triangles whose boxes overlap box.

@@ -86,7 +86,7 @@ func (s *Sim) newScratch() {
 	tuning := solver.Tuning{Tick: s.Tick, Substeps: s.Substeps, HitSpeed: float32(s.HitSpeed), Moved: s.moved}
 	s.solver = solver.New(workers, tuning)
 	s.hits = impact.Hits{Speed: s.HitSpeed, List: slices.Clone(s.hits.List)}
-	s.bouncer = impact.NewBouncer(impact.Rule{Tick: s.Tick, Substep: s.Tick / float64(s.Substeps), Speed: s.BounceSpeed}, s.Contacts, &s.hits)
+	s.bouncer = impact.NewBouncer(impact.Steps{Tick: s.Tick, Substep: s.Tick / float64(s.Substeps)}, s.Contacts, &s.hits)
 	s.Plan = plan.New(plan.Sources{Awake: s.Awake, Contacts: s.Contacts, Joints: s.Joints, Splitting: s.Splitting}, s.solver)
 	s.sweep = sweep.New(workers, s.Tick, s.Broad, s.Contacts, &s.hits)
 	s.useGravity(s.gravity)

@@ -78,9 +78,8 @@ func (f *contacts) relax(b *batch) {
 func (f *contacts) store(b *batch) {
 	kernel.StoreContacts(f.at(b))
 	rows, strains := &f.rows[b.index], f.solver.strains
-	for lane, constraint := range b.constraints[:b.count] {
+	for lane, ends := range b.bodies[:b.count] {
 		sag, depth := rows.Strain(lane)
-		ends := f.solver.constraints.Ends[constraint]
 		if ends.A >= 0 {
 			strains[ends.A].bear(sag, depth)
 		}

@@ -25,6 +25,7 @@ type layout struct {
 // batch is up to a vector's width of constraints of one family that share no dynamic body.
 type batch struct {
 	constraints [kernel.Width]int32
+	bodies      [kernel.Width]Ends
 	count       int32
 	family      familyID
 	unsettled   bool  // in this tick, for contacts
@@ -110,6 +111,7 @@ func (b *bundle) place(index int32, family familyID, ends Ends) {
 	}
 	chosen := &b.batches[at]
 	chosen.constraints[chosen.count] = index
+	chosen.bodies[chosen.count] = ends
 	chosen.count++
 	if min(ends.A, ends.B) < 0 {
 		chosen.statics++
@@ -154,7 +156,7 @@ func (b *bundle) link(worker, i int) {
 	for lane, c := range lanes {
 		ends.BodyA[lane], ends.BodyB[lane] = &c.a.Body, &c.b.Body
 		if lane < int(batch.count) {
-			indices := all.Ends[batch.constraints[lane]]
+			indices := batch.bodies[lane]
 			ends.StateA[lane], ends.StateB[lane] = stateOf(indices.A), stateOf(indices.B)
 		} else {
 			ends.StateA[lane], ends.StateB[lane] = ends.StateA[lane-1], ends.StateB[lane-1]

@@ -36,7 +36,7 @@ func (t *Tuning) OwnSag() float64 { return 2 * t.Gravity.Len() / (t.omega() * t.
 func (t *Tuning) step(level uint8) kernel.Step {
 	h := t.Tick / float64(t.Substeps<<level)
 	omega := float64(t.omega() * math.Sqrt(Stiffness(level)))
-	var unsettled float32 = 0.02
+	var unsettled float32 = 0.05
 	if level > 0 {
 		unsettled = -1
 	}

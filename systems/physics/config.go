@@ -33,8 +33,8 @@ type Config struct {
 
 	// HitSpeed is the slowest approach, in m/s, that makes a [HitEvent]. Zero is 1.
 	HitSpeed float64
-	// BounceSpeed is the slowest approach, in m/s, that bounces. Zero is 0.05. Whatever it is, there is no
-	// bounce that gravity would undo within two ticks.
+	// BounceSpeed is the slowest bounce, in m/s. Zero is 0.05. Whatever it is, there is no
+	// bounce that gravity would undo within three ticks.
 	BounceSpeed float64
 
 	// Workers counts the goroutines that share a tick, the caller's included. Zero is
