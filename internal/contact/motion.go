@@ -174,12 +174,13 @@ func (n *narrow) closes(axis *collide.Axis) bool {
 		return false
 	}
 	closing := -n.shift.Dot(axis.Normal)
+	const lookAhead = 1.5 // The solver also brakes for what it would reach just after the tick.
 	if axis.Separation > body.Speculative {
 		return n.pace == sweeping && closing+n.swing > axis.Separation
 	}
 	// What comes straight at a gap cannot miss, and a round surface falls away only as the square of a sideways step.
 	sideways := math.Sqrt(max(0, n.shift.LenSq()-float64(closing*closing)))
-	return closing > axis.Separation && sideways > axis.Separation/4 && sideways*sideways > 2*n.round*arrival
+	return lookAhead*closing > axis.Separation && sideways > axis.Separation/4 && sideways*sideways > 2*n.round*arrival
 }
 
 func (n *narrow) swept(b *collide.Convex) *collide.Sweep {

@@ -29,6 +29,12 @@ func (p *slab[T]) resize(s []T, n int) []T {
 		return s[:n]
 	}
 	size := 1 << class
+	for larger := class + 1; len(p.fresh) < size && larger < len(p.spare); larger++ {
+		if last := len(p.spare[larger]) - 1; last >= 0 {
+			p.fresh = p.spare[larger][last][:1<<larger]
+			p.spare[larger] = p.spare[larger][:last]
+		}
+	}
 	if len(p.fresh) < size {
 		p.fresh = make([]T, max(size, 64, p.made/8))
 		p.made += len(p.fresh)

@@ -13,11 +13,8 @@ import (
 	"github.com/clinker-physics/clinker/internal/geom"
 )
 
-// A body joins a crowd if it is put deep inside so many others, and leaves once it is inside fewer than a few.
-const (
-	Many = 24
-	few  = 2
-)
+// A body joins a crowd if it is put deep inside so many others, and leaves once it is inside none.
+const Many = 24
 
 // Counter is the scratch space of one goroutine.
 type Counter struct{ scratch collide.Scratch }
@@ -26,7 +23,7 @@ type Counter struct{ scratch collide.Scratch }
 func (c *Counter) Crowded(b *body.Body, world *broad.Phase) bool {
 	wanted := Many
 	if b.Crowding == body.Crowded {
-		wanted = few
+		wanted = 1
 	}
 	middle, _ := b.Span()
 	world.DynamicAt(middle, func(other *body.Body) (more bool) {
@@ -54,7 +51,8 @@ func (c *Counter) deep(a, b *body.Body) bool {
 // the seeds of a sunflower, so a crowd spreads evenly.
 func Drift(b *body.Body, gravity geom.Vec3) {
 	const (
-		fastest = 2 // m/s
+		fastest = 2    // m/s
+		least   = 0.01 // of the area, so that none is slow enough to sleep
 		// The fractions of the plastic number's reciprocal and its square, in 64 bits: Roberts's R2 sequence.
 		turnStep, areaStep = 0xc13fa9a902a6328f, 0x91e10da5c79e7b1c
 	)
@@ -66,6 +64,6 @@ func Drift(b *body.Body, gravity geom.Vec3) {
 	u, v := down.Tangents()
 	sin, cos := geom.SinCos(float64(2 * math.Pi * fraction(turnStep)))
 	direction := u.Scale(cos).AddScaled(v, sin)
-	lack := float64(fastest*math.Sqrt(fraction(areaStep))) - b.Linear.Geom().Dot(direction)
+	lack := float64(fastest*math.Sqrt(least+fraction(areaStep))) - b.Linear.Geom().Dot(direction)
 	b.SetVelocity(b.Linear.Geom().AddScaled(direction, max(0, lack)), b.Angular.Geom())
 }

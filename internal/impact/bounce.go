@@ -392,19 +392,20 @@ func (s *Bouncer) flightOf(b *body.Body) *flight {
 
 // Waypoint is where a body last bounced, at a share of the tick.
 type Waypoint struct {
-	Time float64
-	Pose geom.Pose
+	Bounced bool
+	Time    float64
+	Pose    geom.Pose
 }
 
-// Land corrects a body that the solver has just moved, and returns where it last bounced. The time is 0 if it did
-// not. It may be called for different bodies at once.
+// Land corrects a body that the solver has just moved, and returns where it last bounced. It
+// may be called for different bodies at once.
 func (s *Bouncer) Land(b *body.Body, motion *kernel.State) Waypoint {
 	f := s.flightOf(b)
 	if f.shift == (geom.Vec3{}) && f.turn == (geom.Vec3{}) {
-		return Waypoint{}
+		return Waypoint{Bounced: f.round > 0}
 	}
 	f.land(motion)
-	return Waypoint{Time: max(0, f.last/s.Tick), Pose: f.where}
+	return Waypoint{Bounced: true, Time: max(0, f.last/s.Tick), Pose: f.where}
 }
 
 // Credit adds the bounces to the impulses that the solver has stored.

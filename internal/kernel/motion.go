@@ -1,7 +1,5 @@
 package kernel
 
-import "github.com/clinker-physics/clinker/internal/geom"
-
 // Bodies is a batch of bodies to integrate.
 type Bodies struct {
 	Body  [Width]*Body
@@ -79,34 +77,6 @@ const longestTurn = 0.5
 
 func tooFast(angular Vec, tick float32) bool {
 	return float32(angular.dot(angular)*tick*tick) > longestTurn*longestTurn
-}
-
-// Tumbling reports whether a state spins too fast for [Finish] to precess it. It then needs [Body.Tumble].
-func (b *Body) Tumbling(s *State, tick float32) bool {
-	return b.Gyroscopic > 0 && tooFast(s.Angular, tick)
-}
-
-// Tumble precesses for some time a body that a tick has turned, from a rotation, as if its spin were fixed.
-func (b *Body) Tumble(from Quat, time float32) {
-	free, spin := b.Coast(from, b.Angular, time)
-	steady := ToQuat(geom.Turn(b.Angular.Geom().Scale(float64(time)))).mul(from)
-	rotation := free.mul(steady.inverse()).mul(b.Rotation).unit()
-	b.Angular = b.limitSpin(rotation, spin, b.spinEnergy(from, b.Angular))
-	b.Orient(rotation)
-}
-
-// Coast returns the rotation and spin of the body after some time with no torque.
-func (b *Body) Coast(rotation Quat, angular Vec, time float32) (Quat, Vec) {
-	steps := 1 + int(sqrt(angular.dot(angular))*time/longestTurn)
-	h := time / float32(steps)
-	for range steps {
-		turned := turn(angular.scale(h)).mul(rotation).unit()
-		if b.Gyroscopic > 0 {
-			turned, angular = b.precess(rotation, turned, angular, h)
-		}
-		rotation = turned
-	}
-	return rotation, angular
 }
 
 // spinEnergy returns twice the energy of a spin at a rotation.

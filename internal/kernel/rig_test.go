@@ -54,10 +54,13 @@ func bindBlocks(g *rig, p *pass, plain contactKernel[kernel.Step], block contact
 	*p = append(*p, func() {
 		var ran any = plain
 		g.blocks.Step = g.Step
-		if g.alwaysBlocks || g.contactRows.Unsettled(count) {
+		switch {
+		case g.alwaysBlocks || g.contactRows.Unsettled(count):
 			block(batch, g.contactRows, &g.blocks, count)
 			ran = block
-		} else if plain != nil {
+		case plain == nil:
+			return
+		default:
 			plain(batch, g.contactRows, &g.Step, count)
 		}
 		if g.ran != nil {

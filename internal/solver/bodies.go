@@ -69,11 +69,11 @@ func (b *bundle) finishBodies(worker, i int) {
 	kernel.Finish(b.bodiesAt(i))
 	for lane, owner := range batch.owners[:batch.count] {
 		if owner.Tumbling(batch.State[lane], tick) {
-			time := tick
-			if len(owner.Joints) > 0 { // Its joints would have held it to their axis long before the tick was over.
-				time = min(tick, float32(1/owner.Angular.Geom().Len()))
+			substeps := b.solver.Substeps * b.cuts()
+			if len(owner.Joints) > 0 { // Its joints would have held it to their axis within a radian.
+				substeps = min(substeps, int(1/(owner.Angular.Geom().Len()*float64(b.tuned.Substep))))
 			}
-			owner.Tumble(owner.Previous.Rotation, time)
+			owner.Tumble(owner.Previous.Rotation, b.tuned.Substep, substeps)
 		}
 		owner.Travel(batch.State[lane].Shift, arms[lane])
 		strain := &b.solver.strains[owner.Index]

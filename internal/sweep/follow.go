@@ -92,7 +92,9 @@ func (w *sweeper) strike(j *journey, at *stop) bool {
 	fall := w.fall(b, at.time)
 	j.linear = j.linear.Sub(fall)
 	if target.Kind == body.Dynamic || w.contacts.Hook != nil && (at.ours.Hook || at.theirs.Hook) {
-		j.pose = target.Pose().Mul(at.space.Relative(at.pose)) // It stays with what it met.
+		if !target.Awake || !w.foreseen[target.ID].wary { // It stays with what it met, unless that stops there too.
+			j.pose = target.Pose().Mul(at.space.Relative(at.pose))
+		}
 		return false
 	}
 	w.movers = [2]impact.Mover{impact.MoverOf(&target.Body), impact.MoverOf(&turned)}

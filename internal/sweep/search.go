@@ -69,7 +69,7 @@ func (w *sweeper) findTargets(b *body.Body, way *leg) {
 	w.near = w.near[:0]
 	direct := way.begin == 0 && way.end == 1 && way.turn.LenSq() < 0.25*0.25
 	if direct && b.Fat.Geom().Contains(b.Bounds()) {
-		w.near = w.contacts.Partners(b, b.Bullet || b.Sensing || b.Kind != body.Dynamic, w.near)
+		w.near = w.contacts.Partners(b, w.foreseen[b.ID].wary || b.Sensing || b.Kind != body.Dynamic, w.near)
 	} else {
 		from := way.from.Apply(b.Center.Geom())
 		box := geom.Around(from, geom.Splat(float64(b.Extent.Reach))).Swept(way.to.Apply(b.Center.Geom()).Sub(from))
@@ -82,7 +82,7 @@ func (w *sweeper) findTargets(b *body.Body, way *leg) {
 }
 
 func (w *sweeper) blocks(target, b *body.Body) bool {
-	if b.Kind != body.Dynamic || target.Kind == body.Dynamic && (!b.Bullet || b.Crowding == body.Crowded) || body.Muted(b, target) {
+	if b.Kind != body.Dynamic || target.Kind == body.Dynamic && (!w.foreseen[b.ID].wary || target.Crowding == body.Crowded) || body.Muted(b, target) {
 		return false
 	}
 	if b.Hooked || target.Hooked || b.Sole == nil && target.Sole == nil {

@@ -32,7 +32,10 @@ type Stage struct {
 	sweepSome func(worker, start, end int)
 }
 
-type velocity struct{ linear, angular kernel.Vec }
+type velocity struct {
+	linear, angular kernel.Vec
+	wary            bool // Its journey is searched for dynamic bodies too.
+}
 
 // journey is one body's way through the tick.
 type journey struct {
@@ -74,7 +77,9 @@ func (s *Stage) Reserve(count int) {
 }
 
 // Expect notes the velocity with which an awake body will begin the next step. It may be called for different bodies at once.
-func (s *Stage) Expect(b *body.Body) { s.foreseen[b.ID] = velocity{b.Linear, b.Angular} }
+func (s *Stage) Expect(b *body.Body) {
+	s.foreseen[b.ID] = velocity{linear: b.Linear, angular: b.Angular}
+}
 
 // Offer takes a body that has just moved if it may have gone through something, and reports whether it did. depth is
 // how far it is sunk in a body that cannot yield.
@@ -97,11 +102,12 @@ func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed floa
 	if v := &s.foreseen[b.ID]; !j.pressed && (angle < contact.FastestTurn/2 || lever == 0) {
 		strayed := motion.Shift.Geom().AddScaled(v.linear.Geom(), -s.tick).Len()
 		strayed += float64(lever * motion.Turn.V.Geom().Scale(2).AddScaled(v.angular.Geom(), -s.tick).Len())
-		j.foreseen = strayed < thinnest/4 && bounce.Time == 0
+		j.foreseen = strayed < thinnest/4 && !bounce.Bounced
 	}
 	if (j.foreseen || b.Kind != body.Dynamic) && !s.contacts.NearSensor(b) {
 		return false
 	}
+	s.foreseen[b.ID].wary = (b.Bullet || bounce.Bounced) && !j.foreseen && b.Crowding != body.Crowded
 	w := &s.workers[worker]
 	w.offered = append(w.offered, j)
 	return true
