@@ -72,8 +72,8 @@ func (c *Convex) Extent(direction geom.Vec3) float64 {
 	return c.Frame.Origin.Dot(direction) + c.Shape.Support(local).Dot(local) + c.Shape.Radius()
 }
 
-// faceNormal returns the normal of the face that best faces direction, or zero if there is none.
-func (c *Convex) faceNormal(direction geom.Vec3) geom.Vec3 {
+// FaceNormal returns the normal of the face that best faces direction, or zero if there is none.
+func (c *Convex) FaceNormal(direction geom.Vec3) geom.Vec3 {
 	if !c.IsTriangle() {
 		return c.Frame.Axes.Apply(c.Shape.FaceNormal(c.Frame.Axes.Unapply(direction)))
 	}
@@ -93,7 +93,7 @@ func (c *Convex) feature(direction geom.Vec3, f *feature) {
 	if c.IsTriangle() {
 		corners := &c.Frame.Axes
 		f.points = append(f.points[:0], corners.X, corners.Y, corners.Z)
-		f.normal = c.faceNormal(direction)
+		f.normal = c.FaceNormal(direction)
 		if f.normal != c.Frame.Origin { // The back winds the other way.
 			f.points[1], f.points[2] = f.points[2], f.points[1]
 		}

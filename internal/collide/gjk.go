@@ -9,10 +9,12 @@ const touching = 1e-7 // m
 // algorithm of Gilbert, Johnson and Keerthi. It measures the unmoved shapes along
 // the direction between those points, and reports whether that is the normal of
 // a face of their difference. guess is roughly the direction from a to b.
-func closest(a, b *Convex, lift, guess geom.Vec3) (axis Axis, onFace, apart bool) {
+// Once the cores are sure to be more than far apart, a rough answer will do.
+func closest(a, b *Convex, lift, guess geom.Vec3, far float64) (axis Axis, onFace, apart bool) {
 	const (
 		rounds    = 40
 		tolerance = 1e-9 // of the distance
+		rough     = 0.1
 	)
 	var s simplex
 	if guess == (geom.Vec3{}) {
@@ -25,7 +27,8 @@ func closest(a, b *Convex, lift, guess geom.Vec3) (axis Axis, onFace, apart bool
 		point := onB.Add(lift).Sub(a.Support(nearest))
 		height = point.Dot(nearest)
 		distanceSq := nearest.LenSq()
-		converged := distanceSq-height <= tolerance*distanceSq
+		converged := distanceSq-height <= tolerance*distanceSq ||
+			distanceSq-height <= rough*distanceSq && height*height > far*far*distanceSq
 		if round > 0 && (converged || s.contains(point) || round == rounds) { // In round 0, nearest is only the guess.
 			break
 		}

@@ -27,8 +27,8 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 	// The corners are fetched in a loop of their own, so that the waits for memory overlap.
 	fetched := pieces[first : first+len(s.triangles)]
 	for k, i := range s.triangles {
-		corners := &fetched[k].Frame.Axes
-		corners.X, corners.Y, corners.Z = whole.Shape.Mesh.Triangle(int(i))
+		a, b, c := whole.Shape.Mesh.Triangle(int(i))
+		fetched[k].Frame.Axes = geom.Mat3{X: a, Y: b, Z: c}
 	}
 	center, half := local.Center(), local.Half()
 	moved := whole.Shape.Size.X != 1 || whole.Frame != unmoved
@@ -40,7 +40,9 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 			continue
 		}
 		if moved {
-			a, b, c = whole.place(a), whole.place(b), whole.place(c)
+			a = whole.place(a)
+			b = whole.place(b)
+			c = whole.place(c)
 		}
 		pieces = pieces[:len(pieces)+1]
 		piece := &pieces[len(pieces)-1]

@@ -41,28 +41,31 @@ func (s *Scratch) Separate(a, b *Convex, hint geom.Vec3, margin float64) Axis {
 	case kindA == shape.Box && kindB == shape.Sphere:
 		return separateBoxSphere(a, b)
 	case hint != geom.Vec3{}:
-		const shallow = 0.03 // m; from deeper than this, the hint may lead out by the wrong side
 		start := Along(a, b, hint)
 		if start.Separation > margin {
 			return start
 		}
-		if start.Separation+a.Shape.Radius()+b.Shape.Radius() > -shallow {
-			return descend(a, b, start)
+		// From deeper than this, the hint may lead out by the wrong side.
+		const shallow, share = 0.03, 0.25 // m, and of b's thickness
+		if depth := -start.Separation - radii(a, b); depth <= 0 || depth < min(shallow, share*b.Shape.Thickness()) {
+			return descend(a, b, start, margin)
 		}
 	}
-	return s.Exact(a, b)
+	return s.search(a, b, margin)
 }
 
 // Exact returns the axis of the distance between a and b, or of their least
 // overlap, always with a witness.
-func (s *Scratch) Exact(a, b *Convex) Axis {
+func (s *Scratch) Exact(a, b *Convex) Axis { return s.search(a, b, Never) }
+
+func (s *Scratch) search(a, b *Convex, margin float64) Axis {
 	if a.round() && b.round() {
 		return separateRound(a, b)
 	}
-	if axis, _, apart := closest(a, b, geom.Vec3{}, b.Center().Sub(a.Center())); apart {
+	if axis, _, apart := closest(a, b, geom.Vec3{}, b.Center().Sub(a.Center()), margin+radii(a, b)); apart {
 		return axis
 	}
-	axis := descend(a, b, Along(a, b, s.expand(a, b)))
+	axis := descend(a, b, Along(a, b, s.expand(a, b)), margin)
 	if !axis.Witnessed {
 		axis.Witness, axis.Witnessed = s.witness(a, b, &axis), true
 	}
@@ -85,18 +88,18 @@ func (s *Scratch) witness(a, b *Convex, axis *Axis) geom.Vec3 {
 // clear of each other, and takes the direction between their closest points as the
 // next normal. That can only lessen the overlap, and it ends on a face of the
 // difference of the cores, which for resting shapes takes one round.
-func descend(a, b *Convex, axis Axis) Axis {
+func descend(a, b *Convex, axis Axis, margin float64) Axis {
 	const (
 		clearance = 0.002 // m
 		rounds    = 8
 	)
 	for range rounds {
 		lift := max(0, clearance-(axis.Separation+a.Shape.Radius()+b.Shape.Radius()))
-		next, onFace, apart := closest(a, b, axis.Normal.Scale(lift), axis.Normal)
+		next, onFace, apart := closest(a, b, axis.Normal.Scale(lift), axis.Normal, margin+radii(a, b)+lift)
 		if !apart {
 			break
 		}
-		settled := lift == 0 || onFace || next.Normal.Dot(axis.Normal) > 1-1e-10
+		settled := lift == 0 || next.Separation > margin || onFace || next.Normal.Dot(axis.Normal) > 1-1e-10
 		axis = next
 		if settled {
 			break
@@ -196,6 +199,8 @@ func separateBoxSphere(box, sphere *Convex) Axis {
 		Witnessed:  true,
 	}
 }
+
+func radii(a, b *Convex) float64 { return a.Shape.Radius() + b.Shape.Radius() }
 
 func sign(x float64) float64 {
 	if x < 0 {

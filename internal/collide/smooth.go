@@ -23,6 +23,21 @@ type ShapePair struct {
 // Gap returns the separation at the start of the tick.
 func (p *ShapePair) Gap() float64 { return p.Separation - p.Lead.Dot(p.Normal) }
 
+// Glance is for a round B that moves along a shift onto a face of A, over its edge. If it is no more than a depth
+// below that face, the face is its axis. Otherwise the sag of its last contact would become a hop.
+func (p *ShapePair) Glance(shift geom.Vec3, depth float64) {
+	const roughly = 0.7 // a cosine
+	face := p.A.FaceNormal(p.Normal)
+	if face.Dot(p.Normal) < roughly || p.Normal.Reject(face).Dot(shift) >= 0 {
+		return
+	}
+	if axis := Along(&p.A, &p.B, face); axis.Separation >= -depth && axis.Separation < p.Separation {
+		axis.Separation = p.Separation
+		axis.Witness, axis.Witnessed = p.Witness, p.Witnessed
+		p.Axis = axis
+	}
+}
+
 // Smooth removes the bumps that a shape would feel at the seams of a surface made
 // of several parts or triangles.
 //
@@ -52,7 +67,9 @@ func (s *Scratch) Smooth(shapePairs []ShapePair, flush float64) {
 	seam.smoothEachSlider()
 
 	seam.pairs = slices.DeleteFunc(seam.pairs, func(p *ShapePair) bool { return p.A.IsTriangle() })
-	slices.SortFunc(seam.pairs, func(p, q *ShapePair) int { return cmp.Or(cmp.Compare(p.KeyA, q.KeyA), cmp.Compare(p.KeyB, q.KeyB)) })
+	slices.SortFunc(seam.pairs, func(p, q *ShapePair) int {
+		return cmp.Or(cmp.Compare(p.KeyA, q.KeyA), cmp.Compare(p.KeyB, q.KeyB))
+	})
 	seam.onB = true
 	seam.smoothEachSlider()
 }
@@ -147,9 +164,9 @@ func (s *seam) offer(pair *ShapePair) {
 // face returns the normal, from A toward B, of the surface's face that best matches normal.
 func (s *seam) face(pair *ShapePair, normal geom.Vec3) geom.Vec3 {
 	if s.onB {
-		return pair.B.faceNormal(normal.Neg()).Neg()
+		return pair.B.FaceNormal(normal.Neg()).Neg()
 	}
-	return pair.A.faceNormal(normal)
+	return pair.A.FaceNormal(normal)
 }
 
 // holds reports whether a base holds its slider above a plane. A round shape on an edge is rolling off it.

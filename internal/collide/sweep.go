@@ -98,7 +98,7 @@ func (s *Sweep) Dips(plane geom.Plane, depth float64) bool {
 
 // Pierce returns a time just before the shape's centre enters something still, or a triangle's front.
 func (s *Sweep) Pierce(still *Convex) (time float64, normal geom.Vec3, ok bool) {
-	const short = 0.98
+	short := float64(s.start.Shape.Thickness() / 16)
 	center := s.start.Center()
 	from := center
 	for i := range s.slices {
@@ -108,8 +108,9 @@ func (s *Sweep) Pierce(still *Convex) (time float64, normal geom.Vec3, ok bool) 
 		}
 		step := to.Sub(from)
 		if !still.IsTriangle() || step.Dot(still.Frame.Origin) < 0 {
-			if hit, struck := Ray(still, from, step.Unit()); struck && hit.Distance*short < step.Len() {
-				return (float64(i) + float64(short*min(1, hit.Distance/step.Len()))) / float64(s.slices), hit.Normal, true
+			hit, struck := Ray(still, from, step.Unit())
+			if length := step.Len(); struck && length > 0 && hit.Distance-short < length {
+				return (float64(i) + max(0, hit.Distance-short)/length) / float64(s.slices), hit.Normal, true
 			}
 		}
 		from = to
@@ -122,6 +123,7 @@ type Approach struct {
 	Gap, Tolerance float64 // It arrives once the separation is under their sum. The gap may be negative.
 	Limit          float64 // the last time that counts
 	Margin         float64 // Axes of a greater separation need not be the best.
+	Eager          bool    // If the search runs out of rounds, it has arrived.
 	TwoSided       bool    // A triangle acts from behind too.
 }
 
@@ -141,7 +143,7 @@ func (s *Scratch) Measure(still, c *Convex, inside geom.Vec3, to *Approach) Axis
 func (s *Scratch) Advance(still *Convex, sweep *Sweep, to *Approach, axis *Axis, moved *Convex) (time float64, hit bool) {
 	for range 16 + 2*sweep.slices {
 		if axis.Separation >= Never {
-			break
+			return time, false
 		}
 		if axis.Separation < to.Gap+to.Tolerance {
 			if time == 0 {
@@ -152,11 +154,11 @@ func (s *Scratch) Advance(still *Convex, sweep *Sweep, to *Approach, axis *Axis,
 		plane := geom.Plane{Normal: axis.Normal, Offset: still.Extent(axis.Normal) + to.Gap + float64(to.Tolerance*0.5)}
 		time = sweep.reach(plane, time, to, moved)
 		if time > to.Limit {
-			break
+			return time, false
 		}
 		*axis = s.Measure(still, moved, sweep.Pivot.AddScaled(sweep.Shift, time), to)
 	}
-	return time, false
+	return time, to.Eager && axis.Separation < Never
 }
 
 // reach returns the first time after another at which the shape comes down to a plane, and places c then.

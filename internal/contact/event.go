@@ -66,7 +66,8 @@ func (s *Set) Touch(a, b *body.Part) {
 	if p.A != a.Body {
 		a, b = b, a
 	}
-	touch := PartContact{A: a, B: b, PartContactState: PartContactState{Manifold: -1, Sensor: sensorOf(a, b), Asked: s.Filter != nil}}
+	touch := PartContact{A: a, B: b}
+	touch.PartContactState = PartContactState{Manifold: -1, Sensor: sensorOf(a, b), Asked: s.Filter != nil}
 	at, found := p.search(&touch)
 	if !found {
 		p.Contacts = s.contacts.append(p.Contacts, touch)

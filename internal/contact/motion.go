@@ -12,6 +12,7 @@ import (
 // motion is how B is about to move against A. A part that is fast gets the contact of its time of impact, so
 // that the solver stops it there with the rest of its island; and one that is about to miss gets none.
 type motion struct {
+	reach float64 // the pair's speculative distance
 	path  collide.Path
 	swift bool // Some part may be fast.
 	slow  bool // None moves enough for its path to matter.
@@ -60,16 +61,28 @@ func (p *Pair) travel(tick float64) (shift, turn geom.Vec3, most float64) {
 	return shift, turn, shift.Len() + float64(turn.Len()*float64(p.B.Extent.Reach-p.B.Extent.Round))
 }
 
+// leastReach is what a body falls from rest in a tick, and a little more.
+const leastReach = 0.6 * body.Slop
+
+// reach returns the gap within which the pair gets a contact. It is less between thin bodies, or each card of a
+// pack would have one with twenty others.
+func (p *Pair) reach() float64 {
+	if p.A.Kind != body.Dynamic {
+		return body.Speculative
+	}
+	return geom.Clamp(2*float64(p.A.Extent.Thickness+p.B.Extent.Thickness), leastReach, body.Speculative)
+}
+
 // fastTravel returns how far two things may move in a tick before they could sink too far into each other. Against
 // a body that cannot yield, only the other's thickness counts.
 func (p *Pair) fastTravel(thicknessA, thicknessB float64) float64 {
 	if p.lopsided() { // Its island must be refined before they meet.
-		return body.Speculative
+		return p.reach()
 	}
 	if p.A.Kind == body.Dynamic {
 		thicknessB = min(thicknessA, thicknessB)
 	}
-	return max(body.Speculative, thicknessB/2)
+	return max(p.reach(), thicknessB/2)
 }
 
 func (p *Pair) isSwift(travel float64) bool {
@@ -153,7 +166,7 @@ func (p *Pair) spinSq() float64 {
 // plot finds the pace of a contact's part of B.
 func (n *narrow) plot(p *Pair, contact *PartContact, b *collide.Convex) {
 	n.pace = creeping
-	n.margin = body.Speculative
+	n.margin = n.reach
 	n.foreseen, n.plotted = false, false
 	if n.slow || contact.Sensor != NoSensor || contact.Begun && !n.swift {
 		return
@@ -175,7 +188,7 @@ func (n *narrow) closes(axis *collide.Axis) bool {
 	}
 	closing := -n.shift.Dot(axis.Normal)
 	const lookAhead = 1.5 // The solver also brakes for what it would reach just after the tick.
-	if axis.Separation > body.Speculative {
+	if axis.Separation > n.reach {
 		return n.pace == sweeping && closing+n.swing > axis.Separation
 	}
 	// What comes straight at a gap cannot miss, and a round surface falls away only as the square of a sideways step.
@@ -193,8 +206,8 @@ func (n *narrow) swept(b *collide.Convex) *collide.Sweep {
 
 // foresee returns when b meets a, if it does, and leaves the axis of that time.
 func (n *narrow) foresee(a, b *collide.Convex, axis *collide.Axis) (time float64, hit bool) {
-	to := collide.Approach{Tolerance: arrival, Limit: 1, Margin: body.Speculative}
-	near := axis.Separation <= body.Speculative
+	to := collide.Approach{Tolerance: arrival, Limit: 1, Margin: body.Speculative, Eager: true}
+	near := axis.Separation <= n.reach
 	time, hit = n.Advance(a, n.swept(b), &to, axis, &n.moved)
 	n.foreseen = n.foreseen || hit || near
 	if hit {
@@ -205,5 +218,5 @@ func (n *narrow) foresee(a, b *collide.Convex, axis *collide.Axis) (time float64
 	if near {
 		*axis = n.Measure(a, &n.moved, n.path.Pivot.Add(n.path.Shift), &to)
 	}
-	return 1, near && axis.Separation <= body.Speculative && n.shift.Dot(axis.Normal) < 0
+	return 1, near && axis.Separation <= n.reach && n.shift.Dot(axis.Normal) < 0
 }

@@ -41,7 +41,8 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	n.seen = p.A.Pose().Relative(p.B.Pose())
 	n.contacts = n.contacts[:0]
 	n.shapePairs = n.shapePairs[:0]
-	n.leeway = body.Drift
+	n.reach = p.reach()
+	n.leeway = min(body.Drift, n.reach/2)
 	n.tangle = tangle{}
 	n.predict(p, s.tick)
 	n.findCandidates(p)
@@ -67,7 +68,7 @@ func (n *narrow) collide(s *Set, p *Pair) {
 		n.untangle(p)
 	} else {
 		n.Smooth(n.shapePairs, body.Flush)
-		n.smoothOverSupports()
+		n.smoothOverSupports(p)
 		n.gatherPatches(p)
 	}
 	n.storeContacts(s, p)
@@ -101,7 +102,7 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 		if sole {
 			hint = p.Hint
 		}
-		axis := n.Separate(a, b, hint.Geom().Unit(), body.Speculative)
+		axis := n.Separate(a, b, hint.Geom().Unit(), n.reach)
 		gap = axis.Separation
 		contact.Normal = kernel.ToVec(axis.Normal)
 		if sole {
@@ -109,7 +110,7 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 		}
 		n.addShapePair(contact, a, b, &axis)
 	} else {
-		gap = n.meetSurface(contact, a, b)
+		gap = n.meetSurface(p, contact, a, b)
 	}
 
 	switch {
@@ -119,11 +120,11 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 			contact.Gap = 0
 			n.contacts = append(n.contacts, *contact)
 		}
-	case gap <= body.Speculative || len(n.shapePairs) > first:
+	case gap <= n.reach || len(n.shapePairs) > first:
 		n.leeway = min(n.leeway, leeway(&a.Shape, &b.Shape))
 		n.contacts = append(n.contacts, *contact)
 	case sole && a.Shape.IsConvex():
-		n.leeway = gap - body.Speculative + body.Drift
+		n.leeway = gap - float64(n.reach*0.5)
 	}
 	if contact.Sensor != NoSensor || contact.Ignored {
 		n.shapePairs = n.shapePairs[:first]
@@ -145,7 +146,7 @@ func (n *narrow) addShapePair(contact *PartContact, a, b *collide.Convex, axis *
 		if !hit {
 			return
 		}
-	case axis.Separation > body.Speculative:
+	case axis.Separation > n.reach:
 		return
 	}
 	n.shapePairs = slices.Grow(n.shapePairs, 1)[:len(n.shapePairs)+1]
@@ -158,6 +159,9 @@ func (n *narrow) addShapePair(contact *PartContact, a, b *collide.Convex, axis *
 	if time > 0 {
 		m.B = n.moved
 		m.Lead = m.B.Center().Sub(b.Center())
+	}
+	if n.pace != creeping && b.Shape.Curved() {
+		m.Glance(n.shift, body.Flush)
 	}
 	m.KeyA, m.KeyB = contact.A.Key, contact.B.Key
 	m.Tag = int32(len(n.contacts))

@@ -1,6 +1,7 @@
 package contact
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // meetSurface measures b against a mesh or a plane, and returns the least gap, if that is within reach.
-func (n *narrow) meetSurface(contact *PartContact, surface, b *collide.Convex) float64 {
+func (n *narrow) meetSurface(p *Pair, contact *PartContact, surface, b *collide.Convex) float64 {
 	gap, bounds := math.Inf(1), b.Bounds()
 	if n.pace == sweeping {
 		bounds = n.swept(b).Bounds()
@@ -19,7 +20,10 @@ func (n *narrow) meetSurface(contact *PartContact, surface, b *collide.Convex) f
 	n.pieces = n.Pieces(surface, bounds.Grown(body.Speculative), n.pieces[:0])
 	n.fences = n.fences[:0]
 	n.shapePairs = slices.Grow(n.shapePairs, len(n.pieces)) // at once, since they are large
-	hint := contact.Normal.Geom().Unit()
+	hint := cmp.Or(contact.Normal, p.Hint).Geom().Unit()
+	if len(n.pieces) > 2 && hint != (geom.Vec3{}) {
+		n.fence(hint, -b.Extent(hint.Neg()))
+	}
 	for i := range n.pieces {
 		var axis collide.Axis
 		piece := &n.pieces[i]
@@ -34,27 +38,28 @@ func (n *narrow) meetSurface(contact *PartContact, surface, b *collide.Convex) f
 		default:
 			axis = n.AgainstFront(piece, b, n.path.Pivot, hint, body.Speculative)
 			if axis.Separation < collide.Never && len(n.pieces)-i > 2 {
-				n.fence(piece, &axis)
+				n.fence(axis.Normal, piece.Extent(axis.Normal)+axis.Separation)
 			}
 		}
 		if axis.Separation < gap {
 			gap, hint = axis.Separation, axis.Normal
 			contact.Normal = kernel.ToVec(hint)
+			p.Hint = contact.Normal
 		}
 		n.addShapePair(contact, piece, b, &axis)
 	}
 	return gap
 }
 
-// fence keeps the plane on which the part lies along a triangle's axis, drawn back by its reach. Most
+// fence keeps a plane on which the part lies, such as that of a triangle's axis, drawn back by its reach. Most
 // of the other triangles near it are wholly behind one such plane, which costs far less to see.
-func (n *narrow) fence(triangle *collide.Convex, axis *collide.Axis) {
+func (n *narrow) fence(normal geom.Vec3, offset float64) {
 	const most = 12
 	reach := body.Speculative
 	if n.pace == sweeping {
-		reach += max(0, n.swing-n.shift.Dot(axis.Normal))
+		reach += max(0, n.swing-n.shift.Dot(normal))
 	}
-	plane := geom.Plane{Normal: axis.Normal, Offset: triangle.Extent(axis.Normal) + axis.Separation - reach}
+	plane := geom.Plane{Normal: normal, Offset: offset - reach}
 	if len(n.fences) == most {
 		n.fences = n.fences[:most-1]
 	}

@@ -32,6 +32,9 @@ func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) 
 	s.Striking = s.Striking[:0]
 	s.Crushing = false
 	team.For(len(s.active()), grain, s.updateSome)
+	for i := range s.workers {
+		s.dropParted(&s.workers[i])
+	}
 	s.filter()
 	s.smoothSeams()
 	for i := range s.workers {
@@ -97,7 +100,7 @@ func (w *worker) triage(s *Set, e *Entry) {
 		slack = p.slack()
 	}
 	switch {
-	case slack > 0 && (s.speed(e)*s.tick <= max(slack, body.Speculative) || !p.outruns(slack, s.tick)):
+	case slack > 0 && (s.speed(e)*s.tick <= max(slack, leastReach) || !p.outruns(slack, s.tick)):
 		w.schedule(s, e, slack)
 	case p.A.Fat.Overlaps(&p.B.Fat):
 		w.collected = append(w.collected, e)
@@ -180,13 +183,17 @@ func (w *worker) schedule(s *Set, e *Entry, slack float64) {
 	}
 }
 
-// gather does what a worker left for the owner's goroutine.
-func (s *Set) gather(w *worker, disturb func(b *body.Body, carried bool)) {
+// dropParted comes before the stages that look at a body's other pairs, since these have old manifolds.
+func (s *Set) dropParted(w *worker) {
 	for _, e := range w.parted {
 		s.unlink(e.Pair)
 		s.vacate(e)
 	}
 	w.parted = w.parted[:0]
+}
+
+// gather does what a worker left for the owner's goroutine.
+func (s *Set) gather(w *worker, disturb func(b *body.Body, carried bool)) {
 	for _, p := range w.disturbing {
 		for side := range 2 {
 			if b := p.body(side); b.Kind == body.Dynamic && len(p.Manifolds) > 0 {

@@ -2,12 +2,10 @@ package impact
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/contact"
-	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
@@ -51,12 +49,6 @@ type pressure struct {
 	impulse  float32
 }
 
-// patch is a manifold's run of the points of a bounce.
-type patch struct {
-	candidate
-	first, end int
-}
-
 // NewBouncer returns a bouncer that reports to hits.
 func NewBouncer(steps Steps, contacts *contact.Set, hits *Hits) *Bouncer {
 	return &Bouncer{Steps: steps, contacts: contacts, hits: hits}
@@ -68,15 +60,16 @@ func (s *Bouncer) Run() {
 		s.slots[s.flights[i].body.ID] = 0
 	}
 	clear(s.flights)
-	s.flights, s.next, s.late = s.flights[:0], s.next[:0], s.late[:0]
+	s.flights = s.flights[:0]
+	s.next, s.late = s.next[:0], s.late[:0]
 	for _, p := range s.contacts.Striking {
 		s.consider(p, true)
 	}
 
 	// A round takes the manifolds whose bodies the last one changed. What the budget leaves, the solver stops dead.
-	const spare, perStrike = 1024, 16
+	const allowance, perStrike = 1024, 16
 	s.next = inOrder(s.next)
-	budget := spare + perStrike*len(s.next)
+	budget := allowance + perStrike*len(s.next)
 	for round := 0; len(s.next) > 0 && budget > 0; round++ {
 		s.due, s.next = inOrder(s.next), s.due[:0]
 		s.changed = s.changed[:0]
@@ -159,15 +152,6 @@ func (s *Bouncer) alone(p *contact.Pair, b *body.Body) bool {
 
 func held(b *body.Body) bool { return len(b.Joints) > 0 || b.Medium != nil && b.Medium.Active }
 
-// spare keeps the solver, which looks a substep ahead, from braking an impact that belongs to the next tick.
-func (s *Bouncer) spare(c *candidate) {
-	m := &c.pair.Manifolds[c.manifold]
-	for i := range m.Count {
-		m.Points[i].Offset -= float32(c.speed * s.Substep)
-	}
-	s.contacts.Expire(c.pair)
-}
-
 func (s *Bouncer) candidate(p *contact.Pair, manifold int) candidate {
 	return candidate{pair: p, manifold: manifold, a: s.enlist(p.A), b: s.enlist(p.B)}
 }
@@ -202,216 +186,4 @@ func (s *Bouncer) falls(b *body.Body) bool {
 		}
 	}
 	return true
-}
-
-// opening is the gap at a manifold's point as a function of time: gap + rate·t + curve·t²/2.
-type opening struct {
-	gap, rate, curve float64
-	armA, armB       geom.Vec3
-}
-
-func (o *opening) at(time float64) float64 {
-	return o.gap + float64(time*(o.rate+float64(o.curve*time*0.5)))
-}
-
-func (o *opening) speedAt(time float64) float64 { return -o.rate - float64(o.curve*time) }
-
-// openings returns the normal of a manifold, and the opening of each of its points.
-func (s *Bouncer) openings(c *candidate, points *[kernel.MaxPoints]opening) (normal geom.Vec3, _ []opening) {
-	p, a, b := c.pair, &s.flights[c.a], &s.flights[c.b]
-	m := &p.Manifolds[c.manifold]
-	plane := m.Plane(p.A.Pose(), p.B.Pose())
-	normal = plane.Normal.Unit()
-	velocity := p.B.Linear.Geom().Add(b.skew).Sub(p.A.Linear.Geom()).Sub(a.skew)
-	apart := p.B.WorldCenter().Sub(p.A.WorldCenter()).AddScaled(velocity, float64(m.Delay))
-	for i, point := range m.Points[:m.Count] {
-		o := &points[i]
-		o.armB = p.B.Rotation.Geom().Rotate(point.Local.Geom()).Sub(p.B.Arm.Geom()).AddScaled(normal, -float64(m.Radius))
-		o.gap = plane.Gap(point)
-		o.armA = o.armB.Add(apart)
-		leverA, leverB := o.armA.Cross(normal), o.armB.Cross(normal)
-		o.gap += b.shift.Sub(a.shift).Dot(normal) + b.turn.Dot(leverB) - a.turn.Dot(leverA)
-		o.rate = velocity.Dot(normal) + p.B.Angular.Geom().Dot(leverB) - p.A.Angular.Geom().Dot(leverA)
-		o.curve = b.fall.Sub(a.fall).Dot(normal)
-	}
-	return normal, points[:m.Count]
-}
-
-// schedule finds when a manifold first strikes hard enough to bounce, and reports whether it does in this tick.
-// If it is already sunk in, that was in the last tick.
-func (s *Bouncer) schedule(c *candidate) bool {
-	var space [kernel.MaxPoints]opening
-	normal, points := s.openings(c, &space)
-	least := s.contacts.LeastStrike(c.pair, &c.pair.Manifolds[c.manifold], normal)
-
-	earliest := max(s.flights[c.a].last, s.flights[c.b].last)
-	c.time = math.Inf(1)
-	for i := range points {
-		o := &points[i]
-		speed := math.Sqrt(max(0, float64(o.rate*o.rate)-float64(2*o.curve*o.gap)))
-		time := max(2*o.gap/(speed-o.rate), earliest)
-		if min(speed, o.speedAt(time), o.speedAt(max(time, 0))) > least && time < c.time {
-			c.time, c.speed = time, speed
-		}
-	}
-	return c.time <= s.Tick
-}
-
-// bounce resolves a manifold together with all that backs its bodies, or touches them at the same moment.
-func (s *Bouncer) bounce(c *candidate, round int) {
-	const mostPairs = 16
-	s.pairs = append(s.pairs[:0], c.pair)
-	s.pairs = s.contacts.Fixed(c.pair.B, s.pairs)
-	if c.pair.A.Kind == body.Dynamic {
-		s.pairs = s.contacts.Fixed(c.pair.A, s.pairs)
-	}
-	s.movers = slices.Grow(s.movers[:0], mostPairs+1) // Points hold pointers into it.
-	s.movers = append(s.movers, s.flights[c.a].moverAt(c.time), s.flights[c.b].moverAt(c.time))
-	s.points, s.patches = s.points[:0], s.patches[:0]
-	for i, p := range s.pairs[:min(len(s.pairs), mostPairs)] {
-		a, b := &s.movers[0], &s.movers[1]
-		if i > 0 && p == c.pair {
-			continue
-		}
-		if i > 0 {
-			if p.B == c.pair.A {
-				b = a
-			}
-			s.movers = append(s.movers, MoverOf(&p.A.Body))
-			a = &s.movers[len(s.movers)-1]
-		}
-		for k := range p.Manifolds {
-			touching := s.candidate(p, k)
-			touching.time = c.time
-			if blocked := s.addPoints(&touching, a, b, i == 0 && k == c.manifold); blocked {
-				return
-			}
-		}
-	}
-	Resolve(s.points)
-	for i := range s.patches {
-		s.report(&s.patches[i])
-	}
-	for i, slot := range [...]int32{c.a, c.b} {
-		if f := &s.flights[slot]; f.body.Kind == body.Dynamic {
-			if f.round <= round {
-				s.changed = append(s.changed, f.body)
-			}
-			f.bounce(&s.movers[i], c.time, round)
-		}
-	}
-}
-
-// addPoints takes the points of a manifold that touch at its time. It reports whether the manifold would have
-// stopped the body well before then.
-func (s *Bouncer) addPoints(c *candidate, a, b *Mover, leading bool) (blocked bool) {
-	var space [kernel.MaxPoints]opening
-	normal, points := s.openings(c, &space)
-	m := &c.pair.Manifolds[c.manifold]
-	nearest := math.Inf(1)
-	for i := range points {
-		o := &points[i]
-		nearest = min(nearest, o.at(c.time))
-		blocked = blocked || !leading && m.Delay > 0 && m.Restitution == 0 && o.at(c.time) < min(o.gap, 0)-body.Speculative
-	}
-	level := float64(m.Slop * 0.25)
-	if leading {
-		level += max(nearest, 0)
-	}
-	first := len(s.points)
-	for i := range points {
-		if o := &points[i]; o.at(c.time) <= level {
-			s.points = append(s.points, Point{
-				A: a, B: b, ArmA: o.armA, ArmB: o.armB, Normal: normal,
-				Surface:  c.pair.A.Rotation.Geom().Rotate(m.Surface.Geom()),
-				Friction: float64(m.Friction), Restitution: float64(m.Restitution),
-			})
-		}
-	}
-	s.patches = append(s.patches, patch{*c, first, len(s.points)})
-	return blocked
-}
-
-// report runs before the flights have taken the bounce.
-func (s *Bouncer) report(p *patch) {
-	var impulse, fastest float64
-	for i := p.first; i < p.end; i++ {
-		impulse += s.points[i].Impulse
-		fastest = max(fastest, s.points[i].Speed())
-	}
-	if impulse <= 0 {
-		return
-	}
-	s.pressed = append(s.pressed, pressure{&p.pair.Manifolds[p.manifold], float32(impulse)})
-	if fastest <= s.hits.Speed {
-		return
-	}
-	a, b, point := &s.flights[p.a], &s.flights[p.b], &s.points[p.first]
-	blow := Blow{Pair: p.pair, Manifold: p.manifold, PoseA: a.poseAt(p.time), PoseB: b.poseAt(p.time), Impulse: impulse}
-	slope := p.pair.B.Angular.Geom().Sub(p.pair.A.Angular.Geom()).Cross(point.Normal)
-	blow.SetApproach(p.pair.B.Pose().Rotation, point.ArmB, point.Speed(), slope)
-	s.hits.Share(&blow)
-}
-
-// shiftManifolds shows the solver the gaps of the body's true way. Those that it has bounced from have none.
-func (s *Bouncer) shiftManifolds(f *flight) {
-	if f.round == 0 {
-		return
-	}
-	for p := range s.contacts.Of(f.body) {
-		other := s.flightOf(p.Other(f.body))
-		if len(p.Manifolds) == 0 || other.round > 0 && p.A == f.body { // The other's turn covers both.
-			continue
-		}
-		a, b := other, f
-		if p.A == f.body {
-			a, b = f, other
-		}
-		for k := range p.Manifolds {
-			m := &p.Manifolds[k]
-			plane := m.Plane(p.A.Pose(), p.B.Pose())
-			for i := range int(m.Count) {
-				point, normal := p.Locate(m, i)
-				moved := b.shift.Add(b.turn.Cross(point.Sub(p.B.WorldCenter())))
-				moved = moved.Sub(a.shift).Sub(a.turn.Cross(point.Sub(p.A.WorldCenter())))
-				m.Points[i].Offset -= float32(max(moved.Dot(normal), -max(plane.Gap(m.Points[i]), 0)))
-			}
-		}
-		s.contacts.Expire(p)
-	}
-}
-
-var steady flight
-
-func (s *Bouncer) flightOf(b *body.Body) *flight {
-	if int(b.ID) >= len(s.slots) || s.slots[b.ID] == 0 {
-		return &steady
-	}
-	return &s.flights[s.slots[b.ID]-1]
-}
-
-// Waypoint is where a body last bounced, at a share of the tick.
-type Waypoint struct {
-	Bounced bool
-	Time    float64
-	Pose    geom.Pose
-}
-
-// Land corrects a body that the solver has just moved, and returns where it last bounced. It
-// may be called for different bodies at once.
-func (s *Bouncer) Land(b *body.Body, motion *kernel.State) Waypoint {
-	f := s.flightOf(b)
-	if f.shift == (geom.Vec3{}) && f.turn == (geom.Vec3{}) {
-		return Waypoint{Bounced: f.round > 0}
-	}
-	f.land(motion)
-	return Waypoint{Bounced: true, Time: max(0, f.last/s.Tick), Pose: f.where}
-}
-
-// Credit adds the bounces to the impulses that the solver has stored.
-func (s *Bouncer) Credit() {
-	for _, p := range s.pressed {
-		p.manifold.Impulses.Total += p.impulse
-	}
-	s.pressed = s.pressed[:0]
 }

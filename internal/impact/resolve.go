@@ -6,7 +6,6 @@ package impact
 
 import (
 	"math"
-	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -86,15 +85,23 @@ func Resolve(points []Point) {
 	}
 	// Friction waits until the normal impulses have settled. Otherwise it would act on the spin that the first
 	// corner of a flat landing gives, and leave a skid.
-	flat := len(points) > 1 && !slices.ContainsFunc(points, func(p Point) bool { return math.Abs(p.Normal.Dot(points[0].Normal)) < 1-1e-7 })
-	if !flat {
-		settle(points, min(len(points)*len(points), 16), 1e-3*fastest, (*Point).bounce)
-		settle(points, 4, 1e-2*fastest, (*Point).rubAndBounce)
-	} else {
+	if isFlat(points) { // The least spin would grow from bounce to bounce.
 		settle(points, 200, 1e-8*fastest, (*Point).bounce)
 		settle(points, 24, 1e-3*fastest, (*Point).rubAndBounce)
+	} else {
+		settle(points, min(len(points)*len(points), 16), 1e-3*fastest, (*Point).bounce)
+		settle(points, 4, 1e-2*fastest, (*Point).rubAndBounce)
 	}
 	limitEnergy(points)
+}
+
+func isFlat(points []Point) bool {
+	for i := range points {
+		if math.Abs(points[i].Normal.Dot(points[0].Normal)) < 1-1e-7 {
+			return false
+		}
+	}
+	return len(points) > 1
 }
 
 func reciprocal(x float64) float64 {

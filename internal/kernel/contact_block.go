@@ -1,7 +1,7 @@
 package kernel
 
-// Blocks is the scratch space of a batch that solves a manifold's points together. Solved in turn, the first corner of a box that lands
-// flat takes most of the blow, and sets the box spinning.
+// Blocks is the scratch space of a batch that solves a manifold's points together. Solved in turn, the first
+// corner of a box that lands flat takes most of the blow, and sets the box spinning.
 //
 // The block is the points that are expected to touch. Their response K is singular if there are four,
 // so the contact spring's compliance is added to its diagonal. It is kept as the first point's mass,

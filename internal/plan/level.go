@@ -66,7 +66,7 @@ func (g *grader) grade(graph *island.Graph, bodies []*body.Body, tuning *solver.
 // A contact may give by a share of the thickness of its bodies, within these bounds.
 const (
 	sagShare = 0.03
-	leastSag = body.Slop / 32
+	leastSag = body.MinSize / 20
 	mostSag  = body.Speculative
 
 	likelyLoad = 8 // times a body's own weight
@@ -85,14 +85,15 @@ func stiffnessFor(b *body.Body, size island.Size, mass, ownSag float64) float64 
 	// A body that is wedged bears more the stiffer its contacts are. No weight could pass that of the whole island.
 	sag := min(float64(b.Sag), 2*max(ownSag, body.Slop/10)*mass/b.Mass)
 	thickness := max(float64(b.Extent.Thickness), body.MinSize)
-	if likely := ownSag * float64(min(size.Bodies, likelyLoad)); likely > thickness && b.HasColliders() { // It would be passed before its load showed.
-		sag = max(sag, likely)
+	var passing float64 // A very thin body would be passed before its load showed.
+	if likely := ownSag * float64(min(size.Bodies, likelyLoad)); likely > thickness && b.HasColliders() {
+		passing = likely / (thickness / 4)
 	}
 	if sag <= leastSag {
-		return 0
+		return passing
 	}
 	if len(b.Joints) > 0 { // It is no course of a stack, so it need only keep its shape.
-		return sag / (thickness / 2)
+		return max(passing, sag/(thickness/2))
 	}
 	crushing := sag / geom.Clamp(sagShare*thickness, leastSag, mostSag)
 
@@ -101,7 +102,7 @@ func stiffnessFor(b *body.Body, size island.Size, mass, ownSag float64) float64 
 	n := min(sag/ownSag, float64(size.Bodies)/float64(max(size.Grounded, 1)))
 	width := math.Sqrt(thickness * max(thickness, float64(b.Extent.Reach)/math.Sqrt(3))) // for a cube, its thickness
 	buckling := sag / width * n * n * (n / float64(size.Bodies))
-	return max(crushing, buckling)
+	return max(passing, crushing, buckling)
 }
 
 // choose keeps a level until it is twice as stiff as the next below would need to be, so that it does not flicker.

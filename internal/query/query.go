@@ -38,7 +38,9 @@ func (q *Query) Search(world *broad.Phase, accept func(*body.Part) bool, found f
 	q.search(world, scratch, accept, found)
 }
 
-func (q *Query) search(world *broad.Phase, scratch *scratch, accept func(*body.Part) bool, found func(*body.Part, collide.Hit) float64) {
+type receiver = func(*body.Part, collide.Hit) (limit float64)
+
+func (q *Query) search(world *broad.Phase, scratch *scratch, accept func(*body.Part) bool, found receiver) {
 	// A cast stops a hair short. If a box could seem farther than a hit inside it, the winner of a tie would
 	// depend on the order of the search, and so on the world's history.
 	const hair = 1e-5

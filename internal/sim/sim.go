@@ -219,6 +219,9 @@ func (s *Sim) buildIslands(sleepRequests []*body.Body) {
 
 func (s *Sim) solveIslands() {
 	s.rest.Begin(s.Awake)
+	for _, b := range s.Awake.Kinematic() {
+		s.sweep.Menace(b)
+	}
 	s.bouncer.Run()
 	s.solver.Solve(s.team)
 	s.describeHits()

@@ -39,25 +39,40 @@ func (w *sweeper) follow(j *journey) {
 	j.linear, j.angular = b.Linear.Geom(), b.Angular.Geom()
 	way := leg{from: b.PreviousPose(), to: j.pose, end: 1}
 	if j.bounce.Time > 0 {
-		way.to, way.end = j.bounce.Pose, j.bounce.Time
+		way.to, way.end = j.bounce.Pose, min(j.bounce.Time, 0.999)
 	}
+	var last stop
 	for range mostLegs {
-		way.turn = j.angular.Scale((way.end - way.begin) * w.tick)
+		if !j.waiting {
+			way.turn = j.angular.Scale((way.end - way.begin) * w.tick)
+		}
 		stop, stopped := w.search(j, &way)
+		if stopped {
+			last = stop
+		}
 		switch {
+		case stopped && w.mustWait(&stop):
+			j.diverted, j.waiting = true, true
+			j.linear = j.linear.Sub(w.fall(b, stop.time)) // It must not bounce as if it had fallen all the way.
+			// The stop was found as the other body sees the way, which is rough if that spins. So all of it is searched again.
+			way = leg{from: way.from, to: w.ride(&stop), begin: way.begin, end: 1}
 		case stopped:
 			j.diverted = true
 			j.pose = stop.pose
-			if !w.strike(j, &stop) {
-				return
-			}
+			w.strike(j, &stop)
 			way = w.onward(j, &stop)
 		case way.end < 1:
 			way = leg{from: way.to, to: j.pose, begin: way.end, end: 1}
 		default:
 			j.pose = way.to
+			if j.diverted {
+				j.turnSpinTo(j.pose.Rotation)
+			}
 			return
 		}
+	}
+	if target := last.theirs.Body; target.Kind == body.Kinematic {
+		j.pose = w.ride(&last)
 	}
 	j.linear = j.linear.Sub(w.fall(b, way.begin))
 	j.turnSpinTo(j.pose.Rotation)
@@ -82,21 +97,30 @@ func (w *sweeper) fall(b *body.Body, time float64) geom.Vec3 {
 	return w.contacts.Gravity.Mul(b.InverseMass.Geom()).Scale(b.Mass * float64(b.GravityScale) * w.tick * (1 - time))
 }
 
-// strike resolves the impact at a stop, and reports whether the body may go on. If the solver or the hook must have a
-// say, it waits there for the next tick's contact.
-func (w *sweeper) strike(j *journey, at *stop) bool {
+// mustWait reports whether the solver or the hook must have a say in an impact. That is left to the next tick's contact.
+func (w *sweeper) mustWait(at *stop) bool {
+	return at.theirs.Body.Kind == body.Dynamic || w.hooked(at.ours, at.theirs)
+}
+
+func (w *sweeper) hooked(a, b *body.Part) bool { return w.contacts.Hook != nil && (a.Hook || b.Hook) }
+
+// ride returns where a body ends if it stays with what it has met, unless that may stop there too.
+func (w *sweeper) ride(at *stop) geom.Pose {
+	target := at.theirs.Body
+	if target.Awake && w.foreseen[target.ID].wary {
+		return at.pose
+	}
+	return target.Pose().Mul(at.space.Relative(at.pose))
+}
+
+// strike resolves the impact at a stop.
+func (w *sweeper) strike(j *journey, at *stop) {
 	b, target := j.body, at.theirs.Body
 	j.turnSpinTo(at.pose.Rotation)
 	turned := b.Body
 	turned.Orient(j.reference)
 	fall := w.fall(b, at.time)
 	j.linear = j.linear.Sub(fall)
-	if target.Kind == body.Dynamic || w.contacts.Hook != nil && (at.ours.Hook || at.theirs.Hook) {
-		if !target.Awake || !w.foreseen[target.ID].wary { // It stays with what it met, unless that stops there too.
-			j.pose = target.Pose().Mul(at.space.Relative(at.pose))
-		}
-		return false
-	}
 	w.movers = [2]impact.Mover{impact.MoverOf(&target.Body), impact.MoverOf(&turned)}
 	mover := &w.movers[1]
 	mover.Linear, mover.Angular = j.linear, j.angular
@@ -115,7 +139,6 @@ func (w *sweeper) strike(j *journey, at *stop) bool {
 		hit.Point = at.pose.Apply(b.Center.Geom()).AddScaled(hit.Point, 1/hit.Impulse)
 		w.met = append(w.met, meeting{hit, w.place})
 	}
-	return true
 }
 
 // findPoints lists the points of a stop between the two movers.

@@ -22,6 +22,7 @@ type searcher struct {
 	path         collide.Path
 	start, moved collide.Convex
 	sweep        collide.Sweep
+	waiting      bool
 	first        stop
 	crossings    []crossing
 }
@@ -82,7 +83,8 @@ func (w *sweeper) findTargets(b *body.Body, way *leg) {
 }
 
 func (w *sweeper) blocks(target, b *body.Body) bool {
-	if b.Kind != body.Dynamic || target.Kind == body.Dynamic && (!w.foreseen[b.ID].wary || target.Crowding == body.Crowded) || body.Muted(b, target) {
+	heeded := target.Kind != body.Dynamic || w.foreseen[b.ID].wary && target.Crowding != body.Crowded
+	if b.Kind != body.Dynamic || !heeded || body.Muted(b, target) {
 		return false
 	}
 	if b.Hooked || target.Hooked || b.Sole == nil && target.Sole == nil {
@@ -132,7 +134,8 @@ func (w *sweeper) searchBody(j *journey, way *leg, target *body.Body) {
 		w.ours = b.Colliders(back.Bound(region.Swept(w.path.Shift.Neg()).Grown(swing)), w.ours)
 		slices.SortFunc(w.ours, body.ByKey)
 	}
-	solid := !j.foreseen && w.blocks(target, b)
+	solid := !j.foreseen && w.blocks(target, b) && (!j.waiting || target.Kind != body.Dynamic)
+	w.waiting = j.waiting
 	for _, ours := range w.ours {
 		if !ours.Shape.IsConvex() {
 			continue
@@ -171,7 +174,7 @@ func (w *sweeper) searchPart(ours *body.Part, target *body.Body, solid, fast boo
 	slices.SortFunc(w.theirs, body.ByKey)
 	for _, theirs := range w.theirs {
 		sensed := ours.Sensor || theirs.Sensor
-		if !ours.Sees(theirs) || sensed && !fast || !sensed && !solid {
+		if !ours.Sees(theirs) || sensed && !fast || !sensed && (!solid || w.waiting && w.hooked(ours, theirs)) {
 			continue
 		}
 		whole := theirs.Convex(geom.Pose{Rotation: geom.Identity})
@@ -189,48 +192,5 @@ func (w *sweeper) searchPart(ours *body.Part, target *body.Body, solid, fast boo
 				w.pierce(piece, ours, theirs)
 			}
 		}
-	}
-}
-
-// cross notes a sensor that the part enters and leaves again, which no update would see.
-func (w *sweeper) cross(piece *collide.Convex, ours, theirs *body.Part) bool {
-	to := collide.Approach{Tolerance: body.Slop / 50, Limit: 1, Margin: body.Speculative, TwoSided: true}
-	axis := w.Measure(piece, &w.start, w.path.Pivot, &to)
-	time, hit := w.Advance(piece, &w.sweep, &to, &axis, &w.moved)
-	if hit && (time > 0 || axis.Separation < 0) && w.contacts.Allows(theirs, ours) {
-		w.crossings = append(w.crossings, crossing{time, ours, theirs})
-		return true
-	}
-	return false
-}
-
-// sink looks for the time at which the part is deeper in a piece, by half its thickness, than it began. Its surface
-// alone grazes every seam of a floor that it slides on, and a shallow overlap is the solver's to undo. It reports
-// whether that settles the matter.
-func (w *sweeper) sink(piece *collide.Convex, ours, theirs *body.Part) bool {
-	to := collide.Approach{Tolerance: ours.Thickness / 16, Limit: w.first.time, Margin: body.Speculative}
-	if piece.IsTriangle() && !w.sweep.Dips(piece.Front(), ours.Thickness*0.4) {
-		return true
-	}
-	axis := w.Measure(piece, &w.start, w.path.Pivot, &to)
-	began := min(axis.Separation, 0)
-	to.Gap = max(began-float64(ours.Thickness*0.5), float64(-0.9*ours.Thickness))
-	if axis.Separation < to.Gap+float64(2*to.Tolerance) {
-		return false
-	}
-	time, hit := w.Advance(piece, &w.sweep, &to, &axis, &w.moved)
-	if hit && time < w.first.time && w.contacts.Allows(theirs, ours) {
-		w.first = stop{time: time, ours: ours, theirs: theirs, piece: *piece, moved: w.moved, axis: axis, sunk: began - axis.Separation}
-		return true
-	}
-	return false
-}
-
-// pierce looks for the time at which the part's centre reaches a piece. That holds however deep it began.
-func (w *sweeper) pierce(piece *collide.Convex, ours, theirs *body.Part) {
-	time, normal, hit := w.sweep.Pierce(piece)
-	if hit && time < w.first.time && w.contacts.Allows(theirs, ours) {
-		w.first = stop{time: time, ours: ours, theirs: theirs, axis: collide.Axis{Normal: normal}, central: true, sunk: ours.Thickness / 4}
-		w.sweep.Place(&w.first.moved, time)
 	}
 }

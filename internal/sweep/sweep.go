@@ -34,7 +34,8 @@ type Stage struct {
 
 type velocity struct {
 	linear, angular kernel.Vec
-	wary            bool // Its journey is searched for dynamic bodies too.
+	menace          float32 // m/s: the speed of the fastest kinematic body near it
+	wary            bool    // Its journey is searched for dynamic bodies too.
 }
 
 // journey is one body's way through the tick.
@@ -43,6 +44,7 @@ type journey struct {
 	bounce   impact.Waypoint
 	pressed  bool
 	foreseen bool // Only sensors can be in its way.
+	waiting  bool // It has met what it must wait at, and heeds only what can be struck at once.
 	diverted bool // The rest is where it ends instead.
 
 	pose            geom.Pose
@@ -81,17 +83,30 @@ func (s *Stage) Expect(b *body.Body) {
 	s.foreseen[b.ID] = velocity{linear: b.Linear, angular: b.Angular}
 }
 
+// Menace tells the bodies near a kinematic one how fast it is. Against it they may be fast while they are still.
+func (s *Stage) Menace(kinematic *body.Body) {
+	speed := float32(kinematic.Speed())
+	for p := range s.contacts.Of(kinematic) {
+		if other := p.Other(kinematic); other.Kind == body.Dynamic && other.Awake {
+			v := &s.foreseen[other.ID]
+			v.menace = max(v.menace, speed)
+		}
+	}
+}
+
 // Offer takes a body that has just moved if it may have gone through something, and reports whether it did. depth is
 // how far it is sunk in a body that cannot yield.
 func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed float64, depth float32, bounce impact.Waypoint) bool {
 	lever, thinnest := float64(b.Extent.Reach-b.Extent.Round), float64(b.Extent.Thinnest)
+	v := &s.foreseen[b.ID]
+	menace := float64(float64(v.menace) * s.tick)
 	// A turn is about twice its quaternion's vector part. This quick bound spares most bodies the rest.
 	stepSq := motion.Shift.Geom().LenSq() + float64(4*motion.Turn.V.Geom().LenSq()*lever*lever)
-	if 8*stepSq <= thinnest*thinnest && speed*s.tick <= thinnest/2 && float64(depth) <= thinnest/4 {
+	if 8*stepSq <= thinnest*thinnest && speed*s.tick <= thinnest/2 && menace == 0 && float64(depth) <= thinnest/4 {
 		return false
 	}
 	angle := max(2*motion.Turn.V.Geom().Len(), b.Angular.Geom().Len()*s.tick)
-	travel := motion.Shift.Geom().Len() + float64(angle*lever)
+	travel := motion.Shift.Geom().Len() + float64(angle*lever) + menace
 	if bounce.Time > 0 {
 		travel += float64(b.Linear.Geom().Len() * s.tick)
 	}
@@ -99,15 +114,16 @@ func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed floa
 	if travel <= thinnest/2 && !j.pressed {
 		return false
 	}
-	if v := &s.foreseen[b.ID]; !j.pressed && (angle < contact.FastestTurn/2 || lever == 0) {
+	if !j.pressed && (angle < contact.FastestTurn/2 || lever == 0) {
 		strayed := motion.Shift.Geom().AddScaled(v.linear.Geom(), -s.tick).Len()
 		strayed += float64(lever * motion.Turn.V.Geom().Scale(2).AddScaled(v.angular.Geom(), -s.tick).Len())
-		j.foreseen = strayed < thinnest/4 && !bounce.Bounced
+		strayed += float64(lever * b.Angular.Geom().Sub(v.angular.Geom()).Len() * s.tick) // It may have struck late.
+		j.foreseen = strayed+menace < thinnest/4 && !bounce.Bounced
 	}
 	if (j.foreseen || b.Kind != body.Dynamic) && !s.contacts.NearSensor(b) {
 		return false
 	}
-	s.foreseen[b.ID].wary = (b.Bullet || bounce.Bounced) && !j.foreseen && b.Crowding != body.Crowded
+	v.wary = (b.Bullet || bounce.Bounced) && !j.foreseen && b.Crowding != body.Crowded
 	w := &s.workers[worker]
 	w.offered = append(w.offered, j)
 	return true

@@ -1,8 +1,10 @@
 package physics_test
 
 import (
+	"math"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 
 	c "github.com/clinker-physics/clinker/components"
@@ -123,4 +125,38 @@ func TestNothingIsPressedThroughAMesh(t *testing.T) {
 	w.Engine.Remove(press)
 	w.Run(1)
 	w.Want("its height afterwards", height(w, coin), 0.01, 1e-3)
+}
+
+func TestThinThingIsNotHammeredThroughAMesh(t *testing.T) {
+	for drop := range 10 {
+		w := earth(t)
+		w.Spawn(field(t, w, 2, 9), c.Collider{})
+		phone := crate(w, vec{0.1, 0.004, 0.07}, c.Box(0.07, 0.004, 0.035))
+		crate(w, vec{0, 1 + 0.1*float64(drop), 0}, c.Box(0.3, 0.3, 0.3), c.Mass{Kilograms: 100})
+		w.During(1, func() { w.WantBetween("its height", height(w, phone), 0, 0.3) })
+	}
+}
+
+func TestDiceStayInAShakenCup(t *testing.T) {
+	w := earth(t)
+	cup := w.Spawn(kinematic, c.Transform{})
+	var dice []ecs.Entity
+	for i := range 6 {
+		at, half := vec{}, vec{0.054, 0.054, 0.054}
+		at[i/2], half[i/2] = 0.052*float64(2*(i%2)-1), 0.002
+		part(w, cup, at, c.Box(half[0], half[1], half[2]))
+		dice = append(dice, crate(w, vec{0.017*float64(i%3) - 0.017, 0.02 * float64(i/3), 0}, c.Box(0.008, 0.008, 0.008), bouncy(0.4)))
+	}
+	for i := range 600 {
+		phase := 2 * math.Pi * 7 * tick * float64(i+1)
+		place := vec{0.08 * math.Sin(0.7*phase), 0.12 * math.Sin(phase), 0}
+		w.Engine.MoveTo(cup, place, mgl64.QuatRotate(0.8*math.Sin(phase/2), vec{0, 0, 1}))
+		w.Tick(1)
+		for _, die := range dice {
+			inside := w.Body(cup).Rotation().Inverse().Rotate(w.Body(die).Position().Sub(place))
+			if max(math.Abs(inside[0]), math.Abs(inside[1]), math.Abs(inside[2])) > 0.05 {
+				t.Fatalf("tick %d: a die is at %v in the cup", i, inside)
+			}
+		}
+	}
 }

@@ -17,6 +17,7 @@ func TestStacksOfAnySizeStandAtTheirTrueHeightAndSleep(t *testing.T) {
 		count int
 	}{
 		"coins": {c.Cylinder(0.012, 0.001), 25},
+		"cards": {c.Box(0.044, 0.0005, 0.031), 30},
 		"dice":  {c.Box(0.008, 0.008, 0.008), 12},
 		"books": {c.Box(0.1, 0.01, 0.15), 30},
 		"tower": {cube, 35},

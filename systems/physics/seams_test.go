@@ -2,7 +2,10 @@ package physics_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/physicstest"
@@ -66,4 +69,22 @@ func TestBoxSlidesLevelOverBevelledPlanks(t *testing.T) {
 	}
 	box := crate(w, vec{1, 0.5, 0}, c.Body{Locks: c.LockTurning}, moving(vec{6, 0, 0}))
 	w.During(2, func() { w.WantVelocity(box, vec{6, 0, 0}, vec{}, 0.03) })
+}
+
+func TestSmallThingsSlideOverUnevenTilesWithGaps(t *testing.T) {
+	turn := mgl64.QuatRotate(0.4, vec{0, 1, 0})
+	for _, shape := range []c.Shape{c.Cylinder(0.04, 0.012), c.Sphere(0.012), c.Box(0.2, 0.012, 0.3)} {
+		for _, speed := range []float64{0.9, 13} {
+			w := earth(t)
+			r := rand.New(rand.NewPCG(2, 3))
+			for i := range 80 {
+				at := vec{0.6 * float64(i/2), -0.05 + 0.001*r.Float64(), 0.6*float64(i%2) - 0.3}
+				w.Spawn(c.Transform{Position: turn.Rotate(at), Rotation: turn}, c.Box(0.299, 0.05, 0.299), slick)
+			}
+			velocity := turn.Rotate(vec{speed, 0, 0})
+			slider := crate(w, turn.Rotate(vec{0, 0.013, 0.01}), shape, moving(velocity))
+			w.During(1.5, func() { w.WantBetween("its height", height(w, slider), 0.011, 0.016) })
+			w.Want("its speed", w.Body(slider).Velocity().Linear.Len(), speed, 0.02*speed)
+		}
+	}
 }
