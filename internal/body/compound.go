@@ -42,6 +42,9 @@ func (t *Summary) MaySee(other *Summary) bool {
 	return t.Layers&other.Mask != 0 && other.Layers&t.Mask != 0
 }
 
+// FewParts is as many as are quicker to try one by one than to search a mesh for what they might touch.
+const FewParts = 32
+
 // revisions is shared by all worlds, so that no number comes again after a reset or a restore.
 var revisions atomic.Uint64
 

@@ -64,8 +64,7 @@ func (n *narrow) findCandidates(p *Pair) {
 // region returns a box around what A has within another box. That spares a boat over the seabed, or
 // beside a quay, from trying each of its planks.
 func (n *narrow) region(p *Pair, within geom.Box) geom.Box {
-	const few = 32 // Trying so many parts is quicker than searching a mesh for what they might touch.
-	search := p.A.Meshed && len(p.B.Parts) > few
+	search := p.A.Meshed && len(p.B.Parts) > body.FewParts
 	region := geom.Nowhere
 	for i := range n.ours {
 		if our := &n.ours[i]; !search || our.Item.Shape.Kind != shape.Surface {

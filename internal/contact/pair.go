@@ -2,6 +2,7 @@ package contact
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -163,13 +164,29 @@ func orient(a, b *body.Body) (*body.Body, *body.Body) {
 	return a, b
 }
 
-// slack returns how much farther B may move against A before the leeway is used up.
-func (p *Pair) slack() float64 {
+// slack returns no more than how much farther B may move against A before the leeway is used up. It also reports
+// whether that is sure to be nothing.
+func (p *Pair) slack() (slack float64, hopeless bool) {
 	back := p.A.Rotation.Geom().Inverse()
-	slack := float64(p.Leeway) - back.Rotate(p.B.Origin.Sub(p.A.Origin)).Sub(p.Position.Geom()).Len()
-	if slack <= 0 {
-		return 0
+	moved := back.Rotate(p.B.Origin.Sub(p.A.Origin)).Sub(p.Position.Geom()).Len()
+	if core := &p.B.Extent.Core; moved >= float64(p.Leeway) && core.Geom().Contains(geom.Box{}) {
+		return 0, true // Some corner has moved at least as far as the origin.
 	}
 	turn := back.Mul(p.B.Rotation.Geom()).Chord(p.Rotation.Geom())
-	return slack - float64(turn*float64(p.Lever))
+	return float64(p.Leeway) - moved - float64(turn*float64(p.Lever)), false
+}
+
+// exactSlack goes by the corners of B's core. A log that rolls a little has hardly moved, however long it is.
+func (p *Pair) exactSlack() float64 {
+	seen := p.A.Pose().Relative(p.B.Pose())
+	now, then := seen.Rotation.Mat(), p.Rotation.Geom().Mat()
+	change := geom.Mat3{X: now.X.Sub(then.X), Y: now.Y.Sub(then.Y), Z: now.Z.Sub(then.Z)}
+	center, half := p.B.Extent.Core.Span()
+	middle := seen.Position.Sub(p.Position.Geom()).Add(change.Apply(center))
+	x, y, z := change.X.Scale(half.X), change.Y.Scale(half.Y), change.Z.Scale(half.Z)
+	var farthest float64
+	for _, corner := range [...]geom.Vec3{x.Add(y).Add(z), x.Add(y).Sub(z), x.Sub(y).Add(z), x.Sub(y).Sub(z)} {
+		farthest = max(farthest, corner.LenSq()+float64(2*math.Abs(corner.Dot(middle)))) // with the one opposite
+	}
+	return float64(p.Leeway) - math.Sqrt(middle.LenSq()+farthest)
 }

@@ -81,7 +81,9 @@ func (s *seams) examine(p *Pair) {
 	for _, offer := range s.offered {
 		catches := func(m Manifold) bool { return p.catchesUnder(&m, &offer) }
 		covers := func(other support) bool {
-			return other.Normal.Dot(offer.Normal) < level && offer.pair.catchesUnder(offer.manifold, &other)
+			const steep = 0.7 // Within this cosine each of two can lie under the other, and then the nearer holds.
+			cos := other.Normal.Dot(offer.Normal)
+			return (cos < steep || cos < level && other.gap < offer.gap) && offer.pair.catchesUnder(offer.manifold, &other)
 		}
 		if offer.pair != p && slices.ContainsFunc(p.Manifolds, catches) && !slices.ContainsFunc(s.offered, covers) {
 			plane := geom.Through(back.Apply(offer.Normal.Scale(offer.Offset)), back.Rotation.Rotate(offer.Normal))

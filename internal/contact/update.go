@@ -96,11 +96,21 @@ func (p *Pair) prefetch() {
 
 func (w *worker) triage(s *Set, e *Entry) {
 	p, slack := e.Pair, 0.0
-	if !p.Stale {
-		slack = p.slack()
+	holds := func() bool {
+		return slack > 0 && (s.speed(e)*s.tick <= max(slack, leastReach) || !p.outruns(slack, s.tick))
+	}
+	recycled := false
+	if !p.Stale && p.Leeway > 0 {
+		var hopeless bool
+		slack, hopeless = p.slack()
+		recycled = holds()
+		if !recycled && !hopeless {
+			slack = p.exactSlack()
+			recycled = holds()
+		}
 	}
 	switch {
-	case slack > 0 && (s.speed(e)*s.tick <= max(slack, leastReach) || !p.outruns(slack, s.tick)):
+	case recycled:
 		w.schedule(s, e, slack)
 	case p.A.Fat.Overlaps(&p.B.Fat):
 		w.collected = append(w.collected, e)

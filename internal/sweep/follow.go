@@ -42,6 +42,7 @@ func (w *sweeper) follow(j *journey) {
 		way.to, way.end = j.bounce.Pose, min(j.bounce.Time, 0.999)
 	}
 	var last stop
+	anchored := false // It has struck something static.
 	for range mostLegs {
 		if !j.waiting {
 			way.turn = j.angular.Scale((way.end - way.begin) * w.tick)
@@ -49,6 +50,7 @@ func (w *sweeper) follow(j *journey) {
 		stop, stopped := w.search(j, &way)
 		if stopped {
 			last = stop
+			anchored = anchored || stop.theirs.Body.Kind == body.Static
 		}
 		switch {
 		case stopped && w.mustWait(&stop):
@@ -71,7 +73,7 @@ func (w *sweeper) follow(j *journey) {
 			return
 		}
 	}
-	if target := last.theirs.Body; target.Kind == body.Kinematic {
+	if last.theirs.Body.Kind == body.Kinematic && !anchored { // Crushed between the two, it goes into the kinematic one.
 		j.pose = w.ride(&last)
 	}
 	j.linear = j.linear.Sub(w.fall(b, way.begin))

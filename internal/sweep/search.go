@@ -127,7 +127,7 @@ func (w *sweeper) searchBody(j *journey, way *leg, target *body.Body) {
 	} else {
 		frame, back := from.Frame(), from.Inverse().Frame()
 		near := w.path.Bound(frame.Bound(b.Extent.Core.Geom()))
-		region := w.regionOf(target, near)
+		region := w.regionOf(target, near, len(b.Parts) > body.FewParts)
 		if region.Max.Sub(region.Min).Least() < 0 {
 			return
 		}
@@ -154,11 +154,11 @@ func (w *sweeper) searchBody(j *journey, way *leg, target *body.Body) {
 }
 
 // regionOf returns a box around the colliders that a body has near another box.
-func (w *sweeper) regionOf(b *body.Body, near geom.Box) geom.Box {
+func (w *sweeper) regionOf(b *body.Body, near geom.Box, searchMeshes bool) geom.Box {
 	region := geom.Nowhere
 	w.theirs = b.Colliders(near, w.theirs[:0])
 	for _, part := range w.theirs {
-		if part.Shape.Kind == shape.Surface {
+		if searchMeshes && part.Shape.Kind == shape.Surface {
 			region = region.Union(new(part.Convex(geom.Pose{Rotation: geom.Identity})).MeshRegion(near))
 		} else {
 			region = region.Union(part.Bounds())
