@@ -86,7 +86,7 @@ func (p *Pair) fastTravel(thicknessA, thicknessB float64) float64 {
 }
 
 func (p *Pair) isSwift(travel float64) bool {
-	return travel > p.fastTravel(float64(p.A.Extent.Thinnest), float64(p.B.Extent.Thinnest))
+	return travel > leastReach && travel > p.fastTravel(float64(p.A.Extent.Thinnest), float64(p.B.Extent.Thinnest))
 }
 
 // outruns reports whether the pair is so fast that what was found for it, with some slack left, will not do.

@@ -97,7 +97,8 @@ func (p *Pair) prefetch() {
 func (w *worker) triage(s *Set, e *Entry) {
 	p, slack := e.Pair, 0.0
 	holds := func() bool {
-		return slack > 0 && (s.speed(e)*s.tick <= max(slack, leastReach) || !p.outruns(slack, s.tick))
+		travel := s.speed(e) * s.tick
+		return slack > 0 && (travel <= slack || !p.isSwift(travel) || !p.outruns(slack, s.tick))
 	}
 	recycled := false
 	if !p.Stale && p.Leeway > 0 {
