@@ -47,11 +47,11 @@ func (b *Body) offsetTo(other *Body) Vec { return other.High.sub(b.High).add(oth
 
 // State is what the substeps change. It fills one cache line.
 type State struct {
-	Linear  Vec // m/s
-	_       float32
-	Angular Vec // rad/s
-	_       float32
-	Shift   Vec // how far the centre of mass has moved in this tick
+	Linear  Vec     // m/s
+	Sag     float32 // m: the most that any of its contacts gave under a load that lasted for the whole tick
+	Angular Vec     // rad/s
+	Depth   float32 // m: the deepest that it is sunk in a body that cannot yield
+	Shift   Vec     // how far the centre of mass has moved in this tick
 	_       float32
 	Turn    Quat // how the body has turned in this tick
 }
@@ -61,6 +61,12 @@ func (s *State) Start(linear, angular Vec) {
 	s.Linear, s.Angular = linear, angular
 	s.Shift = Vec{}
 	s.Turn = Quat{W: 1}
+	s.Sag, s.Depth = 0, 0
+}
+
+func (s *State) bear(sag, depth float32) {
+	s.Sag = greater(sag, s.Sag)
+	s.Depth = greater(depth, s.Depth)
 }
 
 // Advance moves s for h seconds.

@@ -61,9 +61,10 @@ type ContactRows struct {
 	approach           vecLanes // normal velocity when the tick began
 	fastest            lanes    // the greatest speed of approach among the points
 	total              lanes
-	sag                lanes // at first the sum of the warm start's impulses; see [ContactRows.Strain]
-	depth              lanes // at first 1 if a body cannot yield, else 0
+	warmLoad           lanes // the sum of the warm start's normal impulses
+	grounded           lanes // 1 if a body cannot yield, else 0
 	unsettled          lanes // 1 if its points are to be solved as a block, else 0
+	block              blockRows
 }
 
 type pointRows struct{ x, y, separation, mass, impulse lanes }
@@ -162,10 +163,6 @@ func (r *ContactRows) Approach(index int) (approach Approach, fastest float32) {
 	p, field := r.plane(i), r.approach.at(i).scale(-1)
 	return Approach{Arm: r.b.arm.at(i), Speed: field.X, Slope: p.u.scale(field.Y).add(p.v.scale(field.Z))}, r.fastest[i]
 }
-
-// Strain describes one lane once it is stored. sag is how far its spring gives under a load that has lasted
-// for the whole tick, and depth is how far it is sunk in a body that cannot yield.
-func (r *ContactRows) Strain(index int) (sag, depth float32) { return r.sag[index], r.depth[index] }
 
 // Approaches reports whether, in any of the first count lanes, a point was closing
 // faster than speed at the start of the tick.

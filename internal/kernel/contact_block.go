@@ -1,14 +1,12 @@
 package kernel
 
-// Blocks is the scratch space of a batch that solves a manifold's points together. Solved in turn, the first
+// blockRows is what it takes to solve a manifold's points together. Solved in turn, the first
 // corner of a box that lands flat takes most of the blow, and sets the box spinning.
 //
 // The block is the points that are expected to touch. Their response K is singular if there are four,
 // so the contact spring's compliance is added to its diagonal. It is kept as the first point's mass,
 // its coupling e = K₀ⱼ/K₀₀ with the other three, and the inverse of their Schur complement.
-type Blocks struct {
-	Step // A kernel has room for no other argument.
-
+type blockRows struct {
 	firstMass lanes
 	coupling  vecLanes
 	restMass  symLanes
@@ -38,8 +36,8 @@ func (r *ContactRows) expected(slop float32, step *Step, i lane) (member perPoin
 }
 
 //kernel:export PrepareBlocks
-func prepareBlocks(c *Contacts, r *ContactRows, b *Blocks, i lane) {
-	member := r.expected(c.Manifold[i].Slop, &b.Step, i)
+func prepareBlocks(c *Contacts, r *ContactRows, step *Step, i lane) {
+	member := r.expected(c.Manifold[i].Slop, step, i)
 	// K is scaled to about 1, so that its determinant stays in range for any mass.
 	scale := r.points[0].mass[i]
 	if member[0]+member[1]+member[2]+member[3] < 2 { // One point alone is solved exactly without it.
@@ -58,6 +56,7 @@ func prepareBlocks(c *Contacts, r *ContactRows, b *Blocks, i lane) {
 	others := Sym{Diagonal: Vec{k[1][1], k[2][2], k[3][3]}.scale(soft), Off: Vec{k[2][3], k[1][3], k[1][2]}}
 	others = others.add(outer(rest(k[0])).scale(-first))
 
+	b := &r.block
 	b.firstMass[i] = first * scale
 	b.coupling.set(i, rest(k[0]).scale(first))
 	b.restMass.set(i, others.invert(others.Diagonal.nonzero()).scale(scale))
@@ -65,7 +64,8 @@ func prepareBlocks(c *Contacts, r *ContactRows, b *Blocks, i lane) {
 
 // solveBlock returns the impulses that cancel each point's excess velocity. They hold if none of them
 // pulls, and if the points outside the block need none.
-func (r *ContactRows) solveBlock(b *Blocks, excess perPoint, i lane) (impulses perPoint, holds bool) {
+func (r *ContactRows) solveBlock(excess perPoint, i lane) (impulses perPoint, holds bool) {
+	b := &r.block
 	coupling, mass := b.coupling.at(i), b.restMass.at(i)
 	others := mass.apply(rest(excess).sub(coupling.scale(excess[0])))
 	relief := perPoint{float32(excess[0]*b.firstMass[i]) - coupling.dot(others), others.X, others.Y, others.Z}
@@ -83,23 +83,23 @@ func (r *ContactRows) solveBlock(b *Blocks, excess perPoint, i lane) (impulses p
 }
 
 //kernel:export SolveBlocks
-func solveBlocks(c *Contacts, r *ContactRows, b *Blocks, i lane) {
+func solveBlocks(c *Contacts, r *ContactRows, step *Step, i lane) {
 	stateA, stateB := c.StateA[i], c.StateB[i]
-	terms := r.pushing(stateA, stateB, &b.Step, i)
-	r.applyLoad(stateA, stateB, r.accept(r.solveTogether(b, terms, i), i), i)
+	terms := r.pushing(stateA, stateB, step, i)
+	r.applyLoad(stateA, stateB, r.accept(r.solveTogether(terms, i), i), i)
 }
 
 //kernel:export RelaxBlocks
-func relaxBlocks(c *Contacts, r *ContactRows, b *Blocks, i lane) {
+func relaxBlocks(c *Contacts, r *ContactRows, step *Step, i lane) {
 	stateA, stateB := c.StateA[i], c.StateB[i]
-	terms := r.relaxing(stateA, stateB, &b.Step, i)
-	r.resist(stateA, stateB, terms.velocity, r.accept(r.solveTogether(b, terms, i), i), i)
+	terms := r.relaxing(stateA, stateB, step, i)
+	r.resist(stateA, stateB, terms.velocity, r.accept(r.solveTogether(terms, i), i), i)
 }
 
 // solveTogether falls back on solving in turn where the block does not hold.
-func (r *ContactRows) solveTogether(b *Blocks, terms pointTerms, i lane) perPoint {
+func (r *ContactRows) solveTogether(terms pointTerms, i lane) perPoint {
 	impulses := r.solveInTurn(terms, i)
-	together, holds := r.solveBlock(b, terms.excess, i)
+	together, holds := r.solveBlock(terms.excess, i)
 	if holds {
 		impulses = together
 	}

@@ -23,9 +23,9 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 	r.prepareMasses(i)
 
 	soft := step.Contact
-	r.depth[i] = 0
+	r.grounded[i] = 0
 	if r.unyielding(i) {
-		r.depth[i] = 1
+		r.grounded[i] = 1
 		soft = step.StaticContact
 	}
 	r.bias[i] = soft.Bias
@@ -49,7 +49,7 @@ func prepareContacts(c *Contacts, r *ContactRows, step *Step, i lane) {
 		r.points[j].impulse[i] = m.Impulses.Normal[j]
 	}
 	r.fastest[i] = fastest
-	r.sag[i] = (m.Impulses.Normal[0] + m.Impulses.Normal[1]) + (m.Impulses.Normal[2] + m.Impulses.Normal[3])
+	r.warmLoad[i] = (m.Impulses.Normal[0] + m.Impulses.Normal[1]) + (m.Impulses.Normal[2] + m.Impulses.Normal[3])
 	r.unsettled[i] = 0
 	// Whatever strikes a pile ends on the ground, where few of its manifolds are.
 	if r.unyielding(i) {
@@ -138,7 +138,7 @@ func (r *ContactRows) prepareMasses(i lane) {
 	r.rollMass[i] = reciprocal(angular.Diagonal.Y + angular.Diagonal.Z)
 }
 
-// storeContacts keeps the impulses for the next tick.
+// storeContacts keeps the impulses for the next tick, and notes the strain on the bodies.
 //
 //kernel:export StoreContacts
 func storeContacts(c *Contacts, r *ContactRows, _ *Step, i lane) {
@@ -153,8 +153,9 @@ func storeContacts(c *Contacts, r *ContactRows, _ *Step, i lane) {
 		depth = greater(depth, -(point.separation[i] + point.sample(r.opening.at(i), i)))
 		kept.Normal[j] = point.impulse[i]
 	}
-	r.sag[i] = abs(lesser(r.sag[i], now) * (1 - r.softMass[i]) * reciprocal(mass*r.bias[i]))
-	r.depth[i] = abs(depth * r.depth[i])
+	sag := lesser(r.warmLoad[i], now) * (1 - r.softMass[i]) * reciprocal(mass*r.bias[i])
+	c.StateA[i].bear(sag, depth*r.grounded[i])
+	c.StateB[i].bear(sag, depth*r.grounded[i])
 	kept.Friction = p.u.scale(tangent.X).add(p.v.scale(tangent.Y))
 	kept.Twist = tangent.Z
 	kept.Roll = p.couple(Vec{0, r.rollY[i], r.rollZ[i]})

@@ -3,7 +3,7 @@
 package kernel
 
 // PrepareBlocks runs [prepareBlocks] on the first count lanes of a batch.
-func PrepareBlocks(batch *Contacts, rows *ContactRows, step *Blocks, count int) {
+func PrepareBlocks(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
 		prepareBlocksWide(batch, rows, step, count)
 		return
@@ -14,7 +14,7 @@ func PrepareBlocks(batch *Contacts, rows *ContactRows, step *Blocks, count int) 
 }
 
 // SolveBlocks runs [solveBlocks] on the first count lanes of a batch.
-func SolveBlocks(batch *Contacts, rows *ContactRows, step *Blocks, count int) {
+func SolveBlocks(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
 		solveBlocksWide(batch, rows, step, count)
 		return
@@ -25,7 +25,7 @@ func SolveBlocks(batch *Contacts, rows *ContactRows, step *Blocks, count int) {
 }
 
 // RelaxBlocks runs [relaxBlocks] on the first count lanes of a batch.
-func RelaxBlocks(batch *Contacts, rows *ContactRows, step *Blocks, count int) {
+func RelaxBlocks(batch *Contacts, rows *ContactRows, step *Step, count int) {
 	if wide {
 		relaxBlocksWide(batch, rows, step, count)
 		return

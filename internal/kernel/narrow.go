@@ -6,11 +6,11 @@ package kernel
 
 const wideSupported = false
 
-func prepareBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int) {}
+func prepareBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
-func solveBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int) {}
+func solveBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
-func relaxBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int) {}
+func relaxBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 
 func prepareContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
 

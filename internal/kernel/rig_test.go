@@ -20,7 +20,6 @@ type rig struct {
 	prepare, push, relax, store     pass
 
 	contactRows  *kernel.ContactRows
-	blocks       kernel.Blocks
 	alwaysBlocks bool
 	ran          func(kernel any) // If set, it is called after each kernel.
 }
@@ -50,13 +49,12 @@ func inLane[T any](list []T, lane int) T { return list[min(lane, len(list)-1)] }
 const slop, pushOutSpeed = 0.005, 3
 
 // bindBlocks binds the kernel that a solver would choose for a batch of contacts.
-func bindBlocks(g *rig, p *pass, plain contactKernel[kernel.Step], block contactKernel[kernel.Blocks], batch *kernel.Contacts, count int) {
+func bindBlocks(g *rig, p *pass, plain, block contactKernel, batch *kernel.Contacts, count int) {
 	*p = append(*p, func() {
 		var ran any = plain
-		g.blocks.Step = g.Step
 		switch {
 		case g.alwaysBlocks || g.contactRows.Unsettled(count):
-			block(batch, g.contactRows, &g.blocks, count)
+			block(batch, g.contactRows, &g.Step, count)
 			ran = block
 		case plain == nil:
 			return
@@ -69,7 +67,7 @@ func bindBlocks(g *rig, p *pass, plain contactKernel[kernel.Step], block contact
 	})
 }
 
-type contactKernel[S any] = func(*kernel.Contacts, *kernel.ContactRows, *S, int)
+type contactKernel = func(*kernel.Contacts, *kernel.ContactRows, *kernel.Step, int)
 
 // bodyRig holds one batch of free bodies. It has no gravity until a test gives it some.
 func bodyRig(bodies ...*rigid) *rig {

@@ -5,13 +5,13 @@
 package kernel
 
 //go:noescape
-func prepareBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int)
+func prepareBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int)
 
 //go:noescape
-func solveBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int)
+func solveBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int)
 
 //go:noescape
-func relaxBlocksWide(batch *Contacts, rows *ContactRows, step *Blocks, count int)
+func relaxBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int)
 
 //go:noescape
 func prepareContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int)

@@ -7,7 +7,6 @@ import (
 	"github.com/clinker-physics/clinker/internal/broad"
 	"github.com/clinker-physics/clinker/internal/crowd"
 	"github.com/clinker-physics/clinker/internal/kernel"
-	"github.com/clinker-physics/clinker/internal/solver"
 )
 
 // worker holds what one goroutine found out about the bodies it moved.
@@ -22,7 +21,7 @@ type worker struct {
 }
 
 // moved runs on a worker, while the body is still in its cache.
-func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State, strain solver.Strain) {
+func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State) {
 	w := &s.workers[worker]
 	bounce := s.bouncer.Land(b, motion)
 	overflowed := math.IsNaN(b.Linear.Geom().LenSq()+b.Angular.Geom().LenSq()) || !b.Origin.Within(math.MaxFloat32)
@@ -40,9 +39,9 @@ func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State, strain solve
 	}
 	s.Contacts.Travel(b, b.PreviousPose())
 	s.rest.Count(b, motion)
-	b.Bear(strain.Sag)
+	b.Bear(motion.Sag)
 	speed := b.Speed()
-	if !b.HasColliders() || !s.sweep.Offer(worker, b, motion, speed, strain.Depth, bounce) {
+	if !b.HasColliders() || !s.sweep.Offer(worker, b, motion, speed, bounce) {
 		s.anticipate(w, b, speed)
 	}
 }

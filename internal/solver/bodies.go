@@ -76,10 +76,8 @@ func (b *bundle) finishBodies(worker, i int) {
 			owner.Tumble(owner.Previous.Rotation, b.tuned.Substep, substeps)
 		}
 		owner.Travel(batch.State[lane].Shift, arms[lane])
-		strain := &b.solver.strains[owner.Index]
-		strain.Sag *= float32(Stiffness(b.level))
-		b.solver.Moved(worker, owner, batch.State[lane], *strain)
-		*strain = Strain{}
+		batch.State[lane].Sag *= float32(Stiffness(b.level))
+		b.solver.Moved(worker, owner, batch.State[lane])
 	}
 }
 

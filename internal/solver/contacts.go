@@ -1,8 +1,6 @@
 package solver
 
 import (
-	"math"
-
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
@@ -12,7 +10,6 @@ type contacts struct {
 	step    *kernel.Step
 	batches []kernel.Contacts
 	rows    []kernel.ContactRows
-	blocks  []kernel.Blocks
 }
 
 // Hit is a manifold that stopped a fast approach.
@@ -25,8 +22,7 @@ func (f *contacts) resize(batches int) { f.batches = sized(f.batches, batches) }
 
 func (f *contacts) begin(scratch *scratch) {
 	scratch.contacts = sized(scratch.contacts, len(f.batches))
-	scratch.blocks = sized(scratch.blocks, len(f.batches))
-	f.rows, f.blocks = scratch.contacts, scratch.blocks
+	f.rows = scratch.contacts
 }
 
 func (f *contacts) link(i int, lanes *[kernel.Width]*constraint) *kernel.Ends {
@@ -41,10 +37,6 @@ func (f *contacts) at(b *batch) (*kernel.Contacts, *kernel.ContactRows, *kernel.
 	return &f.batches[b.index], &f.rows[b.index], f.step, int(b.count)
 }
 
-func (f *contacts) blocksAt(b *batch) (*kernel.Contacts, *kernel.ContactRows, *kernel.Blocks, int) {
-	return &f.batches[b.index], &f.rows[b.index], &f.blocks[b.index], int(b.count)
-}
-
 func (f *contacts) prepare(b *batch) bool {
 	if next := int(b.index) + 1; next < len(f.batches) {
 		f.batches[next].Prefetch()
@@ -52,8 +44,7 @@ func (f *contacts) prepare(b *batch) bool {
 	kernel.PrepareContacts(f.at(b))
 	b.unsettled = f.rows[b.index].Unsettled(int(b.count))
 	if b.unsettled {
-		f.blocks[b.index].Step = *f.step
-		kernel.PrepareBlocks(f.blocksAt(b))
+		kernel.PrepareBlocks(f.at(b))
 	}
 	kernel.WarmContacts(f.at(b))
 	return f.rows[b.index].Approaches(f.solver.HitSpeed, int(b.count))
@@ -61,7 +52,7 @@ func (f *contacts) prepare(b *batch) bool {
 
 func (f *contacts) solve(b *batch) {
 	if b.unsettled {
-		kernel.SolveBlocks(f.blocksAt(b))
+		kernel.SolveBlocks(f.at(b))
 	} else {
 		kernel.SolveContacts(f.at(b))
 	}
@@ -69,31 +60,13 @@ func (f *contacts) solve(b *batch) {
 
 func (f *contacts) relax(b *batch) {
 	if b.unsettled {
-		kernel.RelaxBlocks(f.blocksAt(b))
+		kernel.RelaxBlocks(f.at(b))
 	} else {
 		kernel.RelaxContacts(f.at(b))
 	}
 }
 
-func (f *contacts) store(b *batch) {
-	kernel.StoreContacts(f.at(b))
-	rows, strains := &f.rows[b.index], f.solver.strains
-	for lane, ends := range b.bodies[:b.count] {
-		sag, depth := rows.Strain(lane)
-		if ends.A >= 0 {
-			strains[ends.A].bear(sag, depth)
-		}
-		if ends.B >= 0 {
-			strains[ends.B].bear(sag, depth)
-		}
-	}
-}
-
-// bear compares the bits, which for numbers that are not negative is the same and needs no branch.
-func (s *Strain) bear(sag, depth float32) {
-	s.Sag = math.Float32frombits(max(math.Float32bits(s.Sag), math.Float32bits(sag)))
-	s.Depth = math.Float32frombits(max(math.Float32bits(s.Depth), math.Float32bits(depth)))
-}
+func (f *contacts) store(b *batch) { kernel.StoreContacts(f.at(b)) }
 
 // finish lists the hits.
 func (f *contacts) finish(b *batch, w *worker) {

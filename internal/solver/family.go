@@ -51,7 +51,6 @@ type scratch struct {
 	bodies   []kernel.BodyRows
 	media    [][kernel.Width]immersion // by batch of bodies
 	contacts []kernel.ContactRows
-	blocks   []kernel.Blocks // Few batches touch theirs.
 	pins     []kernel.PinRows
 	joints   []kernel.JointRows
 }

@@ -17,8 +17,8 @@ type Tuning struct {
 	Substeps int     // at level 0
 	Gravity  geom.Vec3
 	HitSpeed float32 // m/s
-	// Moved is called, from any worker, when a body has its new pose.
-	Moved func(worker int, b *body.Body, motion *kernel.State, strain Strain)
+	// Moved is called, from any worker, when a body has its new pose. The motion's sag is as at level 0.
+	Moved func(worker int, b *body.Body, motion *kernel.State)
 }
 
 // Stiffness returns how many times stiffer the springs of a level are than those of level 0. Each level has twice
@@ -50,12 +50,6 @@ func (t *Tuning) step(level uint8) kernel.Step {
 	}
 }
 
-// Strain is the worst that a body's contacts suffered in a tick.
-type Strain struct {
-	Sag   float32 // m that one would give under its lasting load, in an island of level 0
-	Depth float32 // m that one is sunk in a body that cannot yield
-}
-
 // Solver holds the layout of the awake bodies and their constraints. The layout
 // stays good for as long as those are the same ones.
 type Solver struct {
@@ -64,7 +58,6 @@ type Solver struct {
 	bodies      []*body.Body // by Index
 	constraints *Constraints
 	states      []kernel.State // by Index
-	strains     []Strain       // by Index
 	ready       []int32        // by Index, while packing: the first batch that may use the body
 	bundles     []*bundle
 	split       *bundle   // the first, which all workers share
@@ -104,8 +97,6 @@ func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints *Constraint
 	s.bodies = bodies
 	s.constraints = constraints
 	s.states = sized(s.states, len(bodies))
-	s.strains = sized(s.strains, len(bodies))
-	clear(s.strains)
 	s.ready = sized(s.ready, len(bodies))
 	clear(s.ready)
 	for len(s.bundles) < bundles {

@@ -94,15 +94,14 @@ func (s *Stage) Menace(kinematic *body.Body) {
 	}
 }
 
-// Offer takes a body that has just moved if it may have gone through something, and reports whether it did. depth is
-// how far it is sunk in a body that cannot yield.
-func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed float64, depth float32, bounce impact.Waypoint) bool {
+// Offer takes a body that has just moved if it may have gone through something, and reports whether it did.
+func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed float64, bounce impact.Waypoint) bool {
 	lever, thinnest := float64(b.Extent.Reach-b.Extent.Round), float64(b.Extent.Thinnest)
 	v := &s.foreseen[b.ID]
 	menace := float64(float64(v.menace) * s.tick)
 	// A turn is about twice its quaternion's vector part. This quick bound spares most bodies the rest.
 	stepSq := motion.Shift.Geom().LenSq() + float64(4*motion.Turn.V.Geom().LenSq()*lever*lever)
-	if 8*stepSq <= thinnest*thinnest && speed*s.tick <= thinnest/2 && menace == 0 && float64(depth) <= thinnest/4 {
+	if 8*stepSq <= thinnest*thinnest && speed*s.tick <= thinnest/2 && menace == 0 && float64(motion.Depth) <= thinnest/4 {
 		return false
 	}
 	angle := max(2*motion.Turn.V.Geom().Len(), b.Angular.Geom().Len()*s.tick)
@@ -110,7 +109,7 @@ func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed floa
 	if bounce.Time > 0 {
 		travel += float64(b.Linear.Geom().Len() * s.tick)
 	}
-	j := journey{body: b, bounce: bounce, pressed: float64(depth) > thinnest/4}
+	j := journey{body: b, bounce: bounce, pressed: float64(motion.Depth) > thinnest/4}
 	if travel <= thinnest/2 && !j.pressed {
 		return false
 	}

@@ -10,7 +10,7 @@ import (
 const faultySource = `package kernel
 
 type lane int
-type Step struct{ scale float32 }
+type Step struct{ scale float32; each [8]float32 }
 type ragged struct{ x, y, z float32 }
 type batch struct{ ragged [8]*ragged }
 type rows struct{ x, y [8]float32 }
@@ -39,6 +39,7 @@ func TestAnUnsupportedConstructIsRefusedWithItsFileAndLine(t *testing.T) {
 		"a closure":                    {"_ = func() {}", "expression"},
 		"a global variable":            {"r.x[i] = global", "global"},
 		"a write to the step":          {"step.scale = r.x[i]", "all lanes share"},
+		"a lane of the step":           {"r.x[i] = step.each[i]", "all lanes share"},
 		"a write to one lane":          {"r.x[0] = 1", "all lanes share"},
 		"a record with a ragged row":   {"r.x[i] = c.ragged[i].x", "16 bytes"},
 		"a built-in function":          {"r.x[i] = min(r.x[i], 1)", "cannot compile"},
