@@ -19,6 +19,13 @@ func (c *Contacts) Prefetch() {
 	}
 }
 
+// PrefetchImpulses starts to fetch what storing the batch changes.
+func (c *Contacts) PrefetchImpulses() {
+	for _, m := range &c.Manifold {
+		Prefetch(&m.Impulses)
+	}
+}
+
 func (e *Ends) prefetch(i int) {
 	const read = unsafe.Offsetof(Body{}.Force)
 	prefetch(unsafe.Pointer(e.BodyA[i]), read)

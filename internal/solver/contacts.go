@@ -66,7 +66,12 @@ func (f *contacts) relax(b *batch) {
 	}
 }
 
-func (f *contacts) store(b *batch) { kernel.StoreContacts(f.at(b)) }
+func (f *contacts) store(b *batch) {
+	if next := int(b.index) + 1; next < len(f.batches) {
+		f.batches[next].PrefetchImpulses()
+	}
+	kernel.StoreContacts(f.at(b))
+}
 
 // finish lists the hits.
 func (f *contacts) finish(b *batch, w *worker) {
