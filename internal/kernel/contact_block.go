@@ -85,8 +85,26 @@ func (r *ContactRows) solveBlock(excess perPoint, i lane) (impulses perPoint, ho
 //kernel:export SolveBlocks
 func solveBlocks(c *Contacts, r *ContactRows, step *Step, i lane) {
 	stateA, stateB := c.StateA[i], c.StateB[i]
-	terms := r.pushing(stateA, stateB, step, i)
+	terms := r.easing(r.pushing(stateA, stateB, step, i), step, i)
 	r.applyLoad(stateA, stateB, r.accept(r.solveTogether(terms, i), i), i)
+}
+
+// easing lets a spring that is pressed in farther than its load explains come back only slowly. Otherwise a stack
+// that had sagged would be thrown into the air when its island was made stiffer.
+func (r *ContactRows) easing(terms pointTerms, step *Step, i lane) pointTerms {
+	bias, softMass, excess := terms.bias, terms.softMass, terms.excess
+	for j := range MaxPoints {
+		p := &r.points[j]
+		separation := p.separation[i] + p.sample(r.opening.at(i), i)
+		eased := float32(separation * step.Recovery)
+		least := p.sample(terms.velocity, i) + eased
+		if step.Recovery > 0 && separation < 0 && excess[j] < least {
+			bias[j] = eased
+			softMass[j] = 1
+			excess[j] = least
+		}
+	}
+	return pointTerms{terms.velocity, bias, softMass, excess}
 }
 
 //kernel:export RelaxBlocks

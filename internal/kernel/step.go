@@ -12,6 +12,7 @@ type Step struct {
 	Joint         Softness
 
 	PushOut   float32 // 1/s: overlap is removed at no more than this times a manifold's slop
+	Recovery  float32 // 1/s: if not 0, the kernels for blocks remove no more than this times the overlap itself
 	Unsettled float32 // m/s: a manifold whose points open or close faster has them solved as a block
 	MaxSpeed  float32 // m/s
 	MaxSpin   float32 // rad/s

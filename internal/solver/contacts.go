@@ -42,7 +42,7 @@ func (f *contacts) prepare(b *batch) bool {
 		f.batches[next].Prefetch()
 	}
 	kernel.PrepareContacts(f.at(b))
-	b.unsettled = f.rows[b.index].Unsettled(int(b.count))
+	b.unsettled = f.step.Recovery > 0 || f.rows[b.index].Unsettled(int(b.count))
 	if b.unsettled {
 		kernel.PrepareBlocks(f.at(b))
 	}

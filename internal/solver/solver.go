@@ -36,15 +36,15 @@ func (t *Tuning) OwnSag() float64 { return 2 * t.Gravity.Len() / (t.omega() * t.
 func (t *Tuning) step(level uint8) kernel.Step {
 	h := t.Tick / float64(t.Substeps<<level)
 	omega := float64(t.omega() * math.Sqrt(Stiffness(level)))
-	var unsettled float32 = 0.05
+	var unsettled, recovery float32 = 0.05, 0
 	if level > 0 {
-		unsettled = -1
+		unsettled, recovery = -1, 10
 	}
 	return kernel.Step{
 		Tick: float32(t.Tick), Substep: float32(h), InverseSubstep: float32(1 / h), Gravity: kernel.ToVec(t.Gravity),
 		Contact: kernel.Soften(omega, 10, h), StaticContact: kernel.Soften(omega+omega, 5, h),
 		Joint:   kernel.Soften(2*t.omega(), 2, h),
-		PushOut: 3 / body.Slop, Unsettled: unsettled,
+		PushOut: 3 / body.Slop, Recovery: recovery, Unsettled: unsettled,
 		// A little under the limits, so that rounding never leaves a body beyond them.
 		MaxSpeed: body.MaxSpeed * 0.9999, MaxSpin: body.MaxSpin * 0.9999,
 	}
