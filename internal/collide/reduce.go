@@ -1,6 +1,10 @@
 package collide
 
-import "github.com/clinker-physics/clinker/internal/geom"
+import (
+	"math"
+
+	"github.com/clinker-physics/clinker/internal/geom"
+)
 
 // Reduce moves to the front at most four points that hold a body as all of them
 // would, and returns those: the deepest, the farthest from it, and the farthest
@@ -56,5 +60,41 @@ func Reduce(points []Point, normal geom.Vec3, slop float64) []Point {
 		beyondCA := up.Cross(c).Unit()
 		take(apart, func(offset geom.Vec3) float64 { return max(beyondBC.Height(offset), beyondCA.Dot(offset)) })
 	}
+	if count > 2 && len(points) > count {
+		count = keepPivot(points, count, normal, slop)
+	}
 	return points[:count]
+}
+
+// keepPivot finds room for a point that lies within the chosen ones and stands proud of them, since that is what the
+// body would rock on. It takes the place of one that adds little to their outline.
+func keepPivot(points []Point, count int, normal geom.Vec3, slop float64) int {
+	const little, proud = 0.25, 0.01 // of the area of the rest, and of the slop
+	origin := points[0].Position
+	b := points[1].Position.Sub(origin)
+	areaOf := func(i int) float64 { return b.Cross(points[i].Position.Sub(origin)).Dot(normal) }
+	if count == 4 {
+		if math.Abs(areaOf(3)) > math.Abs(areaOf(2)) {
+			points[2], points[3] = points[3], points[2]
+		}
+		if math.Abs(areaOf(3)) > little*math.Abs(areaOf(2)) {
+			return count
+		}
+	}
+	// The separation over the plane of the first three has this gradient.
+	c := points[2].Position.Sub(origin)
+	riseB, riseC := points[1].Separation-points[0].Separation, points[2].Separation-points[0].Separation
+	slope := c.Cross(normal).Scale(riseB).AddScaled(normal.Cross(b), riseC).Scale(1 / areaOf(2))
+	best, most := -1, float64(proud*slop)
+	for i := 3; i < len(points); i++ {
+		below := points[0].Separation + slope.Dot(points[i].Position.Sub(origin)) - points[i].Separation
+		if below > most && points[i].Separation < slop {
+			best, most = i, below
+		}
+	}
+	if best < 0 {
+		return count
+	}
+	points[3], points[best] = points[best], points[3]
+	return 4
 }
