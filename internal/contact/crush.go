@@ -24,10 +24,7 @@ func (p *Pair) pushOn(b *body.Body, m *Manifold) geom.Vec3 {
 // foreseeCrush marks a light body as sagging if a heavy one has just come to press it against something. Waiting
 // for the load to show would be a tick too late.
 func (s *Set) foreseeCrush(p *Pair) {
-	const (
-		opposite     = -0.5 // a cosine
-		sagPerWeight = body.Slop / 10
-	)
+	const sagPerWeight = body.Slop / 10
 	if len(p.Manifolds) == 0 {
 		return
 	}
@@ -35,17 +32,38 @@ func (s *Set) foreseeCrush(p *Pair) {
 	if light.Mass > heavy.Mass {
 		light, heavy = heavy, light
 	}
-	push := p.pushOn(light, &p.Manifolds[0])
+	if s.backed(light, p) {
+		light.Sag = max(light.Sag, float32(sagPerWeight*heavy.Mass/light.Mass))
+		s.Crushing = true
+	}
+}
+
+// backed reports whether something firm stands behind a body that a pair pushes.
+func (s *Set) backed(b *body.Body, p *Pair) bool {
+	const opposite = -0.5 // a cosine
+	push := p.pushOn(b, &p.Manifolds[0])
 	bearsDown := push.Dot(s.Gravity.Unit()) > -opposite
-	for q := range s.Of(light) {
-		backing := q.Other(light)
-		firm := bearsDown || backing.Kind != body.Dynamic || backing.Mass >= crushingRatio*light.Mass
+	for q := range s.Of(b) {
+		backing := q.Other(b)
+		firm := bearsDown || backing.Kind != body.Dynamic || backing.Mass >= crushingRatio*b.Mass
 		for i := 0; q != p && firm && i < len(q.Manifolds); i++ {
-			if q.pushOn(light, &q.Manifolds[i]).Dot(push) < opposite {
-				light.Sag = max(light.Sag, float32(sagPerWeight*heavy.Mass/light.Mass))
-				s.Crushing = true
-				return
+			if q.pushOn(b, &q.Manifolds[i]).Dot(push) < opposite {
+				return true
 			}
 		}
+	}
+	return false
+}
+
+// hammers reports whether two dynamic bodies are about to meet at a speed that their springs cannot take in one substep.
+func (p *Pair) hammers() bool {
+	const hard = 5 // m/s
+	return p.A.Kind == body.Dynamic && len(p.Manifolds) > 0 && p.B.Linear.Geom().Sub(p.A.Linear.Geom()).LenSq() > hard*hard
+}
+
+// foreseeBlow lists a body that is hammered against something. Its contacts would take the blow in turn, and so skew it.
+func (s *Set) foreseeBlow(p *Pair) {
+	if len(p.Manifolds) > 0 && (s.backed(p.A, p) || s.backed(p.B, p)) {
+		s.Hammered = append(s.Hammered, p.B)
 	}
 }

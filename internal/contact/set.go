@@ -27,6 +27,8 @@ type Set struct {
 	Striking []*Pair
 	// Crushing is set by an update that has raised a body's Sag.
 	Crushing bool
+	// Hammered lists a body of each pair that is about to strike hard against something firm.
+	Hammered []*body.Body
 
 	tick        float64 // s
 	bounceSpeed float64 // m/s

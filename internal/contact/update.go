@@ -21,6 +21,7 @@ type worker struct {
 	waiting    []*Pair  // They have contacts that have not begun.
 	grounded   []*Pair  // They have new manifolds with a body that is not dynamic.
 	lopsided   []*Pair  // They have begun to touch, and one is far heavier.
+	hammering  []*Pair  // They are about to meet hard.
 	striking   []*Pair  // They may need an impact of their own.
 	_          [64]byte
 }
@@ -30,6 +31,7 @@ type worker struct {
 func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) {
 	const grain = 32
 	s.Striking = s.Striking[:0]
+	s.Hammered = s.Hammered[:0]
 	s.Crushing = false
 	team.For(len(s.active()), grain, s.updateSome)
 	for i := range s.workers {
@@ -188,6 +190,9 @@ func (w *worker) schedule(s *Set, e *Entry, slack float64) {
 	if e.Pair.waiting {
 		e.due = 0
 		w.waiting = append(w.waiting, e.Pair)
+		if e.Pair.hammers() {
+			w.hammering = append(w.hammering, e.Pair)
+		}
 	}
 	if (e.bouncy || e.Pair.waiting) && s.speed(e) >= s.bounceSpeed && s.mayStrike(e.Pair) {
 		w.striking = append(w.striking, e.Pair)
@@ -217,6 +222,10 @@ func (s *Set) gather(w *worker, disturb func(b *body.Body, carried bool)) {
 		s.foreseeCrush(p)
 	}
 	w.lopsided = w.lopsided[:0]
+	for _, p := range w.hammering {
+		s.foreseeBlow(p)
+	}
+	w.hammering = w.hammering[:0]
 	s.Striking = append(s.Striking, w.striking...)
 	w.striking = w.striking[:0]
 	s.Events = append(s.Events, w.ended...)

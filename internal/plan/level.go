@@ -29,10 +29,12 @@ const (
 	// An island is refined only until it costs as much as one with this many edges.
 	affordableEdges = 16384
 	highestLevel    = 7 // unless a body asks for more
+	// An island that takes a hard blow is refined for that tick, unless it is a heap, in which no skew shows.
+	hammeredLevel, structureEdges = 2, 64
 )
 
 // grade reports whether any island's level has changed.
-func (g *grader) grade(graph *island.Graph, bodies []*body.Body, tuning *solver.Tuning) (changed bool) {
+func (g *grader) grade(graph *island.Graph, bodies, hammered []*body.Body, tuning *solver.Tuning) (changed bool) {
 	g.needs = slices.Grow(g.needs[:0], len(graph.Islands))[:len(graph.Islands)]
 	clear(g.needs)
 	for i, b := range bodies {
@@ -47,6 +49,14 @@ func (g *grader) grade(graph *island.Graph, bodies []*body.Body, tuning *solver.
 		if size := graph.Islands[at].Size(); size.Bodies > 1 && 4*size.Edges <= affordableEdges {
 			need := &g.needs[at]
 			need.stiffness = max(need.stiffness, stiffnessFor(b, size, need.mass, ownSag))
+		}
+	}
+	for _, b := range hammered {
+		if b.Index < 0 {
+			continue
+		}
+		if at := graph.Of(b.Index); graph.Islands[at].Size().Edges <= structureEdges {
+			g.needs[at].substeps = max(g.needs[at].substeps, uint16(tuning.Substeps<<hammeredLevel))
 		}
 	}
 	refined := false

@@ -81,7 +81,7 @@ func (p *Plan) Update(team *jobs.Team) {
 		p.listManifolds()
 		p.graph.Connect(len(awake.Dynamic()), p.constraints.Ends)
 	}
-	regraded := p.regrade && p.grader.grade(&p.graph, awake.Dynamic(), &p.solver.Tuning)
+	regraded := p.regrade && p.grader.grade(&p.graph, awake.Dynamic(), p.sources.Contacts.Hammered, &p.solver.Tuning)
 	p.regrade = false
 	if changed || regraded {
 		p.layOut(team)

@@ -185,7 +185,7 @@ func (s *Sim) findPairs() {
 func (s *Sim) updateContacts() {
 	before := len(s.Awake.Woke)
 	s.Contacts.Update(s.team, s.disturb)
-	if s.Contacts.Crushing {
+	if s.Contacts.Crushing || len(s.Contacts.Hammered) > 0 {
 		s.Plan.Regrade()
 	}
 	s.Joints.WakeDriven()
