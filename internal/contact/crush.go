@@ -61,9 +61,19 @@ func (p *Pair) hammers() bool {
 	return p.A.Kind == body.Dynamic && len(p.Manifolds) > 0 && p.B.Linear.Geom().Sub(p.A.Linear.Geom()).LenSq() > hard*hard
 }
 
-// foreseeBlow lists a body that is hammered against something. Its contacts would take the blow in turn, and so skew it.
+// foreseeBlow lists a body that hammers others against something, in several places. Those would take the blow in turn, and so skew it.
 func (s *Set) foreseeBlow(p *Pair) {
-	if len(p.Manifolds) > 0 && (s.backed(p.A, p) || s.backed(p.B, p)) {
+	if len(p.Manifolds) > 0 && (s.backed(p.A, p) && s.meetsAnother(p.B, p) || s.backed(p.B, p) && s.meetsAnother(p.A, p)) {
 		s.Hammered = append(s.Hammered, p.B)
 	}
+}
+
+// meetsAnother reports whether a body hammers in a pair other than p.
+func (s *Set) meetsAnother(b *body.Body, p *Pair) bool {
+	for q := range s.Of(b) {
+		if q != p && q.hammers() {
+			return true
+		}
+	}
+	return false
 }
