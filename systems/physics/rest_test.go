@@ -31,7 +31,9 @@ func TestStacksOfAnySizeStandAtTheirTrueHeightAndSleep(t *testing.T) {
 			for i := range stack.count {
 				top = crate(w, vec{0.02 * stack.shape.Size.X() * math.Sin(float64(i)), course * (float64(i) + 0.5), 0}, stack.shape)
 			}
-			w.During(1, func() { w.WantBetween("the top, which must not be thrown up", height(w, top), 0, course*float64(stack.count)) })
+			w.During(1, func() {
+				w.WantBetween("the top, which must not be thrown up", height(w, top), 0, course*float64(stack.count))
+			})
 			untilAsleep(w, 10)
 			w.Want("the top", height(w, top), course*(float64(stack.count)-0.5), 0.02*course*float64(stack.count))
 		})
