@@ -8,11 +8,12 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Capture returns a blueprint of a body and all below it. It leaves out the body's position, rotation
@@ -67,7 +68,7 @@ type capturer struct {
 }
 
 var unstorable = [...]reflect.Type{
-	reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Character](),
+	reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Freedoms](), reflect.TypeFor[components.Character](),
 	reflect.TypeFor[components.Water](), reflect.TypeFor[components.Wind](),
 }
 

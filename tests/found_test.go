@@ -5,10 +5,11 @@ import (
 	"math"
 	"testing"
 
+	"github.com/mlange-42/arche/ecs"
+
 	c "github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Each of these is a fault that random edits found, made small.
@@ -17,11 +18,21 @@ func TestAwkwardWorldsStayFiniteAndSurviveARestore(t *testing.T) {
 		return w.Spawn(c.Body{}, c.Velocity{Angular: vec{0, 0, 400}})
 	}
 	for name, build := range map[string]func(w *physicstest.World){
-		"a joint that overflows the solver": func(w *physicstest.World) {
+		"a hinge 100 km from its body": func(w *physicstest.World) {
 			rock := loose(w, c.At(0, 0, 0), c.Box(0.1, 0.2, 0.3), c.Velocity{Angular: vec{30, 20, 10}})
-			hinge := w.Spawn(c.Hinge(ecs.Entity{}, rock, vec{9e4, 9e4, 0}, vec{1, 2, 3}))
-			w.Until(3, "an overflow", func() bool { return len(w.Engine.Problems()) > 0 })
-			w.WantProblem(rock, "Velocity", "overflowed")
+			w.Spawn(c.Hinge(ecs.Entity{}, rock, vec{9e4, 9e4, 0}, vec{1, 2, 3}))
+			w.Run(3)
+		},
+		"a force that overflows the solver": func(w *physicstest.World) {
+			mote := w.Spawn(c.Body{}, c.Box(0.001, 0.002, 0.003), c.Mass{Kilograms: 1e-8})
+			hinge := w.Spawn(c.Hinge(ecs.Entity{}, mote, vec{1, 0, 0}, vec{1, 2, 3}))
+			w.Until(3, "an overflow", func() bool {
+				for range 1000 {
+					w.Engine.Turn(mote, physics.Force, vec{1e18, -1e18, 1e18})
+				}
+				return len(w.Engine.Problems()) > 0
+			})
+			w.WantProblem(mote, "Velocity", "overflowed")
 			if state, _ := w.Engine.Joint(hinge); state.Force != (vec{}) {
 				t.Errorf("the joint keeps a force of %v", state.Force)
 			}

@@ -304,6 +304,16 @@ var tickJobs = []job{
 		}
 		return func() { w.Tick(1) }
 	}},
+	{"Freedoms: a chain", 300, func(w world, n int) func() {
+		var above ecs.Entity
+		for i := range n {
+			link := loose(w, c.At(float64(i), 0, 0), c.Box(0.4, 0.1, 0.1))
+			held := c.Freedom{Limit: c.Between(0, 0)}
+			w.Spawn(c.Six(above, link, vec{float64(i) - 0.5, 0, 0}, vec{1, 0, 0}, vec{0, 0, 1}), c.Freedoms{Slide: [3]c.Freedom{held, held, held}})
+			above = link
+		}
+		return func() { w.Tick(1) }
+	}},
 	{"Character", 100, func(w world, n int) func() {
 		w.Spawn(c.Plane(), c.Collider{})
 		for i := range n {

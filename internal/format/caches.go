@@ -82,6 +82,8 @@ type JointCache struct {
 	LockImpulse, LockCouple   Vec3f
 	Positions                 Vec3f
 	Freedoms                  [3]FreedomImpulses
+	MorePositions             Vec3f
+	Length                    float32
 }
 
 // FreedomImpulses is the impulses of one of a joint's freedoms.

@@ -31,6 +31,7 @@ type Components struct {
 	Propeller     []Record[propeller]
 	Sail          []Record[sail]
 	Appearance    []Record[appearance]
+	Freedoms      []Record[freedoms]
 }
 
 type optional[T any] struct {
@@ -79,7 +80,16 @@ type joint struct {
 	Rest                     optional[quat]
 	BreakForce, BreakTorque  float64
 	Slide, Twist, Swing      freedom
+	CountTurns               bool
+	Drive                    struct {
+		MaxTorque float64
+		Target    quat
+		Speed     float64
+	}
+	Ratio float64
 }
+
+type freedoms struct{ Slide, Turn [3]freedom }
 
 type freedom struct {
 	Limit  optional[struct{ Min, Max float64 }]

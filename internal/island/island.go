@@ -38,6 +38,9 @@ type Graph struct {
 	groups   []uint8 // by edge
 }
 
+// Bundle returns the number of the bundle that the island is in.
+func (i *Island) Bundle() int { return int(i.bundle) }
+
 // Size counts what an island has.
 type Size struct {
 	Bodies, Edges int

@@ -41,28 +41,51 @@ func Anchor(at geom.Vec3) *body.Body {
 	return b
 }
 
-// Put adds a joint or changes it. It keeps its impulses unless its bodies or its locks change.
-func (s *Set) Put(j *body.Joint, options body.JointOptions, spec *kernel.JointSpec) {
-	if j.JointOptions == options && j.JointSpec == *spec {
+// Put adds a joint or changes it. It keeps its impulses unless its bodies or its locks change, and
+// what it has counted of turns and rope even then.
+func (s *Set) Put(j *body.Joint, options body.JointOptions, spec *kernel.JointSpec, extras *body.JointExtras) {
+	var had body.JointExtras
+	if j.Extras != nil {
+		had = *j.Extras
+	}
+	if j.JointOptions == options && j.JointSpec == *spec && had == *extras {
 		return
 	}
-	if j.JointOptions != options || j.LinearLocks != spec.LinearLocks || j.AngularLocks != spec.AngularLocks {
+	sameLocks := j.LinearLocks == spec.LinearLocks && j.AngularLocks == spec.AngularLocks && had.Six == extras.Six && had.Coupled == extras.Coupled
+	if j.JointOptions != options || !sameLocks {
+		var counted kernel.JointResult
+		if j.A != nil && sameLocks && j.Extras != nil {
+			counted = kernel.JointResult{Positions: j.Positions, MorePositions: j.MorePositions, Length: j.Length}
+		}
 		s.Remove(j)
 		j.JointOptions = options
-		j.JointResult = kernel.JointResult{}
+		j.JointResult = counted
 		j.A.Joints = insert(j.A.Joints, j)
 		j.B.Joints = insert(j.B.Joints, j)
 		s.count++
 		s.updatePair(j)
 	}
 	j.JointSpec = *spec
+	s.setExtras(j, extras)
 	s.watched = remove(s.watched, j)
-	hasMotor := slices.ContainsFunc(j.Freedoms[:], func(f kernel.Freedom) bool { return f.MaxForce > 0 })
-	if hasMotor || j.BreakForce > 0 || j.BreakTorque > 0 {
+	if j.HasMotor() || j.BreakForce > 0 || j.BreakTorque > 0 {
 		s.watched = insert(s.watched, j)
 	}
 	s.awake.Wake(j.A)
 	s.awake.Wake(j.B)
+}
+
+func (s *Set) setExtras(j *body.Joint, extras *body.JointExtras) {
+	plain := *extras == body.JointExtras{}
+	s.Changed = s.Changed || plain != (j.Extras == nil) // That decides what solves it.
+	switch {
+	case plain:
+		j.Extras = nil
+	case j.Extras == nil:
+		j.Extras = new(*extras)
+	default:
+		*j.Extras = *extras
+	}
 }
 
 // Remove takes a joint out, if it is in.

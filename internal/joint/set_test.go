@@ -73,9 +73,9 @@ func TestJointHoldsFromPutUntilRemove(t *testing.T) {
 	w := newWorld(t, gravity)
 	anchor, b := joint.Anchor(geom.Vec3{Y: 2}), w.add(1, geom.Vec3{})
 	j, options, spec := &body.Joint{Key: 1}, body.JointOptions{A: anchor, B: b}, weld(anchor, b)
-	w.Joints.Put(j, options, spec)
+	w.Joints.Put(j, options, spec, &body.JointExtras{})
 	w.run(60)
-	w.Joints.Put(j, options, spec) // Stating what is so already wakes nothing.
+	w.Joints.Put(j, options, spec, &body.JointExtras{}) // Stating what is so already wakes nothing.
 	if w.Joints.Len() != 1 || b.Awake || !b.Origin.Within(body.Slop) {
 		t.Errorf("with %d joints the body is at %v, awake: %t; want it asleep where it was", w.Joints.Len(), b.Origin, b.Awake)
 	}
@@ -93,9 +93,9 @@ func TestBodiesListTheirJointsByKey(t *testing.T) {
 	hub, first, second := w.add(1, geom.Vec3{}), joint.Anchor(geom.Vec3{}), joint.Anchor(geom.Vec3{})
 	joints := []*body.Joint{{Key: 1}, {Key: 2}, {Key: 3}, {Key: 4}}
 	for _, i := range []int{2, 0, 3, 1} {
-		w.Joints.Put(joints[i], body.JointOptions{A: first, B: hub}, weld(first, hub))
+		w.Joints.Put(joints[i], body.JointOptions{A: first, B: hub}, weld(first, hub), &body.JointExtras{})
 	}
-	w.Joints.Put(joints[0], body.JointOptions{A: second, B: hub}, weld(second, hub))
+	w.Joints.Put(joints[0], body.JointOptions{A: second, B: hub}, weld(second, hub), &body.JointExtras{})
 	w.Joints.Remove(joints[3])
 	for b, want := range map[*body.Body][]*body.Joint{hub: joints[:3], first: joints[1:3], second: joints[:1]} {
 		if !slices.Equal(b.Joints, want) {
@@ -108,16 +108,16 @@ func TestRetuningKeepsTheWarmStartAndNewBodiesDropIt(t *testing.T) {
 	w := newWorld(t, gravity)
 	anchor, b := joint.Anchor(geom.Vec3{}), w.add(1, geom.Vec3{})
 	j, spec := &body.Joint{Key: 1}, weld(anchor, b)
-	w.Joints.Put(j, body.JointOptions{A: anchor, B: b}, spec)
+	w.Joints.Put(j, body.JointOptions{A: anchor, B: b}, spec, &body.JointExtras{})
 	w.run(60)
 	carried := j.Impulse
 
 	spec.AnchorA.X += 0.001
-	w.Joints.Put(j, body.JointOptions{A: anchor, B: b}, spec)
+	w.Joints.Put(j, body.JointOptions{A: anchor, B: b}, spec, &body.JointExtras{})
 	if carried.Y <= 0 || j.Impulse != carried || !b.Awake {
 		t.Errorf("a new anchor took the impulse from %v to %v; the body is awake: %t", carried, j.Impulse, b.Awake)
 	}
-	w.Joints.Put(j, body.JointOptions{A: joint.Anchor(geom.Vec3{}), B: b}, spec)
+	w.Joints.Put(j, body.JointOptions{A: joint.Anchor(geom.Vec3{}), B: b}, spec, &body.JointExtras{})
 	if j.Impulse != (kernel.Vec{}) {
 		t.Errorf("between other bodies it starts from the impulse %v", j.Impulse)
 	}
@@ -136,11 +136,11 @@ func TestBodiesCollideUnlessOneOfTheirJointsForbidsIt(t *testing.T) {
 		}
 	}
 	first, second := &body.Joint{Key: 1}, &body.Joint{Key: 2}
-	w.Joints.Put(first, body.JointOptions{A: a, B: b}, weld(a, b))
+	w.Joints.Put(first, body.JointOptions{A: a, B: b}, weld(a, b), &body.JointExtras{})
 	wantContact("joined before they met", false)
-	w.Joints.Put(first, body.JointOptions{A: a, B: b, Collide: true}, weld(a, b))
+	w.Joints.Put(first, body.JointOptions{A: a, B: b, Collide: true}, weld(a, b), &body.JointExtras{})
 	wantContact("once the joint allows it", true)
-	w.Joints.Put(second, body.JointOptions{A: b, B: a}, weld(b, a))
+	w.Joints.Put(second, body.JointOptions{A: b, B: a}, weld(b, a), &body.JointExtras{})
 	wantContact("with a second joint that does not", false)
 	w.Joints.Remove(second)
 	wantContact("with that removed", true)
@@ -160,7 +160,7 @@ func TestJointBreaksByItsMeanLoad(t *testing.T) {
 		w := newWorld(t, 0)
 		anchor, b := joint.Anchor(geom.Vec3{}), w.add(1, geom.Vec3{})
 		j := &body.Joint{Key: 1}
-		w.Joints.Put(j, body.JointOptions{A: anchor, B: b, BreakForce: c.breakForce, BreakTorque: c.breakTorque}, weld(anchor, b))
+		w.Joints.Put(j, body.JointOptions{A: anchor, B: b, BreakForce: c.breakForce, BreakTorque: c.breakTorque}, weld(anchor, b), &body.JointExtras{})
 		const ticks = 20 // A load that rises gently does not overshoot.
 		for range ticks {
 			b.AddLoad(geom.Vec3{X: force / ticks}, geom.Vec3{Y: torque / ticks})
@@ -181,7 +181,7 @@ func TestRunningMotorKeepsItsBodyAwakeHoweverSlow(t *testing.T) {
 		slider.LinearLocks.X = 0
 		slider.Freedoms[0].MaxForce = 100
 		slider.Freedoms[0].Speed = speed
-		w.Joints.Put(&body.Joint{Key: 1}, body.JointOptions{A: anchor, B: b}, slider)
+		w.Joints.Put(&body.Joint{Key: 1}, body.JointOptions{A: anchor, B: b}, slider, &body.JointExtras{})
 		w.run(120)
 		want := 120 * tick * float64(speed)
 		if b.Awake != (speed != 0) || math.Abs(b.Origin.X-want) > 1e-5 {

@@ -47,13 +47,13 @@ func (b *Body) offsetTo(other *Body) Vec { return other.High.sub(b.High).add(oth
 
 // State is what the substeps change. It fills one cache line.
 type State struct {
-	Linear  Vec     // m/s
-	Sag     float32 // m: the most that any of its contacts gave under a load that lasted for the whole tick
-	Angular Vec     // rad/s
-	Depth   float32 // m: the deepest that it is sunk in a body that cannot yield
-	Shift   Vec     // how far the centre of mass has moved in this tick
-	_       float32
-	Turn    Quat // how the body has turned in this tick
+	Linear    Vec     // m/s
+	Sag       float32 // m: the most that any of its contacts gave under a load that lasted for the whole tick
+	Angular   Vec     // rad/s
+	Depth     float32 // m: the deepest that it is sunk in a body that cannot yield
+	Shift     Vec     // how far the centre of mass has moved in this tick
+	Precessed float32 // 1 if its spin is followed within the substeps, else 0
+	Turn      Quat    // how the body has turned in this tick
 }
 
 // Start begins a tick at the given velocity.
@@ -62,6 +62,7 @@ func (s *State) Start(linear, angular Vec) {
 	s.Shift = Vec{}
 	s.Turn = Quat{W: 1}
 	s.Sag, s.Depth = 0, 0
+	s.Precessed = 0
 }
 
 func (s *State) bear(sag, depth float32) {

@@ -26,6 +26,9 @@ type JointSpec struct {
 	Freedoms [3]Freedom
 }
 
+// Unlimited is the size of a limit that is none.
+const Unlimited = 1e9
+
 // Freedom is one way in which a joint can move, and all that governs it.
 type Freedom struct {
 	Low, High float32
@@ -48,8 +51,10 @@ type JointResult struct {
 
 	LockImpulse, LockCouple Vec // along the joint's own axes
 	Positions               Vec
-	_                       [3]float32
+	MorePositions           Vec // the turns of a joint with six freedoms, or how far a drive is from its target
 	FreedomImpulses         [3]FreedomImpulses
+	Length                  float32 // m of rope that a winch has paid out; 0 if there is none
+	_                       [3]float32
 }
 
 // Rescale restates the impulses for a substep k times as long.
@@ -58,12 +63,20 @@ func (j *JointResult) Rescale(k float32) {
 		*impulse = impulse.scale(k)
 	}
 	for i, f := range j.FreedomImpulses {
-		j.FreedomImpulses[i] = FreedomImpulses{Low: f.Low * k, High: f.High * k, Spring: f.Spring * k, Motor: f.Motor * k}
+		j.FreedomImpulses[i] = f.Scaled(k)
 	}
 }
 
 // FreedomImpulses is the impulses of one freedom.
 type FreedomImpulses struct{ Low, High, Spring, Motor float32 }
+
+// Scaled returns the impulses times k.
+func (e FreedomImpulses) Scaled(k float32) FreedomImpulses {
+	return FreedomImpulses{Low: e.Low * k, High: e.High * k, Spring: e.Spring * k, Motor: e.Motor * k}
+}
+
+// Sum returns the impulse along the freedom.
+func (e FreedomImpulses) Sum() float32 { return e.Low - e.High + e.Spring + e.Motor }
 
 // Joints is a batch of joints, no two of which share a dynamic body.
 type Joints struct {

@@ -36,8 +36,6 @@ func (f *freedomRows) setImpulses(e FreedomImpulses, i lane) {
 	f.motor[i] = e.Motor
 }
 
-func (e FreedomImpulses) sum() float32 { return e.Low - e.High + e.Spring + e.Motor }
-
 func (f *freedomRows) measure(k *anchorRows, c coordinate, i lane) {
 	f.linear.set(i, c.linear)
 	f.angular.set(i, c.angular)
@@ -82,7 +80,7 @@ func (f *freedomRows) solve(k *anchorRows, spec *Freedom, a, b *State, soft Soft
 	now.High = soft.limit(spec.High-position, -rate, mass, was.High, step)
 
 	f.setImpulses(now, i)
-	change := now.sum() - was.sum()
+	change := now.Sum() - was.Sum()
 	applyImpulse(&k.a, &k.b, a, b, f.linear.at(i).scale(change), f.angular.at(i).scale(change), i)
 }
 

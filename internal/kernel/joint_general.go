@@ -76,7 +76,7 @@ func (r *JointRows) total(i lane) (impulse, couple Vec) {
 	couple = r.angularAxes.at(i).unapply(r.couple.at(i))
 	for n := range 3 {
 		f := &r.freedoms[n]
-		sum := f.impulses(i).sum()
+		sum := f.impulses(i).Sum()
 		impulse = impulse.add(f.linear.at(i).scale(sum))
 		couple = couple.add(f.angular.at(i).scale(sum))
 	}

@@ -65,7 +65,7 @@ func finish(c *Bodies, _ *BodyRows, step *Step, i lane) {
 	angular := s.Angular.within(step.MaxSpin)
 	b.Linear = s.Linear.within(step.MaxSpeed)
 	rotation := s.Turn.mul(b.Rotation).unit()
-	if b.Gyroscopic > 0 && !tooFast(angular, step.Tick) {
+	if b.Gyroscopic > s.Precessed && !tooFast(angular, step.Tick) {
 		rotation, angular = b.precess(b.Rotation, rotation, angular, step.Tick)
 	}
 	b.Angular = angular

@@ -6,7 +6,7 @@ import "github.com/clinker-physics/clinker/internal/geom"
 
 // Tumbling reports whether a state spins so fast that its body needs [Body.Tumble].
 func (b *Body) Tumbling(s *State, tick float32) bool {
-	return b.Gyroscopic > 0 && tooFast(s.Angular, tick)
+	return b.Gyroscopic > s.Precessed && tooFast(s.Angular, tick)
 }
 
 // Tumble precesses, for some substeps of length h, a body that a tick has turned from a rotation as if its spin were fixed.

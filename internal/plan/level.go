@@ -33,8 +33,14 @@ const (
 	hammeredLevel, structureEdges = 2, 64
 )
 
+// ask is a body's wish for some substeps in this tick, which is granted if its island has no more than some edges.
+type ask struct {
+	body            *body.Body
+	substeps, edges int
+}
+
 // grade reports whether any island's level has changed.
-func (g *grader) grade(graph *island.Graph, bodies, hammered []*body.Body, tuning *solver.Tuning) (changed bool) {
+func (g *grader) grade(graph *island.Graph, bodies []*body.Body, asks []ask, tuning *solver.Tuning) (changed bool) {
 	g.needs = slices.Grow(g.needs[:0], len(graph.Islands))[:len(graph.Islands)]
 	clear(g.needs)
 	for i, b := range bodies {
@@ -51,12 +57,9 @@ func (g *grader) grade(graph *island.Graph, bodies, hammered []*body.Body, tunin
 			need.stiffness = max(need.stiffness, stiffnessFor(b, size, need.mass, ownSag))
 		}
 	}
-	for _, b := range hammered {
-		if b.Index < 0 {
-			continue
-		}
-		if at := graph.Of(b.Index); graph.Islands[at].Size().Edges <= structureEdges {
-			g.needs[at].substeps = max(g.needs[at].substeps, uint16(tuning.Substeps<<hammeredLevel))
+	for _, a := range asks {
+		if at := graph.Of(a.body.Index); graph.Islands[at].Size().Edges <= a.edges {
+			g.needs[at].substeps = max(g.needs[at].substeps, uint16(min(a.substeps, math.MaxUint16)))
 		}
 	}
 	refined := false

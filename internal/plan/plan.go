@@ -8,6 +8,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/contact"
 	"github.com/clinker-physics/clinker/internal/island"
 	"github.com/clinker-physics/clinker/internal/joint"
+	"github.com/clinker-physics/clinker/internal/mechanism"
 	"github.com/clinker-physics/clinker/internal/sleep"
 	"github.com/clinker-physics/clinker/internal/solver"
 	"github.com/clinker-physics/clinker/jobs"
@@ -32,9 +33,12 @@ type Plan struct {
 
 	graph       island.Graph
 	grader      grader
+	asks        []ask
 	constraints solver.Constraints
-	joints      int      // They come first.
-	manifolds   []source // of the constraints after those
+	joints      []*body.Joint // They come first.
+	manifolds   []source      // of the constraints after those
+	mechanisms  mechanism.Set
+	passes      [][]solver.IslandPass // by bundle
 	packSome    func(worker, start, end int)
 }
 
@@ -70,7 +74,8 @@ func (p *Plan) Update(team *jobs.Team) {
 	awake.Update()
 	changed := p.bodiesChanged() || p.sources.Contacts.Changed
 	if changed {
-		p.regrade = p.regrade || p.bodiesChanged()
+		reconnect := p.bodiesChanged()
+		p.regrade = p.regrade || reconnect
 		p.outdated = false
 		awake.Changed = false
 		p.sources.Joints.Changed = false
@@ -78,19 +83,38 @@ func (p *Plan) Update(team *jobs.Team) {
 
 		p.constraints.Clear()
 		p.listJoints()
+		if reconnect {
+			p.mechanisms.Connect(awake.Dynamic(), p.joints)
+		}
 		p.listManifolds()
 		p.graph.Connect(len(awake.Dynamic()), p.constraints.Ends)
 	}
-	regraded := p.regrade && p.grader.grade(&p.graph, awake.Dynamic(), p.sources.Contacts.Hammered, &p.solver.Tuning)
+	p.mechanisms.Down = p.solver.Gravity.Unit()
+	chosen := p.mechanisms.Choose(p.solver.Tick)
+	p.listAsks()
+	regraded := (p.regrade || len(p.asks) > 0) && p.grader.grade(&p.graph, awake.Dynamic(), p.asks, &p.solver.Tuning)
 	p.regrade = false
-	if changed || regraded {
+	if changed || regraded || chosen {
 		p.layOut(team)
+	}
+}
+
+func (p *Plan) listAsks() {
+	p.asks = p.asks[:0]
+	for _, b := range p.sources.Contacts.Hammered {
+		if b.Index >= 0 {
+			p.asks = append(p.asks, ask{b, p.solver.Substeps << hammeredLevel, structureEdges})
+		}
+	}
+	for b, substeps := range p.mechanisms.Hurried(p.solver.Tick, p.solver.Substeps) {
+		p.asks = append(p.asks, ask{b, substeps, affordableEdges * p.solver.Substeps / substeps / 4})
 	}
 }
 
 func (p *Plan) layOut(team *jobs.Team) {
 	awake := p.sources.Awake
 	p.graph.Bundle(p.sources.Splitting, team.Workers())
+	p.assignPasses()
 	p.solver.Reset(awake.Bodies(), len(awake.Dynamic()), &p.constraints, len(p.graph.Bundles))
 
 	const worthSharing = 512
@@ -101,18 +125,32 @@ func (p *Plan) layOut(team *jobs.Team) {
 	team.For(len(p.graph.Bundles), grain, p.packSome)
 }
 
+func (p *Plan) assignPasses() {
+	p.mechanisms.Build(&p.constraints)
+	for len(p.passes) < len(p.graph.Bundles) {
+		p.passes = append(p.passes, nil)
+	}
+	for i := range p.passes {
+		p.passes[i] = p.passes[i][:0]
+	}
+	for body, pass := range p.mechanisms.Passes {
+		bundle := p.graph.Islands[p.graph.Of(body)].Bundle()
+		p.passes[bundle] = append(p.passes[bundle], pass)
+	}
+}
+
 // listJoints lists each joint under the later of its dynamic bodies.
 func (p *Plan) listJoints() {
-	p.joints = 0
+	p.joints = p.joints[:0]
 	if p.sources.Joints.Len() == 0 {
 		return
 	}
 	for _, b := range p.sources.Awake.Dynamic() {
 		for _, j := range b.Joints {
 			ends := solver.Ends{A: p.sources.Awake.Node(j.A.ID), B: p.sources.Awake.Node(j.B.ID)}
-			if b.Index == max(ends.A, ends.B) && j.Other(b).Present {
+			if b.Index == max(ends.A, ends.B) && j.Acts() {
 				p.constraints.AddJoint(j, ends)
-				p.joints++
+				p.joints = append(p.joints, j)
 			}
 		}
 	}
@@ -120,13 +158,19 @@ func (p *Plan) listJoints() {
 
 func (p *Plan) listManifolds() {
 	p.manifolds = p.manifolds[:0]
+	p.mechanisms.ClearContacts()
 	for e := range p.sources.Contacts.Touching {
 		ends := solver.Ends{A: p.sources.Awake.Node(e.A), B: p.sources.Awake.Node(e.B)}
 		if max(ends.A, ends.B) == island.None {
 			continue
 		}
+		offer := p.mechanisms.Concerns(ends)
 		for i := range e.Pair.Manifolds {
-			p.constraints.AddManifold(e.Pair.A, e.Pair.B, &e.Pair.Manifolds[i].Manifold, ends)
+			m := &e.Pair.Manifolds[i].Manifold
+			if offer {
+				p.mechanisms.Offer(mechanism.Contact{A: e.Pair.A, B: e.Pair.B, Manifold: m, Constraint: int32(len(p.constraints.Ends))})
+			}
+			p.constraints.AddManifold(e.Pair.A, e.Pair.B, m, ends)
 			p.manifolds = append(p.manifolds, source{e.Pair, i})
 		}
 	}
@@ -136,9 +180,12 @@ func (p *Plan) pack(_, start, end int) {
 	for i := start; i < end; i++ {
 		b := &p.graph.Bundles[i]
 		p.graph.Colour(b)
-		p.solver.Pack(i, &solver.Work{Bodies: b.Bodies, Constraints: b.Edges, Groups: b.Groups, Level: b.Level})
+		p.solver.Pack(i, &solver.Work{Bodies: b.Bodies, Constraints: b.Edges, Groups: b.Groups, Passes: p.passes[i], Level: b.Level})
 	}
 }
+
+// Mechanisms returns the machines of the last update.
+func (p *Plan) Mechanisms() *mechanism.Set { return &p.mechanisms }
 
 // Islands returns the islands of the awake dynamic bodies.
 func (p *Plan) Islands() []island.Island { return p.graph.Islands }
@@ -154,7 +201,7 @@ func (p *Plan) IslandOf(b *body.Body) []int32 {
 
 // Manifold returns what one of the solver's contact constraints stands for.
 func (p *Plan) Manifold(constraint int32) (pair *contact.Pair, manifold int) {
-	from := p.manifolds[int(constraint)-p.joints]
+	from := p.manifolds[int(constraint)-len(p.joints)]
 	return from.pair, from.manifold
 }
 
@@ -167,7 +214,7 @@ func (p *Plan) Solved(yield func(pair *contact.Pair, m *contact.Manifold, group 
 	for i := range p.graph.Bundles {
 		b := &p.graph.Bundles[i]
 		for place, constraint := range b.Edges {
-			if int(constraint) < p.joints {
+			if int(constraint) < len(p.joints) {
 				continue
 			}
 			group := -1
@@ -192,7 +239,7 @@ type Counts struct {
 
 // Count describes the plan of the last step.
 func (p *Plan) Count() Counts {
-	c := Counts{Contacts: len(p.manifolds), Joints: p.joints, Islands: len(p.graph.Islands)}
+	c := Counts{Contacts: len(p.manifolds), Joints: len(p.joints), Islands: len(p.graph.Islands)}
 	if len(p.graph.Bundles) == 0 {
 		return c
 	}

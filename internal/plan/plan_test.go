@@ -56,7 +56,7 @@ func (w *world) tie(key uint64, a, b *body.Body) *body.Joint {
 		spec.Freedoms[i] = kernel.Freedom{Low: -1e6, High: 1e6}
 	}
 	j := &body.Joint{Key: key}
-	w.Joints.Put(j, body.JointOptions{A: a, B: b, Collide: true}, &spec)
+	w.Joints.Put(j, body.JointOptions{A: a, B: b, Collide: true}, &spec, &body.JointExtras{})
 	return j
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/impact"
 	"github.com/clinker-physics/clinker/internal/island"
 	"github.com/clinker-physics/clinker/internal/joint"
+	"github.com/clinker-physics/clinker/internal/mechanism"
 	"github.com/clinker-physics/clinker/internal/plan"
 	"github.com/clinker-physics/clinker/internal/sleep"
 	"github.com/clinker-physics/clinker/internal/solver"
@@ -45,6 +46,7 @@ type Sim struct {
 	gravity geom.Vec3
 	solver  *solver.Solver
 	sweep   *sweep.Stage
+	mender  *mechanism.Mender
 	rest    sleep.Timer
 	events  Events
 	bouncer *impact.Bouncer
@@ -57,6 +59,7 @@ type Sim struct {
 	addPair   func(a, b *body.Body)
 	disturb   func(b *body.Body, carried bool)
 	swept     func(b *body.Body)
+	mended    func(b *body.Body, from geom.Pose)
 	readySome func(worker, start, end int)
 }
 
@@ -75,6 +78,10 @@ func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 	s.addPair = func(a, b *body.Body) { s.Contacts.Add(a, b).Muted = body.Muted(a, b) }
 	s.disturb = s.Awake.Disturb
 	s.swept = func(b *body.Body) { s.anticipate(&s.workers[0], b, b.Speed()) }
+	s.mended = func(b *body.Body, from geom.Pose) {
+		s.Contacts.Travel(b, from)
+		s.swept(b)
+	}
 	s.readySome = s.readyRange
 	s.newScratch()
 	return s
@@ -89,6 +96,7 @@ func (s *Sim) newScratch() {
 	s.bouncer = impact.NewBouncer(impact.Steps{Tick: s.Tick, Substep: s.Tick / float64(s.Substeps)}, s.Contacts, &s.hits)
 	s.Plan = plan.New(plan.Sources{Awake: s.Awake, Contacts: s.Contacts, Joints: s.Joints, Splitting: s.Splitting}, s.solver)
 	s.sweep = sweep.New(workers, s.Tick, s.Broad, s.Contacts, &s.hits)
+	s.mender = mechanism.NewMender(s.Plan.Mechanisms(), workers)
 	s.useGravity(s.gravity)
 	s.rest = sleep.Timer{Rule: s.Sleep, Tick: s.Tick}
 	s.workers = make([]worker, workers)
@@ -147,6 +155,7 @@ func (s *Sim) Step(sleepRequests []*body.Body) {
 	s.buildIslands(sleepRequests)
 	s.solveIslands()
 	s.sweepFastBodies()
+	s.mendJoints()
 	s.moveBoxes()
 	s.sleepIslands()
 	s.sortEvents()
@@ -185,7 +194,7 @@ func (s *Sim) findPairs() {
 func (s *Sim) updateContacts() {
 	before := len(s.Awake.Woke)
 	s.Contacts.Update(s.team, s.disturb)
-	if s.Contacts.Crushing || len(s.Contacts.Hammered) > 0 {
+	if s.Contacts.Crushing {
 		s.Plan.Regrade()
 	}
 	s.Joints.WakeDriven()
@@ -236,6 +245,10 @@ func (s *Sim) solveIslands() {
 
 func (s *Sim) sweepFastBodies() {
 	s.sweep.Run(s.team, s.swept)
+}
+
+func (s *Sim) mendJoints() {
+	s.mender.Run(s.team, s.sweep.Diverted, s.mended)
 	s.clock(&s.Timing.Solver)
 }
 

@@ -57,7 +57,7 @@ func (w *world) tie(key uint64, a, b *body.Body) {
 	for i := range spec.Freedoms {
 		spec.Freedoms[i] = kernel.Freedom{Low: -1e6, High: 1e6}
 	}
-	w.Joints.Put(&body.Joint{Key: key}, body.JointOptions{A: a, B: b, Collide: true}, &spec)
+	w.Joints.Put(&body.Joint{Key: key}, body.JointOptions{A: a, B: b, Collide: true}, &spec, &body.JointExtras{})
 }
 
 func (w *world) run(ticks int, sleepRequests ...*body.Body) {

@@ -141,13 +141,14 @@ func (b *bundle) finishBatch(worker, i int) {
 	family.finish(batch, &b.solver.workers[worker])
 }
 
-func (b *bundle) preparePass(_, i int) { b.passes[i].Prepare(b.solver.states, &b.tuned) }
+func (b *bundle) preparePass(_, i int) { b.passes[i].Prepare(b.solver.states, &b.tuned, b.cuts()) }
 func (b *bundle) solvePass(_, i int)   { b.passes[i].Solve() }
 func (b *bundle) relaxPass(_, i int)   { b.passes[i].Relax() }
 
-func (b *bundle) relaxAndStorePass(_, i int) {
+func (b *bundle) relaxAndStorePass(worker, i int) {
+	w := &b.solver.workers[worker]
 	b.passes[i].Relax()
-	b.passes[i].Store()
+	w.hits = b.passes[i].Store(w.hits, b.solver.HitSpeed)
 }
 
 // sweep visits every constraint.

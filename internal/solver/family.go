@@ -35,6 +35,8 @@ const (
 	pinFamily
 	jointFamily
 	familyCount
+
+	delegated familyID = 1 << 7 // is added to that of a constraint that a pass solves.
 )
 
 func newFamilies(s *Solver, step *kernel.Step) [familyCount]family {
@@ -58,11 +60,13 @@ type scratch struct {
 // IslandPass is a constraint on any number of the bodies of one island, such as a direct solve of its
 // joints. It has the last word in every sweep, on one worker.
 type IslandPass interface {
-	// Prepare is given the state of each awake body by Index, which stays good for the tick.
-	Prepare(states []kernel.State, step *kernel.Step)
+	// Prepare is given the state of each awake body by Index, which stays good for the tick. cuts of the
+	// step's substeps make one of level 0, for which impulses are kept between ticks.
+	Prepare(states []kernel.State, step *kernel.Step, cuts int)
 	Solve()
 	Relax()
-	Store()
+	// Store appends the manifolds that stopped an approach faster than hitSpeed.
+	Store(hits []Hit, hitSpeed float32) []Hit
 }
 
 // Ends is the Index of each of a constraint's bodies that is dynamic, and negative for any other.
@@ -109,6 +113,14 @@ func (c *Constraints) AddJoint(j *body.Joint, ends Ends) {
 		family = pinFamily
 	}
 	c.add(family, ends, constraint{a: j.A, b: j.B, joint: &j.Joint})
+}
+
+// Delegate says whether a constraint is left to an [IslandPass].
+func (c *Constraints) Delegate(constraint int32, toPass bool) {
+	c.families[constraint] &^= delegated
+	if toPass {
+		c.families[constraint] |= delegated
+	}
 }
 
 func (c *Constraints) add(family familyID, ends Ends, record constraint) {

@@ -65,7 +65,9 @@ func (b *bundle) pack(work *Work) {
 	}
 	all, groups := b.solver.constraints, work.Groups
 	for i, index := range work.Constraints {
-		b.place(index, all.families[index], all.Ends[index])
+		if family := all.families[index]; family < delegated {
+			b.place(index, family, all.Ends[index])
+		}
 		if len(groups) > 0 && int(groups[0]) == i+1 {
 			groups = groups[1:]
 			b.closeGroup()

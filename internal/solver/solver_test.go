@@ -143,14 +143,17 @@ type winch struct {
 	calls  []string
 }
 
-func (p *winch) Prepare(states []kernel.State, _ *kernel.Step) {
+func (p *winch) Prepare(states []kernel.State, _ *kernel.Step, _ int) {
 	p.states = states
 	p.calls = append(p.calls, "prepare")
 }
 
 func (p *winch) Solve() { p.pull("solve") }
 func (p *winch) Relax() { p.pull("relax") }
-func (p *winch) Store() { p.calls = append(p.calls, "store") }
+func (p *winch) Store(hits []solver.Hit, _ float32) []solver.Hit {
+	p.calls = append(p.calls, "store")
+	return hits
+}
 
 func (p *winch) pull(call string) {
 	p.states[0].Linear = kernel.Vec{Y: -p.speed}

@@ -20,6 +20,9 @@ import (
 
 // Stage sweeps the fast bodies of one world.
 type Stage struct {
+	// Diverted lists the bodies that the last run moved, in no fixed order.
+	Diverted []*body.Body
+
 	tick     float64
 	broad    *broad.Phase
 	contacts *contact.Set
@@ -131,6 +134,7 @@ func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed floa
 // Run sweeps the bodies that it took, and then calls done with each.
 func (s *Stage) Run(team *jobs.Team, done func(*body.Body)) {
 	s.journeys, s.meetings = s.journeys[:0], s.meetings[:0]
+	s.Diverted = s.Diverted[:0]
 	for i := range s.workers {
 		w := &s.workers[i]
 		s.journeys = append(s.journeys, w.offered...)
@@ -150,6 +154,7 @@ func (s *Stage) Run(team *jobs.Team, done func(*body.Body)) {
 			b.Place(j.pose.Position, kernel.ToQuat(j.pose.Rotation.Unit()))
 			b.SetVelocity(j.linear, j.angular)
 			s.contacts.Travel(b, from)
+			s.Diverted = append(s.Diverted, b)
 		}
 		done(j.body)
 	}

@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
@@ -20,7 +22,6 @@ import (
 	"github.com/clinker-physics/clinker/systems/internal/command"
 	"github.com/clinker-physics/clinker/systems/internal/problem"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Config is what a folder reads from and writes to.
@@ -127,7 +128,7 @@ func (f *Folder) makeBodies() {
 	}
 }
 
-// resolveQueue takes joints last, when every entity that they may name has its place.
+// resolveQueue takes joints last, when every entity that they may name has its place, and last of all those that name joints.
 func (f *Folder) resolveQueue() {
 	for _, id := range f.queue {
 		n := &f.nodes[id]
@@ -141,9 +142,11 @@ func (f *Folder) resolveQueue() {
 			f.resolve(n)
 		}
 	}
-	for _, id := range f.queue {
-		if n := &f.nodes[id]; !n.entity.IsZero() && f.store.Joint.Has(n.entity) {
-			f.resolve(n)
+	for _, couplings := range [...]bool{false, true} {
+		for _, id := range f.queue {
+			if n := &f.nodes[id]; !n.entity.IsZero() && f.store.Joint.Has(n.entity) && couples(f.store.Joint.Of(n.entity)) == couplings {
+				f.resolve(n)
+			}
 		}
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/body"
@@ -13,7 +16,6 @@ import (
 	"github.com/clinker-physics/clinker/internal/joint"
 	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // jointNode is a joint and the entities that it names. Whenever one of those is folded again, so is the joint.
@@ -59,32 +61,41 @@ func (f *Folder) resolveJoint(n *node, fault *check.First) {
 	}
 	stated := f.store.Joint.Of(n.entity)
 	f.tie(n, [2]ecs.Entity{stated.A, stated.B})
-	a, b, ready := f.jointEnds(n, stated, fault)
+	if couples(stated) {
+		f.resolveCoupling(n, stated, fault)
+		return
+	}
+	six := f.store.Freedoms.Of(n.entity)
+	a, b, ready := f.jointEnds(n, stated, six, fault)
 	if ready {
 		stated.Dormant = false
 		fillIn(stated, a, b)
+		stated.CountTurns = stated.CountTurns || passesHalfTurn(stated, six)
 		f.store.AcceptJoint(n.entity)
-		checkJoint(stated, fault) // What has been filled in may be out of range.
+		checkJoint(stated, six, fault) // What has been filled in may be out of range.
 	}
 	if !ready || fault.Err != nil {
 		f.config.Sim.Joints.Remove(&n.joint.Joint)
 		return
 	}
 
-	spec, options := jointSpec(stated)
+	spec, options, extras := jointSpec(stated, six)
 	frameA := jointFrame(geom.V(stated.Axis), geom.V(stated.Axle))
 	frameB := geom.Q(stated.Rest.Value.W, stated.Rest.Value.V).Unit().Inverse().Mul(frameA)
+	if target := stated.Drive.Target; target != (mgl64.Quat{}) {
+		extras.Drive.Target = frameA.Inverse().Mul(geom.Q(target.W, target.V).Unit()).Mul(frameB)
+	}
 	options.A, spec.AnchorA, spec.FrameA = a.attach(n.joint.A, geom.V(stated.AnchorA), frameA)
 	options.B, spec.AnchorB, spec.FrameB = b.attach(n.joint.B, geom.V(stated.AnchorB), frameB)
-	f.config.Sim.Joints.Put(&n.joint.Joint, options, &spec)
+	f.config.Sim.Joints.Put(&n.joint.Joint, options, &spec, &extras)
 }
 
 // jointEnds checks a joint, and returns where its ends are if it can act.
-func (f *Folder) jointEnds(n *node, stated *components.Joint, fault *check.First) (a, b Placement, ready bool) {
+func (f *Folder) jointEnds(n *node, stated *components.Joint, six *components.Freedoms, fault *check.First) (a, b Placement, ready bool) {
 	if stated.Broken {
 		return a, b, false
 	}
-	checkJoint(stated, fault)
+	checkJoint(stated, six, fault)
 	a, foundA := f.jointEnd("Joint.A", stated.A, fault)
 	b, foundB := f.jointEnd("Joint.B", stated.B, fault)
 	if foundA && foundB && a.Owner == b.Owner {

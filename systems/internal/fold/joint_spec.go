@@ -2,13 +2,11 @@ package fold
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
-	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
@@ -34,89 +32,86 @@ var (
 			spec: kernel.JointSpec{Distance: 1}, has: [3]bool{true, false, false}},
 		components.WheelJoint: {
 			spec: kernel.JointSpec{LinearLocks: crossAxes, AngularLocks: kernel.Vec{X: 1}, Wheel: 1}, has: [3]bool{true, true, true}},
+		components.SixJoint:    {},
+		components.GearJoint:   {has: [3]bool{true, false, false}},
+		components.PulleyJoint: {has: [3]bool{true, false, false}},
 	}
-	freedomFields = [3]string{"Joint.Slide", "Joint.Twist", "Joint.Swing"}
 )
 
-func isPin(j *components.Joint) bool {
-	return j.Kind == components.BallJoint && j.Twist == components.Freedom{} && j.Swing == components.Freedom{}
+// isRound reports whether a joint is a ball whose axis does not matter.
+func isRound(j *components.Joint) bool {
+	return j.Kind == components.BallJoint && j.Twist == components.Freedom{} && j.Swing == components.Freedom{} && !j.CountTurns
 }
 
-func checkJoint(j *components.Joint, fault *check.First) {
-	fault.Choice("Joint.Kind", uint8(j.Kind), uint8(components.WheelJoint))
-	if fault.Err != nil {
-		return
-	}
-	fault.Vector("Joint.AnchorA", geom.V(j.AnchorA), body.MaxCoordinate, " m")
-	fault.Vector("Joint.AnchorB", geom.V(j.AnchorB), body.MaxCoordinate, " m")
-	axis := fault.Vector("Joint.Axis", geom.V(j.Axis), 1e100, "").Unit()
-	axle := fault.Vector("Joint.Axle", geom.V(j.Axle), 1e100, "").Unit()
-	if axis == (geom.Vec3{}) && j.Kind != components.WeldJoint && j.Kind != components.DistanceJoint && !isPin(j) {
-		fault.Fail("Joint.Axis", errors.New("it is zero, and this joint needs a direction"))
-	}
-	if j.Kind == components.WheelJoint && axis.Cross(axle).Len() < 1e-3 {
-		fault.Fail("Joint.Axle", errors.New("it is zero or along Axis; a wheel needs it across"))
-	}
-	ReadRotation("Joint.Rest", j.Rest.Value, fault)
-	fault.Between("Joint.BreakForce", j.BreakForce, 0, body.MaxLoad, " N")
-	fault.Between("Joint.BreakTorque", j.BreakTorque, 0, body.MaxLoad, " N·m")
+func isPin(j *components.Joint) bool { return isRound(j) && j.Drive == components.Drive{} }
 
-	for i, f := range [...]*components.Freedom{&j.Slide, &j.Twist, &j.Swing} {
-		if *f == (components.Freedom{}) {
-			continue
-		}
-		low, high := -math.Pi, math.Pi
-		if i == 0 {
-			low, high = -body.MaxSize, body.MaxSize
-		}
-		var own check.First
-		checkFreedom(f, low, high, &own)
-		if !jointKinds[j.Kind].has[i] {
-			fault.Fail(freedomFields[i], errors.New("this kind of joint does not have that freedom"))
-		} else if own.Err != nil {
-			fault.Fail(freedomFields[i]+own.Field, own.Err)
-		}
-	}
+func hasLength(j *components.Joint) bool {
+	return j.Kind == components.DistanceJoint || j.Kind == components.PulleyJoint
 }
 
-func checkFreedom(f *components.Freedom, low, high float64, fault *check.First) {
-	limit := f.Limit.Or(components.Range{})
-	if fault.Between(".Limit", limit.Min, low, high, "") > fault.Between(".Limit", limit.Max, low, high, "") {
-		fault.Fail(".Limit", fmt.Errorf("its Min is %g, which is more than Max, %g", limit.Min, limit.Max))
-	}
-	fault.Between(".Spring.Rest", f.Spring.Rest, low, high, "")
-	fault.Between(".Spring.Stiffness", f.Spring.Stiffness, 0, 1e15, "")
-	fault.Between(".Spring.Damping", f.Spring.Damping, 0, 1e15, "")
-	fault.Between(".Motor.MaxForce", f.Motor.MaxForce, 0, body.MaxLoad, "")
-	fault.Between(".Motor.Speed", f.Motor.Speed, -body.MaxSpeed, body.MaxSpeed, "")
-	fault.Between(".Motor.Target", f.Motor.Target.Or(0), low, high, "")
-	if f.Motor.MaxForce == 0 && f.Motor != (components.Motor{}) {
-		fault.Fail(".Motor.MaxForce", errors.New("it is 0, so the motor can do nothing; give it a force, or clear it"))
-	}
+// isRope reports whether a joint only ever pulls.
+func isRope(j *components.Joint) bool {
+	return hasLength(j) && j.Slide.Limit.Set && j.Slide.Limit.Value.Min <= 0 && j.Slide.Spring == components.Spring{}
 }
 
-// jointSpec returns all of a sound joint but its ends.
-func jointSpec(j *components.Joint) (kernel.JointSpec, body.JointOptions) {
+// passesHalfTurn reports whether a joint names an angle that only counting turns can reach.
+func passesHalfTurn(j *components.Joint, six *components.Freedoms) bool {
+	beyond := func(f components.Freedom) bool {
+		limit := f.Limit.Or(components.Range{})
+		return max(-limit.Min, limit.Max, math.Abs(f.Spring.Rest), math.Abs(f.Motor.Target.Or(0))) > math.Pi
+	}
+	return beyond(j.Twist) || beyond(j.Swing) || six != nil && slices.ContainsFunc(six.Turn[:], beyond)
+}
+
+// jointSpec returns all of a sound joint but what depends on its ends.
+func jointSpec(j *components.Joint, six *components.Freedoms) (kernel.JointSpec, body.JointOptions, body.JointExtras) {
 	spec := jointKinds[j.Kind].spec
 	spec.Freedoms = [3]kernel.Freedom{freedomSpec(&j.Slide), freedomSpec(&j.Twist), freedomSpec(&j.Swing)}
 	if around, swing := &spec.Freedoms[0], &spec.Freedoms[2]; j.Kind == components.BallJoint {
 		around.Damping, around.MaxForce = swing.Damping, swing.MaxForce
 		swing.Middle = 0
 		if swing.Low <= 0 {
-			swing.Low = -unlimited // The angle is never negative, and a stop at zero would catch a swing through it.
+			swing.Low = -kernel.Unlimited // The angle is never negative, and a stop at zero would catch a swing through it.
 		}
 	}
-	if slide := &spec.Freedoms[0]; j.Kind == components.DistanceJoint && slide.Low <= 0 {
-		slide.Low = -unlimited
+	if slide := &spec.Freedoms[0]; hasLength(j) && slide.Low <= 0 {
+		slide.Low = -kernel.Unlimited
 	}
-	return spec, body.JointOptions{Pin: isPin(j), Collide: j.Collide, BreakForce: j.BreakForce, BreakTorque: j.BreakTorque}
+	if j.Kind == components.GearJoint && j.Slide == (components.Freedom{}) {
+		spec.Freedoms[0] = kernel.Freedom{} // Its limits are both zero.
+	}
+
+	extras := body.JointExtras{CountsTurns: j.CountTurns, Winch: isRope(j) && j.Slide.Motor.MaxForce > 0}
+	if j.Drive.MaxTorque > 0 {
+		extras.Drive = body.Drive{Target: geom.Identity, MaxTorque: j.Drive.MaxTorque, MaxSpeed: cmp.Or(j.Drive.Speed, body.MaxSpin)}
+	}
+	if j.Kind == components.SixJoint {
+		six = cmp.Or(six, &components.Freedoms{})
+		for i := range 3 {
+			spec.Freedoms[i], extras.Turns[i] = freedomSpec(&six.Slide[i]), freedomSpec(&six.Turn[i])
+		}
+		extras.Six, extras.FirstTurn = true, uint8(middleRing(six)+2)%3
+	}
+	return spec, body.JointOptions{Pin: isPin(j), Collide: j.Collide, BreakForce: j.BreakForce, BreakTorque: j.BreakTorque}, extras
 }
 
-const unlimited = 1e9
+// middleRing returns the turn that needs to go least far, and among equals that about y.
+func middleRing(six *components.Freedoms) int {
+	reach := func(axis int) float64 {
+		turn := &six.Turn[axis]
+		switch {
+		case turn.Limit.Set:
+			return max(-turn.Limit.Value.Min, turn.Limit.Value.Max)
+		case turn.Motor.Speed != 0 || turn.Motor.Target.Set:
+			return math.Inf(1)
+		}
+		return kernel.Unlimited
+	}
+	return slices.MinFunc([]int{1, 2, 0}, func(i, j int) int { return cmp.Compare(reach(i), reach(j)) })
+}
 
 func freedomSpec(f *components.Freedom) kernel.Freedom {
-	const servo = 20 // 1/s: how quickly a motor closes the last of the way to its target
-	limit := f.Limit.Or(components.Range{Min: -unlimited, Max: unlimited})
+	limit := f.Limit.Or(components.Range{Min: -kernel.Unlimited, Max: kernel.Unlimited})
 	spec := kernel.Freedom{
 		Low: float32(limit.Min), High: float32(limit.Max), Middle: float32(f.Motor.Target.Or(f.Spring.Rest)),
 		Rest: float32(f.Spring.Rest), Stiffness: float32(f.Spring.Stiffness), Damping: float32(f.Spring.Damping),
@@ -128,7 +123,7 @@ func freedomSpec(f *components.Freedom) kernel.Freedom {
 	if f.Motor.Target.Set {
 		spec.Speed = 0
 		spec.Target = float32(f.Motor.Target.Value)
-		spec.Gain = servo
+		spec.Gain = body.ServoGain
 		spec.MaxSpeed = float32(cmp.Or(math.Abs(f.Motor.Speed), body.MaxSpeed))
 	}
 	return spec

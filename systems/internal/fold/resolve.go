@@ -25,6 +25,9 @@ func (f *Folder) resolve(n *node) {
 	} else {
 		f.dropJoint(n)
 	}
+	if joint := f.store.Joint.Of(n.entity); f.store.Freedoms.Has(n.entity) && (joint == nil || joint.Kind != components.SixJoint) {
+		fault.Fail("Freedoms", errors.New("it governs a Joint of the kind SixJoint, and the entity has none"))
+	}
 	n.kinds = f.store.KindsOf(n.entity)
 	n.fingerprint = f.store.Fingerprint(n.entity, n.kinds)
 	digest := f.store.Digest(n.entity)

@@ -109,6 +109,7 @@ func (s *Snapshot) storeJoints(stored *format.Snapshot) {
 			Key: j.Key, Impulse: storeVec(j.Impulse), Couple: storeVec(j.Couple),
 			TotalImpulse: j.TotalImpulse, TotalCouple: j.TotalCouple,
 			LockImpulse: storeVec(j.LockImpulse), LockCouple: storeVec(j.LockCouple), Positions: storeVec(j.Positions),
+			MorePositions: storeVec(j.MorePositions), Length: j.Length,
 		}
 		for i, f := range j.FreedomImpulses {
 			cache.Freedoms[i] = format.FreedomImpulses{Low: f.Low, High: f.High, Spring: f.Spring, Motor: f.Motor}
@@ -123,6 +124,7 @@ func (s *Snapshot) loadJoints(stored *format.Snapshot) {
 			Impulse: loadVec(j.Impulse), Couple: loadVec(j.Couple),
 			TotalImpulse: j.TotalImpulse, TotalCouple: j.TotalCouple,
 			LockImpulse: loadVec(j.LockImpulse), LockCouple: loadVec(j.LockCouple), Positions: loadVec(j.Positions),
+			MorePositions: loadVec(j.MorePositions), Length: j.Length,
 		}
 		for i, f := range j.Freedoms {
 			result.FreedomImpulses[i] = kernel.FreedomImpulses{Low: f.Low, High: f.High, Spring: f.Spring, Motor: f.Motor}

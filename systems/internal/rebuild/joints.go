@@ -1,13 +1,14 @@
 package rebuild
 
 import (
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/systems/internal/fold"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // mergeJoints lets the joints between two bodies lie dormant until their ends are apart again.
@@ -73,11 +74,18 @@ func (s *splitting) moveEnd(j *components.Joint, end *ecs.Entity, anchor *mgl64.
 		return
 	}
 	*end = s.roots[piece]
-	turn, rest := place.Pose.Rotation, geom.Q(j.Rest.Value.W, j.Rest.Value.V).Unit()
-	if end == &j.A {
-		j.Rest.Value = fold.QuatOf(turn.Mul(rest))
-	} else {
-		j.Rest.Value = fold.QuatOf(rest.Mul(turn.Inverse()))
+	turn := place.Pose.Rotation
+	restate := func(relative *mgl64.Quat) {
+		q := geom.Q(relative.W, relative.V).Unit()
+		if end == &j.A {
+			*relative = fold.QuatOf(turn.Mul(q))
+		} else {
+			*relative = fold.QuatOf(q.Mul(turn.Inverse()))
+		}
+	}
+	restate(&j.Rest.Value)
+	if j.Drive.Target != (mgl64.Quat{}) {
+		restate(&j.Drive.Target)
 	}
 	if j.InWorld {
 		return

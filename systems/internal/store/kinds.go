@@ -7,8 +7,9 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/clinker-physics/clinker/components"
 	"github.com/mlange-42/arche/ecs"
+
+	"github.com/clinker-physics/clinker/components"
 )
 
 // Kind is a type of component that the engine watches.
@@ -53,6 +54,7 @@ var Kinds = [...]Kind{
 	foreign[components.Propeller](placed),
 	foreign[components.Sail](placed),
 	own[components.Appearance](inert),
+	own[components.Freedoms](physical),
 }
 
 // The places in Kinds of those that the store treats apart.

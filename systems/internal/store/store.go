@@ -8,9 +8,10 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Store is Clinker's components in one world.
@@ -28,6 +29,7 @@ type Store struct {
 	Mass      Column[components.Mass]
 	Buoyant   Column[components.Buoyant]
 	Joint     Column[components.Joint]
+	Freedoms  Column[components.Freedoms]
 	Force     Column[components.ConstantForce]
 
 	*watcher
@@ -49,7 +51,7 @@ func New(world *ecs.World, workers int) *Store {
 	}
 	for _, column := range [...]interface{ Open(*ecs.World) }{
 		&s.Transform, &s.Velocity, &s.Parent, &s.Key, &s.Body, &s.Override,
-		&s.Shape, &s.Collider, &s.Mass, &s.Buoyant, &s.Joint, &s.Force,
+		&s.Shape, &s.Collider, &s.Mass, &s.Buoyant, &s.Joint, &s.Freedoms, &s.Force,
 	} {
 		column.Open(world)
 	}

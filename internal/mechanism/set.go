@@ -1,0 +1,236 @@
+package mechanism
+
+import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/solver"
+)
+
+// Set decides which of the awake joints and contacts are solved directly, and makes the passes that do so.
+// What it decides follows from their present state alone.
+type Set struct {
+	Down geom.Vec3 // the direction of gravity, which the owner sets
+
+	bodies    []*body.Body  // the dynamic ones, by Index
+	joints    []*body.Joint // by their number as constraints
+	machines  []machine
+	machineOf []int32       // by Index
+	members   []int32       // the bodies of the machines that are sparse
+	sorted    []*body.Joint // by machine
+	offered   []offer
+
+	groups  groups
+	builder builder
+}
+
+// Contact is a manifold, and its number as a constraint.
+type Contact struct {
+	A, B       *body.Body
+	Manifold   *kernel.Manifold
+	Constraint int32
+}
+
+type offer struct {
+	Contact
+	hard    bool
+	refused bool // It would make its system too dense.
+}
+
+const none = -1
+
+// Connect finds the machines among some bodies. The set keeps both lists.
+func (s *Set) Connect(bodies []*body.Body, joints []*body.Joint) {
+	s.bodies, s.joints = bodies, joints
+	s.machines, s.members = s.machines[:0], s.members[:0]
+	s.offered = s.offered[:0]
+	if len(joints) == 0 {
+		return
+	}
+	s.findMachines()
+
+	// A tree is sparse. Any other is laid out to see.
+	for i := range s.machines {
+		m := &s.machines[i]
+		m.sparse = !m.hasLoop()
+		m.direct = !m.sparse
+	}
+	s.assemble()
+	for _, system := range s.builder.systems() {
+		s.machine(system.bodies[0]).sparse = s.builder.lay(system)
+	}
+	for i, m := range s.machineOf {
+		if m != none && s.machines[m].sparse {
+			s.members = append(s.members, int32(i))
+		}
+	}
+	s.sortJoints()
+}
+
+// sortJoints lists the joints by machine.
+func (s *Set) sortJoints() {
+	var end int32
+	for i := range s.machines {
+		m := &s.machines[i]
+		end += m.joints
+		m.first = end
+	}
+	s.sorted = sized(s.sorted, len(s.joints))
+	for _, j := range slices.Backward(s.joints) {
+		m := s.machineAt(j)
+		m.first--
+		s.sorted[m.first] = j
+	}
+}
+
+// jointsOf returns those of a machine that can be solved directly.
+func (s *Set) jointsOf(m *machine) []*body.Joint {
+	if !m.sparse {
+		return nil
+	}
+	return s.sorted[m.first:][:m.joints]
+}
+
+func (s *Set) findMachines() {
+	s.groups.reset(len(s.bodies))
+	s.machineOf = slices.Grow(s.machineOf[:0], len(s.bodies))[:len(s.bodies)]
+	for i := range s.machineOf {
+		s.machineOf[i] = none
+	}
+	for _, j := range s.joints {
+		s.groups.joinEnds(j)
+	}
+	for _, j := range s.joints {
+		first := s.groups.find(movingEnd(j.A, j.B))
+		if s.machineOf[first] == none {
+			s.machineOf[first] = int32(len(s.machines))
+			s.machines = append(s.machines, machine{})
+		}
+		m := &s.machines[s.machineOf[first]]
+		m.joints++
+		m.grounded = m.grounded || !moves(j.A) || !moves(j.B)
+	}
+	for i, b := range s.bodies {
+		s.machineOf[i] = s.machineOf[s.groups.find(int32(i))]
+		if m := s.machine(b); m != nil {
+			m.bodies++
+			m.locked = m.locked || b.Locks != 0
+		}
+	}
+}
+
+// machine returns the one that a body is in, or nil.
+func (s *Set) machine(b *body.Body) *machine {
+	if !moves(b) || s.machineOf[b.Index] == none {
+		return nil
+	}
+	return &s.machines[s.machineOf[b.Index]]
+}
+
+func (s *Set) machineAt(j *body.Joint) *machine { return &s.machines[s.machineOf[movingEnd(j.A, j.B)]] }
+
+// ClearContacts forgets those that have been offered.
+func (s *Set) ClearContacts() { s.offered = s.offered[:0] }
+
+// Concerns reports whether a contact with these ends should be offered.
+func (s *Set) Concerns(ends solver.Ends) bool {
+	if len(s.members) == 0 {
+		return false
+	}
+	concerns := false
+	for _, end := range [...]int32{ends.A, ends.B} {
+		if end >= 0 && s.machineOf[end] != none {
+			if !s.machines[s.machineOf[end]].sparse {
+				return false
+			}
+			concerns = true
+		}
+	}
+	return concerns
+}
+
+// Offer lists a contact that a machine may need to solve with its joints.
+func (s *Set) Offer(c Contact) { s.offered = append(s.offered, offer{Contact: c}) }
+
+// Build makes the passes for what has been chosen, and tells constraints which are no longer the solver's own.
+func (s *Set) Build(constraints *solver.Constraints) {
+	s.builder.reset(len(s.bodies))
+	if len(s.joints) == 0 {
+		return
+	}
+	for i := range s.offered {
+		s.offered[i].refused = false
+	}
+	s.assemble()
+	if !s.layAll() {
+		s.assemble()
+		s.layAll()
+	}
+	for i, j := range s.joints {
+		m := s.machineAt(j)
+		if !m.sparse && j.Extras != nil {
+			s.builder.addShared(j, s.groups.find(movingEnd(j.A, j.B)))
+		}
+		constraints.Delegate(int32(i), m.direct || j.Extras != nil)
+	}
+	for i := range s.offered {
+		o := &s.offered[i]
+		constraints.Delegate(o.Constraint, o.taken())
+	}
+}
+
+func (o *offer) taken() bool { return o.hard && !o.refused }
+
+// assemble sorts the joints of the direct machines, and the contacts that they take, into systems.
+func (s *Set) assemble() {
+	s.groups.reset(len(s.bodies))
+	for _, j := range s.joints {
+		s.groups.joinEnds(j)
+	}
+	for i := range s.offered {
+		if o := &s.offered[i]; o.taken() && moves(o.A) && moves(o.B) {
+			s.groups.join(o.A.Index, o.B.Index)
+		}
+	}
+	s.builder.reset(len(s.bodies))
+	for _, j := range s.joints {
+		if m := s.machineAt(j); m.direct {
+			s.builder.addJoint(s.builder.systemOf(s.groups.find(movingEnd(j.A, j.B))), j, m.hasLoop())
+		}
+	}
+	for i := range s.offered {
+		if o := &s.offered[i]; o.taken() {
+			s.builder.addContact(s.builder.systemOf(s.groups.find(movingEnd(o.A, o.B))), o.Contact)
+		}
+	}
+}
+
+// layAll reports whether every system is sparse enough. One that is not is refused its contacts between dynamic bodies.
+func (s *Set) layAll() bool {
+	all := true
+	for _, system := range s.builder.systems() {
+		system.dense = !s.builder.lay(system)
+		all = all && !system.dense
+	}
+	for i := 0; !all && i < len(s.offered); i++ {
+		o := &s.offered[i]
+		o.refused = o.hard && moves(o.A) && moves(o.B) && s.builder.systemOf(s.groups.find(o.A.Index)).dense
+	}
+	return all
+}
+
+// Passes yields each pass, with the Index of one of its bodies.
+func (s *Set) Passes(yield func(body int32, pass solver.IslandPass) bool) {
+	for _, system := range s.builder.systems() {
+		if !system.shared() && !yield(system.bodies[0].Index, system) {
+			return
+		}
+	}
+	for _, r := range s.builder.relays[:s.builder.usedRelays] {
+		if !yield(r.systems[0].bodies[0].Index, r) {
+			return
+		}
+	}
+}
