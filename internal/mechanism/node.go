@@ -130,12 +130,11 @@ func (n *node) place() {
 	}
 }
 
-// write gives the state the node's velocity.
+// write gives the state the node's velocity. The node keeps it unrounded, since a rigid row would take rounding for a blow.
 func (n *node) write() {
 	linear, angular := kernel.ToVec(n.velocity.linear), kernel.ToVec(n.velocity.angular)
-	n.velocity.linear, n.velocity.angular = linear.Geom(), angular.Geom()
-	n.own.linear = n.own.linear.Add(n.velocity.linear.Sub(n.state.Linear.Geom()))
-	n.own.angular = n.own.angular.Add(n.velocity.angular.Sub(n.state.Angular.Geom()))
+	n.own.linear = n.own.linear.Add(linear.Geom().Sub(n.state.Linear.Geom()))
+	n.own.angular = n.own.angular.Add(angular.Geom().Sub(n.state.Angular.Geom()))
 	n.state.Linear, n.state.Angular = linear, angular
 }
 
