@@ -164,6 +164,20 @@ func (s Sym) invert(used Vec) Sym {
 	return Sym{Vec{x.X, y.Y, z.Z}.mul(used), Vec{y.Z, z.X, x.Y}.mul(mask.Off)}.scale(scale * reciprocal(m.x.dot(x)))
 }
 
+// ClosingSpeed and ClosingSpin bound how fast a joint is shut, so that joining bodies that are apart throws nothing.
+const (
+	ClosingSpeed = 3 // m/s
+	ClosingSpin  = 6 // rad/s
+)
+
+// mendable returns as much of an error as is mended at some speed, on top of the sag that carries an impulse.
+func (soft Softness) mendable(mass Sym, distance, impulse Vec, speed float32) Vec {
+	pull := mass.apply(distance)
+	closing := float32(speed * soft.Mass * reciprocal(sqrt(distance.dot(distance))))
+	sagging := float32((1 - soft.Mass) * sqrt(impulse.dot(impulse)*reciprocal(pull.dot(pull))))
+	return distance.scale(lesser((closing+sagging)/soft.Bias, 1))
+}
+
 // correct returns the change of impulse in three rows that are solved together.
 func (soft Softness) correct(mass Sym, rate, distance, impulse Vec) Vec {
 	return impulse.scale(soft.Mass - 1).sub(mass.apply(rate.scale(soft.Mass).add(distance.scale(soft.Bias))))

@@ -89,5 +89,7 @@ func (soft Softness) limit(room, rate, mass, impulse float32, step *Step) float3
 	if room > 0 { // The gap may close, but no more.
 		soft = Softness{Bias: step.InverseSubstep, Mass: 1}
 	}
-	return greater(float32(impulse*soft.Mass)-float32(mass*(float32(soft.Mass*rate)+float32(soft.Bias*room))), 0)
+	mending := float32(impulse*soft.Mass) - float32(mass*float32(soft.Bias*room))
+	mending = lesser(mending, impulse+float32(mass*soft.Mass*ClosingSpeed))
+	return greater(mending-float32(mass*soft.Mass*rate), 0)
 }

@@ -92,18 +92,24 @@ func (r *JointRows) wrench(i lane) wrench {
 func (r *JointRows) solve(c *Joints, soft Softness, step *Step, relaxing bool, i lane) {
 	k := &r.anchors
 	a, b := c.StateA[i], c.StateB[i]
+	j := c.Joint[i]
 	for n := range 3 {
-		r.freedoms[n].solve(k, &c.Joint[i].Freedoms[n], a, b, soft, step, relaxing, i)
+		r.freedoms[n].solve(k, &j.Freedoms[n], a, b, soft, step, relaxing, i)
+	}
+	axes := r.linearAxes.at(i)
+	var gap, misalignment Vec
+	if !relaxing {
+		gap = soft.mendable(k.linearMass.at(i), axes.apply(k.gap.at(i)).mul(j.LinearLocks), k.impulse.at(i), ClosingSpeed)
+		misalignment = soft.mendable(r.angularMass.at(i), r.misalignment.at(i).mul(j.AngularLocks), r.couple.at(i), ClosingSpin)
 	}
 
 	_, spin := k.velocity(a, b, i)
-	change := soft.correct(r.angularMass.at(i), r.angularAxes.at(i).apply(spin), r.misalignment.at(i), r.couple.at(i))
+	change := soft.correct(r.angularMass.at(i), r.angularAxes.at(i).apply(spin), misalignment, r.couple.at(i))
 	r.couple.set(i, r.couple.at(i).add(change))
 	applyImpulse(&k.a, &k.b, a, b, Vec{}, r.angularAxes.at(i).unapply(change), i)
 
 	rate, _ := k.velocity(a, b, i)
-	axes := r.linearAxes.at(i)
-	change = soft.correct(k.linearMass.at(i), axes.apply(rate), axes.apply(k.gap.at(i)), k.impulse.at(i))
+	change = soft.correct(k.linearMass.at(i), axes.apply(rate), gap, k.impulse.at(i))
 	k.impulse.set(i, k.impulse.at(i).add(change))
 	applyImpulse(&k.a, &k.b, a, b, axes.unapply(change), Vec{}, i)
 }

@@ -44,12 +44,17 @@ func (c *Joints) PrefetchPins() {
 // preparePins also applies the warm start.
 //
 //kernel:export PreparePins
-func preparePins(c *Joints, r *PinRows, _ *Step, i lane) {
+func preparePins(c *Joints, r *PinRows, step *Step, i lane) {
 	k := &r.anchors
 	j := c.Joint[i]
 	k.begin(c.BodyA[i], c.BodyB[i], j, i)
 	r.measure(c.StateA[i], c.StateB[i], i)
 	k.impulse.set(i, j.Impulse)
+
+	// The tick sees only as much of the gap as it should close.
+	gap := step.Joint.mendable(k.linearMass.at(i), k.gap.at(i), j.Impulse, ClosingSpeed)
+	k.apart.set(i, k.apart.at(i).add(gap.sub(k.gap.at(i))))
+	k.gap.set(i, gap)
 	applyImpulse(&k.a, &k.b, c.StateA[i], c.StateB[i], j.Impulse, Vec{}, i)
 }
 

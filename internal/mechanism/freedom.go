@@ -143,9 +143,9 @@ func (x *axis) mend(off float64, at stage) float64 {
 	if at.relaxing {
 		return 0
 	}
-	fastest := float64(closingSpeed)
+	fastest := float64(kernel.ClosingSpeed)
 	if x.turning {
-		fastest = closingSpin
+		fastest = kernel.ClosingSpin
 	}
 	return -math.Copysign(closing(math.Abs(off)-play, fastest, at.h), off)
 }

@@ -138,7 +138,7 @@ func (j *joint) aimPin(at stage) {
 	apart := j.gap.Len()
 	slack := float64(play * math.Sqrt(j.link.armA.LenSq()+j.link.armB.LenSq()))
 	if apart > slack {
-		j.pin.target = j.gap.Scale(-closing(apart-slack, closingSpeed, at.h) / apart)
+		j.pin.target = j.gap.Scale(-closing(apart-slack, kernel.ClosingSpeed, at.h) / apart)
 	}
 	j.planned = j.gap.AddScaled(j.pin.target, at.h)
 	j.curve = geom.Vec3{}

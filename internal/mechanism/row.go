@@ -149,9 +149,6 @@ func share(rows []row, axes []axis, limit float64) (changed bool) {
 const (
 	// feedback is the share of an error that a substep mends.
 	feedback = 0.4
-	// closingSpeed and closingSpin bound how fast it does, so that joining bodies that are apart throws nothing.
-	closingSpeed = 3 // m/s
-	closingSpin  = 6 // rad/s
 	// play is an error, in rad or per metre of arm, that is left alone. Redundant joints disagree by that
 	// much through rounding, and would strain against each other.
 	play = 1e-6
