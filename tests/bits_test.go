@@ -6,14 +6,15 @@ import (
 	"hash/fnv"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 type vec = mgl64.Vec3
@@ -99,6 +100,9 @@ func TestSameBitsOnEveryTick(t *testing.T) {
 			b.spawnShore()
 			b.script = randomScript(seed, 600)
 			_, _ = fmt.Fprint(sum, b.play(t))
+		}
+		for _, seed := range everyKind {
+			_, _ = fmt.Fprint(sum, record(newDrivenMachine(t, seed, config).World, 90))
 		}
 		return sum.Sum64()
 	}

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/mlange-42/arche/ecs"
+
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // builder is a player who does anything at all, as a script of bytes says. It knows entities only by
@@ -80,6 +81,16 @@ func (b *builder) anyone() (entity ecs.Entity) {
 	return entity
 }
 
+// anyJoint is anyone, but tries a few times for a joint.
+func (b *builder) anyJoint() (entity ecs.Entity) {
+	for range 8 {
+		if entity = b.anyone(); !entity.IsZero() && clinker.Get[c.Joint](b.World.World, entity) != nil {
+			break
+		}
+	}
+	return entity
+}
+
 func (b *builder) name() c.Key {
 	b.last++
 	b.keys = append(slices.Clip(b.keys), b.last)
@@ -133,7 +144,9 @@ func (b *builder) component() any {
 
 func (b *builder) joint() c.Joint {
 	from, to, at, axis := b.anyone(), b.anyone(), b.vector(), b.vector()
-	j := pick(b, c.Weld(from, to, at), c.Ball(from, to, at), c.Hinge(from, to, at, axis), c.Slider(from, to, at, axis), c.Distance(from, to, at, axis, c.Freedom{}))
+	j := pick(b, c.Weld(from, to, at), c.Ball(from, to, at), c.Hinge(from, to, at, axis), c.Slider(from, to, at, axis), c.Distance(from, to, at, axis, c.Freedom{}),
+		c.Six(from, to, at, axis, b.vector()), c.Distance(from, to, at, axis, c.Freedom{Limit: c.Between(0, 9), Motor: c.Motor{MaxForce: 1e4, Speed: b.number()}}),
+		c.Gear(b.anyJoint(), b.anyJoint(), b.number()), c.Pulley(b.anyJoint(), b.anyJoint(), b.size()))
 	j.BreakForce, j.Collide = pick(b, 0.0, 3000), b.choose(2) == 0
 	return j
 }

@@ -23,19 +23,10 @@ func TestAwkwardWorldsStayFiniteAndSurviveARestore(t *testing.T) {
 			w.Spawn(c.Hinge(ecs.Entity{}, rock, vec{9e4, 9e4, 0}, vec{1, 2, 3}))
 			w.Run(3)
 		},
-		"a force that overflows the solver": func(w *physicstest.World) {
-			mote := w.Spawn(c.Body{}, c.Box(0.001, 0.002, 0.003), c.Mass{Kilograms: 1e-8})
-			hinge := w.Spawn(c.Hinge(ecs.Entity{}, mote, vec{1, 0, 0}, vec{1, 2, 3}))
-			w.Until(3, "an overflow", func() bool {
-				for range 1000 {
-					w.Engine.Turn(mote, physics.Force, vec{1e18, -1e18, 1e18})
-				}
-				return len(w.Engine.Problems()) > 0
-			})
-			w.WantProblem(mote, "Velocity", "overflowed")
-			if state, _ := w.Engine.Joint(hinge); state.Force != (vec{}) {
-				t.Errorf("the joint keeps a force of %v", state.Force)
-			}
+		"a hinged mote under the greatest torque": func(w *physicstest.World) {
+			mote := w.Spawn(c.Body{}, c.Box(1e-3, 2e-3, 3e-3), c.Mass{Kilograms: 1e-8})
+			w.Spawn(c.Hinge(ecs.Entity{}, mote, vec{1, 0, 0}, vec{1, 2, 3}))
+			w.During(1, func() { w.Engine.PushAt(mote, physics.Force, vec{1e18, -1e18, 1e18}, vec{9e6, 9e6, -9e6}) })
 		},
 		"a rod that is too long once it has been measured": func(w *physicstest.World) {
 			w.Spawn(c.Distance(ecs.Entity{}, loose(w, c.At(0, 0, 0), c.Sphere(1)), vec{9e6, 0, 0}, vec{}, c.Freedom{}))

@@ -11,6 +11,7 @@ import (
 
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/internal/steady"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
 )
@@ -230,5 +231,51 @@ func TestNoMachineThatIsDroppedOpensOrGainsEnergy(t *testing.T) {
 				t.Errorf("%s: %v", m.story, err)
 			}
 		})
+	}
+}
+
+// everyKind is the seeds of some small machines that have every kind of joint between them.
+var everyKind = []int{12, 136}
+
+// newDrivenMachine gives a random machine motors, winches, drives and counted turns.
+func newDrivenMachine(t testing.TB, seed int, config physics.Config) *machine {
+	m := newMachine(t, seed, config)
+	for _, entity := range m.joints {
+		motor := c.Motor{MaxForce: m.logUniform(1, 1e4), Speed: m.r.NormFloat64()}
+		switch j := clinker.Get[c.Joint](m.World.World, entity); {
+		case j.Kind == c.HingeJoint:
+			j.Twist.Motor, j.CountTurns = motor, true
+		case j.Kind == c.BallJoint:
+			j.Drive = c.Drive{MaxTorque: motor.MaxForce, Target: m.rotation()}
+		case j.Kind == c.DistanceJoint && j.Slide.Limit.Set:
+			j.Slide.Motor = motor
+		}
+	}
+	return m
+}
+
+func TestEveryKindOfJointRollsBackAndIsStored(t *testing.T) {
+	kinds := map[c.JointKind]bool{}
+	for _, seed := range everyKind {
+		m := newDrivenMachine(t, seed, physics.Config{Workers: 1})
+		for _, entity := range m.joints {
+			kinds[clinker.Get[c.Joint](m.World.World, entity).Kind] = true
+		}
+		for _, from := range []uint64{1, 45, 90} {
+			record(m.World, from)
+			saved := save(t, m.World)
+			want := record(m.World, from+40)
+			restore(t, m.World, saved)
+			wantSameLog(t, m.story, record(m.World, from+40), want)
+
+			joiner := physicstest.New(t, physics.Config{Workers: 3})
+			restore(t, joiner, load(t, must(saved.MarshalBinary())))
+			wantSameLog(t, m.story+", when stored", record(joiner, from+40), want)
+		}
+		saved := save(t, m.World)
+		m.Want("allocations in 40 ticks", steady.Allocations(40, func() { m.Schedule.Update(m.World.World) }, func() { restore(t, m.World, saved) }), 0, 0)
+	}
+	if len(kinds) <= int(c.PulleyJoint) {
+		t.Errorf("the machines have only these kinds of joint: %v", kinds)
 	}
 }

@@ -3,11 +3,12 @@ package viewer
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // Overlay is a set of things to draw over a world.
@@ -16,7 +17,7 @@ type Overlay uint8
 // The overlays, which combine with |.
 const (
 	Contacts Overlay = 1 << iota // a stroke along each normal
-	Joints                       // a cross at each anchor, and a line between them
+	Joints                       // a cross at each anchor, a line between them, and the axes; gears and pulleys in amber
 	Sleep                        // a cross on each sleeping body, which the page also tints
 	Islands                      // a line from each body to its island's first, and a tint
 	Groups                       // contacts, coloured by their group in a split island
@@ -66,12 +67,11 @@ func Lines(engine *physics.Engine, water *buoyancy.System, overlays Overlay, lin
 	}
 	if overlays&Joints != 0 {
 		world := engine.World()
-		query := world.Query(ecs.All(ecs.ComponentID[components.Joint](world)))
+		id := ecs.ComponentID[components.Joint](world)
+		query := world.Query(ecs.All(id))
 		for query.Next() {
-			if j, ok := engine.Joint(query.Entity()); ok {
-				s.cross(j.AnchorA, 0.12, 0x5dff8a)
-				s.cross(j.AnchorB, 0.12, 0x5dff8a)
-				s.stroke(j.AnchorA, j.AnchorB.Sub(j.AnchorA), 0x5dff8a)
+			if state, ok := engine.Joint(query.Entity()); ok {
+				s.joint(engine, (*components.Joint)(query.Get(id)), &state)
 			}
 		}
 	}
@@ -83,6 +83,30 @@ func Lines(engine *physics.Engine, water *buoyancy.System, overlays Overlay, lin
 		}
 	}
 	return s
+}
+
+func (s *sketch) joint(engine *physics.Engine, j *components.Joint, state *physics.JointState) {
+	const green, amber = 0x5dff8a, 0xffb84d
+	if j.Kind == components.GearJoint || j.Kind == components.PulleyJoint {
+		// A pulley's rope runs between the sheaves, where its two joints begin.
+		first, _ := engine.Joint(j.A)
+		second, _ := engine.Joint(j.B)
+		s.stroke(first.AnchorA, second.AnchorA.Sub(first.AnchorA), amber)
+		return
+	}
+	s.cross(state.AnchorA, 0.12, green)
+	s.cross(state.AnchorB, 0.12, green)
+	s.stroke(state.AnchorA, state.AnchorB.Sub(state.AnchorA), green)
+
+	frame := mgl64.QuatIdent()
+	if place, ok := engine.RenderTransform(j.A, 1); ok {
+		frame = place.Rotation
+	}
+	for _, axis := range [...]mgl64.Vec3{j.Axis, j.Axle} {
+		if axis != (mgl64.Vec3{}) {
+			s.stroke(state.AnchorA, frame.Rotate(axis.Normalize()).Mul(0.4), green)
+		}
+	}
 }
 
 func (s *sketch) body(engine *physics.Engine, water *buoyancy.System, b physics.Body, overlays Overlay) {

@@ -12,12 +12,13 @@ import (
 	"testing"
 	"time"
 
-	c "github.com/clinker-physics/clinker/components"
-	"github.com/clinker-physics/clinker/physicstest"
-	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/coder/websocket"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
+
+	c "github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/systems/physics"
 )
 
 var testKeys = []Binding{{Codes: []string{"KeyW"}}}
@@ -241,6 +242,20 @@ func TestLinesShowContactsAndJoints(t *testing.T) {
 	r.Tick(2)
 	for overlay, want := range map[Overlay]int{0: 0, Contacts: 4, Joints: 7, Centers: 6, Forces: 4} {
 		r.Want("lines", float64(len(Lines(r.Engine, r.Buoyancy, overlay, nil))), float64(want), 0)
+	}
+}
+
+func TestLinesShowAxesAndCouplings(t *testing.T) {
+	r := newRig(t)
+	first := r.Spawn(c.Hinge(ecs.Entity{}, r.crate(5), mgl64.Vec3{5, 3, 0}, mgl64.Vec3{0, 0, 2}))
+	second := r.Spawn(c.Slider(ecs.Entity{}, r.crate(8), mgl64.Vec3{8, 3, 0}, mgl64.Vec3{1, 0, 0}))
+	r.Spawn(c.RackAndPinion(first, second, 0.1))
+	r.Tick(1)
+	lines := Lines(r.Engine, nil, Joints, nil)
+	for _, want := range [][2]mgl64.Vec3{{{5, 3, 0}, {5, 3, 0.4}}, {{8, 3, 0}, {8.4, 3, 0}}, {{5, 3, 0}, {8, 3, 0}}} {
+		if !slices.ContainsFunc(lines, func(l Line) bool { return l.From.Sub(want[0]).Len()+l.To.Sub(want[1]).Len() < 1e-5 }) {
+			t.Errorf("no line joins %v", want)
+		}
 	}
 }
 

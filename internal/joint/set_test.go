@@ -88,6 +88,22 @@ func TestJointHoldsFromPutUntilRemove(t *testing.T) {
 	}
 }
 
+func TestBodyThatOverflowsIsStoppedAndItsJointForgetsItsLoad(t *testing.T) {
+	w := newWorld(t, gravity)
+	anchor, b, j := joint.Anchor(geom.Vec3{Y: 2}), w.add(1, geom.Vec3{}), &body.Joint{Key: 1}
+	w.Joints.Put(j, body.JointOptions{A: anchor, B: b}, weld(anchor, b), &body.JointExtras{})
+	w.run(2)
+	b.Linear.X = float32(math.NaN())
+	w.run(1)
+	if lost := w.Events().Lost; !slices.Equal(lost, []*body.Body{b}) || b.Linear != (kernel.Vec{}) || j.Impulse != (kernel.Vec{}) {
+		t.Errorf("%d bodies are lost; it moves at %v, and its joint keeps %v", len(lost), b.Linear, j.Impulse)
+	}
+	w.run(2)
+	if !b.Origin.Within(body.Slop) {
+		t.Errorf("it is then at %v", b.Origin)
+	}
+}
+
 func TestBodiesListTheirJointsByKey(t *testing.T) {
 	w := newWorld(t, 0)
 	hub, first, second := w.add(1, geom.Vec3{}), joint.Anchor(geom.Vec3{}), joint.Anchor(geom.Vec3{})

@@ -78,7 +78,8 @@ func TestTrainOfGearsLiftsWhatItsRatioAllows(t *testing.T) {
 		w.Spawn(c.RackAndPinion(last, w.Spawn(c.Slider(world, rack, vec{9, 0, 0}, y)), radius))
 		jointOf(w, first).Twist.Motor = c.Motor{Speed: 64, MaxForce: margin * needed}
 		w.Run(1)
-		inertia := 1e-3 * (1 - math.Pow(0.25, stages+1)) / 0.75 * math.Pow((1<<stages)/radius, 2) // kg, as the rack feels it
+		const reach = radius / (1 << stages)                                      // m for each radian of the motor
+		inertia := 1e-3 * (1 - math.Pow(0.25, stages+1)) / 0.75 / (reach * reach) // kg, as the rack feels it
 		speed := min(radius, (margin-1)*load*g/(load+inertia))
 		w.WantVelocity(rack, vec{0, speed, 0}, vec{}, 0.005)
 	}

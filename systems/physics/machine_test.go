@@ -23,8 +23,8 @@ func (r *rig) add(at vec, shape c.Shape, kilograms float64, more ...any) ecs.Ent
 	return r.bodies[len(r.bodies)-1]
 }
 
-func (r *rig) join(j c.Joint, more ...any) ecs.Entity {
-	r.joints = append(r.joints, r.Spawn(append(more, j)...))
+func (r *rig) join(j c.Joint) ecs.Entity {
+	r.joints = append(r.joints, r.Spawn(j))
 	return r.joints[len(r.joints)-1]
 }
 

@@ -1,0 +1,67 @@
+package mechanism
+
+import (
+	"testing"
+
+	"github.com/clinker-physics/clinker/internal/body"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
+
+// chain is some bodies of 1 kg on ball joints.
+type chain struct {
+	bodies []*body.Body
+	joints []*body.Joint
+}
+
+func newChain(links int) *chain {
+	c := &chain{}
+	for i := range links {
+		b := &body.Body{}
+		b.Kind, b.Index, b.Mass = body.Dynamic, int32(i), 1
+		c.bodies = append(c.bodies, b)
+		if i > 0 {
+			c.join(c.bodies[i-1], b)
+		}
+	}
+	return c
+}
+
+func (c *chain) join(a, b *body.Body) {
+	j := &body.Joint{JointOptions: body.JointOptions{A: a, B: b, Pin: true}}
+	j.Ball = 1
+	c.joints = append(c.joints, j)
+}
+
+func TestOnlyLimpAndDenseMachinesAreLeftToTheWideKernels(t *testing.T) {
+	ground := &body.Body{}
+	ground.Kind = body.Static
+	for name, test := range map[string]struct {
+		links  int
+		change func(c *chain)
+		direct bool
+	}{
+		"short and loose": {10, func(*chain) {}, false},
+		"long":            {mostLimpBodies + 1, func(*chain) {}, true},
+		"hung up":         {10, func(c *chain) { c.join(ground, c.bodies[0]) }, true},
+		"in a ring":       {10, func(c *chain) { c.join(c.bodies[9], c.bodies[0]) }, true},
+		"loaded":          {10, func(c *chain) { c.bodies[9].Mass = 2 * heavy }, true},
+		"pulled":          {10, func(c *chain) { c.bodies[9].Force = kernel.Vec{X: 2 * heavy * gravity} }, true},
+		"breakable":       {10, func(c *chain) { c.joints[4].BreakForce = 100 }, true},
+		"each to all": {40, func(c *chain) {
+			for i, a := range c.bodies {
+				for _, b := range c.bodies[:i] {
+					c.join(a, b)
+				}
+			}
+		}, false},
+	} {
+		c := newChain(test.links)
+		test.change(c)
+		var s Set
+		s.Connect(c.bodies, c.joints)
+		s.Choose(1.0 / 60)
+		if len(s.machines) != 1 || s.machines[0].direct != test.direct {
+			t.Errorf("a chain that is %s gives %+v", name, s.machines)
+		}
+	}
+}
