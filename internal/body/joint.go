@@ -61,6 +61,13 @@ func (j *Joint) Acts() bool {
 	return present(j) && (!j.Couples() || present(j.Extras.Coupled[0]) && present(j.Extras.Coupled[1]))
 }
 
+// Loose reports whether the joint is a ball or a hinge with nothing but stops and friction.
+func (j *Joint) Loose() bool {
+	passive := func(f *kernel.Freedom) bool { return f.Stiffness == 0 && f.Speed == 0 && f.Gain == 0 }
+	unbreakable := j.BreakForce == 0 && j.BreakTorque == 0
+	return j.Extras == nil && unbreakable && j.Ball+j.Hinge > 0 && passive(&j.Freedoms[1]) && passive(&j.Freedoms[2])
+}
+
 // Other returns the body that is not b.
 func (j *Joint) Other(b *Body) *Body {
 	if j.A == b {

@@ -15,7 +15,7 @@ import (
 
 // Set is all the joints of a world.
 type Set struct {
-	// Changed is set whenever a joint comes or goes. The owner clears it.
+	// Changed is set whenever a joint comes or goes, or needs solving in another way. The owner clears it.
 	Changed bool
 	// Broken lists those that have broken, by key. The owner removes them and empties it.
 	Broken []*body.Joint
@@ -65,8 +65,10 @@ func (s *Set) Put(j *body.Joint, options body.JointOptions, spec *kernel.JointSp
 		s.count++
 		s.updatePair(j)
 	}
+	was := j.Loose()
 	j.JointSpec = *spec
 	s.setExtras(j, extras)
+	s.Changed = s.Changed || j.Loose() != was
 	s.watched = remove(s.watched, j)
 	if j.HasMotor() || j.BreakForce > 0 || j.BreakTorque > 0 {
 		s.watched = insert(s.watched, j)

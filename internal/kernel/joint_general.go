@@ -50,11 +50,9 @@ func (r *JointRows) measure(c *Joints, i lane) {
 	const folded = 0.1 // Twist has no meaning where the axes are opposed.
 	swingAxis, sin := bend.direction(axesA.y)
 	slide := coordinate{linear: axesA.x, position: gap.dot(axesA.x)}
-	twist := coordinate{
-		angular:  axesA.x.add(axesB.x).scale(1 / greater(1+cos, folded)),
-		position: 2 * atan2(rotation.V.X, rotation.W),
-	}
-	swing := coordinate{angular: swingAxis, position: atan2(sin, cos)}
+	twist := coordinate{angular: axesA.x.add(axesB.x).scale(1 / greater(1+cos, folded))}
+	swing := coordinate{angular: swingAxis}
+	twistSin, twistCos := rotation.V.X, rotation.W // of half the angle
 	if j.Distance > 0 {
 		slide.linear, slide.position = gap.direction(axesA.x)
 	}
@@ -62,9 +60,12 @@ func (r *JointRows) measure(c *Joints, i lane) {
 		slide = coordinate{angular: axesB.x.cross(swingAxis)}
 	}
 	if j.Wheel > 0 {
-		twist = coordinate{angular: axesA.x, position: atan2(-axesB.z.dot(axesA.y), axesB.z.dot(axesA.z))}
-		swing = coordinate{angular: axesB.z, position: atan2(-axesB.y.dot(axesA.x), axesB.x.dot(axesA.x))}
+		twist.angular, swing.angular = axesA.x, axesB.z
+		twistSin, twistCos = -axesB.z.dot(axesA.y), axesB.z.dot(axesA.z) // of the whole angle
+		sin, cos = -axesB.y.dot(axesA.x), axesB.x.dot(axesA.x)
 	}
+	twist.position = float32((2 - j.Wheel) * atan2(twistSin, twistCos))
+	swing.position = atan2(sin, cos)
 	r.freedoms[0].measure(k, slide, i)
 	r.freedoms[1].measure(k, twist.around(j.Freedoms[1].Middle), i)
 	r.freedoms[2].measure(k, swing.around(j.Freedoms[2].Middle), i)

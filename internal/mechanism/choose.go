@@ -69,6 +69,9 @@ func (s *Set) weigh() {
 		m := &s.machines[i]
 		m.mass, m.load = 0, 0
 		m.thrust, m.spinSq = 0, 0
+		if m.loose || !m.sparse {
+			continue
+		}
 		for _, j := range s.jointsOf(m) {
 			m.thrust = max(m.thrust, thrustOf(j))
 		}
@@ -89,7 +92,9 @@ func (s *Set) bear(o *offer, b, other *body.Body) {
 	if m == nil || !m.mayBeLimp() {
 		return
 	}
-	if m.speedSqAgainst(other) > limpSpeed*limpSpeed || o.impulse() > limpSpeed*b.Mass {
+	// Limbs that are wedged among other limbs press hard, but with no load behind them.
+	wedged := s.machine(other) != nil && s.machine(other).mayBeLimp()
+	if m.speedSqAgainst(other) > limpSpeed*limpSpeed || !wedged && o.impulse() > limpSpeed*b.Mass {
 		m.load = unbounded
 	}
 	if moves(other) && s.massOf(other) > m.load && !s.upholds(o, other) {

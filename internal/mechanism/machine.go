@@ -13,8 +13,10 @@ type machine struct {
 	bodies, joints int32
 	grounded       bool  // A joint ties it to something that is not dynamic.
 	locked         bool  // A body has a locked axis, which is as good as another joint.
+	loose          bool  // All its joints are.
 	sparse         bool  // It can be solved directly.
 	first          int32 // of its joints, in the set's list by machine
+	group          int32 // the Index of its first body
 
 	// These follow its bodies and motors from tick to tick.
 	mass, lightest float64 // kg

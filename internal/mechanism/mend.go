@@ -17,7 +17,6 @@ const ajar = 1.6 * body.Slop
 type Mender struct {
 	set      *Set
 	stopped  []bool  // by Index
-	due      []int32 // machines
 	offers   []int32 // by machine, and then by offer: the next offer with a body that cannot yield
 	workers  []mendWorker
 	mendSome func(worker, start, end int)
@@ -39,8 +38,10 @@ type move struct {
 func NewMender(set *Set, workers int) *Mender {
 	m := &Mender{set: set, workers: make([]mendWorker, workers)}
 	m.mendSome = func(worker, start, end int) {
-		for _, machine := range m.due[start:end] {
-			m.mend(&m.workers[worker], machine)
+		for i := start; i < end; i++ {
+			if machine := &set.machines[i]; machine.sparse && (machine.torn || !machine.direct && isAjar(set.jointsOf(machine))) {
+				m.mend(&m.workers[worker], int32(i))
+			}
 		}
 	}
 	return m
@@ -52,11 +53,10 @@ func (m *Mender) Run(team *jobs.Team, stopped []*body.Body, moved func(b *body.B
 	if len(s.members) == 0 {
 		return
 	}
-	m.findDue(stopped)
-	if len(m.due) > 0 {
-		m.listOffers()
-		team.For(len(m.due), 1, m.mendSome)
-	}
+	const grain = 8
+	m.markTorn(stopped)
+	m.listOffers()
+	team.For(len(s.machines), grain, m.mendSome)
 	for i := range m.workers {
 		w := &m.workers[i]
 		for _, move := range w.moves {
@@ -66,7 +66,7 @@ func (m *Mender) Run(team *jobs.Team, stopped []*body.Body, moved func(b *body.B
 	}
 }
 
-func (m *Mender) findDue(stopped []*body.Body) {
+func (m *Mender) markTorn(stopped []*body.Body) {
 	s := m.set
 	m.stopped = sized(m.stopped, len(s.bodies))
 	clear(m.stopped)
@@ -77,12 +77,6 @@ func (m *Mender) findDue(stopped []*body.Body) {
 		if machine := s.machine(b); machine != nil {
 			m.stopped[b.Index] = true
 			machine.torn = true
-		}
-	}
-	m.due = m.due[:0]
-	for i := range s.machines {
-		if machine := &s.machines[i]; machine.sparse && (machine.torn || !machine.direct && isAjar(s.jointsOf(machine))) {
-			m.due = append(m.due, int32(i))
 		}
 	}
 }
@@ -103,8 +97,8 @@ func (m *Mender) listOffers() {
 		m.offers[i] = none
 	}
 	for i := range s.offered {
-		if o := &s.offered[i]; !moves(o.A) || !moves(o.B) {
-			first := &m.offers[s.machineOf[movingEnd(o.A, o.B)]]
+		if o := &s.offered[i]; min(o.Ends.A, o.Ends.B) < 0 {
+			first := &m.offers[s.machineOf[max(o.Ends.A, o.Ends.B)]]
 			m.offers[len(s.machines)+i] = *first
 			*first = int32(i)
 		}

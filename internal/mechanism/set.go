@@ -20,15 +20,18 @@ type Set struct {
 	machineOf []int32       // by Index
 	members   []int32       // the bodies of the machines that are sparse
 	sorted    []*body.Joint // by machine
+	numbers   []int32       // of those, as constraints
+	shared    []int32       // the numbers of the joints that the wide kernels cannot solve, in machines that are theirs
 	offered   []offer
 
-	groups  groups
-	builder builder
+	joined, groups groups // by joints, and by hard contacts too
+	builder        builder
 }
 
 // Contact is a manifold, and its number as a constraint.
 type Contact struct {
 	A, B       *body.Body
+	Ends       solver.Ends
 	Manifold   *kernel.Manifold
 	Constraint int32
 }
@@ -50,6 +53,7 @@ func (s *Set) Connect(bodies []*body.Body, joints []*body.Joint) {
 		return
 	}
 	s.findMachines()
+	s.sortJoints()
 
 	// A tree is sparse. Any other is laid out to see.
 	for i := range s.machines {
@@ -61,12 +65,17 @@ func (s *Set) Connect(bodies []*body.Body, joints []*body.Joint) {
 	for _, system := range s.builder.systems() {
 		s.machine(system.bodies[0]).sparse = s.builder.lay(system)
 	}
+	s.shared = s.shared[:0]
+	for i, j := range s.joints {
+		if j.Extras != nil && !s.machineAt(j).sparse {
+			s.shared = append(s.shared, int32(i))
+		}
+	}
 	for i, m := range s.machineOf {
 		if m != none && s.machines[m].sparse {
 			s.members = append(s.members, int32(i))
 		}
 	}
-	s.sortJoints()
 }
 
 // sortJoints lists the joints by machine.
@@ -78,42 +87,38 @@ func (s *Set) sortJoints() {
 		m.first = end
 	}
 	s.sorted = sized(s.sorted, len(s.joints))
-	for _, j := range slices.Backward(s.joints) {
+	s.numbers = sized(s.numbers, len(s.joints))
+	for i, j := range slices.Backward(s.joints) {
 		m := s.machineAt(j)
 		m.first--
-		s.sorted[m.first] = j
+		s.sorted[m.first], s.numbers[m.first] = j, int32(i)
 	}
 }
 
-// jointsOf returns those of a machine that can be solved directly.
-func (s *Set) jointsOf(m *machine) []*body.Joint {
-	if !m.sparse {
-		return nil
-	}
-	return s.sorted[m.first:][:m.joints]
-}
+func (s *Set) jointsOf(m *machine) []*body.Joint { return s.sorted[m.first:][:m.joints] }
 
 func (s *Set) findMachines() {
-	s.groups.reset(len(s.bodies))
+	s.joined.reset(len(s.bodies))
 	s.machineOf = slices.Grow(s.machineOf[:0], len(s.bodies))[:len(s.bodies)]
 	for i := range s.machineOf {
 		s.machineOf[i] = none
 	}
 	for _, j := range s.joints {
-		s.groups.joinEnds(j)
+		s.joined.joinEnds(j)
 	}
 	for _, j := range s.joints {
-		first := s.groups.find(movingEnd(j.A, j.B))
+		first := s.joined.find(movingEnd(j.A, j.B))
 		if s.machineOf[first] == none {
 			s.machineOf[first] = int32(len(s.machines))
-			s.machines = append(s.machines, machine{})
+			s.machines = append(s.machines, machine{group: first, loose: true})
 		}
 		m := &s.machines[s.machineOf[first]]
 		m.joints++
+		m.loose = m.loose && j.Loose()
 		m.grounded = m.grounded || !moves(j.A) || !moves(j.B)
 	}
 	for i, b := range s.bodies {
-		s.machineOf[i] = s.machineOf[s.groups.find(int32(i))]
+		s.machineOf[i] = s.machineOf[s.joined.find(int32(i))]
 		if m := s.machine(b); m != nil {
 			m.bodies++
 			m.locked = m.locked || b.Locks != 0
@@ -168,12 +173,15 @@ func (s *Set) Build(constraints *solver.Constraints) {
 		s.assemble()
 		s.layAll()
 	}
-	for i, j := range s.joints {
-		m := s.machineAt(j)
-		if !m.sparse && j.Extras != nil {
-			s.builder.addShared(j, s.groups.find(movingEnd(j.A, j.B)))
+	for i := range s.machines {
+		m := &s.machines[i]
+		for _, number := range s.numbers[m.first:][:m.joints] {
+			constraints.Delegate(number, m.direct)
 		}
-		constraints.Delegate(int32(i), m.direct || j.Extras != nil)
+	}
+	for _, number := range s.shared {
+		s.builder.addShared(s.joints[number], s.machineAt(s.joints[number]).group)
+		constraints.Delegate(number, true)
 	}
 	for i := range s.offered {
 		o := &s.offered[i]
@@ -185,19 +193,20 @@ func (o *offer) taken() bool { return o.hard && !o.refused }
 
 // assemble sorts the joints of the direct machines, and the contacts that they take, into systems.
 func (s *Set) assemble() {
-	s.groups.reset(len(s.bodies))
-	for _, j := range s.joints {
-		s.groups.joinEnds(j)
-	}
+	s.groups = append(s.groups[:0], s.joined...)
 	for i := range s.offered {
 		if o := &s.offered[i]; o.taken() && moves(o.A) && moves(o.B) {
 			s.groups.join(o.A.Index, o.B.Index)
 		}
 	}
 	s.builder.reset(len(s.bodies))
-	for _, j := range s.joints {
-		if m := s.machineAt(j); m.direct {
-			s.builder.addJoint(s.builder.systemOf(s.groups.find(movingEnd(j.A, j.B))), j, m.hasLoop())
+	for i := range s.machines {
+		m := &s.machines[i]
+		if !m.direct {
+			continue
+		}
+		for _, j := range s.jointsOf(m) {
+			s.builder.addJoint(s.builder.systemOf(s.groups.find(m.group)), j, m.hasLoop())
 		}
 	}
 	for i := range s.offered {

@@ -18,6 +18,7 @@ func newChain(links int) *chain {
 	for i := range links {
 		b := &body.Body{}
 		b.Kind, b.Index, b.Mass = body.Dynamic, int32(i), 1
+		b.LocalInertia.Diagonal = kernel.Vec{X: 1, Y: 1, Z: 1}
 		c.bodies = append(c.bodies, b)
 		if i > 0 {
 			c.join(c.bodies[i-1], b)

@@ -81,9 +81,8 @@ func (p *Plan) Update(team *jobs.Team) {
 		p.sources.Joints.Changed = false
 		p.sources.Contacts.Changed = false
 
-		p.constraints.Clear()
-		p.listJoints()
 		if reconnect {
+			p.listJoints()
 			p.mechanisms.Connect(awake.Dynamic(), p.joints)
 		}
 		p.listManifolds()
@@ -142,6 +141,7 @@ func (p *Plan) assignPasses() {
 // listJoints lists each joint under the later of its dynamic bodies.
 func (p *Plan) listJoints() {
 	p.joints = p.joints[:0]
+	p.constraints.Truncate(0)
 	if p.sources.Joints.Len() == 0 {
 		return
 	}
@@ -158,6 +158,7 @@ func (p *Plan) listJoints() {
 
 func (p *Plan) listManifolds() {
 	p.manifolds = p.manifolds[:0]
+	p.constraints.Truncate(len(p.joints))
 	p.mechanisms.ClearContacts()
 	for e := range p.sources.Contacts.Touching {
 		ends := solver.Ends{A: p.sources.Awake.Node(e.A), B: p.sources.Awake.Node(e.B)}
@@ -168,7 +169,7 @@ func (p *Plan) listManifolds() {
 		for i := range e.Pair.Manifolds {
 			m := &e.Pair.Manifolds[i].Manifold
 			if offer {
-				p.mechanisms.Offer(mechanism.Contact{A: e.Pair.A, B: e.Pair.B, Manifold: m, Constraint: int32(len(p.constraints.Ends))})
+				p.mechanisms.Offer(mechanism.Contact{A: e.Pair.A, B: e.Pair.B, Ends: ends, Manifold: m, Constraint: int32(len(p.constraints.Ends))})
 			}
 			p.constraints.AddManifold(e.Pair.A, e.Pair.B, m, ends)
 			p.manifolds = append(p.manifolds, source{e.Pair, i})

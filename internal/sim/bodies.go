@@ -20,13 +20,13 @@ type Bodies struct {
 	contacts *contact.Set
 	awake    *sleep.List
 
-	slots   []slot   // by ID
-	changes []uint32 // by ID: counts what has happened to the body while it was not awake, for a [Feed]
-	freeIDs []int32
-	pending []edit
-	stirred []*body.Body // since the stages were last readied for their next step
-	present int
-	arrived bool // A body has begun to take part since the last step.
+	slots    []slot   // by ID
+	changes  []uint32 // by ID: counts what has happened to the body while it was not awake, for a [Feed]
+	freeIDs  []int32
+	pending  []edit
+	stirred  []*body.Body // since the stages were last readied for their next step
+	present  int
+	rejoined bool // Since the last step a body has begun to take part, or a jointed one has had its locks changed.
 }
 
 // Work counts what edits and motion have cost since the owner last cleared it.
@@ -173,6 +173,7 @@ func (s *Bodies) SetTraits(b *body.Body, t Traits) {
 		s.withdraw(b)
 		s.awake.Reorder(b)
 	}
+	s.rejoined = s.rejoined || t.Locks != b.Locks && len(b.Joints) > 0
 	e := s.edit(b)
 	e.reshaped = e.reshaped || t.Kind != b.Kind || t.Locks != b.Locks || t.Override != before.Override
 	b.Options = t.Options

@@ -68,7 +68,7 @@ func (s *Bodies) commit(e *edit) {
 	if !b.Present {
 		b.Present = true
 		s.present++
-		s.arrived = true
+		s.rejoined = true
 		if b.Kind == body.Dynamic {
 			s.awake.Add(b) // A newcomer is awake without having woken.
 		}

@@ -207,8 +207,8 @@ func (s *Sim) updateContacts() {
 }
 
 func (s *Sim) buildIslands(sleepRequests []*body.Body) {
-	if s.Bodies.arrived {
-		s.Bodies.arrived = false
+	if s.Bodies.rejoined {
+		s.Bodies.rejoined = false
 		s.Plan.Invalidate() // A static body brings in its joints, though it is never awake.
 	}
 	s.Plan.Update(s.team)

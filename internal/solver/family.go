@@ -94,11 +94,11 @@ func (c *constraint) rescale(k float32) {
 	}
 }
 
-// Clear empties the list.
-func (c *Constraints) Clear() {
-	c.Ends = c.Ends[:0]
-	c.families = c.families[:0]
-	c.records = c.records[:0]
+// Truncate keeps only the first n.
+func (c *Constraints) Truncate(n int) {
+	c.Ends = c.Ends[:n]
+	c.families = c.families[:n]
+	c.records = c.records[:n]
 }
 
 // AddManifold lists a patch of contact between two bodies.

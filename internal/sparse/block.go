@@ -1,5 +1,7 @@
 package sparse
 
+import "math"
+
 // Go does not unroll loops, and these are the innermost. So rows are written out.
 
 // Vector is one body's unknowns.
@@ -58,35 +60,69 @@ func (b *Block) subtract(x, y *Block) {
 
 // subtractLower is subtract for the lower triangle alone.
 func (b *Block) subtractLower(x, y *Block) {
-	for i := range b {
-		for j := 0; j <= i; j++ {
-			b[i][j] -= x[i].Dot(&y[j])
+	for j := range b {
+		y0, y1, y2 := y[j][0], y[j][1], y[j][2]
+		y3, y4, y5 := y[j][3], y[j][4], y[j][5]
+		for i := j; i < len(b); i++ {
+			v := &x[i]
+			b[i][j] -= (float64(v[0]*y0) + float64(v[1]*y1) + float64(v[2]*y2)) + (float64(v[3]*y3) + float64(v[4]*y4) + float64(v[5]*y5))
 		}
 	}
 }
 
-// factor leaves a symmetric block's unit factor L below its diagonal, and the inverse of D on it.
+// factor leaves a symmetric block's unit factor L below its diagonal, and the inverse of D on it. It goes
+// by rows: u is a row of L·D, which the rows above give by forward substitution.
 func (b *Block) factor() {
-	var floor Vector
-	for i := range b {
-		floor[i] = b[i][i] * 1e-15 // Below this a pivot is all rounding.
+	var u0, u1, u2, u3, u4 float64
+	b[0][0] = invertPivot(b[0][0], 0)
+
+	r := &b[1]
+	u0 = r[0]
+	r[0] *= b[0][0]
+	r[1] = invertPivot(r[1], float64(u0*r[0]))
+
+	r = &b[2]
+	u0 = r[0]
+	u1 = r[1] - float64(u0*b[1][0])
+	r[0], r[1] = u0*b[0][0], u1*b[1][1]
+	r[2] = invertPivot(r[2], float64(u0*r[0])+float64(u1*r[1]))
+
+	r = &b[3]
+	u0 = r[0]
+	u1 = r[1] - float64(u0*b[1][0])
+	u2 = r[2] - float64(u0*b[2][0]) - float64(u1*b[2][1])
+	r[0], r[1] = u0*b[0][0], u1*b[1][1]
+	r[2] = u2 * b[2][2]
+	r[3] = invertPivot(r[3], float64(u0*r[0])+float64(u1*r[1])+float64(u2*r[2]))
+
+	r = &b[4]
+	u0 = r[0]
+	u1 = r[1] - float64(u0*b[1][0])
+	u2 = r[2] - float64(u0*b[2][0]) - float64(u1*b[2][1])
+	u3 = r[3] - float64(u0*b[3][0]) - float64(u1*b[3][1]) - float64(u2*b[3][2])
+	r[0], r[1] = u0*b[0][0], u1*b[1][1]
+	r[2], r[3] = u2*b[2][2], u3*b[3][3]
+	r[4] = invertPivot(r[4], float64(u0*r[0])+float64(u1*r[1])+float64(u2*r[2])+float64(u3*r[3]))
+
+	r = &b[5]
+	u0 = r[0]
+	u1 = r[1] - float64(u0*b[1][0])
+	u2 = r[2] - float64(u0*b[2][0]) - float64(u1*b[2][1])
+	u3 = r[3] - float64(u0*b[3][0]) - float64(u1*b[3][1]) - float64(u2*b[3][2])
+	u4 = r[4] - float64(u0*b[4][0]) - float64(u1*b[4][1]) - float64(u2*b[4][2]) - float64(u3*b[4][3])
+	r[0], r[1] = u0*b[0][0], u1*b[1][1]
+	r[2], r[3] = u2*b[2][2], u3*b[3][3]
+	r[4] = u4 * b[4][4]
+	r[5] = invertPivot(r[5], float64(u0*r[0])+float64(u1*r[1])+float64(u2*r[2])+float64(u3*r[3])+float64(u4*r[4]))
+}
+
+// invertPivot returns the inverse of what elimination has left of an entry on the diagonal.
+func invertPivot(entry, eliminated float64) float64 {
+	pivot, floor := entry-eliminated, float64(entry*1e-15) // Below that it is all rounding.
+	if !(pivot > floor && pivot > 0) {
+		pivot = math.Abs(floor) + 1e-200
 	}
-	for j := range b {
-		pivot := b[j][j]
-		if !(pivot > floor[j]) {
-			pivot = max(floor[j], -floor[j], 1e-200)
-		}
-		inverse := 1 / pivot
-		b[j][j] = inverse
-		for i := len(b) - 1; i > j; i-- { // From the bottom, so that the rows above are still unscaled.
-			row := &b[i]
-			l := row[j] * inverse
-			for k := j + 1; k <= i; k++ {
-				row[k] -= float64(l * b[k][j])
-			}
-			row[j] = l
-		}
-	}
+	return 1 / pivot
 }
 
 // divide replaces b by b·L⁻ᵀ·D⁻¹, and leaves b·L⁻ᵀ in unscaled.
