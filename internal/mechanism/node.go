@@ -57,6 +57,7 @@ type node struct {
 
 	own     twist   // what the system has done to its state in this substep, which the warm start repeats
 	ballast float64 // kg that keep its centre where it is while joints are shut
+	brake float64 // kg·m² that keep it from turning far meanwhile
 	leverSq float64 // m²: of the longest arm of its joints
 }
 
@@ -177,8 +178,9 @@ func (n *node) setMass(b *sparse.Block) {
 			b[i][i] = 1e100
 		}
 	}
-	for i := 0; n.ballast > 0 && i < 3; i++ {
+	for i := 0; n.ballast+n.brake > 0 && i < 3; i++ {
 		b[i][i] += n.ballast
+		b[i+3][i+3] += n.brake
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 const (
 	// wide is an opening, in m or rad, that must not be seen at all.
 	wide      = 10 * slight
-	mostShuts = 12
+	mostShuts = 40
 )
 
 // shut moves the bodies as little as it can to where the joints that have opened are as they were meant to be.
@@ -30,8 +30,8 @@ func (s *system) shut(tolerance float64) {
 		if worst < tolerance {
 			break
 		}
-		if worst > last {
-			straight /= 2
+		if worst > 0.7*last {
+			straight = max(straight/2, 0.02)
 		}
 		last = worst
 		s.direct()
@@ -39,6 +39,9 @@ func (s *system) shut(tolerance float64) {
 		s.measure(0)
 	}
 	s.shutting, s.factored = false, false
+	for i := range s.dynamic {
+		s.nodes[i].brake = 0
+	}
 }
 
 func (s *system) pullAll() (worst float64) {
@@ -103,11 +106,16 @@ func (p *problem) pull(rows span, j *joint) (worst float64) {
 	return worst
 }
 
-// displace moves the bodies by the step, or by as much of it as is about straight.
+// displace moves the bodies by the step, or by as much of it as is about straight. One that would have turned farther is
+// braked from then on. Otherwise the light links of a taut chain would flap to and fro, and its heavy ends never move.
 func (s *system) displace(straight float64) {
 	var turnSq float64
 	for i := range s.dynamic {
-		turnSq = max(turnSq, twistOf(&s.change[i]).angular.LenSq())
+		n, own := &s.nodes[i], twistOf(&s.change[i]).angular.LenSq()
+		turnSq = max(turnSq, own)
+		if own > straight*straight {
+			n.brake = (n.brake + n.inertia.Trace() + n.added.Trace()) * (4 * math.Sqrt(own) / straight)
+		}
 	}
 	share := min(1, straight/math.Sqrt(turnSq))
 	for i := range s.dynamic {
