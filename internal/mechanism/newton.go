@@ -48,11 +48,10 @@ func (p *problem) solve(rebound func() bool) {
 		switch {
 		case step < freeSteps:
 			changed = rebound() || changed
-		case changed:
-		case step < carefulSteps:
+		case step >= carefulSteps:
+			changed = p.idleStops() || changed || p.thinMotors()
+		case !changed:
 			changed = p.thinMotors() || p.review(true) || rebound()
-		default:
-			changed = p.thinMotors() || p.idleStops()
 		}
 		if !changed {
 			return
