@@ -133,12 +133,6 @@ func (c *contact) load(p *problem) (impulse, moment float64) {
 	return max(impulse, 0), max(moment, 0)
 }
 
-// resistance is some rows at right angles, and the most that friction can give along them together.
-type resistance struct {
-	rows  []row
-	limit float64
-}
-
 // resistances returns those to sliding, twisting and rolling under the present load.
 func (c *contact) resistances(p *problem) [3]resistance {
 	m := c.Manifold
@@ -146,42 +140,18 @@ func (c *contact) resistances(p *problem) [3]resistance {
 	grip, rolling := float64(m.Friction), float64(m.Rolling)
 	patch := float64(0.01*float64(m.Radius)) + float64(0.5*float64(m.Slop)) // No real contact is a point.
 	rows := p.rowsOf(&c.link)[c.points:]
+	along := func(rows []row, limit float64) resistance {
+		r := resistance{rows: rows, limit: limit, leeway: leeway}
+		if len(rows) > 0 {
+			x := &p.axes[rows[0].axis]
+			r.firmest = min(x.stop*(loopFirmness/contactFirmness), loopFirmness*x.bulk)
+		}
+		return r
+	}
 	return [3]resistance{
-		{rows[:slideRows], grip * impulse},
-		{rows[slideRows:][:twistRows], max(grip*moment, (rolling+float64(patch*grip))*impulse)},
-		{rows[slideRows+twistRows:], rolling * impulse},
-	}
-}
-
-// measure returns the lengths of the slip and of the impulse.
-func (r *resistance) measure(axes []axis) (slip, impulse float64) {
-	for i := range r.rows {
-		row := &r.rows[i]
-		rate := axes[row.axis].rate - row.target
-		slip += float64(rate * rate)
-		impulse += float64(row.impulse * row.impulse)
-	}
-	return math.Sqrt(slip), math.Sqrt(impulse)
-}
-
-// wrong reports whether the impulse is too far from Coulomb's.
-func (r *resistance) wrong(axes []axis) bool {
-	const negligible = 5e-3 // m/s or rad/s
-	slip, impulse := r.measure(axes)
-	margin := float64(leeway*r.limit) + float64(negligible*axes[r.rows[0].axis].least)
-	return impulse > r.limit+margin || impulse < r.limit-margin && slip > negligible
-}
-
-// thicken makes friction a viscosity for the present slip. Where nothing slips, it is all but rigid.
-func (r *resistance) thicken(axes []axis) {
-	if len(r.rows) == 0 {
-		return
-	}
-	x := &axes[r.rows[0].axis]
-	slip, impulse := r.measure(axes)
-	stiffness := min(viscosity(r.limit, slip, impulse, x.bulk), x.stop*(loopFirmness/contactFirmness), loopFirmness*x.bulk)
-	for i := range r.rows {
-		r.rows[i].stiffness = stiffness
+		along(rows[:slideRows], grip*impulse),
+		along(rows[slideRows:][:twistRows], max(grip*moment, (rolling+float64(patch*grip))*impulse)),
+		along(rows[slideRows+twistRows:], rolling*impulse),
 	}
 }
 

@@ -55,6 +55,7 @@ func (c *coupling) begin(p *problem, firm [2]firmness, h, cuts float64) {
 	c.rows.first = int32(len(p.rows))
 	p.addFreedom(c.axis, c.source.FreedomImpulses[slideSlot].Scaled(float32(1/cuts)), motorOf(c.source), h)
 	c.rows.end = int32(len(p.rows))
+	p.axes[c.axis].braking = float64(c.source.Freedoms[slideSlot].MaxForce) / both.bulk
 	c.totalImpulse = 0
 	for i := range c.parts {
 		part := &c.parts[i]

@@ -111,12 +111,10 @@ func (r *row) aim(x *axis, at stage) {
 			r.center = elastic * r.stiffness / drag(f, at.h)
 		}
 	case motor:
-		r.target = wanted(x.freedom, x.position, at.h)
+		r.target = x.wanted(x.position, at.h)
 		r.center = x.remembered(r.impulse)
 	case winch:
 		r.target = x.reeling(at.h) - x.approach(x.length-x.position, at)
-		r.center = x.remembered(r.impulse)
-	case drive:
 		r.center = x.remembered(r.impulse)
 	}
 	if at.relaxing {
@@ -159,8 +157,11 @@ func (x *axis) approach(room float64, at stage) float64 {
 }
 
 // wanted returns a motor's speed. It does not drive into its own stops.
-func wanted(f *kernel.Freedom, position, h float64) float64 {
-	most := float64(f.MaxSpeed)
-	speed := float64(f.Speed) + geom.Clamp(float64(f.Gain)*(float64(f.Target)-position), -most, most)
+func (x *axis) wanted(position, h float64) float64 {
+	f := x.freedom
+	speed := float64(f.Speed)
+	if off := float64(f.Target) - position; f.Gain > 0 {
+		speed = math.Copysign(approachSpeed(math.Abs(off), float64(f.MaxSpeed), x.braking), off)
+	}
 	return geom.Clamp(speed, min(float64(f.Low)-position, 0)/h, max(float64(f.High)-position, 0)/h)
 }

@@ -76,8 +76,7 @@ func (j *joint) addSlot(p *problem, slot int, firm firmness, h, cuts float64) {
 		x.freedom = f
 		p.addFreedom(p.addAxis(x), last, motorOf(j.source), h)
 	case j.driven() && slot >= moreSlot && slot < freedoms:
-		most := float64(j.extras.Drive.MaxTorque * h)
-		p.addRow(p.addAxis(x), drive, x.stop/motorSoftness, -most, most, 0)
+		p.addRow(p.addAxis(x), friction, x.stop/motorSoftness, -unbounded, unbounded, 0)
 	}
 }
 
@@ -125,7 +124,7 @@ func (j *joint) aim(p *problem, at stage) {
 		j.aimPin(at)
 	}
 	if j.driven() {
-		j.aimDrive(p)
+		j.aimDrive(p, at.h)
 	}
 }
 
@@ -142,17 +141,6 @@ func (j *joint) aimPin(at stage) {
 	}
 	j.planned = j.gap.AddScaled(j.pin.target, at.h)
 	j.curve = geom.Vec3{}
-}
-
-func (j *joint) driveRows(p *problem) []row { return p.rows[j.rows.end-3 : j.rows.end] }
-
-func (j *joint) aimDrive(p *problem) {
-	off := geom.V([3]float64(j.positions[moreSlot:]))
-	gain := min(body.ServoGain, j.extras.Drive.MaxSpeed/off.Len())
-	rows := j.driveRows(p)
-	for i := range rows {
-		rows[i].target = float64(-gain * off.At(i))
-	}
 }
 
 // total sums the rows, which [problem.sum] has left in the axes.

@@ -57,7 +57,7 @@ type node struct {
 
 	own     twist   // what the system has done to its state in this substep, which the warm start repeats
 	ballast float64 // kg that keep its centre where it is while joints are shut
-	brake float64 // kg·m² that keep it from turning far meanwhile
+	brake   float64 // kg·m² that keep it from turning far meanwhile
 	leverSq float64 // m²: of the longest arm of its joints
 }
 

@@ -19,6 +19,7 @@ type axis struct {
 	rate    float64
 	curve   float64 // the rate that a curved path adds over a substep
 	length  float64 // m of rope that its winch has paid out
+	braking float64 // the acceleration with which its servo could stop it
 	planned float64 // its position after the move
 	scale
 	// These are summed over its rows.
@@ -39,9 +40,8 @@ const (
 	spring
 	motor
 	winch // a motor that cannot push
-	drive
 	touch
-	friction
+	friction // or a drive
 )
 
 // grip says whether a row's impulse is within its bounds.
@@ -82,16 +82,10 @@ func (r *row) at(rate float64) float64 {
 }
 
 // motive reports whether a row is a motor of some kind.
-func (r *row) motive() bool { return r.role == motor || r.role == winch || r.role == drive }
+func (r *row) motive() bool { return r.role == motor || r.role == winch }
 
 // leeway is the share by which the impulse of a viscosity may miss the limit that it stands for.
 const leeway = 0.1
-
-// viscosity returns the K that gives a limit at the slip that there is. That has no grip to find, and can only ever
-// resist the slip. What the row was holding beyond its limit would move even the whole bulk, and so adds to the slip.
-func viscosity(limit, slip, impulse, bulk float64) float64 {
-	return limit / (slip + max(impulse-limit, 0)/bulk + 1e-100)
-}
 
 func (r *row) bounded() bool { return r.role != lock && r.role != spring && r.role != friction }
 
@@ -122,28 +116,6 @@ func (r *row) resume(impulse float64) {
 	case impulse >= r.high*rounding:
 		r.grip = atHigh
 	}
-}
-
-// share bounds the length of the impulse of several rows at right angles, by giving each its part of the limit.
-// It reports whether that changes an impulse enough to matter.
-func share(rows []row, axes []axis, limit float64) (changed bool) {
-	var lengthSq float64
-	for i := range rows {
-		trial := rows[i].trial(axes[rows[i].axis].rate)
-		lengthSq += float64(trial * trial)
-	}
-	for i := range rows {
-		r := &rows[i]
-		rate, bound := axes[r.axis].rate, limit
-		if lengthSq > limit*limit {
-			bound = limit * math.Abs(r.trial(rate)) / math.Sqrt(lengthSq)
-		}
-		before := r.at(rate)
-		r.low, r.high = -bound, bound
-		const tolerance = 0.02
-		changed = changed || math.Abs(r.at(rate)-before) > tolerance*max(limit, math.Abs(before))
-	}
-	return changed
 }
 
 const (

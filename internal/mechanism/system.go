@@ -65,6 +65,7 @@ func (s *system) Prepare(states []kernel.State, step *kernel.Step, cuts int) {
 	}
 	s.warmStart()
 	s.brace(true)
+	s.weighServos()
 }
 
 // begin finds the axes and rows, once the dynamic nodes have begun.
@@ -231,7 +232,6 @@ func (s *system) aim(at stage) {
 	for i := range s.contacts {
 		s.contacts[i].aim(&s.problem, at, float64(s.step.PushOut))
 	}
-	s.shareDrives()
 	s.thicken()
 }
 
@@ -245,37 +245,6 @@ func (s *system) settle() {
 	for i := range s.couplings {
 		s.couplings[i].total(&s.problem)
 	}
-}
-
-func (s *system) rebound() bool {
-	changed := s.shareDrives()
-	for i := range s.contacts {
-		for _, r := range s.contacts[i].resistances(&s.problem) {
-			if len(r.rows) > 0 && r.wrong(s.axes) {
-				s.thicken()
-				return true
-			}
-		}
-	}
-	return changed
-}
-
-func (s *system) thicken() {
-	for i := range s.contacts {
-		for _, r := range s.contacts[i].resistances(&s.problem) {
-			r.thicken(s.axes)
-		}
-		s.factored = false
-	}
-}
-
-func (s *system) shareDrives() (changed bool) {
-	for i := range s.joints {
-		if j := &s.joints[i]; j.driven() {
-			changed = share(j.driveRows(&s.problem), s.axes, j.extras.Drive.MaxTorque*s.h) || changed
-		}
-	}
-	return changed
 }
 
 // count adds a substep's impulses to those of the tick.

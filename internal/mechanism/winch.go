@@ -41,7 +41,7 @@ func (p *problem) paidOut(rows span) float32 {
 	return 0
 }
 
-func (x *axis) reeling(h float64) float64 { return max(wanted(x.freedom, x.length, h), -x.length/h) }
+func (x *axis) reeling(h float64) float64 { return max(x.wanted(x.length, h), -x.length/h) }
 
 // reel pays out or takes in a substep's rope, once the bodies have moved.
 func (p *problem) reel(h float64) {

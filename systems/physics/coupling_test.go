@@ -176,6 +176,8 @@ func TestBadCouplingIsSetAsideByName(t *testing.T) {
 		{c.Gear(a, b, 0), "Joint.Ratio", "would not move"},
 		{c.Gear(a, b, math.NaN()), "Joint.Ratio", "NaN"},
 		{c.Pulley(rope, b, 1), "Joint.B", "not a rope"},
+		{c.Hinge(a, wheel, vec{}, z), "Joint.A", "is a joint"},
+		{c.Distance(world, wheel, vec{}, x, c.Freedom{Limit: c.Between(-3, -1)}), "Joint.Slide.Limit", "negative"},
 		{driven, "Joint.Drive", "only a ball"},
 		{c.Six(world, wheel, vec{}, x, x), "Joint.Axle", "along Axis"},
 	} {

@@ -76,6 +76,28 @@ func TestDriveHoldsAnArmOutOnlyIfItIsStrongEnough(t *testing.T) {
 	}
 }
 
+func TestWeakServoBrakesInTime(t *testing.T) {
+	const torque, angle, inertia = 20, 2.5, 10 * 4 / 3.0
+	axis := vec{0, 2, 3}.Normalize()
+	for _, driven := range []bool{false, true} {
+		w := space(t)
+		arm := crate(w, x, c.Box(1, 0.03, 0.03), c.Mass{Kilograms: 10})
+		j := c.Hinge(world, arm, vec{}, axis)
+		j.Twist.Motor = c.Motor{Target: c.Some(angle), MaxForce: torque}
+		if driven {
+			j = c.Ball(world, arm, vec{})
+			j.Drive = c.Drive{Target: mgl64.QuatRotate(angle, axis), MaxTorque: torque}
+		}
+		joint := w.Spawn(j)
+		// With all its torque to start and half to stop, it takes √(6·θ·I/τ).
+		w.During(1.1*math.Sqrt(6*angle*inertia/torque), func() {
+			w.WantBetween("spin", w.Body(arm).Velocity().Angular.Dot(axis), -0.01, 2)
+			w.WantBetween("torque", stateOf(w, joint).Torque.Len(), 0, 1.01*torque)
+		})
+		w.WantRotation(arm, mgl64.QuatRotate(angle, axis), 0.01)
+	}
+}
+
 func TestHingeCountsWholeTurns(t *testing.T) {
 	const turn = 2 * math.Pi
 	for name, test := range map[string]struct {

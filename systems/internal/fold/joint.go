@@ -128,6 +128,9 @@ func (f *Folder) jointEnd(field string, entity ecs.Entity, fault *check.First) (
 		if place.Owner == nil && n.body != nil {
 			place.Owner, place.Pose = n.body, origin
 		}
+		if place.Owner == nil && f.store.Joint.Of(entity) != nil {
+			fault.Fail(field, fmt.Errorf("entity %d is a joint; only a gear or a pulley couples joints", entity.ID()))
+		}
 		return place, placed
 	}
 	return Placement{}, false

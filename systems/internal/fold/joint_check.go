@@ -30,6 +30,9 @@ func checkJoint(j *components.Joint, six *components.Freedoms, fault *check.Firs
 	fault.Between("Joint.BreakForce", j.BreakForce, 0, body.MaxLoad, " N")
 	fault.Between("Joint.BreakTorque", j.BreakTorque, 0, body.MaxLoad, " N·m")
 
+	if longest := j.Slide.Limit.Or(components.Range{}).Max; longest < 0 && (j.Kind == components.DistanceJoint || j.Kind == components.PulleyJoint) {
+		fault.Fail("Joint.Slide.Limit", fmt.Errorf("its Max is %g, and no length is negative", longest))
+	}
 	checkDrive(j, fault)
 	checkRatio(j, fault)
 	if j.CountTurns && !jointKinds[j.Kind].has[1] && j.Kind != components.SixJoint {
