@@ -81,6 +81,30 @@ func spawnBoat(w *physicstest.World) (boat ecs.Entity) {
 	return boat
 }
 
+// spawnMachine drops a ring of light and heavy bodies onto the beach, with each kind of joint that only a direct solve has.
+func spawnMachine(w *physicstest.World) {
+	x, y, z := vec{1, 0, 0}, vec{0, 1, 0}, vec{0, 0, 1}
+	var b [8]ecs.Entity
+	for i := range b {
+		b[i] = loose(w, c.At(float64(i), 6, 4), c.Box(0.25, 0.125, 0.125))
+		w.Set(b[i], c.Mass{Kilograms: float64(int(1) << (i % 3 * 6))})
+	}
+	at := func(i int) vec { return vec{float64(i) + 0.5, 6, 4} }
+	crank, shoulder := c.Hinge(b[0], b[1], at(0), z), c.Ball(b[2], b[3], at(2))
+	crank.Twist.Motor, crank.CountTurns = c.Motor{Speed: 4, MaxForce: 500}, true
+	shoulder.Drive = c.Drive{MaxTorque: 200, Target: mgl64.Quat{W: 0.5, V: vec{0.5, 0.5, 0.5}}}
+	w.Spawn(shoulder)
+	w.Spawn(c.RackAndPinion(w.Spawn(crank), w.Spawn(c.Slider(b[1], b[2], at(1), y)), 0.125))
+	short := c.Freedom{Limit: c.Between(-0.125, 0.25)}
+	w.Spawn(c.Six(b[3], b[4], at(3), x, z), c.Freedoms{Slide: [3]c.Freedom{short, short, short}, Turn: [3]c.Freedom{1: short}})
+	rope := func(i int, motor c.Motor) ecs.Entity {
+		return w.Spawn(c.Distance(b[4], b[i], at(4).Add(y), at(i), c.Freedom{Limit: c.Between(0.25, 4), Motor: motor}))
+	}
+	w.Spawn(c.Pulley(rope(5, c.Motor{}), rope(6, c.Motor{}), 2))
+	rope(7, c.Motor{Speed: -0.5, MaxForce: 4000})
+	w.Spawn(c.Distance(b[7], b[0], at(7), at(0).Add(y), c.Freedom{}))
+}
+
 // TestSameBitsOnEveryTick logs a hash of every tick's state, which .ci/bits compares across architectures.
 func TestSameBitsOnEveryTick(t *testing.T) {
 	history := func(workers int) uint64 {
@@ -89,6 +113,7 @@ func TestSameBitsOnEveryTick(t *testing.T) {
 		w.Spawn(c.Water{Waves: buoyancy.Sea(0.3, 1), Current: vec{0.2, 0, 0.1}})
 		w.Spawn(c.Wind{Velocity: vec{3, 0, 5}})
 		spawnBeach(t, w)
+		spawnMachine(w)
 		boat, sum := spawnBoat(w), fnv.New64a()
 		w.During(3, func() { _, _ = sum.Write(binary.LittleEndian.AppendUint64(nil, w.Engine.Hash())) })
 		if bilges := w.Buoyancy.Compartments(boat); len(bilges) == 0 || bilges[0].Water == 0 {
@@ -100,9 +125,6 @@ func TestSameBitsOnEveryTick(t *testing.T) {
 			b.spawnShore()
 			b.script = randomScript(seed, 600)
 			_, _ = fmt.Fprint(sum, b.play(t))
-		}
-		for _, seed := range everyKind {
-			_, _ = fmt.Fprint(sum, record(newDrivenMachine(t, seed, config).World, 90))
 		}
 		return sum.Sum64()
 	}
