@@ -131,6 +131,13 @@ func (f *Form) At(v *Six) float64 {
 	return max(0, f.Rest-float64(2*f.Pull.Dot(v))+mv.Dot(v))
 }
 
+// Carry lets the added mass have some more energy in this tick than it had in the last, without that being a slam.
+func (b *Body) Carry(energy float64) {
+	if energy > 0 && energy < MaxLoad && b.Index >= 0 {
+		b.Immerse().Carried += float64(2 * energy)
+	}
+}
+
 // Immerse returns the body's medium, ready for this tick's elements.
 func (b *Body) Immerse() *Medium {
 	if b.Medium == nil {

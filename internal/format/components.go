@@ -172,11 +172,16 @@ type compartment struct {
 type leak struct{ Area, Discharge float64 }
 
 type propeller struct {
-	Thrust Vec3
-	Radius float64
+	Thrust            Vec3
+	Radius            float64
+	Power, PitchSpeed float64
 }
 
-type sail struct{ Area float64 }
+type sail struct {
+	Area   float64
+	Camber optional[float64]
+	Aspect float64
+}
 
 type appearance struct {
 	Name   [48]byte

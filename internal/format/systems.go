@@ -12,6 +12,7 @@ type Buoyancy struct {
 	Floaters  []Floater
 	Splashes  []Splash
 	Swampings []Swamping
+	Wind      Vec3 // as the system last saw it
 }
 
 // SeenWater is a water as the system last saw it.

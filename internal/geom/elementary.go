@@ -98,3 +98,21 @@ func Cbrt(x float64) float64 {
 	}
 	return root
 }
+
+// Log returns the natural logarithm of x > 0.
+func Log(x float64) float64 {
+	fraction, exponent := math.Frexp(x * math.Sqrt2)
+	ratio := float64(fraction * math.Sqrt2) // x over a power of two, within √2 of 1
+	s := (ratio - 1) / (ratio + 1)
+	var series float64 // of artanh(s)/s
+	for n := 19.0; n > 0; n -= 2 {
+		series = float64(series*s*s) + 1/n
+	}
+	return float64(float64(exponent-1)*math.Ln2) + float64(2*s*series)
+}
+
+// Smoothstep rises from 0 at low to 1 at high, with no kink.
+func Smoothstep(x, low, high float64) float64 {
+	t := Clamp((x-low)/(high-low), 0, 1)
+	return float64(t * t * (3 - float64(2*t)))
+}

@@ -13,21 +13,23 @@ type grid struct {
 }
 
 // newGrid aims at regions that follow the waves which matter to a boat, and are still few.
-// There are at least two along any direction in which the hull is not flat, so that
-// resistance acts off centre and can slow a spin.
+// A slender hull of any size has enough of them to pitch as a ship does. There are at least two along any
+// direction in which the hull is not flat, so that resistance acts off centre and can slow a spin.
 func newGrid(bounds geom.Box) *grid {
 	const (
-		wantedSize = 1.5 // m
-		maxCount   = 10  // along one axis
-		flat       = 0.3 // of the longest extent
+		wantedSize = 1.5  // m
+		maxCount   = 10   // along one axis
+		flat       = 0.3  // of the longest extent
+		narrow     = 0.15 // likewise, for the next longest
 	)
 	extent := bounds.Max.Sub(bounds.Min)
 	longest := extent.Greatest()
-	size := longest / geom.Clamp(math.Ceil(longest/wantedSize-0.01), 2, maxCount)
+	next := extent.With(extent.Major(), 0)
+	size := longest / geom.Clamp(math.Ceil(longest/min(wantedSize, next.Greatest())-0.01), 2, maxCount)
 	g := &grid{origin: bounds.Min}
 	for axis := range g.counts {
 		count := max(1, math.Floor(extent.At(axis)/size+0.5))
-		if extent.At(axis) > flat*longest {
+		if extent.At(axis) > flat*longest || axis == next.Major() && extent.At(axis) > narrow*longest {
 			count = max(2, count)
 		}
 		g.counts[axis] = int(count)

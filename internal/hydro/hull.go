@@ -12,8 +12,9 @@ import (
 
 // Hull is the union of a body's shapes, in body space. It never changes.
 type Hull struct {
-	Volume       float64 // m³, with every compartment dry
-	Footprint    float64 // half the width of a region
+	Volume       float64   // m³, with every compartment dry
+	Footprint    geom.Vec3 // half the size of a region
+	Foils        []Foil
 	Regions      []Region
 	Compartments []*Compartment // the declared ones by key, then those that were found
 
@@ -116,6 +117,7 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 		}
 	}
 	var wet []patch
+	var blades []blade
 	count := 0
 	for k := range pieces {
 		p := &pieces[k]
@@ -123,9 +125,13 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 			p.sharesGrid = *g
 			p.shares = nil
 			wet = p.wetSkin(wet[:0])
+			p.blade = p.markFoil(wet)
 			for i := range wet {
 				p.shares = wet[i].gather(g, p.shares)
 			}
+		}
+		if p.blade.Amount > 0 {
+			blades = append(blades, p.blade)
 		}
 		for i := range p.shares {
 			sum := &sums[p.shares[i].panel]
@@ -137,7 +143,7 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 		}
 	}
 	panels := make([]Panel, 0, count) // in one array, which a tick reads from end to end
-	h.Footprint = g.size.Greatest() / 2
+	h.Footprint = g.size.Scale(0.5)
 	for i, cells := range byRegion {
 		first := len(panels)
 		for _, sum := range sums[i*facings:][:facings] {
@@ -155,6 +161,7 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 		}
 		h.Regions = append(h.Regions, r)
 	}
+	h.findFoils(blades)
 }
 
 // mergeBoxes joins boxes that share a whole face, along each axis in turn.

@@ -22,21 +22,33 @@ func (p *Panel) Clearance(plane *geom.Plane, span geom.Vec3) float64 {
 	return plane.Normal.Dot(p.Center) - plane.Offset - span.Dot(p.half)
 }
 
-// Wet returns the share of the panel that lies under the plane, on average while the panel
-// sinks by a further descent, and the centre of that share. It treats the panel as a
-// rectangle of the same spread.
-func (p *Panel) Wet(plane *geom.Plane, descent float64) (share float64, center geom.Vec3) {
+// Wet returns the share of the panel that lies under the plane, on average while the panel sinks by a further
+// descent, and the centre of that share. It treats the panel as a rectangle of the same spread. Even one that lies
+// level gets wet only over a depth of blur, so that no force jumps.
+func (p *Panel) Wet(plane *geom.Plane, descent, blur float64) (share float64, center geom.Vec3) {
 	height := plane.Height(p.Center)
-	if height <= -plane.Normal.Abs().Dot(p.half) {
+	if height <= -plane.Normal.Abs().Dot(p.half)-blur {
 		return 1, p.Center
 	}
 	rise := p.spread.Apply(plane.Normal)
 	reach := math.Sqrt(3*math.Abs(rise.Dot(plane.Normal))) + 1e-9
-	share = (reach + descent - height) / (float64(2*reach) + descent)
-	if share <= 0 || share >= 1 {
-		return geom.Clamp(share, 0, 1), p.Center
+	depth, span := reach+descent-height, float64(2*reach)+descent
+	share = geom.Clamp(depth/max(span, blur), 0, 1)
+	if depth <= 0 || depth >= span {
+		return share, p.Center
 	}
-	return share, p.Center.AddScaled(rise, -3*(1-share)/reach)
+	return share, p.Center.AddScaled(rise, -3*(1-depth/span)/reach)
+}
+
+// Variance returns that of the points of a wet share along a direction. up is the normal of the plane.
+func (p *Panel) Variance(along, up geom.Vec3, share float64) float64 {
+	stretch := p.spread.Apply(along)
+	variance := stretch.Dot(along)
+	if share < 1 {
+		rising := stretch.Dot(up)
+		variance -= (1 - float64(share*share)) * rising * rising / (p.spread.Apply(up).Dot(up) + 1e-18)
+	}
+	return max(variance, 0)
 }
 
 // patch is an exposed polygon.
@@ -58,13 +70,16 @@ func newPatch(points []geom.Vec3, normal geom.Vec3, open float64) patch {
 	return patch{points: points, normal: normal, bounds: geom.Enclose(points), moments: sum.Waterplane.Scaled(open), open: open}
 }
 
-// facings is the number of ways that a panel can look: toward a face, an edge or a corner of a cube.
-const facings = 27
+// facings is the number of ways that a panel can look: toward a face, an edge or a corner of a cube, and as a foil or not.
+const facings = 2 * 27
 
 // facing has one digit in base 3 for each axis: 0 across it, 1 along it, and 2 against it.
-func facing(normal geom.Vec3) (index int) {
+func (p *patch) facing() (index int) {
 	const slanted = 0.383 // sin 22.5°
-	for _, x := range normal.Array() {
+	if p.foil > 0.5 {
+		index = 1
+	}
+	for _, x := range p.normal.Array() {
 		index *= 3
 		if x > slanted {
 			index++
@@ -108,7 +123,7 @@ func (p *patch) gather(g *grid, shares []share) []share {
 		return shares
 	}
 	own := share{
-		panel:    g.index(p.moments.Center())*facings + facing(p.normal),
+		panel:    g.index(p.moments.Center())*facings + p.facing(),
 		panelSum: panelSum{moments: p.moments, area: p.normal.Scale(p.moments.Amount), foil: p.foil * p.moments.Amount},
 	}
 	for i := range shares {

@@ -55,6 +55,7 @@ type piece struct {
 	dry        []bool // by patch: it faces a compartment
 	dryFound   *Found
 	shares     []share
+	blade      blade
 	sharesGrid grid
 }
 

@@ -98,7 +98,7 @@ func octantOf(v geom.Vec3) (octant int) {
 func (c *Carving) sampleFace(p *piece, f *solid.Face) float64 {
 	const fewFaces = 16
 	points, search := newEvenPoints(64, p), cover{ranking: &c.ranking}
-	if len(p.solid().Faces) > fewFaces {
+	if len(p.solid().Faces) > fewFaces && len(f.Points) <= 4 {
 		points.count = 4
 	}
 	holds := func(other *piece, point geom.Vec3) bool { return other != p && other.solid().Contains(point) }
@@ -119,9 +119,15 @@ func (c *Carving) sampleFace(p *piece, f *solid.Face) float64 {
 	return float64(open) / float64(points.count)
 }
 
-// pointOn maps the unit cube to a polygon: z chooses a triangle of its fan, and x and y a point of that.
+// pointOn maps the unit cube to a polygon: z chooses a triangle of its fan by area, and x and y a point of that.
 func pointOn(polygon []geom.Vec3, at geom.Vec3) geom.Vec3 {
-	corner := min(len(polygon)-1, 2+int(at.Z*float64(len(polygon)-2)))
+	corner, left := 2, float64(at.Z*solid.Area(polygon).Len())
+	for ; corner < len(polygon)-1; corner++ {
+		left -= polygon[corner-1].Sub(polygon[0]).Cross(polygon[corner].Sub(polygon[0])).Len() / 2
+		if left < 0 {
+			break
+		}
+	}
 	if at.X+at.Y > 1 {
 		at.X, at.Y = 1-at.X, 1-at.Y
 	}

@@ -1,7 +1,6 @@
 package hydro
 
 import (
-	"math"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -89,36 +88,11 @@ func (p *piece) shelter(found *Found) (changed bool) {
 	return changed
 }
 
-// wetSkin appends the patches that face no compartment. It marks the broad sides of a thin piece as
-// a foil, as far as both of them are wet.
+// wetSkin appends the patches that face no compartment.
 func (p *piece) wetSkin(wet []patch) []patch {
-	const (
-		thin      = 0.25 // the least extent, over the next least
-		broadside = 0.9  // the cosine between a broad side and the thin axis
-	)
-	first := len(wet)
 	for i := range p.skin {
 		if !p.dry[i] {
 			wet = append(wet, p.skin[i])
-		}
-	}
-	half := p.Shape.Core().Half().Add(geom.Splat(p.Shape.Radius()))
-	axis := half.Neg().Major()
-	if half.At(axis) > thin*half.With(axis, half.Greatest()).Least() {
-		return wet
-	}
-	normal := p.Pose.Rotation.Rotate(geom.Axis(axis))
-	var front, back float64
-	for i := range wet[first:] {
-		if patch := &wet[first+i]; patch.normal.Dot(normal) > broadside {
-			front += patch.moments.Amount
-		} else if patch.normal.Dot(normal) < -broadside {
-			back += patch.moments.Amount
-		}
-	}
-	for i := range wet[first:] {
-		if patch := &wet[first+i]; min(front, back) > 0 && math.Abs(patch.normal.Dot(normal)) > broadside {
-			patch.foil = min(front, back) / max(front, back)
 		}
 	}
 	return wet

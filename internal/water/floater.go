@@ -21,10 +21,11 @@ type Floater struct {
 	// Paid is how many of its pieces the budget for baking has paid for, or zero if it has only a few.
 	Paid int
 
-	revision uint64  // of the body, when the form was last read
-	aired    []aired // the parts that were compartments then
-	form     *Form   // nil if nothing displaces
-	baked    recipe  // of the hull
+	revision uint64    // of the body, when the form was last read
+	aired    []aired   // the parts that were compartments then
+	form     *Form     // nil if nothing displaces
+	topsides *topsides // nil until there is wind
+	baked    recipe    // of the hull
 	hull     *hydro.Hull
 }
 
@@ -42,10 +43,13 @@ type Immersion struct {
 }
 
 // Coefficients scale the ways in which water resists a body.
-type Coefficients struct{ Pressure, Friction, Planing, Damping, AddedMass float64 }
+type Coefficients struct {
+	Pressure, Lifting, Damping, AddedMass float64
+	Friction                              float64 // negative if it follows from the Reynolds number
+}
 
 // DefaultCoefficients suit a boat.
-var DefaultCoefficients = Coefficients{Pressure: 1, Friction: 0.005, Planing: 1, Damping: 1, AddedMass: 1}
+var DefaultCoefficients = Coefficients{Pressure: 1, Friction: -1, Lifting: 1, Damping: 1, AddedMass: 1}
 
 // Displaces reports whether the body had any part that displaces water at the last [Baker.Follow].
 func (f *Floater) Displaces() bool { return f.form != nil }
@@ -71,6 +75,7 @@ func (f *Floater) Rest() {
 	if f.Interior == nil && f.form != nil && len(f.form.Pieces) <= few {
 		f.revision = 0
 		f.form, f.hull = nil, nil
+		f.topsides = nil
 		f.baked = recipe{}
 	}
 }

@@ -2,7 +2,6 @@ package water
 
 import (
 	"math"
-	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -17,7 +16,9 @@ type Worker struct {
 	sums
 	cut      hydro.Cut
 	surfaces []surface // by region, or one for all if the water is flat
+	swell    swell
 	panels   []wetPanel
+	wet      wetted
 	flows    []flow // by compartment
 	_        [64]byte
 }
@@ -33,15 +34,16 @@ type sums struct {
 
 	force, torque geom.Vec3     // all that would act on the body at rest
 	waterplane    shape.Moments // by density
-	rising        float64       // the water's upward speed, summed likewise
+	rising        shape.Moments // the same, times the water's upward speed
 	unsettled     bool
 }
 
 // surface is the water at one region of a hull.
 type surface struct {
 	Sample
-	at    geom.Vec3  // where it was sampled
-	plane geom.Plane // in body space
+	at     geom.Vec3  // where it was sampled
+	plane  geom.Plane // in body space
+	offset geom.Vec3  // from the region to the part of it that is within a pool
 }
 
 func upIn(frame *geom.Frame) geom.Vec3 { return frame.Axes.Unapply(geom.Vec3{Y: 1}) }
@@ -71,6 +73,10 @@ func (w *Worker) Float(world *World, f *Floater) {
 		f.Speed = w.linear.Len()
 	}
 	if idle {
+		if f.Host == nil && f.Body.Kind == body.Dynamic {
+			w.surfaces = w.surfaces[:0]
+			w.blow()
+		}
 		f.Host = nil
 		return
 	}
@@ -79,7 +85,7 @@ func (w *Worker) Float(world *World, f *Floater) {
 	w.force, w.torque = f.Body.Load()
 	w.force = w.force.Add(f.Body.Weight(world.Gravity))
 	w.waterplane = shape.Moments{}
-	w.rising = 0
+	w.rising = shape.Moments{}
 	w.unsettled = f.baked.standIn || f.Interior != nil && f.Resurvey.Search != nil
 	w.sampleSurfaces(shelter, bounds)
 	if f.Interior != nil {
@@ -87,7 +93,9 @@ func (w *Worker) Float(world *World, f *Floater) {
 	}
 	if f.Body.Kind == body.Dynamic {
 		w.displace()
-		w.spring(w.resist())
+		w.resist()
+		w.spring()
+		w.blow()
 		w.keepAwakeIfUnsettled()
 	}
 }
@@ -123,30 +131,6 @@ func (w *Worker) cutUnder(surface int) {
 	w.hull.Regions[surface].Cut(plane, &w.cut)
 }
 
-func (w *Worker) sampleSurfaces(shelter *Compartment, bounds geom.Box) {
-	waters, count := &w.world.Waters, len(w.hull.Regions)
-	if w.Host == nil && waters.flatOver(bounds) {
-		count = min(count, 1)
-	}
-	w.surfaces = slices.Grow(w.surfaces[:0], count)[:count]
-	w.crest = dry
-	for i := range w.surfaces {
-		s := &w.surfaces[i]
-		s.at = w.frame.Apply(w.hull.Regions[i].Center)
-		if w.Host != nil {
-			s.Sample = w.world.aboard(w.Host, shelter, s.at)
-		} else {
-			s.Sample = waters.at(s.at).sample(s.at, w.world.Time, w.hull.Footprint)
-		}
-		s.plane = geom.Plane{Normal: w.up, Offset: s.Height - w.frame.Origin.Y}
-		if s.Slope != (geom.Vec3{}) {
-			s.plane = s.Sample.plane(s.at, &w.frame)
-		}
-		w.crest = max(w.crest, s.Height+float64(2*s.Slope.Len()*w.hull.Footprint))
-		w.unsettled = w.unsettled || s.Moving
-	}
-}
-
 func (w *Worker) apply(force, at geom.Vec3) {
 	w.force = w.force.Add(force)
 	w.torque = w.torque.Add(at.Sub(w.center).Cross(force))
@@ -171,8 +155,13 @@ func (w *Worker) displace() {
 			continue
 		}
 		mass := float64(s.Density * w.cut.Volume)
-		lift := s.Acceleration.Sub(w.world.Gravity).Scale(mass)
-		w.apply(lift, w.frame.Apply(w.cut.Center()))
+		center := w.frame.Apply(w.cut.Center()).Add(s.offset)
+		lift := w.world.Gravity.Scale(-mass)
+		if s.Acceleration != (geom.Vec3{}) { // The waves are those of the middle of the tick, so the body must be too.
+			risen := float64(s.Density * w.cut.Waterplane.Amount * w.velocityAt(center).Y * w.world.Tick / 2)
+			lift = lift.AddScaled(s.Acceleration, geom.Clamp(mass-risen, 0, 2*mass))
+		}
+		w.apply(lift, center)
 		if w.Displaced == 0 && w.Wet {
 			w.Speed = w.linear.Sub(s.Velocity).Len()
 		}
@@ -180,58 +169,9 @@ func (w *Worker) displace() {
 		w.Displaced += mass
 		w.Moment = w.Moment.AddScaled(w.cut.Moment, s.Density)
 		w.waterplane.AddScaled(&w.cut.Waterplane, s.Density)
-		w.rising += float64(s.Density * w.cut.Waterplane.Amount * s.Velocity.Y)
+		w.rising.AddScaled(&w.cut.Waterplane, s.Density*s.Velocity.Y)
 		w.unsettled = w.unsettled || w.Host == nil && s.Velocity != geom.Vec3{} && w.world.Unconstrained(w.Body)
 	}
-}
-
-// spring tells the solver how lift changes as the body moves within the tick: by ρ·g for each
-// square metre of waterplane. Four springs have the same area, centre and second moments.
-func (w *Worker) spring(addedMass float64) {
-	const dampingRatio = 0.25 // of heave, typical of a beamy hull
-	area, flow := w.waterplane, w.surfaces[0].Velocity.Y
-	if area.Amount > 0 {
-		flow = w.rising / area.Amount
-	}
-	if fall := float64((flow - w.linear.Y) * w.world.Tick); fall > 0 && w.Displaced <= area.Amount*fall {
-		area = w.meanWaterplane(fall)
-	}
-	if area.Amount < 1e-9 {
-		return
-	}
-	stiffness := math.Abs(w.world.Gravity.Y) * area.Amount
-	damping := 2 * dampingRatio * w.Damping * math.Sqrt(stiffness*(w.Displaced+addedMass))
-
-	// The columns of the Cholesky factor of the variance, in the world's x and z.
-	variance := area.Spread().Rotated(&w.frame.Axes).Scale(1 / area.Amount)
-	first := geom.Vec3{X: math.Sqrt(max(0, variance.Diagonal.X)) + 1e-9}
-	first.Z = geom.Clamp(variance.Off.Y/first.X, -w.radius, w.radius)
-	second := geom.Vec3{Z: math.Sqrt(max(0, variance.Diagonal.Z-float64(first.Z*first.Z)))}
-	center := w.frame.Apply(area.Center())
-	r := body.Resistance{Direction: geom.Vec3{Y: 1}, Flow: flow, Stiffness: stiffness / 4, Damping: damping / 4}
-	for _, offset := range [...]geom.Vec3{first, first.Neg(), second, second.Neg()} {
-		r.Point = center.AddScaled(offset, math.Sqrt2)
-		w.add(&r)
-	}
-}
-
-// meanWaterplane is for a body that is falling in, whose waterplane of now says little about the
-// end of the tick. It returns the one that gives the right lift there.
-func (w *Worker) meanWaterplane(fall float64) shape.Moments {
-	var later shape.Moments
-	gained := -w.Displaced
-	for i := range w.hull.Regions { // Each is one point of the spread, so they are cut apart even in flat water.
-		s := w.surfaceOf(i)
-		w.cut = hydro.Cut{}
-		w.hull.Regions[i].Cut(geom.Plane{Normal: s.plane.Normal, Offset: s.plane.Offset + fall}, &w.cut)
-		mass := float64(s.Density * w.cut.Volume)
-		gained += mass
-		later.Add(&shape.Moments{Amount: mass, First: w.cut.Center().Scale(mass), Second: geom.Outer(w.cut.Center()).Scale(mass)})
-	}
-	if gained/fall <= w.waterplane.Amount {
-		return w.waterplane
-	}
-	return later.Scaled(gained / fall / later.Amount)
 }
 
 // keepAwakeIfUnsettled keeps a wet body awake until it is truly in balance. In water a body can sink or

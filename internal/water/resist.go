@@ -5,68 +5,129 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
-	"github.com/clinker-physics/clinker/internal/hydro"
 )
 
-// wetPanel is the wet share of a panel.
-type wetPanel struct {
-	*hydro.Panel
-	region int
-	area   float64
-	point  geom.Vec3 // in the world
+// Every force that resists is an element of the body's medium: it acts along a direction at a point, and against the
+// motion of that point along that direction. So whatever the models say, they can only take energy.
+
+// resist applies all that depends on how the body moves through the water.
+func (w *Worker) resist() {
+	if !w.measureWetted() {
+		return
+	}
+	carried := w.pressPanels()
+	w.turnAddedMass(&carried)
+	w.liftSideways()
+	w.makeWaves(w.plane() + w.leaveWake())
+	for i := range w.hull.Foils {
+		w.liftFoil(&w.hull.Foils[i])
+	}
 }
 
-// The slope of a face's normal-force coefficient against its angle of attack, per radian.
-const (
-	hullSlope = 0.7 // a planing bottom
-	foilSlope = 3   // a plate about twice as deep as it is long
-)
+// drag adds an element that is given in body space, and feels the mean flow.
+func (w *Worker) drag(point, direction geom.Vec3, coefficient float64) {
+	if coefficient > 0 {
+		r := body.Resistance{Point: w.frame.Apply(point), Direction: w.frame.Axes.Apply(direction), Drag: coefficient}
+		r.Flow = w.wet.flow.Dot(r.Direction)
+		w.add(&r)
+	}
+}
 
-// creep is the speed below which drag turns linear, so that a drifting body comes to rest.
-const creep = 0.1 // m/s
-
-// resist applies drag, lift and added mass to each wet panel, and returns the added mass in heave.
-func (w *Worker) resist() (heaving float64) {
-	carried := carriedDepths(w.hull, w.findWetPanels(w.hull))
+// pressPanels applies pressure, friction and added mass to each wet panel. It returns the added mass of all but the foils, in body space.
+func (w *Worker) pressPanels() (carried geom.Sym3) {
+	depths, skin := w.carriedDepths(), w.skinFriction()
+	axis, recovered := w.frame.Axes.Apply(w.wet.axis), w.recovery()
+	creeping, levers := w.creeping(), w.levers()
 	var surge, twist geom.Vec3 // from the added mass, which the water's own acceleration pushes
+	var stirred float64        // W, likewise
 	var rubbing friction
 	var r body.Resistance
 	for i := range w.panels {
 		p := &w.panels[i]
 		water := w.surfaceOf(p.region)
-		normal, flow := w.frame.Axes.Apply(p.Normal), water.Velocity
-		velocity := w.linear.Add(w.angular.Cross(p.point.Sub(w.center))).Sub(flow)
+		point, normal, flow := w.frame.Apply(p.center), w.frame.Axes.Apply(p.Normal), water.Velocity
+		velocity := w.velocityAt(point).Sub(flow)
 		across := velocity.Dot(normal)
-		sliding := velocity.AddScaled(normal, -across)
-		along, half := sliding.Len(), water.Density*p.area/2
+		half := water.Density * p.area / 2
 
-		r.Point = p.point
-		r.Direction = normal
+		lever := p.center.Sub(w.wet.hub).Cross(p.Normal).Mul(levers)
+		r.Point, r.Direction = w.frame.Apply(w.wet.hub.Add(p.Normal.Cross(lever))), normal
 		r.Flow = flow.Dot(normal)
-		r.Damping = half * w.Damping * creep
-		r.Drag = 0
-		r.AddedMass = float64(water.Density * p.area * w.AddedMass * p.Normal.Mul(p.Normal).Dot(carried))
-		if across > 0 { // Only a face that meets the flow is pressed.
-			r.Drag = half * plateDrag(w.Pressure, w.Planing*(hullSlope+float64((foilSlope-hullSlope)*p.Foil)), across, along)
-		}
+		r.Damping, r.Drag = half*creeping, 0
+		r.AddedMass = float64(water.Density * p.area * w.AddedMass * p.Normal.Mul(p.Normal).Dot(depths))
+		w.add(&r)
+		carried.AddOuter(p.Normal, r.AddedMass*(1-p.Foil))
+		w.wet.heaving += float64(r.AddedMass * normal.Y * normal.Y)
 		if water.Moving {
 			push := normal.Scale(r.AddedMass * water.Acceleration.Dot(normal))
 			surge = surge.Add(push)
-			twist = twist.Add(p.point.Sub(w.center).Cross(push))
+			twist = twist.Add(r.Point.Sub(w.center).Cross(push))
+			stirred -= push.Dot(velocity)
 		}
-		w.add(&r)
-		heaving += float64(r.AddedMass * normal.Y * normal.Y)
+
+		// Only a face that meets the flow is pressed, and not by that part of it which the stern gives back.
+		r.Direction = normal.AddScaled(axis, -recovered*normal.Dot(axis))
+		if meeting := velocity.Dot(r.Direction); meeting > 0 && w.Pressure > 0 {
+			r.Point, r.Flow = point, flow.Dot(r.Direction)
+			r.Damping, r.AddedMass = 0, 0
+			r.Drag = half * w.Pressure * meeting
+			w.add(&r)
+		}
 
 		// Skin friction is slight, so one element serves a whole region.
-		rubbing.add(float64(half*w.Friction*along), p.point, sliding)
+		sliding := velocity.AddScaled(normal, -across)
+		rubbing.add(float64(half*skin*sliding.Len()), point, sliding)
 		if i+1 == len(w.panels) || w.panels[i+1].region != p.region {
 			w.rub(&rubbing, flow)
 		}
 	}
 	if surge != (geom.Vec3{}) || twist != (geom.Vec3{}) {
-		w.Refused = !w.Body.AddForce(surge, w.center) || !w.Body.AddTorque(twist) || w.Refused
+		w.push(surge, twist)
+		w.Body.Carry(stirred * w.world.Tick)
 	}
-	return heaving
+	return carried
+}
+
+// push applies a force at the centre of mass, and a torque.
+func (w *Worker) push(force, torque geom.Vec3) {
+	w.Refused = !w.Body.AddForce(force, w.center) || !w.Body.AddTorque(torque) || w.Refused
+}
+
+// recovery returns by how much less than its own slope a face meets the flow along the axis. Where the flow closes
+// behind a body it gives back what the bow took, unless that is so blunt that it has separated there.
+func (w *Worker) recovery() float64 {
+	s := &w.wet
+	closed := 1 - s.base/(s.frontal+tiny)
+	kept := 1 - float64(closed*(1-float64(s.bluntness*s.bluntness*s.bluntness)))
+	moving := s.velocity.LenSq()
+	swirling := float64(w.angular.LenSq() * w.radius * w.radius / 100) // The axis of one that only turns means nothing.
+	return (1 - geom.Cbrt(geom.Clamp(kept, 0, 1))) * moving / (moving + swirling + tiny)
+}
+
+// creeping returns the speed, in a drag that is linear, which brings a drifting body to rest. It fades out of a quicker one's way.
+func (w *Worker) creeping() float64 {
+	creep := min(0.15, 0.035*math.Sqrt(w.world.Gravity.Len()*w.radius)) // m/s
+	speedSq := w.wet.velocity.LenSq()
+	return w.Damping * creep * creep * creep / (float64(creep*creep) + speedSq + tiny)
+}
+
+// skinFriction returns the coefficient: that of the ITTC's 1957 line, or of Blasius for what is small and slow,
+// with a form factor after Hoerner.
+func (w *Worker) skinFriction() float64 {
+	const (
+		viscosity = 1.14e-6 // m²/s, at 15 °C
+		laminar   = 1e5     // a Reynolds number
+	)
+	if w.Friction >= 0 {
+		return w.Friction
+	}
+	s := &w.wet
+	moving, turning := s.velocity.Len(), float64(w.angular.Len()*w.radius/2)
+	reynolds := (float64(moving*s.length.extent())+float64(turning*w.radius))/viscosity + 1
+	digits := geom.Log(max(reynolds, laminar))/math.Ln10 - 2
+	flat := max(0.075/(digits*digits), 1.328/math.Sqrt(reynolds))
+	closed := s.frontal - s.base
+	return flat * (1 + min(3.5*closed/s.area, 0.4))
 }
 
 // friction sums the skin friction of a region's panels, each weighted by its coefficient.
@@ -92,53 +153,29 @@ func (w *Worker) rub(f *friction, flow geom.Vec3) {
 	*f = friction{}
 }
 
-// plateDrag returns the pressure on a plate over ρ/2 times its speed across the flow. The
-// coefficient is pressure·sin²α + slope·sin α·cos⁵α, so lift fades as the plate stalls.
-func plateDrag(pressure, slope, across, along float64) float64 {
-	attached := along * along / (float64(along*along) + float64(across*across) + 1e-30)
-	return float64(pressure*across) + float64(slope*along*attached*attached)
-}
-
-// findWetPanels counts a panel that will reach the water within this tick as partly wet
-// already, or a light body would be deep under before it felt anything. It returns the wet
-// area as seen along each of the body's axes, from both sides.
-func (w *Worker) findWetPanels(hull *hydro.Hull) (seen geom.Vec3) {
-	w.panels = w.panels[:0]
-	// The vertical speed of the point at p in body space is rising + tilt·p.
-	tilt := w.frame.Axes.Unapply(geom.Vec3{Y: 1}.Cross(w.angular))
-	rising := w.linear.Add(w.angular.Cross(w.frame.Origin.Sub(w.center))).Y
-	fall, swing := w.descent(0), tilt.Abs().Dot(hull.Bounds().Center().Abs().Add(hull.Bounds().Half()))
-	for i := range hull.Regions {
-		s, panels := w.surfaceOf(i), hull.Regions[i].Panels
-		span, reach := s.plane.Normal.Abs(), fall+float64((max(0, s.Velocity.Y-rising)+swing)*w.world.Tick)
-		for j := range panels {
-			p := &panels[j]
-			if p.Clearance(&s.plane, span) >= reach {
-				continue
-			}
-			sinking := s.Velocity.Y - rising - tilt.Dot(p.Center)
-			if share, center := p.Wet(&s.plane, fall+float64((sinking+math.Abs(sinking))*(w.world.Tick/2))); share > 0 {
-				w.panels = append(w.panels, wetPanel{})
-				wet := &w.panels[len(w.panels)-1] // Filling it in place saves a copy.
-				wet.Panel = p
-				wet.region = i
-				wet.area = p.Area * share
-				wet.point = w.frame.Apply(center)
-				seen = seen.AddScaled(p.Normal.Abs(), p.Area*share)
-			}
-		}
+// levers returns the share of its lever with which a face carries water round each of the body's axes. What one end pushes
+// can flow to the other: a long strip that rolls carries 3/8 of what its faces would, and one that pitches nearly all.
+func (w *Worker) levers() (shares geom.Vec3) {
+	extent := w.hull.Bounds().Half()
+	for axis := range 3 {
+		slender := max(extent.With(axis, 0).Greatest()/extent.At(axis), 1)
+		shares = shares.With(axis, math.Sqrt(slender/(slender+5.0/3)))
 	}
-	return seen
+	return shares
 }
 
 // carriedDepths returns how thick a layer of water moves with a face that looks along each of
 // the body's axes. Potential flow gives 0.23 of the side for a square plate and 0.32 for a
-// cube, and π/8 of the width for a long strip.
-func carriedDepths(hull *hydro.Hull, seen geom.Vec3) (depths geom.Vec3) {
+// cube, and π/8 of the width for a long strip. To a slow sway, the surface is a mirror that doubles the draft.
+func (w *Worker) carriedDepths() (depths geom.Vec3) {
 	const square, strip = 0.28, math.Pi / 8
-	extent := hull.Bounds().Half().Scale(2)
+	extent := w.hull.Bounds().Half().Scale(2)
 	for axis := range 3 {
-		depths = depths.With(axis, min(square*math.Sqrt(seen.At(axis)/2), strip*extent.With(axis, extent.Greatest()).Least()))
+		area, across := w.wet.seen.At(axis)/2, extent.With(axis, extent.Greatest()).Least()
+		mirrored := float64(w.wet.afloat * (1 - float64(w.up.At(axis)*w.up.At(axis))))
+		draft := min(w.wet.drafts.At(axis)/(2*area+tiny), across)
+		width := across + float64(mirrored*(float64(2*draft)-across))
+		depths = depths.With(axis, min(square*math.Sqrt(area*(1+mirrored)), strip*width))
 	}
 	return depths
 }

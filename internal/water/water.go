@@ -68,8 +68,17 @@ func (w *Water) reach() geom.Box {
 	return box
 }
 
-// sample averages the built-in waves over a footprint of the given half width. w may be nil.
-func (w *Water) sample(point geom.Vec3, time, footprint float64) Sample {
+// sample returns the water at a point. w may be nil.
+func (w *Water) sample(point geom.Vec3, time float64) Sample {
+	at := w.beneathWaves(point, time)
+	if w != nil && w.count > 0 {
+		w.addWaves(&at, point, time)
+	}
+	return at
+}
+
+// beneathWaves is sample without the built-in waves.
+func (w *Water) beneathWaves(point geom.Vec3, time float64) Sample {
 	if w == nil {
 		return Sample{Height: dry}
 	}
@@ -80,9 +89,6 @@ func (w *Water) sample(point geom.Vec3, time, footprint float64) Sample {
 		at.Slope = own.Slope
 		at.Velocity = at.Velocity.Add(own.Velocity)
 		at.Acceleration = own.Acceleration
-	}
-	if w.count > 0 {
-		w.addWaves(&at, point, time, footprint)
 	}
 	return at
 }

@@ -14,6 +14,8 @@ import (
 type World struct {
 	Waters  Waters
 	Gravity geom.Vec3
+	Wind    geom.Vec3 // m/s
+	Jets    Jets
 	Tick    float64 // s
 	Time    float64 // at which forces sample the water
 	// Unconstrained reports whether only forces act on a body.
@@ -39,12 +41,12 @@ func (w *World) At(point geom.Vec3, guest *body.Body, time float64) Sample {
 	if host, c := w.shelter(point, guest); host != nil {
 		return w.aboard(host, c, point)
 	}
-	return w.Waters.at(point).sample(point, time, 0)
+	return w.Waters.at(point).sample(point, time)
 }
 
 // Submerged returns the share of a placed convex shape that is under water.
 func (w *World) Submerged(s *shape.Shape, frame *geom.Frame, time float64) float64 {
-	at := w.Waters.at(frame.Origin).sample(frame.Origin, time, 0)
+	at := w.Waters.at(frame.Origin).sample(frame.Origin, time)
 	if host, c := w.shelterOf(s.Bounds(frame), nil); host != nil {
 		at = w.aboard(host, c, frame.Origin)
 	}

@@ -110,7 +110,7 @@ func TestLoadAloftCapsizesARaft(t *testing.T) {
 	for above, rights := range map[float64]bool{1: true, 6: false} {
 		w := calm(t)
 		boat := raft(w, heeled(0.25-2500/waterDensity/8, degree), clinker.Child{c.At(0, above-0.25, 0), c.Mass{Kilograms: 500}})
-		untilAsleep(w, 120)
+		untilAsleep(w, 300) // Roll dies slowly.
 		if rights {
 			w.Want("heel", heel(w, boat), 0, 0.1*degree)
 		} else {

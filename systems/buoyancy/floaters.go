@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
@@ -12,7 +14,6 @@ import (
 	"github.com/clinker-physics/clinker/internal/water"
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // floater is what the system keeps for one body. Its Body is nil if that has been set aside since a restore.
@@ -115,10 +116,13 @@ func (fs *floaters) coefficientsOf(entity ecs.Entity, h *components.Hydrodynamic
 	var fault check.First
 	read := water.Coefficients{
 		Pressure:  fault.Between("Hydrodynamics.PressureDrag", h.PressureDrag.Or(f.Pressure), 0, most, ""),
-		Friction:  fault.Between("Hydrodynamics.SkinFriction", h.SkinFriction.Or(f.Friction), 0, most, ""),
-		Planing:   fault.Between("Hydrodynamics.Lift", h.Lift.Or(f.Planing), 0, most, ""),
+		Friction:  fault.Between("Hydrodynamics.SkinFriction", h.SkinFriction.Or(0), 0, most, ""),
+		Lifting:   fault.Between("Hydrodynamics.Lift", h.Lift.Or(f.Lifting), 0, most, ""),
 		Damping:   fault.Between("Hydrodynamics.Damping", h.Damping.Or(f.Damping), 0, most, ""),
 		AddedMass: fault.Between("Hydrodynamics.AddedMass", h.AddedMass.Or(f.AddedMass), 0, most, ""),
+	}
+	if !h.SkinFriction.Set {
+		read.Friction = f.Friction
 	}
 	if !fs.parts.Problems.Sound(entity, &fault) {
 		return water.DefaultCoefficients

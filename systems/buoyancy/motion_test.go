@@ -5,13 +5,14 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 var pressureOnly = func() c.Hydrodynamics {
@@ -186,7 +187,8 @@ func TestWindWakesAndPushesASail(t *testing.T) {
 	w.Tick(1)
 	w.Fold(w.Buoyancy)
 	force := 1.225 / 2 * 1.2 * area * wind * wind
-	w.WantLoad(boat, vec{force, 2000 * g, 0}, vec{0, 0, -2 * force}, 0.01*force)
+	hull := 1.225 / 2 * 1.1 * (2 * 0.25) * wind * wind
+	w.WantLoad(boat, vec{force + hull, 2000 * g, 0}, vec{0, 0, -2*force - 0.125*hull}, 0.01*force)
 }
 
 // energy is kinetic, plus the work against gravity and lift that it takes to raise the body from far

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
@@ -13,7 +15,6 @@ import (
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // rigging reads propellers, sails and wind.
@@ -46,25 +47,32 @@ func (g *rigging) fitting(entity ecs.Entity, field string, fault *check.First) *
 	return part
 }
 
-func (g *rigging) readPropeller(r store.Row[components.Propeller]) (part *body.Part, thrust geom.Vec3, radius float64) {
+// readPropeller returns it in its part's own space.
+func (g *rigging) readPropeller(r store.Row[components.Propeller]) (*body.Part, water.Propeller) {
 	var fault check.First
-	thrust = fault.Vector("Propeller.Thrust", geom.V(r.Value.Thrust), 1e15, " N")
-	radius = fault.Between("Propeller.Radius", cmp.Or(r.Value.Radius, 0.15), 1e-6, 1e3, " m")
-	return g.fitting(r.Entity, "Propeller", &fault), thrust, radius
+	p := water.Propeller{
+		Thrust:     fault.Vector("Propeller.Thrust", geom.V(r.Value.Thrust), 1e15, " N"),
+		Radius:     fault.Between("Propeller.Radius", cmp.Or(r.Value.Radius, 0.15), 1e-6, 1e3, " m"),
+		Power:      fault.Between("Propeller.Power", r.Value.Power, 0, 1e15, " W"),
+		PitchSpeed: fault.Between("Propeller.PitchSpeed", r.Value.PitchSpeed, 0, body.MaxSpeed, " m/s"),
+	}
+	return g.fitting(r.Entity, "Propeller", &fault), p
 }
 
 func (g *rigging) drivePropellers() {
+	g.world.Jets.Clear()
 	for _, r := range g.propellers.Rows(g.parts.Folder) {
-		part, thrust, radius := g.readPropeller(r)
-		if part == nil || thrust == (geom.Vec3{}) {
+		part, p := g.readPropeller(r)
+		if part == nil || p.Thrust == (geom.Vec3{}) {
 			continue
 		}
 		pose := worldPose(part)
-		if wet := g.world.WetShare(part.Body, pose.Position, radius); wet > 0 {
-			force := pose.Rotation.Rotate(thrust.Scale(wet))
+		p.Center, p.Thrust = pose.Position, pose.Rotation.Rotate(p.Thrust)
+		if force := g.world.Drive(part.Body, &p); force != (geom.Vec3{}) {
 			g.engine.PushAt(store.EntityOf(part.Body.Tag), physics.Force, force.Array(), pose.Position.Array())
 		}
 	}
+	g.world.Jets.Index()
 }
 
 func (g *rigging) readWind() (wind geom.Vec3) {
@@ -78,10 +86,14 @@ func (g *rigging) readWind() (wind geom.Vec3) {
 	return wind
 }
 
-func (g *rigging) readSail(r store.Row[components.Sail]) (part *body.Part, area float64) {
+func (g *rigging) readSail(r store.Row[components.Sail]) (*body.Part, water.Sail) {
 	var fault check.First
-	area = fault.Between("Sail.Area", r.Value.Area, 0, 1e6, " m²")
-	return g.fitting(r.Entity, "Sail", &fault), area
+	sail := water.Sail{
+		Area:   fault.Between("Sail.Area", r.Value.Area, 0, 1e6, " m²"),
+		Camber: fault.Between("Sail.Camber", r.Value.Camber.Or(0.1), 0, 0.25, ""),
+		Aspect: fault.Between("Sail.Aspect", cmp.Or(r.Value.Aspect, 3), 0.1, 50, ""),
+	}
+	return g.fitting(r.Entity, "Sail", &fault), sail
 }
 
 func (g *rigging) check() {
@@ -95,14 +107,15 @@ func (g *rigging) check() {
 }
 
 func (g *rigging) fillSails() {
-	wind := g.readWind()
+	wind := g.world.Wind
 	for _, r := range g.sails.Rows(g.parts.Folder) {
-		part, area := g.readSail(r)
-		if part == nil || area == 0 {
+		part, sail := g.readSail(r)
+		if part == nil || sail.Area == 0 {
 			continue
 		}
-		b, pose := part.Body, worldPose(part)
-		wet := g.world.WetShare(b, pose.Position, float64(math.Sqrt(area)/2)+1e-9)
+		b := part.Body
+		sail.Pose = worldPose(part)
+		wet := g.world.WetShare(sail.Pose.Position, float64(math.Sqrt(sail.Area)/2)+1e-9)
 		if wet == 1 {
 			continue
 		}
@@ -110,7 +123,7 @@ func (g *rigging) fillSails() {
 			g.engine.Wake(store.EntityOf(b.Tag))
 			b.KeepAwake()
 		}
-		if !water.FillSail(b, pose, area, 1-wet, wind) {
+		if !sail.Fill(b, 1-wet, wind) {
 			g.parts.Problems.Report(r.Entity, "Sail", body.ErrBadLoad)
 		}
 	}

@@ -22,6 +22,7 @@ type state struct {
 	floaters  []savedFloater // by key
 	splashes  []savedSplash
 	swampings []savedSwamping
+	wind      geom.Vec3
 }
 
 type savedWater struct {
@@ -71,7 +72,7 @@ type savedSwamping struct {
 }
 
 func (s *System) save() state {
-	saved := state{floaters: make([]savedFloater, 0, len(s.active))}
+	saved := state{wind: s.world.Wind, floaters: make([]savedFloater, 0, len(s.active))}
 	for i := range s.waters.now {
 		saved.waters = append(saved.waters, savedWater{s.waters.now[i].Key, s.waters.now[i].Spec})
 	}
@@ -121,6 +122,7 @@ func (s *System) restore(saved state) {
 	for _, e := range saved.swampings {
 		s.events.Swampings = append(s.events.Swampings, SwampingEvent{s.engine.Entity(e.key), e.compartment})
 	}
+	s.world.Wind = saved.wind
 	s.active = s.active[:0]
 	s.restoreFloaters(saved.floaters)
 	s.restoreLevels(saved.floaters)

@@ -17,7 +17,7 @@ import (
 )
 
 func (s *state) store() *format.Buoyancy {
-	var stored format.Buoyancy
+	stored := format.Buoyancy{Wind: s.wind.Array()}
 	var held assets.Table
 	held.Restore(s.assets)
 	for i := range s.waters {
@@ -43,7 +43,7 @@ func load(kept *format.Kept) (*state, error) {
 	if err := kept.ReadOwn(&stored); err != nil {
 		return nil, err
 	}
-	var s state
+	s := state{wind: geom.V(stored.Wind)}
 	for i := range stored.Waters {
 		s.waters = append(s.waters, loadWater(&stored.Waters[i]))
 	}

@@ -1,14 +1,16 @@
 package buoyancy
 
 import (
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/format"
+	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/water"
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/history"
 	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // System applies the forces of water and wind. It runs between Fold and Solve.
@@ -95,12 +97,13 @@ func (s *System) Update(world *ecs.World) {
 	} else {
 		s.world.Waters.Move(s.waters.now)
 	}
+	s.readWind()
+	s.rigging.drivePropellers()
 	s.listActive()
 	s.parts.Team.For(len(s.active), 16, s.float)
 	for _, f := range s.active {
 		s.conclude(f)
 	}
-	s.rigging.drivePropellers()
 	s.rigging.fillSails()
 }
 
@@ -137,6 +140,20 @@ func (s *System) wakeFloaters() {
 	}
 }
 
+// readWind wakes what is afloat when the wind changes.
+func (s *System) readWind() {
+	wind := s.rigging.readWind()
+	if wind == s.world.Wind {
+		return
+	}
+	s.world.Wind = wind
+	for b := range s.parts.Sim.Bodies.All {
+		if b.Sleeping() && s.world.Waters.Meet(s.floaters.bounds(b)) {
+			s.engine.Wake(store.EntityOf(b.Tag))
+		}
+	}
+}
+
 // listActive lists the awake bodies that displace water, and the fixed ones that can flood, and bakes their hulls.
 func (s *System) listActive() {
 	for _, f := range s.active {
@@ -145,7 +162,7 @@ func (s *System) listActive() {
 		}
 	}
 	s.active = s.active[:0]
-	if len(s.waters.now)+len(s.waters.before)+len(s.interiors.hosts) == 0 {
+	if len(s.waters.now)+len(s.waters.before)+len(s.interiors.hosts) == 0 && s.world.Wind == (geom.Vec3{}) {
 		return
 	}
 	for _, b := range s.parts.Sim.Awake.Dynamic() {
