@@ -30,6 +30,7 @@ type sums struct {
 	center          geom.Vec3 // of mass, in the world
 	linear, angular geom.Vec3
 	radius          float64 // of the hull
+	top             float64 // no part of it is higher
 	crest           float64 // no water over the hull is higher
 
 	force, torque geom.Vec3     // all that would act on the body at rest
@@ -61,6 +62,7 @@ func (w *Worker) Float(world *World, f *Floater) {
 	f.Refused = false
 
 	bounds := w.frame.Bound(hull.Bounds())
+	w.top = bounds.Max.Y
 	coming := bounds.Swept(geom.Vec3{Y: -w.descent(w.linear.Y - float64(w.angular.Len()*2*w.radius))})
 	var shelter *Compartment
 	f.Host, shelter = world.shelterOf(bounds, f.Body)

@@ -179,22 +179,27 @@ func (w *Worker) measureCover() {
 		surface = &w.surfaces[w.hull.RegionAt(center)]
 	}
 	thickness := w.Displaced / s.density / (s.bottom + tiny)
-	s.cover = max(-surface.plane.Height(center)-thickness, 0)
-	s.afloat = 1 / (1 + float64(s.cover*s.cover/(thickness*thickness+tiny)))
+	s.cover = float64(max(-surface.plane.Height(center)-thickness, 0) * min(s.deck/(s.bottom+tiny), 1))
+	s.afloat = 1 / (1 + float64(s.cover*s.cover/(float64(thickness*thickness)+float64(w.blur()*w.blur()))))
 }
 
 // pileUp returns how far the water rises under a hull that planes. By Wagner's theory it wets π/2 times the calm area.
 func (w *Worker) pileUp() float64 {
-	if w.Displaced <= 0 {
-		return 0
-	}
 	surface := w.surfaceOf(len(w.hull.Regions) / 2)
 	density := max(surface.Density, FreshWater/1000)
 	speed := w.linear.Sub(surface.Velocity).With(1, 0).Len()
 	froude := speed / (math.Sqrt(w.world.Gravity.Len()*geom.Cbrt(w.Displaced/density)) + tiny)
 	w.wet.planing = geom.Smoothstep(froude, 1, 2)
-	draft := w.Displaced / (w.waterplane.Amount + tiny)
-	return w.wet.planing * min(w.Lifting, 1) * min(0.75*draft, 0.1*math.Sqrt(w.waterplane.Amount/density))
+	if w.wet.planing == 0 {
+		return 0
+	}
+	w.findWetPanels(0)
+	var plan float64 // The waterplane would jump as a level deck went under.
+	for i := range w.panels {
+		plan -= float64(w.panels[i].area * w.panels[i].Normal.Dot(w.up))
+	}
+	plan = max(plan, tiny)
+	return w.wet.planing * min(w.Lifting, 1) * min(0.75*w.Displaced/(density*plan), 0.1*math.Sqrt(plan))
 }
 
 // blur is the least depth over which a panel gets wet.

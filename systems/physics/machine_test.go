@@ -186,6 +186,9 @@ func TestDenseLatticeNeverGainsEnergy(t *testing.T) {
 	for name, join := range map[string]func(a, b ecs.Entity, at vec) c.Joint{"welds": c.Weld, "balls": c.Ball, "hinges": hinge} {
 		for _, spread := range []float64{1, 100, 1e4} {
 			for _, spin := range []vec{{0.3, 0.5, 0.2}, {3, 5, 2}, {0, 0, 30}} {
+				if testing.Short() && (name != "welds" || spread != 100 || spin[0] != 3) {
+					continue
+				}
 				t.Run(fmt.Sprint(name, spread, spin), func(t *testing.T) {
 					r := &rig{World: space(t)}
 					r.lattice(7, vec{-1.5, -1.5, -1.5}, join, func(at vec) (float64, []any) {
@@ -194,7 +197,6 @@ func TestDenseLatticeNeverGainsEnergy(t *testing.T) {
 					r.Engine.Sync()
 					start, most := r.energy(), 0.0
 					r.During(4, func() { most = max(most, r.energy()) })
-					t.Log(most/start, r.energy()/start, r.widestGap())
 					r.WantBetween("energy", most/start, 0.5, 1.01)
 				})
 			}

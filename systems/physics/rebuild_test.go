@@ -302,7 +302,10 @@ func TestJointBetweenMergedBodiesWakesWhenTheyPart(t *testing.T) {
 }
 
 func TestMergingTheWholeIntoEachNewBlockLosesNothing(t *testing.T) {
-	const count = 3 * physics.MaxDepth
+	count := 3 * physics.MaxDepth
+	if testing.Short() {
+		count = physics.MaxDepth + 8
+	}
 	w := space(t)
 	first := crate(w, vec{})
 	whole := first
@@ -312,7 +315,7 @@ func TestMergingTheWholeIntoEachNewBlockLosesNothing(t *testing.T) {
 		whole = next
 	}
 	w.Tick(1)
-	w.Want("mass", w.Body(first).Mass(), 1000*count, 1e-3)
+	w.Want("mass", w.Body(first).Mass(), 1000*float64(count), 1e-3)
 	w.WantVector("the first block", clinker.WorldTransform(w.World, first).Position, vec{}, 1e-3)
 }
 
