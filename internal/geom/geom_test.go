@@ -63,3 +63,11 @@ func TestInverseOfATinyTensor(t *testing.T) {
 		t.Error("an indefinite matrix passed as positive definite")
 	}
 }
+
+func TestLogAgreesWithTheStandardOne(t *testing.T) {
+	for x := 1e-30; x < 1e30; x *= 1.37 {
+		if got, want := Log(x), math.Log(x); !(math.Abs(got-want) < 1e-14*(1+math.Abs(want))) {
+			t.Fatalf("Log(%g) is %g, want %g", x, got, want)
+		}
+	}
+}
