@@ -49,7 +49,7 @@ func (w *Worker) resist() (heaving float64) {
 		if across > 0 { // Only a face that meets the flow is pressed.
 			r.Drag = half * plateDrag(w.Pressure, w.Planing*(hullSlope+float64((foilSlope-hullSlope)*p.Foil)), across, along)
 		}
-		if water.Moving {
+		if water.Acceleration != (geom.Vec3{}) {
 			push := normal.Scale(r.AddedMass * water.Acceleration.Dot(normal))
 			surge = surge.Add(push)
 			twist = twist.Add(p.point.Sub(w.center).Cross(push))
