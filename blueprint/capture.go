@@ -69,7 +69,7 @@ type capturer struct {
 
 var unstorable = [...]reflect.Type{
 	reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Freedoms](), reflect.TypeFor[components.Character](),
-	reflect.TypeFor[components.Water](), reflect.TypeFor[components.Wind](),
+	reflect.TypeFor[components.Water](), reflect.TypeFor[components.Wind](), reflect.TypeFor[components.River](),
 }
 
 func (c *capturer) node(n *node, entity ecs.Entity, depth int) error {

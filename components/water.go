@@ -6,8 +6,8 @@ import "github.com/go-gl/mathgl/mgl64"
 // counts once.
 type Buoyant struct{}
 
-// Water is an endless sea, or with a Pool a bounded body of water. There may be several. Where they
-// overlap a pool counts before a sea, and then the one with the higher level.
+// Water is an endless sea, or with a Pool a bounded body of water, or with a [River] a stream. There may be
+// several. Where they overlap a pool counts before a sea, and then the one with the higher level.
 type Water struct {
 	Level   float64    // m, the height of the calm surface
 	Density float64    // kg/m³; zero is 1000

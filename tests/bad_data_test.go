@@ -118,6 +118,7 @@ func soundComponents() []any {
 		c.MassOverride{Center: c.Some(vec{})}, c.Character{StepHeight: one, AirControl: one}, c.Hollow{}, c.Compartment{}, c.Leak{}, c.Propeller{}, c.Sail{}, c.Wind{},
 		c.Hydrodynamics{PressureDrag: one, SkinFriction: one, Lift: one, Damping: one, AddedMass: one},
 		c.Water{Pool: c.Pool{Min: [2]float64{90, -9}, Max: [2]float64{110, 9}}, Waves: [c.MaxWaves]c.Wave{{Amplitude: 1, Length: 9}}},
+		c.River{Points: [c.MaxRiverPoints]c.RiverPoint{{Position: vec{90, 0, 0}, Width: 9}, {Position: vec{110, 0, 0}, Width: 9}}},
 	}
 }
 
@@ -136,6 +137,9 @@ func TestNoNumberMakesASnapshotUnreadable(t *testing.T) {
 				if value.Type() == reflect.TypeFor[c.Joint]() {
 					value.FieldByName("B").Set(reflect.ValueOf(victim))
 					victim = w.Spawn()
+				}
+				if value.Type() == reflect.TypeFor[c.River]() {
+					w.Set(victim, c.Water{})
 				}
 				w.Set(victim, value.Interface())
 				w.Tick(2)
@@ -163,6 +167,9 @@ func TestEveryNumberInEveryComponentIsChecked(t *testing.T) {
 				if number.SetFloat(bad); value.Type() == reflect.TypeFor[c.Joint]() {
 					value.FieldByName("B").Set(reflect.ValueOf(victim))
 					victim = b.Spawn()
+				}
+				if value.Type() == reflect.TypeFor[c.River]() {
+					b.Set(victim, c.Water{})
 				}
 				b.Set(victim, value.Interface())
 				b.Tick(3)

@@ -89,6 +89,7 @@ func TestSameBitsOnEveryTick(t *testing.T) {
 		w.Spawn(c.Water{Waves: buoyancy.Sea(0.3, 1), Current: vec{0.2, 0, 0.1}})
 		w.Spawn(c.Wind{Velocity: vec{3, 0, 5}})
 		spawnBeach(t, w)
+		spawnRivers(w, 2, 40, 2)
 		boat, sum := spawnBoat(w), fnv.New64a()
 		w.During(3, func() { _, _ = sum.Write(binary.LittleEndian.AppendUint64(nil, w.Engine.Hash())) })
 		if bilges := w.Buoyancy.Compartments(boat); len(bilges) == 0 || bilges[0].Water == 0 {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/clinker-physics/clinker/blueprint"
 	c "github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"
@@ -296,6 +297,26 @@ var tickJobs = []job{
 		pool.Level += 0.01
 		w.Set(last, pool)
 		return func() { w.Tick(1) }
+	}},
+	{"River: a chain with a crate on each", 300, func(w world, n int) func() {
+		spawnRivers(w, n, 0, 2)
+		w.Tick(2)
+		return func() { w.Tick(1) }
+	}},
+	{"River: a chain, one of them edited", 300, func(w world, n int) func() {
+		rivers := spawnRivers(w, n, 0, 2)
+		w.Tick(2)
+		clinker.Get[c.River](w.World, rivers[n/2]).Points[1].Speed = 3
+		return func() { w.Tick(1) }
+	}},
+	{"CrossSections", 300, func(w world, n int) func() {
+		rivers := spawnRivers(w, n, 0, 2)
+		w.Tick(1)
+		return func() {
+			for _, river := range rivers {
+				_ = slices.Collect(w.Buoyancy.CrossSections(river))
+			}
+		}
 	}},
 	{"Joint: all on one hub, made in the tick", 300, func(w world, n int) func() {
 		all := rafts(w, n)

@@ -32,6 +32,7 @@ type Components struct {
 	Sail          []Record[sail]
 	Appearance    []Record[appearance]
 	Freedoms      []Record[freedoms]
+	River         []Record[river]
 }
 
 type optional[T any] struct {
@@ -133,6 +134,17 @@ type Water struct {
 		Depth    float64
 	}
 	Waves [8]struct{ Amplitude, Length, Heading, Phase float64 }
+}
+
+type river struct {
+	Points [16]RiverPoint
+	Depth  float64
+}
+
+// RiverPoint is a point of the component, and of what the buoyancy system last saw of it.
+type RiverPoint struct {
+	Position     Vec3
+	Width, Speed float64
 }
 
 type character struct {

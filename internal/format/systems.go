@@ -19,6 +19,14 @@ type SeenWater struct {
 	Key       Key
 	Water     Water
 	Amplitude float64 // of all its waves, a game's own included
+	River     *SeenRiver
+}
+
+// SeenRiver is a river after it was joined to its neighbours.
+type SeenRiver struct {
+	Points        []RiverPoint
+	Depth         float64
+	Before, After RiverPoint // the next points of those; zero at a free end
 }
 
 // Floater is how a body lay in the water when it was last awake.

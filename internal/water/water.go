@@ -1,6 +1,9 @@
 package water
 
-import "github.com/clinker-physics/clinker/internal/geom"
+import (
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/river"
+)
 
 // Spec is all that says how a water moves. Two that are equal act alike.
 type Spec struct {
@@ -8,7 +11,18 @@ type Spec struct {
 	Current        geom.Vec3
 	Pool           Pool
 	Waves          [MaxWaves]Wave
-	Amplitude      float64 // that no wave passes, a game's own included
+	Amplitude      float64      // that no wave passes, a game's own included
+	River          *river.River // nil for a sea or a pool
+}
+
+// Equal compares rivers by their courses, since a snapshot may hold another copy of the same one.
+func (s *Spec) Equal(other *Spec) bool {
+	if s.River == other.River || s.River == nil || other.River == nil {
+		return *s == *other
+	}
+	alike := *other
+	alike.River = s.River
+	return *s == alike && s.River.Course == other.River.Course
 }
 
 // Pool bounds a water. The zero value is no bounds.
@@ -17,14 +31,15 @@ type Pool struct {
 	Depth    float64    // zero is bottomless
 }
 
-// Water is a sea or a pool.
+// Water is a sea, a pool or a river.
 type Water struct {
 	Spec
 	Key    uint64
 	Custom Surface // nil if there is none
 
 	trains [MaxWaves]train
-	count  int // of trains
+	count  int     // of trains
+	rivers *rivers // of its world; nil if that has none
 }
 
 // Surface is a game's own waves. Several workers call it at once.
@@ -54,7 +69,7 @@ func (s *Sample) plane(point geom.Vec3, frame *geom.Frame) geom.Plane {
 
 func (w *Water) bounded() bool { return w.Pool != Pool{} }
 
-// reach returns the space that is in the water or over it.
+// reach returns the space that is in a sea or a pool, or over it.
 func (w *Water) reach() geom.Box {
 	const far = 1e12
 	box := geom.Around(geom.Vec3{}, geom.Splat(far))
@@ -73,16 +88,37 @@ func (w *Water) sample(point geom.Vec3, time, footprint float64) Sample {
 	if w == nil {
 		return Sample{Height: dry}
 	}
-	at := Sample{Height: w.Level, Density: w.Density, Velocity: w.Current, Moving: w.Amplitude > 0}
-	if w.Custom != nil {
-		own := w.Custom.Waves(point.With(1, point.Y-w.Level), time)
-		at.Height += own.Height
-		at.Slope = own.Slope
-		at.Velocity = at.Velocity.Add(own.Velocity)
-		at.Acceleration = own.Acceleration
+	at := w.calm()
+	if w.River != nil {
+		place, within := w.River.Locate(w.overLevel(point))
+		if !within {
+			return Sample{Height: dry}
+		}
+		at.addFlow(place.Flow())
 	}
-	if w.count > 0 {
-		w.addWaves(&at, point, time, footprint)
+	calm := at.Height
+	w.stir(&at, point, time, footprint)
+	if w.rivers != nil {
+		w.mingle(&at, calm, point, time, footprint)
 	}
 	return at
+}
+
+// calm returns the water without its river or its waves.
+func (w *Water) calm() Sample {
+	return Sample{Height: w.Level, Density: w.Density, Velocity: w.Current, Moving: w.Amplitude > 0}
+}
+
+// stir adds a game's own waves and the built-in ones to a calm sample.
+func (w *Water) stir(at *Sample, point geom.Vec3, time, footprint float64) {
+	if w.Custom != nil {
+		own := w.Custom.Waves(point.With(1, point.Y-at.Height), time)
+		at.Height += own.Height
+		at.Slope = at.Slope.Add(own.Slope)
+		at.Velocity = at.Velocity.Add(own.Velocity)
+		at.Acceleration = at.Acceleration.Add(own.Acceleration)
+	}
+	if w.count > 0 {
+		w.addWaves(at, point, time, footprint)
+	}
 }

@@ -45,7 +45,11 @@ func load(kept *format.Kept) (*state, error) {
 	}
 	var s state
 	for i := range stored.Waters {
-		s.waters = append(s.waters, loadWater(&stored.Waters[i]))
+		loaded, err := loadWater(&stored.Waters[i])
+		if err != nil {
+			return nil, err
+		}
+		s.waters = append(s.waters, loaded)
 	}
 	for _, f := range stored.Floaters {
 		immersion := water.Immersion{Moment: geom.V(f.Moment), Displaced: f.Displaced, Speed: f.Speed, Wet: f.Wet}
@@ -73,16 +77,18 @@ func (w *savedWater) store() format.SeenWater {
 	for i, wave := range &w.Waves {
 		stored.Waves[i] = wave
 	}
-	return format.SeenWater{Key: w.key, Water: stored, Amplitude: w.Amplitude}
+	return format.SeenWater{Key: w.key, Water: stored, Amplitude: w.Amplitude, River: storeRiver(w.River)}
 }
 
-func loadWater(seen *format.SeenWater) savedWater {
+func loadWater(seen *format.SeenWater) (savedWater, error) {
 	w := &seen.Water
 	spec := water.Spec{Level: w.Level, Density: w.Density, Current: geom.V(w.Current), Pool: w.Pool, Amplitude: seen.Amplitude}
 	for i, wave := range &w.Waves {
 		spec.Waves[i] = wave
 	}
-	return savedWater{seen.Key, spec}
+	river, err := loadRiver(seen.River)
+	spec.River = river
+	return savedWater{seen.Key, spec}, err
 }
 
 func (in *savedInterior) store(held *assets.Table) *format.Interior {

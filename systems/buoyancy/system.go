@@ -64,9 +64,7 @@ func New(engine *physics.Engine) *System {
 // It bakes and surveys nothing, so it is a cheap way to vet what a player has built.
 func (s *System) Check() {
 	s.engine.Sync()
-	for _, r := range s.waters.table.Rows(s.parts.Folder) {
-		s.waters.readOne(r)
-	}
+	s.waters.check()
 	for _, r := range s.floaters.hydrodynamics.Rows(s.parts.Folder) {
 		s.floaters.coefficientsOf(r.Entity, r.Value)
 	}
@@ -131,7 +129,7 @@ func (s *System) listHosts() {
 // wakeFloaters wakes the sleeping bodies that a change in the waters reaches.
 func (s *System) wakeFloaters() {
 	for b := range s.parts.Sim.Bodies.All {
-		if b.Sleeping() && s.waters.changed.Meet(s.floaters.bounds(b)) {
+		if b.Sleeping() && s.waters.changed.Disturb(s.floaters.bounds(b), &s.world.Waters) {
 			s.engine.Wake(store.EntityOf(b.Tag))
 		}
 	}

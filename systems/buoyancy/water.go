@@ -21,7 +21,7 @@ import (
 // every machine it must depend only on its arguments, and avoid package math's trigonometry.
 type Surface interface {
 	// Sample returns the surface over a point, and the water's motion at the point, at a time in
-	// seconds. Heights, that of the point too, are above the Water's Level.
+	// seconds. Heights, that of the point too, are above the Water's Level, or a River's surface.
 	Sample(point mgl64.Vec3, time float64) Sample
 	// Amplitude returns a height in metres that the surface does not pass.
 	Amplitude() float64
@@ -48,6 +48,7 @@ func (s *System) SetSurface(water ecs.Entity, surface Surface) {
 type waters struct {
 	parts       *core.Parts
 	table       store.Table[components.Water]
+	rivers      rivers
 	now, before []water.Water // by key, in this tick and the last
 	differing   []water.Water // those of either that are not in the other
 	changed     water.Waters  // of those
@@ -57,11 +58,13 @@ type waters struct {
 func newWaters(parts *core.Parts) *waters {
 	w := &waters{parts: parts, surfaces: map[ecs.Entity]*customSurface{}}
 	w.table.Open(parts.Store.World)
+	w.rivers.open(parts, &w.table)
 	return w
 }
 
 func (all *waters) read() {
 	all.now, all.before = all.before[:0], all.now
+	all.rivers.read()
 	for _, r := range all.table.Rows(all.parts.Folder) {
 		if spec, sound := all.readOne(r); sound {
 			all.add(r.Key, r.Entity, &spec)
@@ -80,10 +83,20 @@ func (all *waters) read() {
 	}
 }
 
+// check reports what read would, and leaves the waters as they are.
+func (all *waters) check() {
+	all.rivers.read()
+	for _, r := range all.table.Rows(all.parts.Folder) {
+		all.readOne(r)
+	}
+}
+
 func (all *waters) readOne(r store.Row[components.Water]) (water.Spec, bool) {
 	var fault check.First
 	spec := readWater(r.Value, all.surfaces[r.Entity], &fault)
-	return spec, all.parts.Problems.Sound(r.Entity, &fault)
+	river, soundRiver := all.rivers.of(r)
+	spec.River = river
+	return spec, all.parts.Problems.Sound(r.Entity, &fault) && soundRiver
 }
 
 func (all *waters) add(key uint64, entity ecs.Entity, spec *water.Spec) {
@@ -97,7 +110,7 @@ func (all *waters) add(key uint64, entity ecs.Entity, spec *water.Spec) {
 
 func readWater(w *components.Water, custom *customSurface, fault *check.First) water.Spec {
 	spec := water.Spec{
-		Level:   fault.Between("Water.Level", w.Level, -1e7, 1e7, " m"),
+		Level:   readLevel(w, fault),
 		Density: fault.Between("Water.Density", cmp.Or(w.Density, water.FreshWater), 0, 1e6, " kg/m³"),
 		Current: fault.Vector("Water.Current", geom.V(w.Current), 1e3, " m/s"),
 		Pool:    water.Pool{Min: w.Pool.Min, Max: w.Pool.Max, Depth: w.Pool.Depth},
@@ -124,6 +137,10 @@ func readWater(w *components.Water, custom *customSurface, fault *check.First) w
 	return spec
 }
 
+func readLevel(w *components.Water, fault *check.First) float64 {
+	return fault.Between("Water.Level", w.Level, -1e7, 1e7, " m")
+}
+
 // compare reports whether any water is not as it was in the last tick, and lists those as they were and are.
 func (all *waters) compare() bool {
 	all.differing = all.differing[:0]
@@ -132,7 +149,7 @@ func (all *waters) compare() bool {
 		case len(before) == 0 || len(now) > 0 && now[0].Key < before[0].Key:
 			all.differing = append(all.differing, now[0])
 			now = now[1:]
-		case len(now) == 0 || before[0].Key < now[0].Key || before[0].Spec != now[0].Spec:
+		case len(now) == 0 || before[0].Key < now[0].Key || !before[0].Equal(&now[0].Spec):
 			all.differing = append(all.differing, before[0])
 			before = before[1:]
 		default:
