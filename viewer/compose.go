@@ -23,14 +23,19 @@ func (v *Viewer) compose(c *client, f *frame) {
 		Gravity: v.engine.Gravity().Len(),
 		Bodies:  f.Bodies[:0],
 		Waters:  f.Waters[:0],
+		Rivers:  f.Rivers[:0],
 		Bilges:  f.Bilges[:0],
 	}
 	if c.scene == nil {
 		f.Welcome = &welcome{Title: v.config.Title, Keys: v.config.Keys}
 		c.scene = newScene(v.engine)
+		c.rivers.hashes = map[ecs.Entity]uint64{}
 	}
 	c.scene.compose(f, c.overlays, partsPerTick/len(v.watching))
 	v.composeWater(f)
+	if v.config.Water != nil {
+		c.rivers.compose(f, v.engine.World(), v.config.Water)
+	}
 	f.lines = Lines(v.engine, v.config.Water, c.overlays, f.lines[:0])
 	if c.composed%framesPerStatus == 0 {
 		f.Status = v.status()
@@ -41,7 +46,8 @@ func (v *Viewer) compose(c *client, f *frame) {
 func (v *Viewer) composeWater(f *frame) {
 	world := v.engine.World()
 	id := ecs.ComponentID[components.Water](world)
-	query := world.Query(ecs.All(id))
+	standing := ecs.All(id).Without(ecs.ComponentID[components.River](world))
+	query := world.Query(&standing)
 	for query.Next() {
 		if w := (*components.Water)(query.Get(id)); finite(w) {
 			f.Waters = append(f.Waters, *w)
@@ -84,6 +90,9 @@ func (v *Viewer) status() *status {
 			break
 		}
 		s.Problems = append(s.Problems, p.Error())
+	}
+	if v.config.Water == nil && hasRivers(v.engine.World()) {
+		s.Problems = append(s.Problems, "viewer: rivers are not drawn without Config.Water")
 	}
 	if v.config.Panel != nil {
 		s.Panel = v.config.Panel()

@@ -33,6 +33,7 @@ type header struct {
 	Bodies     []bodyShapes       `json:"bodies,omitempty"`
 	Gone       []uint32           `json:"gone,omitempty"`
 	Waters     []components.Water `json:"waters"`
+	Rivers     []river            `json:"rivers,omitempty"`
 	Bilges     []bilge            `json:"bilges"`
 	Status     *status            `json:"status,omitempty"`
 }

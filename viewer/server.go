@@ -38,6 +38,7 @@ type client struct {
 	overlays Overlay
 	held     []string
 	scene    *scene
+	rivers   sentRivers
 	composed int // frames since the last command
 }
 

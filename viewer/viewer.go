@@ -22,7 +22,7 @@ import (
 // Config sets up a [Viewer]. The zero value is usable.
 type Config struct {
 	Title string
-	Water *buoyancy.System // With it, water stays out of dry hulls and centres of buoyancy can be shown.
+	Water *buoyancy.System // With it, rivers are drawn, water stays out of dry hulls, and centres of buoyancy can be shown.
 	// Hosts are the names, without ports, by which a browser may ask for the viewer, besides localhost
 	// and loopback addresses. Whoever reaches it can pause the game, so guard any other yourself.
 	Hosts []string

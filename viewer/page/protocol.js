@@ -6,6 +6,8 @@
  * @typedef {{id: number, vertices: Vec[], faces: number[][]}} Geometry
  * @typedef {{Amplitude: number, Length: number, Heading: number, Phase: number}} Wave
  * @typedef {{Level: number, Pool: {Min: number[], Max: number[]}, Waves: Wave[]}} Water
+ * @typedef {{Left: Vec, Right: Vec, Speed: number}} CrossSection
+ * @typedef {{id: number, water: Water, sections: CrossSection[] | null}} River
  * @typedef {{body: number, min: Vec, max: Vec, wet: boolean, level: number}} Bilge
  * @typedef {{Name: string, Value: string}} Reading
  * @typedef {{Codes: string[], Label: string, Help: string}} Key
@@ -21,6 +23,7 @@
  * @property {{id: number, parts: Part[], continued?: boolean, more?: boolean}[]} [bodies] a large one's parts come in several frames
  * @property {number[]} [gone]
  * @property {Water[] | null} waters
+ * @property {River[]} [rivers] those that have changed; one with no sections is gone
  * @property {Bilge[] | null} bilges
  * @property {Status} [status]
  * @typedef {{header: Header, poses: ArrayBuffer, lines: ArrayBuffer}} Frame

@@ -3,7 +3,8 @@
 import { Program, attributes, depthTarget } from "./gl.js";
 import { add, basis, dot, measuring, times, unit } from "./math.js";
 import { sheet } from "./meshes.js";
-import { DEPTH, LINES, MAX_HULLS, SKY, SOLID, WATER } from "./shaders.js";
+import { Rivers } from "./rivers.js";
+import { DEPTH, LINES, MAX_HULLS, RIVER, SKY, SOLID, WATER } from "./shaders.js";
 import { POSE_UNIT, Solids } from "./solids.js";
 
 /**
@@ -19,6 +20,14 @@ const CALM = Array.from({ length: 32 }, () => 0);
 /** @param {import("./protocol.js").Water} water */
 const endless = (water) => water.Pool.Min[0] === water.Pool.Max[0];
 
+/** As the shaders take them. @param {import("./protocol.js").Water} water @param {number} gravity @param {number} time */
+function wavesOf(water, gravity, time) {
+  return water.Waves.flatMap((w) => {
+    const k = w.Amplitude > 0 && w.Length > 0 ? (2 * Math.PI) / w.Length : 0;
+    return [k * Math.cos(w.Heading), k * Math.sin(w.Heading), k && w.Amplitude, (w.Phase - Math.sqrt(gravity * k) * time) % (2 * Math.PI)];
+  });
+}
+
 export class Renderer {
   mapped = "";
 
@@ -26,7 +35,11 @@ export class Renderer {
   constructor(gl) {
     this.gl = gl;
     this.solids = new Solids(gl);
-    this.programs = { depth: new Program(gl, DEPTH), solid: new Program(gl, SOLID), sky: new Program(gl, SKY), water: new Program(gl, WATER), lines: new Program(gl, LINES) };
+    this.rivers = new Rivers(gl);
+    this.programs = {
+      depth: new Program(gl, DEPTH), solid: new Program(gl, SOLID), sky: new Program(gl, SKY),
+      water: new Program(gl, WATER), river: new Program(gl, RIVER), lines: new Program(gl, LINES),
+    };
     this.shadows = depthTarget(gl, SHADOW_UNIT, MAP_SIZE);
     this.undersides = depthTarget(gl, UNDERSIDE_UNIT, MAP_SIZE);
     gl.bindVertexArray((this.sheet = gl.createVertexArray()));
@@ -117,16 +130,15 @@ export class Renderer {
       this.programs.water.use({ ...shared, ...masks, ...own });
       gl.drawArrays(gl.TRIANGLES, 0, 6 * SHEET_CELLS * SHEET_CELLS);
     };
-    gl.bindVertexArray(this.sheet);
     gl.enable(gl.BLEND);
+    this.rivers.update(scene.rivers);
+    this.programs.river.use({ ...shared, ...masks, level: 0, aboard: -1 });
+    this.rivers.draw((water) => this.programs.river.use({ waves: wavesOf(water, gravity, time) }));
+    gl.bindVertexArray(this.sheet);
     for (const water of waters ?? []) {
-      const waves = water.Waves.flatMap((w) => {
-        const k = w.Amplitude > 0 && w.Length > 0 ? (2 * Math.PI) / w.Length : 0;
-        return [k * Math.cos(w.Heading), k * Math.sin(w.Heading), k && w.Amplitude, (w.Phase - Math.sqrt(gravity * k) * time) % (2 * Math.PI)];
-      });
       const { Min, Max } = water.Pool;
       const area = endless(water) ? [focus[0], focus[2], 0, 0] : [...times(add(Min, Max), 0.5), ...times(add(Max, Min, -1), 0.5)];
-      drawSheet({ waves, area, level: water.Level, aboard: -1 });
+      drawSheet({ waves: wavesOf(water, gravity, time), area, level: water.Level, aboard: -1 });
     }
     hulls.forEach((b, aboard) => {
       const [x, , z] = scene.poseOf(b.body);

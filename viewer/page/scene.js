@@ -14,6 +14,8 @@ export class Scene {
   arriving = new Map();
   /** @type {Map<number, import("./protocol.js").Geometry>} */
   geometries = new Map();
+  /** @type {Map<number, import("./protocol.js").River>} */
+  rivers = new Map();
   /** @type {number[]} */
   freeSlots = [];
   /** For each slot a position and a status, and then a rotation. */
@@ -35,6 +37,10 @@ export class Scene {
     this.selected = header.status?.selected ?? this.selected;
     if (header.bodies || header.gone) this.revision++;
     for (const geometry of header.geometries ?? []) this.geometries.set(geometry.id, geometry);
+    for (const river of header.rivers ?? []) {
+      if (river.sections) this.rivers.set(river.id, river);
+      else this.rivers.delete(river.id);
+    }
     for (const id of header.gone ?? []) {
       this.freeSlots.push(this.slotOf(id));
       this.bodies.delete(id);

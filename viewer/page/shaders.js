@@ -113,25 +113,26 @@ vec3 surface(vec2 p, float blur) { // its height and slope
   return sum;
 }`;
 
-export const WATER = [`${COMMON}${WAVES}
-layout(location = 0) in vec2 grid;
-uniform vec4 area; // its centre and half extents; an endless one has none, and is finer toward the centre
-out vec3 at;
-void main() {
-  vec2 p = area.z > 0.0 ? area.zw * grid : grid * (14.0 + 40.0 * grid * grid + 6000.0 * pow(abs(grid), vec2(9)));
-  at = vec3(area.xy + p, 0).xzy;
-  at.y = surface(at.xz, area.z > 0.0 ? 0.0 : length(p) / 50.0).x;
-  gl_Position = camera * vec4(at, 1);
-}`, `${COMMON}${WAVES}
+const WATER_FRAGMENT = `${COMMON}${WAVES}
 uniform sampler2DShadow undersides;
 uniform vec4 hullPose[${2 * MAX_HULLS}];
 uniform vec3 hullMin[${MAX_HULLS}], hullMax[${MAX_HULLS}];
 uniform int hulls, aboard;
-in vec3 at; out vec4 color;
+in vec3 at, current; out vec4 color;
 bool inside(int i) {
   vec3 p = (turn(hullPose[2 * i + 1] * vec4(1, 1, 1, -1), at - hullPose[2 * i].xyz) - hullMin[i]) / (hullMax[i] - hullMin[i]);
   if (any(greaterThan(abs(p - 0.5), vec3(0.5)))) return false;
   return textureLod(undersides, vec3((p.xz + vec2(i & 1, i >> 1)) / 2.0, (p.y + 7.0) / 8.0), 0.0) < 0.01;
+}
+// Flecks that drift with the current. Each of two layers starts again while it is faded out, or bends would stretch it without end.
+float foam() {
+  float sum = 0.0;
+  for (float layer = 0.0; layer < 2.0; layer++) {
+    float age = fract(time / 2.0 + layer / 2.0);
+    vec2 p = at.xz - current.xz * (2.0 * age - 1.0) + 17.3 * layer;
+    sum += (1.0 - abs(2.0 * age - 1.0)) * smoothstep(0.68, 0.9, 0.6 * noise(1.1 * p) + 0.4 * noise(3.7 * p));
+  }
+  return sum * min(0.7, 0.25 * length(current));
 }
 void main() {
   if (aboard >= 0 && !inside(aboard)) discard;
@@ -144,12 +145,35 @@ void main() {
     vec2 way = vec2(cos(2.4 * i), sin(2.4 * i));
     ripple += way * 0.032 * cos(k * dot(way, warp) - sqrt(9.81 * k) * time * 0.6) * exp(-k * far / 170.0);
   }
-  vec3 n = normalize(vec3(-(s.yz + ripple), 1).xzy), r = reflect(-v, n);
+  vec2 fall = current.xz * current.y / (dot(current.xz, current.xz) + 1e-6);
+  vec3 n = normalize(vec3(-(s.yz + fall + ripple), 1).xzy), r = reflect(-v, n);
   float fresnel = 0.03 + 0.9 * pow(1.0 - abs(dot(n, v)), 5.0), lit = sunlit(at);
   vec3 own = vec3(0.01, 0.15, 0.2) * (0.5 + 0.6 * lit * dot(n, sun)) * (1.0 + clamp(0.9 * (s.x - level), -0.4, 0.8));
   vec3 c = mix(own, sky(vec3(r.x, abs(r.y), r.z)), fresnel) + SUNLIGHT * 2.0 * lit * pow(max(dot(r, sun), 0.0), 500.0);
+  if (current != vec3(0)) c = mix(c, vec3(0.6 + 0.6 * lit), foam() * exp(-far / 300.0));
   color = vec4(develop(mix(c, HAZE, haze(at))), mix(0.62, 1.0, min(1.0, 1.5 * fresnel + far / 250.0)));
-}`];
+}`;
+
+export const WATER = [`${COMMON}${WAVES}
+layout(location = 0) in vec2 grid;
+uniform vec4 area; // its centre and half extents; an endless one has none, and is finer toward the centre
+out vec3 at, current;
+void main() {
+  vec2 p = area.z > 0.0 ? area.zw * grid : grid * (14.0 + 40.0 * grid * grid + 6000.0 * pow(abs(grid), vec2(9)));
+  at = vec3(area.xy + p, 0).xzy;
+  at.y = surface(at.xz, area.z > 0.0 ? 0.0 : length(p) / 50.0).x;
+  current = vec3(0);
+  gl_Position = camera * vec4(at, 1);
+}`, WATER_FRAGMENT];
+
+export const RIVER = [`${COMMON}${WAVES}
+layout(location = 0) in vec3 place; layout(location = 1) in vec3 flow;
+out vec3 at, current;
+void main() {
+  at = place + vec3(0, surface(place.xz, 0.0).x, 0);
+  current = flow;
+  gl_Position = camera * vec4(at, 1);
+}`, WATER_FRAGMENT];
 
 export const LINES = [`${COMMON}
 layout(location = 0) in vec3 from; layout(location = 1) in vec3 to; layout(location = 2) in vec4 bgr;
