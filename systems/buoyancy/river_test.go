@@ -23,11 +23,10 @@ func riverThrough(points ...c.RiverPoint) (r c.River) {
 }
 
 // spawnChain gives each entity at most some number of points.
-func spawnChain(w *physicstest.World, points []c.RiverPoint, most int) (all []ecs.Entity) {
+func spawnChain(w *physicstest.World, points []c.RiverPoint, most int) {
 	for ; len(points) > 1; points = points[min(most, len(points))-1:] {
-		all = append(all, w.Spawn(c.Water{}, riverThrough(points[:min(most, len(points))]...)))
+		w.Spawn(c.Water{}, riverThrough(points[:min(most, len(points))]...))
 	}
-	return all
 }
 
 // helix is three quarters of a circle about the y axis, which falls from y = 0 at a steady grade.
