@@ -84,7 +84,7 @@ func (s *Sample) addFlow(flow river.Flow) {
 }
 
 // mingle blends into a sample of a water the rivers whose mouths open into it. calm is its height without waves.
-func (w *Water) mingle(at *Sample, calm float64, point geom.Vec3, time, footprint float64) {
+func (w *Water) mingle(at *Sample, calm float64, point geom.Vec3, time float64, waves waver) {
 	w.rivers.around(point, func(other *Water) {
 		local := other.overLevel(point)
 		for i := range other.River.Mouths {
@@ -99,7 +99,7 @@ func (w *Water) mingle(at *Sample, calm float64, point geom.Vec3, time, footprin
 			}
 			stream := other.calm()
 			stream.addFlow(mouth.Flow(local))
-			other.stir(&stream, point, time, footprint)
+			other.stir(&stream, point, time, waves)
 			at.blend(&stream, share, gradient)
 		}
 	})

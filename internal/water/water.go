@@ -83,8 +83,22 @@ func (w *Water) reach() geom.Box {
 	return box
 }
 
-// sample averages the built-in waves over a footprint of the given half width. w may be nil.
-func (w *Water) sample(point geom.Vec3, time, footprint float64) Sample {
+// sample returns the water at a point. w may be nil.
+func (w *Water) sample(point geom.Vec3, time float64) Sample {
+	return w.sampleWith(point, time, func(water *Water, at Sample) Sample {
+		water.addWaves(&at, point, time)
+		return at
+	})
+}
+
+// waver adds a water's built-in waves to a sample, as a point or a region feels them.
+type waver func(*Water, Sample) Sample
+
+// noWaves is the waver that leaves them out.
+func noWaves(_ *Water, at Sample) Sample { return at }
+
+// sampleWith is sample with any waver.
+func (w *Water) sampleWith(point geom.Vec3, time float64, waves waver) Sample {
 	if w == nil {
 		return Sample{Height: dry}
 	}
@@ -97,9 +111,9 @@ func (w *Water) sample(point geom.Vec3, time, footprint float64) Sample {
 		at.addFlow(place.Flow())
 	}
 	calm := at.Height
-	w.stir(&at, point, time, footprint)
+	w.stir(&at, point, time, waves)
 	if w.rivers != nil {
-		w.mingle(&at, calm, point, time, footprint)
+		w.mingle(&at, calm, point, time, waves)
 	}
 	return at
 }
@@ -110,7 +124,7 @@ func (w *Water) calm() Sample {
 }
 
 // stir adds a game's own waves and the built-in ones to a calm sample.
-func (w *Water) stir(at *Sample, point geom.Vec3, time, footprint float64) {
+func (w *Water) stir(at *Sample, point geom.Vec3, time float64, waves waver) {
 	if w.Custom != nil {
 		own := w.Custom.Waves(point.With(1, point.Y-at.Height), time)
 		at.Height += own.Height
@@ -119,6 +133,6 @@ func (w *Water) stir(at *Sample, point geom.Vec3, time, footprint float64) {
 		at.Acceleration = at.Acceleration.Add(own.Acceleration)
 	}
 	if w.count > 0 {
-		w.addWaves(at, point, time, footprint)
+		*at = waves(w, *at)
 	}
 }
