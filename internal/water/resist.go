@@ -58,7 +58,7 @@ func (w *Worker) pressPanels() (carried geom.Sym3) {
 		w.add(&r)
 		carried.AddOuter(p.Normal, r.AddedMass*(1-p.Foil))
 		w.wet.heaving += float64(r.AddedMass * normal.Y * normal.Y)
-		if water.Moving {
+		if water.Acceleration != (geom.Vec3{}) {
 			push := normal.Scale(r.AddedMass * water.Acceleration.Dot(normal))
 			surge = surge.Add(push)
 			twist = twist.Add(r.Point.Sub(w.center).Cross(push))

@@ -40,13 +40,13 @@ func (w *Worker) sampleRegion(s *surface, region *hydro.Region) {
 		box = w.frame.Bound(region.Bounds())
 	}
 	water, within := w.world.Waters.under(s.at, box)
-	s.Sample = water.beneathWaves(s.at, w.world.Time)
-	if water != nil && water.count > 0 {
+	s.Sample = water.sampleWith(s.at, w.world.Time, func(water *Water, at Sample) Sample {
 		if w.swell.water != water {
 			w.swell.filter(water, &w.frame.Axes, w.hull.Footprint)
 		}
-		w.swell.add(&s.Sample, s.at, w.world.Time, box.Min.Y, box.Max.Y)
-	}
+		w.swell.add(&at, s.at, w.world.Time, box.Min.Y, box.Max.Y)
+		return at
+	})
 	if within != box {
 		half, whole := within.Half(), box.Half()
 		s.Density *= half.X * half.Z / (whole.X * whole.Z)
@@ -67,6 +67,9 @@ func (all *Waters) under(center geom.Vec3, box geom.Box) (*Water, geom.Box) {
 	if within == box || within.Half().With(1, 1).Least() <= 0 {
 		return all.at(center), box
 	}
+	if running := all.at(center); running != nil && running.River != nil {
+		return running, box
+	}
 	beyond := box.Center()
 	for _, axis := range [...]int{0, 2} {
 		if box.Min.At(axis) < reach.Min.At(axis) {
@@ -75,7 +78,7 @@ func (all *Waters) under(center geom.Vec3, box geom.Box) (*Water, geom.Box) {
 			beyond = beyond.With(axis, box.Max.At(axis))
 		}
 	}
-	if other := all.at(beyond); other != nil && other.beneathWaves(beyond, 0).Height+other.Amplitude > box.Min.Y {
+	if other := all.at(beyond); other != nil && other.sampleWith(beyond, 0, noWaves).Height+other.Amplitude > box.Min.Y {
 		return all.at(center), box
 	}
 	return pool, within
