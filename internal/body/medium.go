@@ -134,7 +134,7 @@ func (f *Form) At(v *Six) float64 {
 // Carry lets the added mass have some more energy in this tick than it had in the last, without that being a slam.
 func (b *Body) Carry(energy float64) {
 	if energy > 0 && energy < MaxLoad && b.Index >= 0 {
-		b.Immerse().Carried += float64(2 * energy)
+		b.Immerse().Carried += float64(2 * float64(energy))
 	}
 }
 

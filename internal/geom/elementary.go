@@ -113,6 +113,6 @@ func Log(x float64) float64 {
 
 // Smoothstep rises from 0 at low to 1 at high, with no kink.
 func Smoothstep(x, low, high float64) float64 {
-	t := Clamp((x-low)/(high-low), 0, 1)
+	t := Clamp((float64(x)-float64(low))/(float64(high)-float64(low)), 0, 1)
 	return float64(t * t * (3 - float64(2*t)))
 }

@@ -123,7 +123,7 @@ func (c *Carving) sampleFace(p *piece, f *solid.Face) float64 {
 func pointOn(polygon []geom.Vec3, at geom.Vec3) geom.Vec3 {
 	corner, left := 2, float64(at.Z*solid.Area(polygon).Len())
 	for ; corner < len(polygon)-1; corner++ {
-		left -= polygon[corner-1].Sub(polygon[0]).Cross(polygon[corner].Sub(polygon[0])).Len() / 2
+		left -= float64(polygon[corner-1].Sub(polygon[0]).Cross(polygon[corner].Sub(polygon[0])).Len() / 2)
 		if left < 0 {
 			break
 		}

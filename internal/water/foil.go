@@ -39,7 +39,7 @@ func (w *Worker) liftFoil(f *hydro.Foil) {
 	// A hull at its root is a mirror, as the surface is to what pierces it slowly.
 	const section = 0.65 // of its chord times its thickness, for a foil
 	mirrored := min(math.Abs(f.Root.Dot(forward.Cross(f.Normal)))/(section*chord*f.Thickness), 1)
-	mirrored = max(mirrored, min(10*(1-share), 1)/(1+speed*speed/(w.world.Gravity.Len()*chord+tiny)))
+	mirrored = max(mirrored, min(10*(1-share), 1)/(1+speed*speed/(float64(w.world.Gravity.Len()*chord)+tiny)))
 	aspect := float64(area / (chord * chord) * (1 + mirrored))
 	slope := liftSlope(aspect)
 
@@ -63,7 +63,7 @@ func (w *Worker) liftFoil(f *hydro.Foil) {
 	r.Drag = w.Lifting * covered * water.Density / 2 * area * slope * speed / tilt / 2
 	// Its centre is a quarter of the chord back. Two places about that let it damp a turn, which tilt must not add to.
 	for _, side := range [...]float64{-1, 1} {
-		along := float64(0.25*(1-loose/2)) + float64(side*math.Sqrt(tilt/12))
+		along := float64(0.25*(1-float64(loose/2))) + float64(side*math.Sqrt(tilt/12))
 		r.Point = w.frame.Apply(center.AddScaled(forward, along*chord))
 		w.add(&r)
 	}

@@ -83,7 +83,7 @@ func (w *Worker) leaveWake() (drag float64) {
 	// A face that is square to the flow has its wake in its own coefficient.
 	drag = s.density / 2 * speed * speed * suction * s.base * blunt * (1 - s.bluntness)
 	gravity, level := w.world.Gravity.Len(), s.axis.Dot(s.course)
-	head := w.Displaced/(s.bottom+tiny)*(1-lost) + float64(s.density*s.cover)
+	head := float64(w.Displaced/(s.bottom+tiny)*(1-lost)) + float64(s.density*s.cover)
 	if level > 0 {
 		drag = min(drag, gravity*head*s.base/(level*level))
 	}
@@ -94,7 +94,7 @@ func (w *Worker) leaveWake() (drag float64) {
 	// It is one force, so that the drag pays for any work that the squat does.
 	force := s.course.Lerp(s.axis, 1-s.afloat).Scale(drag).AddScaled(w.up, squat)
 	center := s.center.Lerp(w.Moment.Scale(1/(w.Displaced+tiny)), min(open, w.Displaced/(w.Displaced+tiny)))
-	w.drag(center, force.Unit(), force.LenSq()/(drag*speed+tiny))
+	w.drag(center, force.Unit(), force.LenSq()/(float64(drag*speed)+tiny))
 	return float64(drag * level)
 }
 
@@ -118,8 +118,8 @@ func (w *Worker) makeWaves(paid float64) {
 	low := min(0.46*froudeSq*froudeSq, 0.01) * min(360*fullness, 1)
 	x := min(froudeSq/(hump*hump), 100)
 	x = float64(x * x * x * x * x * x * math.Sqrt(x))
-	high := x / (1 + x) / (4 + 1/(16.7*fullness+tiny))
-	fading := geom.Decay(s.cover*(2/froudeSq+4)/length) / math.Sqrt(1+froudeSq*froudeSq/4)
+	high := x / (1 + x) / (4 + 1/(float64(16.7*fullness)+tiny))
+	fading := geom.Decay(s.cover*(2/froudeSq+4)/length) / math.Sqrt(1+float64(froudeSq*froudeSq/4))
 	resistance := float64(w.Pressure * w.Displaced * gravity * (float64(low) + high) * fading)
 	w.drag(s.center, s.course, (resistance-max(paid, 0))/s.speed)
 }

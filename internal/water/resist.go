@@ -173,7 +173,7 @@ func (w *Worker) carriedDepths() (depths geom.Vec3) {
 	for axis := range 3 {
 		area, across := w.wet.seen.At(axis)/2, extent.With(axis, extent.Greatest()).Least()
 		mirrored := float64(w.wet.afloat * (1 - float64(w.up.At(axis)*w.up.At(axis))))
-		draft := min(w.wet.drafts.At(axis)/(2*area+tiny), across)
+		draft := min(w.wet.drafts.At(axis)/(w.wet.seen.At(axis)+tiny), across)
 		width := across + float64(mirrored*(float64(2*draft)-across))
 		depths = depths.With(axis, min(square*math.Sqrt(area*(1+mirrored)), strip*width))
 	}

@@ -72,7 +72,7 @@ func (w *Worker) reflect(axes *ellipse, center geom.Vec3, area float64) {
 	for i := range water.trains[:water.count] {
 		t := &water.trains[i]
 		length := axes.width(t.heading)
-		width := min(axes.width(geom.Vec3{X: -t.heading.Z, Z: t.heading.X}), 2*area/(w.wet.density*length+tiny))
+		width := min(axes.width(geom.Vec3{X: -t.heading.Z, Z: t.heading.X}), 2*area/(float64(w.wet.density*length)+tiny))
 		deep, wide := t.number*draft, t.number*width
 		deep, wide = float64(deep*deep*deep*deep), float64(wide*wide*wide)
 		square := width * width / (float64(width*width) + float64(length*length) + tiny) // A bow turns them aside.

@@ -15,7 +15,7 @@ type ellipse [2]geom.Vec3
 func (w *Worker) ellipseOf(area *shape.Moments) ellipse {
 	variance := area.Spread().Rotated(&w.frame.Axes).Scale(1 / area.Amount)
 	xx, zz, xz := variance.Diagonal.X, variance.Diagonal.Z, variance.Off.Y
-	mean, half := (xx+zz)/2, (xx-zz)/2
+	mean, half := float64((xx+zz)/2), float64((xx-zz)/2)
 	radius := math.Sqrt(float64(half*half) + float64(xz*xz))
 	major := geom.Vec3{X: radius + half + tiny, Z: xz}
 	if half < 0 {
