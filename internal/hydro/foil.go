@@ -69,7 +69,7 @@ func (b *blade) continues(other *blade) bool {
 	const parallel = 0.99
 	thickness := max(b.thickness, other.thickness)
 	inPlane := math.Abs(other.Center().Sub(b.Center()).Dot(b.normal)) < thickness
-	return inPlane && math.Abs(b.normal.Dot(other.normal)) > parallel && b.bounds.Grown(thickness/2).Overlaps(other.bounds)
+	return inPlane && math.Abs(b.normal.Dot(other.normal)) > parallel && b.bounds.Grown(float64(thickness/2)).Overlaps(other.bounds)
 }
 
 func (b *blade) join(other *blade) {
