@@ -116,7 +116,8 @@ func Hinge(a, b ecs.Entity, at, axis mgl64.Vec3) Joint { return inWorld(HingeJoi
 func Slider(a, b ecs.Entity, at, axis mgl64.Vec3) Joint { return inWorld(SliderJoint, a, b, at, axis) }
 
 // Distance joins a point on a to one on b. It is a rod if the limit's ends are equal, a rope if the
-// lower is zero, and a spring if slide has one. A rope's motor is a winch, which cannot push. A zero slide makes a rod of the present length.
+// lower is zero, and a spring if slide has one. A rope's motor is a winch, which cannot push.
+// A zero slide makes a rod of the present length.
 func Distance(a, b ecs.Entity, onA, onB mgl64.Vec3, slide Freedom) Joint {
 	return Joint{Kind: DistanceJoint, A: a, B: b, InWorld: true, AnchorA: onA, AnchorB: onB, Slide: slide}
 }

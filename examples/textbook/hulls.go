@@ -23,7 +23,8 @@ func (t *tank) add(points []vec) {
 	t.engine.Spawn(c.Parent{Entity: t.entity}, t.engine.AddGeometry(hull), c.Buoyant{})
 }
 
-// loft builds a hull in slices. side gives a point on its starboard side, from stern to bow (−1 to 1) and keel to waterline (0 to 1).
+// loft builds a hull in slices. side gives a point on its starboard side,
+// from stern to bow (−1 to 1) and keel to waterline (0 to 1).
 func (t *tank) loft(freeboard float64, side func(along, up float64) vec) *tank {
 	const slices, steps = 20, 10
 	for i := range slices {

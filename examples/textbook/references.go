@@ -18,7 +18,9 @@ func ittc(speed, length float64) float64 {
 var delft = []point{{0.125, 0.11}, {0.2, 0.78}, {0.3, 3.76}, {0.35, 7.16}, {0.4, 20.11}, {0.45, 49.49}}
 
 // certificate is the speed in knots of a J/24 in 10 knots of wind, by its angle to that, from ORC certificate URU2145.
-var certificate = []point{{39.7, 5.30}, {52, 5.82}, {60, 5.96}, {75, 6.06}, {90, 6.13}, {110, 6.2}, {120, 6.11}, {135, 5.83}, {150, 5.33}}
+var certificate = []point{
+	{39.7, 5.30}, {52, 5.82}, {60, 5.96}, {75, 6.06}, {90, 6.13}, {110, 6.2}, {120, 6.11}, {135, 5.83}, {150, 5.33},
+}
 
 // bisect returns where a rising function passes zero.
 func bisect(low, high float64, f func(float64) float64) float64 {

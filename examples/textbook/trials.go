@@ -60,7 +60,8 @@ func (t *trials) towYacht() {
 		total := (measured.y/1000*mass*g + 500*speed*speed*wetArea*ittc(speed, 0.7*length)) / 1000
 		p.published = append(p.published, point{measured.x, total})
 		if measured.x == 0.2 || measured.x == 0.45 {
-			t.note(fmt.Sprintf("10 m yacht at Froude %g: resistance, kN", measured.x), "Delft series, with ITTC friction", total, resistance(measured.x), 0.25)
+			name := fmt.Sprintf("10 m yacht at Froude %g: resistance, kN", measured.x)
+			t.note(name, "Delft series, with ITTC friction", total, resistance(measured.x), 0.25)
 		}
 	}
 	t.plots = append(t.plots, p)
@@ -111,18 +112,23 @@ func (t *trials) rock() {
 		return c.Water{Waves: [c.MaxWaves]c.Wave{{Amplitude: amplitude, Length: length, Heading: heading}}}
 	}
 
-	period, ratio := newTank(c.Water{}, c.At(0, 1, 0), c.Sphere(5), c.Buoyant{}, ballast(261.8e3, vec{0, -2, 0}, 2.54, 2.54)).decay(heave)
+	sphere := newTank(c.Water{}, c.At(0, 1, 0), c.Sphere(5), c.Buoyant{}, ballast(261.8e3, vec{0, -2, 0}, 2.54, 2.54))
+	period, ratio := sphere.decay(heave)
 	t.note("10 m sphere, half under: heave period, s", source, 4.379, period, 0.08)
 	t.note("its damping ratio", source, 0.0823, ratio, 0.4)
 	for _, head := range [...]point{{100, 0.304}, {150, 0.629}} {
 		ship := wigley(swell(0.1, head.x, math.Pi))
 		ship.after(40)
-		t.note(fmt.Sprintf("100 m Wigley hull, %g m head sea: heave over amplitude", head.x), source, head.y, ship.amplitude(20, heave)/0.1, 0.25)
+		name := fmt.Sprintf("100 m Wigley hull, %g m head sea: heave over amplitude", head.x)
+		t.note(name, source, head.y, ship.amplitude(20, heave)/0.1, 0.25)
 	}
 	period, _ = wigley(c.Water{}, c.Transform{Rotation: mgl64.QuatRotate(0.14, vec{1, 0, 0})}).decay(heel)
 	t.note("its roll period, s", source, natural, period, 0.1)
 
-	p := plot{file: "roll.svg", title: "A 100 m Wigley hull in a beam sea", x: "Wave period, s", y: "Roll over wave slope", source: "An oscillator of Capytaine's period, damped 3%"}
+	p := plot{
+		file: "roll.svg", title: "A 100 m Wigley hull in a beam sea", x: "Wave period, s", y: "Roll over wave slope",
+		source: "An oscillator of Capytaine's period, damped 3%",
+	}
 	for period := 5.0; period <= 14; period += 0.5 {
 		length := g * period * period / (2 * math.Pi)
 		ship := wigley(swell(length/500, length, math.Pi/2))
@@ -135,7 +141,10 @@ func (t *trials) rock() {
 }
 
 func (t *trials) sail() {
-	p := plot{file: "polar.svg", title: "A J/24 in 10 knots of wind", x: "Track, degrees off the wind", y: "Speed, knots", source: "ORC certificate", published: certificate}
+	p := plot{
+		file: "polar.svg", title: "A J/24 in 10 knots of wind", x: "Track, degrees off the wind", y: "Speed, knots",
+		source: "ORC certificate", published: certificate,
+	}
 	var windward float64
 	for _, heading := range [...]float64{32, 36, 42, 50, 60, 75, 90, 110, 130, 150} {
 		var best point

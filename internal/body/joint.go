@@ -26,7 +26,8 @@ type JointOptions struct {
 
 // JointExtras is what only package mechanism can do.
 type JointExtras struct {
-	// With six freedoms, the spec's three are the slides, and these are the turns. FirstTurn is the axis of the one that is taken first.
+	// With six freedoms, the spec's three are the slides, and these are the turns.
+	// FirstTurn is the axis of the one that is taken first.
 	Six       bool
 	FirstTurn uint8
 	Turns     [3]kernel.Freedom

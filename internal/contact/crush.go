@@ -61,7 +61,8 @@ func (p *Pair) hammers() bool {
 	return p.A.Kind == body.Dynamic && len(p.Manifolds) > 0 && p.B.Linear.Geom().Sub(p.A.Linear.Geom()).LenSq() > hard*hard
 }
 
-// foreseeBlow lists a body that hammers others against something, in several places. Those would take the blow in turn, and so skew it.
+// foreseeBlow lists a body that hammers others against something, in several places.
+// Those would take the blow in turn, and so skew it.
 func (s *Set) foreseeBlow(p *Pair) {
 	if len(p.Manifolds) > 0 && (s.backed(p.A, p) && s.meetsAnother(p.B, p) || s.backed(p.B, p) && s.meetsAnother(p.A, p)) {
 		s.Hammered = append(s.Hammered, p.B)

@@ -51,7 +51,8 @@ func (s *Set) Put(j *body.Joint, options body.JointOptions, spec *kernel.JointSp
 	if j.JointOptions == options && j.JointSpec == *spec && had == *extras {
 		return
 	}
-	sameLocks := j.LinearLocks == spec.LinearLocks && j.AngularLocks == spec.AngularLocks && had.Six == extras.Six && had.Coupled == extras.Coupled
+	sameLocks := j.LinearLocks == spec.LinearLocks && j.AngularLocks == spec.AngularLocks
+	sameLocks = sameLocks && had.Six == extras.Six && had.Coupled == extras.Coupled
 	if j.JointOptions != options || !sameLocks {
 		var counted kernel.JointResult
 		if j.A != nil && sameLocks && j.Extras != nil {

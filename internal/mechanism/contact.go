@@ -69,7 +69,8 @@ func (c *contact) begin(p *problem, normal geom.Vec3, points *[kernel.MaxPoints]
 	m := c.Manifold
 	c.axes.first, c.rows.first = int32(len(p.axes)), int32(len(p.rows))
 	for i, point := range points[:c.points] {
-		p.addRow(p.addAxis(axis{coordinate: point, scale: firm.linear}), touch, firm.linear.stop, 0, unbounded, float64(m.Impulses.Normal[i])/cuts)
+		x := p.addAxis(axis{coordinate: point, scale: firm.linear})
+		p.addRow(x, touch, firm.linear.stop, 0, unbounded, float64(m.Impulses.Normal[i])/cuts)
 	}
 	resist := func(x axis, impulse float64) {
 		p.addRow(p.addAxis(x), friction, 0, -unbounded, unbounded, impulse/cuts)
@@ -94,7 +95,9 @@ func (c *contact) begin(p *problem, normal geom.Vec3, points *[kernel.MaxPoints]
 func (c *contact) noteApproach(p *problem) {
 	normal := p.axes[c.axes.first].linear
 	linear, angular := c.relative(&p.nodes[c.a].velocity, &p.nodes[c.b].velocity)
-	c.approach = kernel.Approach{Arm: kernel.ToVec(c.armB), Speed: float32(-linear.Dot(normal)), Slope: kernel.ToVec(angular.Cross(normal))}
+	c.approach = kernel.Approach{
+		Arm: kernel.ToVec(c.armB), Speed: float32(-linear.Dot(normal)), Slope: kernel.ToVec(angular.Cross(normal)),
+	}
 	c.fastest = 0
 	for i := range c.points {
 		c.fastest = max(c.fastest, -p.axes[c.axes.first+i].rate)

@@ -173,7 +173,8 @@ func (p *problem) sum() {
 	}
 }
 
-// review has the rows take hold that need to, and if it may, lets go those that are beyond their bounds. It reports whether any did.
+// review has the rows take hold that need to, and if it may, lets go those that are beyond their bounds.
+// It reports whether any did.
 func (p *problem) review(letGo bool) (changed bool) {
 	for i := range p.rows {
 		r := &p.rows[i]

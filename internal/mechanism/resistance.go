@@ -76,7 +76,8 @@ func (s *system) thicken() {
 // rebound thickens them all if any is wrong, and reports whether one was.
 func (s *system) rebound() (wrong bool) {
 	for r := range s.resistances {
-		if wrong = r.wrong(s.axes); wrong {
+		wrong = r.wrong(s.axes)
+		if wrong {
 			s.thicken()
 			break
 		}

@@ -60,7 +60,8 @@ func (j *joint) offTarget() geom.Vec3 { return geom.V([3]float64(j.positions[mor
 func (j *joint) drive(p *problem, h float64) resistance {
 	const leeway = 0.005
 	rows := p.rows[j.rows.end-3 : j.rows.end]
-	return resistance{rows: rows, limit: j.extras.Drive.MaxTorque * h, leeway: leeway, firmest: p.axes[rows[0].axis].stop / motorSoftness}
+	firmest := p.axes[rows[0].axis].stop / motorSoftness
+	return resistance{rows: rows, limit: j.extras.Drive.MaxTorque * h, leeway: leeway, firmest: firmest}
 }
 
 func (j *joint) aimDrive(p *problem, h float64) {

@@ -169,7 +169,8 @@ func (p *Plan) listManifolds() {
 		for i := range e.Pair.Manifolds {
 			m := &e.Pair.Manifolds[i].Manifold
 			if offer {
-				p.mechanisms.Offer(mechanism.Contact{A: e.Pair.A, B: e.Pair.B, Ends: ends, Manifold: m, Constraint: int32(len(p.constraints.Ends))})
+				number := int32(len(p.constraints.Ends))
+				p.mechanisms.Offer(mechanism.Contact{A: e.Pair.A, B: e.Pair.B, Ends: ends, Manifold: m, Constraint: number})
 			}
 			p.constraints.AddManifold(e.Pair.A, e.Pair.B, m, ends)
 			p.manifolds = append(p.manifolds, source{e.Pair, i})

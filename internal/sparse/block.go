@@ -12,7 +12,8 @@ type Block [6]Vector
 
 // Dot returns the sum of the products.
 func (v *Vector) Dot(w *Vector) float64 {
-	return (float64(v[0]*w[0]) + float64(v[1]*w[1]) + float64(v[2]*w[2])) + (float64(v[3]*w[3]) + float64(v[4]*w[4]) + float64(v[5]*w[5]))
+	return (float64(v[0]*w[0]) + float64(v[1]*w[1]) + float64(v[2]*w[2])) +
+		(float64(v[3]*w[3]) + float64(v[4]*w[4]) + float64(v[5]*w[5]))
 }
 
 // AddScaled adds k·w to v.

@@ -86,7 +86,8 @@ func (all *Jets) Clear() { all.list = all.list[:0] }
 func (all *Jets) Index() {
 	all.tree.Build(len(all.list), func(i int) geom.Box {
 		j := &all.list[i]
-		return geom.Around(j.origin, geom.Splat(float64(j.radius*(1+jetLength*jetSpread)))).Swept(j.direction.Scale(jetLength * j.radius))
+		widest := float64(j.radius * (1 + jetLength*jetSpread))
+		return geom.Around(j.origin, geom.Splat(widest)).Swept(j.direction.Scale(jetLength * j.radius))
 	})
 }
 

@@ -33,7 +33,8 @@ func (w *Worker) drag(point, direction geom.Vec3, coefficient float64) {
 	}
 }
 
-// pressPanels applies pressure, friction and added mass to each wet panel. It returns the added mass of all but the foils, in body space.
+// pressPanels applies pressure, friction and added mass to each wet panel.
+// It returns the added mass of all but the foils, in body space.
 func (w *Worker) pressPanels() (carried geom.Sym3) {
 	depths, skin := w.carriedDepths(), w.skinFriction()
 	axis, recovered := w.frame.Axes.Apply(w.wet.axis), w.recovery()
@@ -104,7 +105,8 @@ func (w *Worker) recovery() float64 {
 	return (1 - geom.Cbrt(geom.Clamp(kept, 0, 1))) * moving / (moving + swirling + tiny)
 }
 
-// creeping returns the speed, in a drag that is linear, which brings a drifting body to rest. It fades out of a quicker one's way.
+// creeping returns the speed, in a drag that is linear, which brings a drifting body to rest.
+// It fades out of a quicker one's way.
 func (w *Worker) creeping() float64 {
 	creep := min(0.15, 0.035*math.Sqrt(w.world.Gravity.Len()*w.radius)) // m/s
 	speedSq := w.wet.velocity.LenSq()

@@ -17,7 +17,8 @@ func (w *Worker) liftSideways() {
 	const leastShed = 0.3
 	shed := leastShed + float64((1-leastShed)*max(s.afloat, s.base/(s.frontal+tiny)))
 	lift := func(direction geom.Vec3, area, widest, sides float64) {
-		width := min(area/length, widest)                                            // Two hulls have twice the area, but no more draft.
+		// Two hulls have twice the area, but no more draft.
+		width := min(area/length, widest)
 		square := 1 + min(0.2*w.Displaced/(float64(s.density*area*width)+tiny), 0.5) // A full section carries more than a plate.
 		slender := max(1-s.frontal/(area+tiny), 0)
 		mass := s.density * math.Pi / 4 * area / length * width * sides * square

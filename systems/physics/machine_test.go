@@ -204,6 +204,19 @@ func TestDenseLatticeNeverGainsEnergy(t *testing.T) {
 	}
 }
 
+func TestGearsWorkOnAFrameThatIsTooDenseToSolveDirectly(t *testing.T) {
+	r := &rig{World: space(t)}
+	r.lattice(5, vec{}, c.Weld, func(vec) (float64, []any) { return 50, nil })
+	_, first := flywheel(r.World, r.bodies[0], vec{}, 0.1)
+	_, second := flywheel(r.World, r.bodies[1], vec{0.5, 0, 0}, 0.3)
+	r.Spawn(c.Gear(first, second, -2))
+	jointOf(r.World, first).Twist.Motor = c.Motor{Speed: 5, MaxForce: 100}
+	r.Run(3)
+	r.WantBetween("the first wheel's turn", stateOf(r.World, first).Twist, 14.5, 15)
+	r.Want("the slip", stateOf(r.World, second).Twist+2*stateOf(r.World, first).Twist, 0, 0.01)
+	r.WantBetween("the widest joint", r.widestGap(), 0, 1e-3)
+}
+
 func TestBodiesThatAreApartAreDrawnTogetherGently(t *testing.T) {
 	for name, build := range map[string]func(r *rig) ecs.Entity{
 		"the world":   func(*rig) ecs.Entity { return world },

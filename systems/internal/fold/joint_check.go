@@ -30,7 +30,8 @@ func checkJoint(j *components.Joint, six *components.Freedoms, fault *check.Firs
 	fault.Between("Joint.BreakForce", j.BreakForce, 0, body.MaxLoad, " N")
 	fault.Between("Joint.BreakTorque", j.BreakTorque, 0, body.MaxLoad, " N·m")
 
-	if longest := j.Slide.Limit.Or(components.Range{}).Max; longest < 0 && (j.Kind == components.DistanceJoint || j.Kind == components.PulleyJoint) {
+	longest := j.Slide.Limit.Or(components.Range{}).Max
+	if longest < 0 && (j.Kind == components.DistanceJoint || j.Kind == components.PulleyJoint) {
 		fault.Fail("Joint.Slide.Limit", fmt.Errorf("its Max is %g, and no length is negative", longest))
 	}
 	checkDrive(j, fault)
@@ -93,7 +94,8 @@ func checkSix(six *components.Freedoms, fault *check.First) {
 		checkFreedomAt(field, turn, body.MaxSize, fault)
 
 		limit := turn.Limit.Or(components.Range{})
-		if i == middleRing(six) && max(limit.Min, -limit.Max, math.Abs(turn.Spring.Rest), math.Abs(turn.Motor.Target.Or(0))) > math.Pi/2 {
+		farthest := max(limit.Min, -limit.Max, math.Abs(turn.Spring.Rest), math.Abs(turn.Motor.Target.Or(0)))
+		if i == middleRing(six) && farthest > math.Pi/2 {
 			fault.Fail(field, errors.New("it is the gimbal's middle ring, and cannot pass a right angle; give another turn a narrower limit"))
 		}
 	}
