@@ -53,6 +53,7 @@ type node struct {
 	ConstantForce *components.ConstantForce
 	Compartment   *components.Compartment
 	Leak          *components.Leak
+	Door          *components.Door
 	Propeller     *components.Propeller
 	Sail          *components.Sail
 

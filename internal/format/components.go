@@ -32,6 +32,7 @@ type Components struct {
 	Sail          []Record[sail]
 	Appearance    []Record[appearance]
 	Freedoms      []Record[freedoms]
+	Door          []Record[door]
 }
 
 type optional[T any] struct {
@@ -151,14 +152,16 @@ type hydrodynamics struct {
 	PressureDrag, SkinFriction, Lift, Damping, AddedMass optional[float64]
 }
 
-type bilge struct {
-	Water   float64
-	Swamped bool
+// Bilge is the water in a compartment.
+type Bilge struct {
+	Water    float64
+	Swamped  bool
+	Pressure float64
 }
 
 type hollow struct {
 	Gap, Pump float64
-	Bilges    [16]bilge
+	Bilges    [16]Bilge
 	Up        Vec3
 	Dormant   bool
 }
@@ -166,10 +169,12 @@ type hollow struct {
 type compartment struct {
 	Open  bool
 	Pump  float64
-	Bilge bilge
+	Bilge Bilge
 }
 
 type leak struct{ Area, Discharge float64 }
+
+type door struct{ Width, Height, Open, Discharge float64 }
 
 type propeller struct {
 	Thrust Vec3

@@ -6,7 +6,7 @@ const (
 	CharactersName = "character"
 )
 
-// Buoyancy is the state of the buoyancy system. Flood water is in components.
+// Buoyancy is the state of the buoyancy system. Flood water is in components, as far as they have room for it.
 type Buoyancy struct {
 	Waters    []SeenWater
 	Floaters  []Floater
@@ -47,6 +47,10 @@ type Survey struct {
 	Rough bool
 	Age   int    // in steps
 	Since uint64 // the tick in which it began to wait for them
+
+	FitGap  bool    // The gap narrows for a small hull.
+	Divide  bool    // Holds are cut into spaces, and over 16 are kept.
+	Further []Bilge // of the compartments after the 16th
 }
 
 // SurveyedPart is a part as it was when a survey began.

@@ -11,8 +11,10 @@ import (
 
 // Compartment is a space in a hull that holds air until water gets in.
 type Compartment struct {
-	Capacity float64 // m³
-	Openings []Opening
+	Capacity float64   // m³
+	Openings []Opening // to the sea
+	Passages []Passage // to other compartments, each listed on one of its sides
+	Hold     int       // Found compartments that passages connect have the same.
 
 	space    Volume // Solids within it take up an even share, which Capacity leaves out.
 	bounds   geom.Box
@@ -54,6 +56,14 @@ type Opening struct {
 	Area  float64
 	Edge  float64 // the length over which water spills
 	Rim   bool
+}
+
+// Passage is a rectangle through which one compartment is open to another.
+type Passage struct {
+	To     int // the other's place among those that were found
+	Center geom.Vec3
+	Half   [2]geom.Vec3 // from the centre to two sides
+	Area   float64      // of what is open
 }
 
 // Holds reports whether a point is inside.
@@ -127,7 +137,7 @@ func Fill(solid Cutter, up geom.Vec3, volume, whole float64, sum *Cut) geom.Plan
 // declare makes the compartment of a piece of air, of which solids leave some room.
 func (p *piece) declare(room float64) *Compartment {
 	frame := p.Pose.Frame()
-	c := &Compartment{Capacity: max(room, p.size/100), space: newVolume(wholeCells(&p.Shape, &frame)), contains: p.solid().Contains}
+	c := &Compartment{Capacity: room, space: newVolume(wholeCells(&p.Shape, &frame)), contains: p.solid().Contains}
 	c.bounds = c.space.Bounds()
 	if p.Air == Open {
 		c.Openings = rim(p, &frame)

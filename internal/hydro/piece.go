@@ -118,12 +118,26 @@ func momentsOf(fragments []*solid.Solid) (sum shape.Moments) {
 	return sum
 }
 
-// room returns how much of a piece of air the solids in it leave.
-func (c *Carving) room(p *piece, s *Scratch) (volume float64) {
+// room returns how much of a piece of air the solids in it leave. A tank is hollowed out of the solids that it is
+// set in: any larger one that holds its middle, or many that together would all but fill it.
+func (c *Carving) room(p *piece, s *Scratch) float64 {
+	const least = 0.25 // of the piece
+	if room := c.roomAmongSolids(p, s); room >= least*p.size {
+		return room
+	}
+	return p.size
+}
+
+func (c *Carving) roomAmongSolids(p *piece, s *Scratch) (volume float64) {
+	middle := p.Pose.Apply(new(p.Shape.Moments()).Center())
 	isSolid := func(other *piece) bool { return other.Air == Solid }
-	rest, exact := c.carve(p, len(c.pieces), isSolid, s)
+	surrounds := func(other *piece) bool { return isSolid(other) && other.size >= p.size && other.contains(middle) }
+	rest, exact := c.carve(p, len(c.pieces), func(other *piece) bool { return isSolid(other) && !surrounds(other) }, s)
 	if exact {
 		return momentsOf(rest).Amount
+	}
+	if c.tree.Any(geom.Box{Min: middle, Max: middle}, len(c.pieces), func(rank int) bool { return surrounds(c.ranked[rank]) }) {
+		return p.size
 	}
 	if c.solids == nil {
 		c.solids = &ranking{ranked: slices.DeleteFunc(slices.Clone(c.ranked), func(p *piece) bool { return !isSolid(p) })}

@@ -12,24 +12,24 @@ import (
 type chart struct {
 	lattice
 	frame  geom.Frame
-	labels []uint8 // by node: 0 outside, or else 1 + the place of its compartment, or dropped
+	labels []uint16 // by node: 0 outside, or else 1 + the place of its compartment, or dropped
 }
 
 // dropped labels a space that is no compartment.
-const dropped = math.MaxUint8
+const dropped = math.MaxUint16
 
 func (w *work) chart(kept []*space) *chart {
 	if len(kept) == 0 {
 		return &chart{}
 	}
-	byRun := make([]uint8, len(w.parents))
+	byRun := make([]uint16, len(w.parents))
 	for i, s := range kept {
-		byRun[s.root] = uint8(i + 1)
+		byRun[s.root] = uint16(i + 1)
 	}
 	for run := 1; run < len(byRun); run++ {
 		byRun[run] = cmp.Or(byRun[w.root(int32(run))], dropped)
 	}
-	c := &chart{lattice: w.lattice, frame: w.frame, labels: w.marks}
+	c := &chart{lattice: w.lattice, frame: w.frame, labels: make([]uint16, len(w.runs))}
 	for node, run := range w.runs {
 		c.labels[node] = byRun[run]
 	}
@@ -42,7 +42,7 @@ func (c *chart) cellOf(point geom.Vec3) [3]int {
 }
 
 // labelAt tries the eight nodes around a point, since a wall may stand between it and the nearest.
-func (c *chart) labelAt(point geom.Vec3) uint8 {
+func (c *chart) labelAt(point geom.Vec3) uint16 {
 	point = c.frame.Unapply(point)
 	own := c.cellOf(point)
 	for corner := range 8 {

@@ -12,46 +12,103 @@ import (
 
 // finish makes a compartment of each space that is worth one, and returns how many more there were than it may keep.
 func (w *work) finish() (found *hydro.Found, omitted int) {
-	spaces := w.largestSpaces()
+	spaces := w.orderedSpaces()
 	omitted = max(0, len(spaces)-w.Most)
 	spaces = spaces[:len(spaces)-omitted]
 	chart := w.chart(spaces)
 	found = &hydro.Found{Shelters: chart.shelters}
+	places := map[int32]int{}
 	for i, s := range spaces {
-		contains := func(point geom.Vec3) bool { return chart.labelAt(point) == uint8(i+1) }
+		contains := func(point geom.Vec3) bool { return chart.labelAt(point) == uint16(i+1) }
 		c := hydro.NewCompartment(s.stackedLumps(), &w.frame, s.bounds, contains)
 		c.Openings = w.openingsOf(s)
+		c.Hold = int(w.holdOfSpace(s))
 		found.Compartments = append(found.Compartments, c)
+		places[s.root] = i
 	}
+	w.addPassages(found.Compartments, places)
 	return found, omitted
 }
 
-// largestSpaces drops the tiny ones and sorts the rest. Those that are about as large as each other stay in the order
-// of their places, so that twin hulls do not swap over a rounding error.
-func (w *work) largestSpaces() []*space {
+// group is some spaces that are sorted as one.
+type group struct {
+	spaces []*space
+	nodes  int
+	volume float64
+}
+
+func (g *group) add(s *space) {
+	g.spaces = append(g.spaces, s)
+	g.nodes += s.nodes
+	g.volume += s.volume
+}
+
+// orderedSpaces lists the largest space of each hold, in the order of the holds, and then the other spaces. So a
+// hold's place in the list does not depend on how the holds are divided.
+func (w *work) orderedSpaces() []*space {
+	var first, rest []*space
+	for _, hold := range w.largestHolds() {
+		spaces := largestFirst(hold.spaces)
+		first = append(first, spaces[0])
+		rest = append(rest, spaces[1:]...)
+	}
+	return append(first, largestFirst(rest)...)
+}
+
+func (w *work) holdOfSpace(s *space) int32 {
+	if w.divided {
+		return w.holdOf[s.root]
+	}
+	return s.root
+}
+
+// largestHolds drops the tiny ones and sorts the rest.
+func (w *work) largestHolds() (holds []group) {
 	const (
-		alike = 0.99
 		tiny  = 0.01 // of the largest,
 		ample = 1    // unless it has this many m³
 	)
+	placeOf := map[int32]int{}
+	for _, s := range w.spaces {
+		root := w.holdOfSpace(s)
+		if _, known := placeOf[root]; !known {
+			placeOf[root] = len(holds)
+			holds = append(holds, group{})
+		}
+		holds[placeOf[root]].add(s)
+	}
 	fewestNodes := 30
 	if w.Rough {
 		fewestNodes = 2
 	}
-	spaces := slices.DeleteFunc(w.spaces, func(s *space) bool { return s.nodes < fewestNodes })
-	slices.SortStableFunc(spaces, func(a, b *space) int { return cmp.Compare(b.volume, a.volume) })
-	for len(spaces) > 0 && spaces[len(spaces)-1].volume < min(tiny*spaces[0].volume, ample) {
-		spaces = spaces[:len(spaces)-1]
+	holds = slices.DeleteFunc(holds, func(g group) bool { return g.nodes < fewestNodes })
+	var largest float64
+	for _, hold := range holds {
+		largest = max(largest, hold.volume)
 	}
-	for rest := spaces; len(rest) > 0; {
+	holds = slices.DeleteFunc(holds, func(g group) bool { return g.volume < min(tiny*largest, ample) })
+	sortByVolume(holds, func(g group) float64 { return g.volume }, func(g group) int { return g.spaces[0].order })
+	return holds
+}
+
+func largestFirst(spaces []*space) []*space {
+	sortByVolume(spaces, func(s *space) float64 { return s.volume }, func(s *space) int { return s.order })
+	return spaces
+}
+
+// sortByVolume puts the largest first. Those that are about as large as each other stay in the order of their
+// places, so that twin hulls do not swap over a rounding error.
+func sortByVolume[T any](list []T, volume func(T) float64, place func(T) int) {
+	const alike = 0.99
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(volume(b), volume(a)) })
+	for rest := list; len(rest) > 0; {
 		count := 1
-		for count < len(rest) && rest[count].volume > alike*rest[0].volume {
+		for count < len(rest) && volume(rest[count]) > alike*volume(rest[0]) {
 			count++
 		}
-		slices.SortFunc(rest[:count], func(a, b *space) int { return cmp.Compare(a.root, b.root) })
+		slices.SortFunc(rest[:count], func(a, b T) int { return cmp.Compare(place(a), place(b)) })
 		rest = rest[count:]
 	}
-	return spaces
 }
 
 // stackedLumps joins each lump to the one under it where the two have about the same footprint.

@@ -177,6 +177,16 @@ func sharpestChange(stretches []stretch, whole stretch) (cut int) {
 	return cut
 }
 
+// breadthOf returns the middle one of a hull's three extents, which a mast or a stray part hardly changes.
+func breadthOf(outlines []outline) float64 {
+	var extents [3]float64
+	for axis := range extents {
+		extents[axis] = usefulLength(zonesOf(profile(outlines, axis)))
+	}
+	slices.Sort(extents[:])
+	return extents[1]
+}
+
 // usefulLength is the length of zones of even density, and counts a sparse zone as shorter than it is.
 func usefulLength(zones []stretch) float64 {
 	var sum, squares float64

@@ -3,6 +3,9 @@
 // A point is inside if walls stand in at least four of the five directions other than up. One is
 // forgiven so that a hull with a hole is still a hull, and the hole a leak.
 //
+// Air that is connected is a hold. A hold is divided into spaces at narrow openings (neck.go) and at sills
+// (basin.go), and each space is a compartment.
+//
 // The work is done in equal steps, so that it can be spread over ticks and still end on the same
 // one on every machine.
 package survey
@@ -20,12 +23,16 @@ type Settings struct {
 	Most int       // compartments to keep
 	// Rough makes it about a twentieth of the work. It is too coarse to size a leak, so it finds none.
 	Rough bool
+	// FitGap narrows Gap for a hull that is so small that it would close up much of the air.
+	FitGap bool
+	// Divide cuts holds into spaces. Without it each hold is one compartment, as a stored survey may need.
+	Divide bool
 }
 
 // Survey is one search.
 type Survey struct {
 	Steps   int          // taken so far
-	Found   *hydro.Found // nil until it is done; the largest first
+	Found   *hydro.Found // nil until it is done
 	Omitted int          // how many more compartments there were than it may keep
 
 	work *work // nil once it is done
@@ -41,6 +48,8 @@ type work struct {
 
 	lattice
 	inside
+	division
+	passages
 	tally
 }
 
@@ -54,6 +63,7 @@ const (
 	stepWork   = 80_000 // about half a millisecond
 	fineNodes  = 100_000
 	roughNodes = 1500
+	widestSeam = 1.0 / 40 // of a hull's breadth
 )
 
 // FewestPieces is the fewest convex solids that can hold water. A survey of fewer is done when it begins.
@@ -119,7 +129,12 @@ func (w *work) begin(int) int {
 	if w.Rough {
 		nodes = roughNodes
 	}
-	w.lattice = newLattice(withoutStrays(outlines, w.Gap), nodes, float64(w.Gap/2))
+	outlines = withoutStrays(outlines, w.Gap)
+	gap := w.Gap
+	if w.FitGap {
+		gap = min(gap, widestSeam*breadthOf(outlines))
+	}
+	w.lattice = newLattice(outlines, nodes, float64(gap/2))
 	w.inside = newInside(&w.lattice)
 	w.tally = newTally(&w.lattice)
 
@@ -129,6 +144,7 @@ func (w *work) begin(int) int {
 	w.stages = append(w.stages,
 		stage{len(w.pieces), func(i int) int {
 			s := solid.Of(&w.pieces[i].Shape, &frames[i])
+			w.solids = append(w.solids, s)
 			return 50*len(s.Faces) + w.addSolid(s)
 		}},
 		along(0, w.markWalls),
@@ -136,7 +152,10 @@ func (w *work) begin(int) int {
 		along(1, w.markWalls),
 		along(1, w.markInside),
 		along(0, w.connect),
-		along(0, w.gather),
 	)
+	if w.Divide {
+		w.stages = append(w.stages, w.divisionStages()...)
+	}
+	w.stages = append(w.stages, stage{1, w.beginPassages}, along(0, w.findPassages), along(0, w.gather))
 	return stepWork
 }

@@ -19,6 +19,7 @@ type tally struct {
 // space is a set of connected nodes.
 type space struct {
 	root   int32
+	order  int // of its first node
 	nodes  int
 	volume float64
 	bounds geom.Box
@@ -58,7 +59,7 @@ func newTally(l *lattice) tally {
 func (t *tally) space(root int32) *space {
 	s := t.spaceOf[root]
 	if s == nil {
-		s = &space{root: root, bounds: geom.Nowhere, openingsOf: map[[4]int32]int{}}
+		s = &space{root: root, order: len(t.spaces), bounds: geom.Nowhere, openingsOf: map[[4]int32]int{}}
 		t.spaceOf[root] = s
 		t.spaces = append(t.spaces, s)
 	}
@@ -81,7 +82,7 @@ func (w *work) gather(axis, line int) (work int) {
 		at[0] = x
 		box, count := w.cell(&at), 1
 		if w.clear(node) {
-			for w.tiles[0][x+1] == w.tiles[0][x] && w.clear(start+x+1) {
+			for w.tiles[0][x+1] == w.tiles[0][x] && w.runs[start+x+1] == w.runs[node] && w.clear(start+x+1) {
 				x++
 				count++
 			}
@@ -160,10 +161,15 @@ func (l *lump) add(box *geom.Box, nodes int) {
 	half := box.Max.Sub(box.Min).Scale(0.5)
 	center := box.Min.Add(half)
 	volume := float64(8 * half.X * half.Y * half.Z)
-	s, m := l.space, &l.Moments
+	s := l.space
 	s.nodes += nodes
 	s.volume += volume
 	s.bounds.Include([]geom.Vec3{box.Min, box.Max})
+	addBox(&l.Moments, center, half, volume)
+}
+
+// addBox adds a volume, or an area, that is spread evenly through a box.
+func addBox(m *shape.Moments, center, half geom.Vec3, volume float64) {
 	m.Amount += volume
 	m.First = m.First.AddScaled(center, volume)
 	m.Second.Diagonal = m.Second.Diagonal.AddScaled(center.Mul(center).AddScaled(half.Mul(half), 1.0/3), volume)

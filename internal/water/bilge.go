@@ -1,6 +1,7 @@
 package water
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/bvh"
@@ -19,28 +20,35 @@ type parcel struct {
 	volume float64
 }
 
-// Flooded reports whether there is any water aboard.
+// Flooded reports whether there is any water in the bilges that the component has.
 func (h *Hollow) Flooded() bool {
 	return slices.ContainsFunc(h.Bilges[:], func(b *Bilge) bool { return b.Water > 0 })
+}
+
+// Flooded reports whether there is any water in the further bilges.
+func (s *Survey) Flooded() bool {
+	return slices.ContainsFunc(s.Further, func(b Bilge) bool { return b.Water > 0 })
 }
 
 // Hold is the found compartments of a body at one moment.
 type Hold struct {
 	Pose   geom.Pose
 	Found  *hydro.Found
-	Bilges [MaxFound]Bilge
+	Bilges []Bilge // by compartment
 }
 
 // Hold returns a copy of the water aboard a body at a pose.
-func (h *Hollow) Hold(pose geom.Pose, found *hydro.Found) Hold {
-	hold := Hold{Pose: pose, Found: found}
+func (h *Hollow) Hold(pose geom.Pose, found *hydro.Found, further []Bilge) Hold {
+	hold := Hold{Pose: pose, Found: found, Bilges: make([]Bilge, max(MaxBilges, len(found.Compartments)))}
 	for i, bilge := range &h.Bilges {
 		hold.Bilges[i] = *bilge
 	}
+	copy(hold.Bilges[MaxBilges:], further)
+	overflow(found.Compartments, func(i int) *float64 { return &hold.Bilges[i].Water })
 	return hold
 }
 
-// Floods returns the water in each compartment that has any.
+// Floods returns the water in each compartment that has any, or whose air is under pressure.
 func (h *Hold) Floods() (floods []Flood) {
 	frame := h.Pose.Frame()
 	under := func(c *hydro.Compartment, volume float64) (parcels []parcel) {
@@ -50,7 +58,7 @@ func (h *Hold) Floods() (floods []Flood) {
 		return parcels
 	}
 	for i, c := range h.Found.Compartments {
-		if bilge := h.Bilges[i]; bilge.Water > 0 {
+		if bilge := h.Bilges[i]; bilge.Water > 0 || bilge.Pressure != 0 {
 			floods = append(floods, Flood{bilge, under(c, bilge.Water), under(c, c.Capacity)})
 		}
 	}
@@ -73,8 +81,9 @@ func Pour(floods []Flood, into ...*Floater) {
 		for _, bilge := range &f.Hollow.Bilges {
 			*bilge = Bilge{}
 		}
+		clear(f.Survey.Further)
 		for i, c := range f.Survey.Found.Compartments {
-			berths = append(berths, berth{Compartment: c, frame: f.Body.Pose().Frame(), bilge: f.Hollow.Bilges[i]})
+			berths = append(berths, berth{Compartment: c, frame: f.Body.Pose().Frame(), bilge: f.foundBilge(i)})
 		}
 	}
 	var tree bvh.Ranked
@@ -98,6 +107,7 @@ func Pour(floods []Flood, into ...*Floater) {
 			if b := &berths[i]; b.share > 0 {
 				b.bilge.Water += float64(flood.Water * (b.share / total))
 				b.bilge.Swamped = b.bilge.Swamped || flood.Swamped
+				b.bilge.Pressure = cmp.Or(b.bilge.Pressure, flood.Pressure)
 				b.share = 0
 			}
 		}

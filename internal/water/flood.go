@@ -8,45 +8,96 @@ import (
 	"github.com/clinker-physics/clinker/internal/hydro"
 )
 
-// flow sums what passes through a compartment's openings.
-type flow struct {
-	in, out  float64 // m³/s
-	head     float64 // m, the greatest that drives either
-	highest  float64 // of the openings, in the world
-	breathes bool    // Air can get in, because an opening is above the sea.
+// flooding is a worker's memory for moving one body's water.
+type flooding struct {
+	flows []flow // by compartment
+	ports []port
+	links []link
 }
 
-// flood lets water in and out of each compartment, and makes it weigh.
+// flow is one compartment while a tick moves its water. Pressures are heads: metres of water over the atmosphere's.
+type flow struct {
+	*Compartment
+	before float64 // m³ at the start of the tick
+	water  float64 // m³ so far
+	level  float64 // at the start of the tick; the floor if it is dry
+	area   float64 // over which more water spreads
+	slot   float64 // m of head that it gains as it is pressed full; zero unless it is open to another
+
+	joined int     // a flow that shares its air; the lowest of them all names itself
+	air    *pocket // that of the lowest
+	own    pocket
+	gain   float64 // m³/s from the sea
+	head   float64 // m, the greatest that drives any of that
+}
+
+// slotShare is the last part of a compartment, in which its head rises steeply. So one that is full passes pressure
+// on to the next, as a pipe does. It is the Preissmann slot of sewer models.
+const slotShare = 0.005
+
+// surfaceAfter returns the height to which the water would stand after a change in its volume.
+func (f *flow) surfaceAfter(change float64) float64 {
+	pressed := max(0, (f.water+change)/f.Capacity-(1-slotShare)) / slotShare
+	return f.level + (f.water+change-f.before)/f.area + float64(pressed*f.slot)
+}
+
+func (f *flow) headAfter(change float64) float64 {
+	return f.surfaceAfter(change) + f.air.pressureAfter(change)
+}
+
+func (f *flow) take(change float64) {
+	f.water += change
+	f.air.volume -= change
+}
+
+// flood moves water between the sea and the compartments, and from one of them to another, and makes it weigh.
 func (w *Worker) flood(density float64) {
 	w.flows = w.flows[:0]
 	for i := range w.Compartments {
-		c := &w.Compartments[i]
-		w.flows = append(w.flows, flow{highest: math.Inf(-1)})
-		for k := range c.Openings {
-			w.pour(&w.flows[i], c, &c.Openings[k], UsualDischarge)
+		w.flows = append(w.flows, w.beginFlow(i, density))
+	}
+	weight := density * w.world.Gravity.Len() // of a cubic metre, and so the Pa in a metre of head
+	if weight > 0 {
+		w.listLinks()
+		w.gatherAir(weight)
+		w.exchangeWithSea()
+		for i := range w.links {
+			w.pass(&w.links[i])
 		}
 	}
-	for k := range w.Leaks {
-		l := &w.Leaks[k]
-		if i := w.hull.CompartmentNear(l.Point); i >= 0 {
-			w.pour(&w.flows[i], &w.Compartments[i], &l.Opening, l.Discharge)
+	for i := range w.flows {
+		w.endFlow(&w.flows[i], weight)
+	}
+}
+
+func (w *Worker) beginFlow(i int, density float64) flow {
+	c := &w.Compartments[i]
+	bounds := c.Bounds()
+	f := flow{Compartment: c, before: min(c.bilge.Water, c.Capacity), joined: i}
+	f.water = f.before
+	f.area = max(c.surface, c.Capacity/(40*bounds.Half().Greatest()))
+	f.level = w.heightOf(bounds.Center()) - w.up.Abs().Dot(bounds.Half())
+	if f.before > 0 {
+		f.level = c.Level
+		w.carry(density*f.before, w.frame.Apply(c.center))
+	}
+	return f
+}
+
+// endFlow works the pump, and writes the bilge. A pump has an air line, so it changes no pressure.
+func (w *Worker) endFlow(f *flow, weight float64) {
+	const slight = 0.01 // Pa
+	was := *f.bilge
+	f.bilge.Water = geom.Clamp(f.water-float64(f.pump*w.world.Tick), 0, f.Capacity)
+	if weight > 0 {
+		pressure := geom.Clamp(f.air.pressureAfter(0)*weight, -Atmosphere, MaxPressure)
+		if f.air.volume != f.air.before || math.Abs(pressure-was.Pressure) > slight {
+			f.bilge.Pressure = pressure
 		}
 	}
-	for i := range w.Compartments {
-		c := &w.Compartments[i]
-		was := *c.bilge
-		before := min(c.bilge.Water, c.Capacity)
-		if before > 0 {
-			w.carry(density*before, w.frame.Apply(c.center))
-		}
-		after := geom.Clamp(w.volumeAfter(c, &w.flows[i], before)-float64(c.pump*w.world.Tick), 0, c.Capacity)
-		if math.Abs(after-c.bilge.Water) > 1e-9*c.Capacity || after == 0 {
-			w.unsettled = w.unsettled || after != c.bilge.Water
-			c.bilge.Water = after
-		}
-		w.checkSwamped(c)
-		c.Written = *c.bilge != was
-	}
+	w.unsettled = w.unsettled || *f.bilge != was
+	w.checkSwamped(f.Compartment)
+	f.Written = f.Written || *f.bilge != was
 }
 
 // carry makes a mass of water weigh on the hull and resist its acceleration, but not its turning.
@@ -58,27 +109,103 @@ func (w *Worker) carry(mass float64, at geom.Vec3) {
 	}
 }
 
-// pour is Torricelli's law, q = Cd·A·√(2·g·h). While the water is shallow over an opening, only a
-// sheet along its edge flows, and the same formula becomes that of a weir.
-func (w *Worker) pour(f *flow, c *Compartment, o *hydro.Opening, discharge float64) {
-	height := w.up.Dot(o.Point) + w.frame.Origin.Y
-	f.highest = max(f.highest, height)
-	if height > w.crest && height > c.Level {
-		f.breathes = true
+// heightOf returns the height in the world of a point of the hull.
+func (w *Worker) heightOf(point geom.Vec3) float64 { return w.up.Dot(point) + w.frame.Origin.Y }
+
+// port is an opening to the sea, in this tick.
+type port struct {
+	*hydro.Opening
+	flow      *flow
+	discharge float64
+	height    float64
+	depth     float64 // under the sea; zero if it is clear
+}
+
+// listPorts lists the openings that have water on either side. The rest only let air through.
+func (w *Worker) listPorts() {
+	w.ports = w.ports[:0]
+	for i := range w.flows {
+		f := &w.flows[i]
+		for k := range f.Openings {
+			w.addPort(f, &f.Openings[k], UsualDischarge)
+		}
+	}
+	for k := range w.Leaks {
+		l := &w.Leaks[k]
+		if i := w.hull.CompartmentNear(l.Point); i >= 0 {
+			w.addPort(&w.flows[i], &l.Opening, l.Discharge)
+		}
+	}
+}
+
+func (w *Worker) addPort(f *flow, o *hydro.Opening, discharge float64) {
+	height, depth := w.heightOf(o.Point), 0.0
+	if height < w.crest {
+		depth = max(0, w.seaOver(o.Point)-height)
+	}
+	if depth == 0 && height >= f.Level {
+		f.air.vent()
 		return
 	}
-	outside := max(0, w.seaOver(o.Point)-height)
-	inside := max(0, c.Level-height)
-	head := math.Abs(outside - inside)
-	f.breathes = f.breathes || outside == 0
-	f.head = max(f.head, head)
-	area := min(o.Area, 2.0/3*o.Edge*max(outside, inside))
-	rate := float64(discharge * area * math.Sqrt(2*float64(w.world.Gravity.Len()*head)))
-	if outside > inside {
-		f.in += rate
-	} else {
-		f.out += rate
+	w.ports = append(w.ports, port{Opening: o, flow: f, discharge: discharge, height: height, depth: depth})
+}
+
+// exchangeWithSea sums each compartment's openings before it moves any water, since waves may be pouring in at one
+// side and out at the other.
+func (w *Worker) exchangeWithSea() {
+	for i := range w.ports {
+		w.pour(&w.ports[i])
 	}
+	for i := range w.flows {
+		f := &w.flows[i]
+		if f.gain == 0 {
+			continue
+		}
+		head := f.headAfter(0)
+		change := geom.Clamp(f.gain*w.world.Tick, -f.water, f.Capacity-f.water)
+		change = limit(change, f.head, func(change float64) float64 { return math.Abs(f.headAfter(change) - head) })
+		if math.Abs(change) > trickle*f.Capacity || change == -f.water {
+			f.take(change)
+		}
+	}
+}
+
+// trickle is the share of a compartment that is too little to move in a tick, so that a flooded boat comes to rest.
+const trickle = 1e-9
+
+// limit reduces a volume until it uses up at most half of the head that drives it, so that levels never overshoot.
+func limit(volume, head float64, used func(volume float64) float64) float64 {
+	const rounds = 30
+	for range rounds {
+		spent := used(volume)
+		if spent <= 0.51*head {
+			return volume
+		}
+		volume *= max(0.1, head/(2*spent))
+	}
+	return 0
+}
+
+// pour is Torricelli's law, q = Cd·A·√(2·g·h). While the water is shallow over an opening, only a
+// sheet along its edge flows, and the same formula becomes that of a weir.
+func (w *Worker) pour(p *port) {
+	f := p.flow
+	inside := max(0, f.surfaceAfter(0)-p.height)
+	if f.water == 0 {
+		inside = 0
+	}
+	drive := p.depth - inside - f.air.pressureAfter(0)
+	upstream := p.depth
+	if drive < 0 {
+		upstream = inside
+	}
+	if upstream == 0 {
+		return
+	}
+	head := math.Abs(drive)
+	area := min(p.Area, 2.0/3*p.Edge*upstream)
+	f.head = max(f.head, head)
+	f.gain += math.Copysign(p.discharge*area*math.Sqrt(2*float64(w.world.Gravity.Len()*head)), drive)
 }
 
 // seaOver returns the height in the world of the surface over a point of the hull.
@@ -88,23 +215,6 @@ func (w *Worker) seaOver(point geom.Vec3) float64 {
 		s = &w.surfaces[w.hull.RegionAt(point)]
 	}
 	return s.Height + s.Slope.Dot(w.frame.Apply(point).Sub(s.at))
-}
-
-// volumeAfter returns the volume after a tick's flow.
-func (w *Worker) volumeAfter(c *Compartment, f *flow, volume float64) float64 {
-	// The air must go somewhere. That above the highest opening is trapped, and water that
-	// is above it can leave only if air can get in.
-	if c.Level >= f.highest && !f.breathes {
-		return volume
-	}
-	// Half of what would make the levels equal is the most, so they never overshoot.
-	most := f.head * max(c.surface, c.Capacity/(40*c.Bounds().Half().Greatest())) / 2
-	change := geom.Clamp((f.in-f.out)*w.world.Tick, -most, most)
-	if change > 0 {
-		c.Cut(geom.Plane{Normal: w.up, Offset: f.highest - w.frame.Origin.Y}, &w.cut)
-		change = geom.Clamp(w.cut.Volume-volume, 0, change)
-	}
-	return volume + change
 }
 
 func (w *Worker) checkSwamped(c *Compartment) {

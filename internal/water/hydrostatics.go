@@ -37,8 +37,13 @@ func (k *Baker) Hydrostatics(f *Floater, loading Loading, density float64) (Hydr
 	wanted := recipe{form: k.forms.of(b.pieces)}
 	if h := loading.Hollow; h != nil {
 		wanted.found = k.Find(b.pieces, h, false)
-		for i := range wanted.found.Compartments {
-			b.water = append(b.water, h.Bilges[i].Water)
+		var further []Bilge
+		if f.Interior != nil {
+			further = f.Survey.Further
+		}
+		hold := h.Hold(f.Body.Pose(), wanted.found, further)
+		for _, bilge := range hold.Bilges[:len(wanted.found.Compartments)] {
+			b.water = append(b.water, bilge.Water)
 		}
 	}
 	wanted.form.beginCarving(f.baked.form)

@@ -14,6 +14,7 @@ type Interior struct {
 	Declared []Declared // by key
 	Hollow   *Hollow
 	Leaks    []Leak
+	Doors    []Door
 
 	Survey, Resurvey Survey        // the last that was done, and the next
 	solids           *Form         // the parts that a survey is of; nil until it is needed
@@ -26,13 +27,15 @@ type Interior struct {
 func (in *Interior) Clear() {
 	in.Hollow = nil
 	in.Declared, in.Leaks = in.Declared[:0], in.Leaks[:0]
+	in.Doors = in.Doors[:0]
 	in.Compartments, in.Levels = in.Compartments[:0], in.Levels[:0]
 }
 
 // Bilge is the water in a compartment.
 type Bilge struct {
-	Water   float64 // m³
-	Swamped bool
+	Water    float64 // m³
+	Swamped  bool
+	Pressure float64 // Pa, of its air, over the atmosphere
 }
 
 // Declared is a part that is a compartment.
@@ -44,14 +47,31 @@ type Declared struct {
 	Bilge *Bilge
 }
 
-// MaxFound is the most compartments that are found in one body.
-const MaxFound = 16
+const (
+	// MaxFound is the most compartments that are found in one body.
+	MaxFound = 1024
+	// MaxBilges is how many of them have their water in the body's component.
+	MaxBilges = 16
+)
 
 // Hollow has a body's compartments found from its parts.
 type Hollow struct {
 	Gap, Pump float64
 	Up        geom.Vec3
-	Bilges    [MaxFound]*Bilge
+	FitGap    bool // The game has left the gap to us.
+	Bilges    [MaxBilges]*Bilge
+}
+
+// foundBilge returns the water in one of the compartments of the last survey.
+func (in *Interior) foundBilge(i int) *Bilge {
+	if i < MaxBilges {
+		return in.Hollow.Bilges[i]
+	}
+	s := &in.Survey
+	if missing := len(s.Found.Compartments) - MaxBilges - len(s.Further); missing > 0 {
+		s.Further = append(s.Further, make([]Bilge, missing)...)
+	}
+	return &s.Further[i-MaxBilges]
 }
 
 // Leak is a hole between the sea and the nearest compartment.
@@ -90,15 +110,19 @@ func (w *Worker) FindLevels(f *Floater) {
 	frame, hull := f.Body.Pose().Frame(), f.hull
 	f.Reach = frame.Bound(hull.Bounds())
 	f.Compartments, f.Levels = f.Compartments[:0], f.Levels[:0]
+	moved := overflow(hull.Compartments[min(len(f.Declared), len(hull.Compartments)):], func(i int) *float64 { return &f.foundBilge(i).Water })
+	for i := range f.Doors {
+		f.Doors[i].hang(hull)
+	}
 	for i, space := range hull.Compartments {
-		c := Compartment{Compartment: space, Level: dry}
+		c := Compartment{Compartment: space, Level: dry, Written: moved}
 		if i < len(f.Declared) {
 			c.Tag = f.Declared[i].Tag
 			c.bilge = f.Declared[i].Bilge
 			c.pump = f.Declared[i].Pump
 		} else {
 			c.Tag = f.Body.Tag
-			c.bilge = f.Hollow.Bilges[i-len(f.Declared)]
+			c.bilge = f.foundBilge(i - len(f.Declared))
 			c.pump = f.Hollow.Pump
 		}
 		if c.bilge.Water > 0 {

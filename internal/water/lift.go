@@ -18,8 +18,8 @@ type Worker struct {
 	cut      hydro.Cut
 	surfaces []surface // by region, or one for all if the water is flat
 	panels   []wetPanel
-	flows    []flow // by compartment
-	_        [64]byte
+	flooding
+	_ [64]byte
 }
 
 // sums is one body in one tick.

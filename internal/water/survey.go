@@ -21,6 +21,8 @@ type Survey struct {
 	// Age is the steps that it has been given. After a rollback, or for an equal hull, the work is further on than that.
 	Age   int
 	Since uint64 // the tick in which it began to wait
+	// Further is the water in the compartments that the component has no bilge for. It may be shorter than they are many.
+	Further []Bilge
 }
 
 // surveying is the baker's lists of surveys.
@@ -87,7 +89,7 @@ func admit(list *[]Subject, subject Subject, room int) bool {
 }
 
 func (h *Hollow) settings() survey.Settings {
-	return survey.Settings{Gap: h.Gap, Up: h.Up, Most: MaxFound}
+	return survey.Settings{Gap: h.Gap, FitGap: h.FitGap, Up: h.Up, Most: MaxFound, Divide: true}
 }
 
 func (b *Baker) solidsOf(form *Form) *Form {
@@ -135,6 +137,9 @@ func (b *Baker) roughHoldsWater(f *Floater) bool {
 	}
 	const margin = 1.25 // for its error in a volume
 	rooms := b.Find(f.form.Pieces, f.Hollow, true).Compartments
+	if slices.ContainsFunc(rooms, func(c *hydro.Compartment) bool { return len(c.Passages) > 0 }) {
+		return false
+	}
 	for i, bilge := range &f.Hollow.Bilges {
 		switch {
 		case bilge.Water == 0:
@@ -210,7 +215,7 @@ func (s *surveying) choose() {
 }
 
 func (f *Floater) adoptSurvey() {
-	hold := f.Hollow.Hold(f.Body.Pose(), f.Survey.Found)
+	hold := f.Hollow.Hold(f.Body.Pose(), f.Survey.Found, f.Survey.Further)
 	f.Survey = f.Resurvey
 	f.Resurvey = Survey{}
 	Pour(hold.Floods(), f)

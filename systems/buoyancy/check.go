@@ -26,15 +26,16 @@ func (in *interiors) checkCompartment(r store.Row[components.Compartment]) *body
 		fault.Fail("Compartment.Open", errors.New("a sphere or a capsule has no top face to be open; give it a Leak"))
 	}
 	fault.Between("Compartment.Pump", r.Value.Pump, -1e6, 1e6, " m³/s")
-	checkBilge(&fault, "Compartment.Water", &r.Value.Bilge)
+	checkBilge(&fault, "Compartment.Water", "Compartment.Pressure", &r.Value.Bilge)
 	if !in.parts.Problems.Sound(r.Entity, &fault) {
 		return nil
 	}
 	return part
 }
 
-func checkBilge(fault *check.First, field string, b *components.Bilge) {
-	fault.Between(field, b.Water, 0, 1e15, " m³")
+func checkBilge(fault *check.First, waterField, pressureField string, b *components.Bilge) {
+	fault.Between(waterField, b.Water, 0, 1e15, " m³")
+	fault.Between(pressureField, b.Pressure, -water.Atmosphere, water.MaxPressure, " Pa")
 }
 
 const maxGap = 10 // m
@@ -50,7 +51,7 @@ func (in *interiors) checkHollow(r store.Row[components.Hollow]) *body.Body {
 	fault.Between("Hollow.Pump", r.Value.Pump, -1e6, 1e6, " m³/s")
 	fault.Vector("Hollow.Up", geom.V(r.Value.Up), 1e100, "")
 	for i := range r.Value.Bilges {
-		checkBilge(&fault, "Hollow.Bilges", &r.Value.Bilges[i])
+		checkBilge(&fault, "Hollow.Bilges", "Hollow.Bilges", &r.Value.Bilges[i])
 	}
 	if !in.parts.Problems.Sound(r.Entity, &fault) || !onBody {
 		return nil
@@ -82,6 +83,36 @@ func (in *interiors) checkLeak(r store.Row[components.Leak], hasInterior func(*b
 	return part, water.NewLeak(part.Pose.Position, area, discharge)
 }
 
+func (in *interiors) checkDoor(r store.Row[components.Door], hasInterior func(*body.Body) bool) (*body.Part, water.Door) {
+	const least, most = 1e-4, 1e3 // m
+	var fault check.First
+	part := partOf(in.parts, r.Entity, "Door", &fault)
+	width := fault.Between("Door.Width", cmp.Or(r.Value.Width, 1), least, most, " m")
+	height := fault.Between("Door.Height", cmp.Or(r.Value.Height, 1), least, most, " m")
+	open := fault.Between("Door.Open", r.Value.Open, 0, 1, "")
+	discharge := fault.Between("Door.Discharge", cmp.Or(r.Value.Discharge, water.UsualDischarge), 0, 1, "")
+	if part != nil && !hasInterior(part.Body) {
+		fault.Fail("Door", errors.New("its body has no Compartment and is not Hollow"))
+	}
+	if !in.parts.Problems.Sound(r.Entity, &fault) || part == nil {
+		return nil, water.Door{}
+	}
+	return part, water.NewDoor(part, width, height, open, discharge)
+}
+
+var errNoDoorway = errors.New("it does not have a different compartment on each side along its z; move it or turn it, or use a Leak to open to the sea")
+
+// checkDoorways reports the doors that join nothing, once their bodies' compartments are known.
+func (in *interiors) checkDoorways() {
+	for _, f := range in.hosts {
+		for i := range f.Doors {
+			if d := &f.Doors[i]; !d.Hung() && f.Resurvey.Search == nil {
+				in.parts.Problems.Report(store.EntityOf(d.Tag), "Door", errNoDoorway)
+			}
+		}
+	}
+}
+
 // check makes every check, and changes nothing.
 func (in *interiors) check() {
 	hasInterior := map[*body.Body]bool{}
@@ -95,5 +126,8 @@ func (in *interiors) check() {
 	}
 	for _, r := range in.leaks.Rows(in.parts.Folder) {
 		in.checkLeak(r, func(b *body.Body) bool { return hasInterior[b] })
+	}
+	for _, r := range in.doors.Rows(in.parts.Folder) {
+		in.checkDoor(r, func(b *body.Body) bool { return hasInterior[b] })
 	}
 }

@@ -143,7 +143,9 @@ func TestUpturnedTubTrapsItsAir(t *testing.T) {
 		w := calm(t)
 		boat := b.spawn(w, heeled(0.8, math.Pi), c.Body{Locks: c.LockTurning})
 		untilAsleep(w, 30)
-		want := b.wood() * b.density / waterDensity / 8
+		dry := b.wood() * b.density / waterDensity / 8
+		squeezed := b.room() * dry / (atmosphere + dry) // by Boyle's law, under about that head
+		want := dry + squeezed/8
 		w.Want("draft", 1-height(w, boat), want, tolerance*want)
 		w.Spawn(append(hole(vec{}), c.Parent{Entity: boat})...)
 		w.Until(30, "it to sink once its air can leave", func() bool { return height(w, boat) < -1 })

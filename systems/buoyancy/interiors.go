@@ -22,6 +22,7 @@ type interiors struct {
 	hollows      store.Table[components.Hollow]
 	compartments store.Table[components.Compartment]
 	leaks        store.Table[components.Leak]
+	doors        store.Table[components.Door]
 
 	listed, previous []*floater // those with an Interior, in this tick and the last
 	hosts            []*floater // those of them that displace water, by key
@@ -32,6 +33,7 @@ func newInteriors(parts *core.Parts, floaters *floaters, baker *water.Baker) *in
 	in.hollows.Open(parts.Store.World)
 	in.compartments.Open(parts.Store.World)
 	in.leaks.Open(parts.Store.World)
+	in.doors.Open(parts.Store.World)
 	return in
 }
 
@@ -60,6 +62,12 @@ func (in *interiors) read() {
 			f.Leaks = append(f.Leaks, leak)
 		}
 	}
+	for _, r := range in.doors.Rows(in.parts.Folder) {
+		if part, door := in.checkDoor(r, isListed); part != nil {
+			f := in.floaters.of(part.Body)
+			f.Doors = append(f.Doors, door)
+		}
+	}
 	for _, f := range in.previous {
 		if !f.listed {
 			f.Interior = nil
@@ -74,7 +82,7 @@ func (in *interiors) read() {
 	slices.SortFunc(in.hosts, byKey)
 }
 
-// readBody is read for one body between ticks, but for its leaks. It reports whether the body is a host.
+// readBody is read for one body between ticks, but for its leaks and doors. It reports whether the body is a host.
 func (in *interiors) readBody(f *floater) bool {
 	in.drop(f)
 	for _, part := range f.Body.Parts {
@@ -156,7 +164,7 @@ func (in *interiors) hollow(f *floater, h *components.Hollow) {
 }
 
 func hollowOf(h *components.Hollow) water.Hollow {
-	hollow := water.Hollow{Gap: cmp.Or(h.Gap, components.DefaultGap), Pump: h.Pump}
+	hollow := water.Hollow{Gap: cmp.Or(h.Gap, components.DefaultGap), FitGap: h.Gap == 0, Pump: h.Pump}
 	hollow.Up = cmp.Or(geom.V(h.Up).Unit().Add(geom.Vec3{}), geom.Axis(1)) // Adding zero makes −0 into 0.
 	for i := range h.Bilges {
 		hollow.Bilges[i] = (*water.Bilge)(&h.Bilges[i])
@@ -171,8 +179,12 @@ func (in *interiors) bilge(f *floater, i int) components.Bilge {
 	if declared := in.compartments.Find(entity); declared != nil && i < len(f.Declared) {
 		return declared.Bilge
 	}
-	if hollow := in.hollows.Find(entity); hollow != nil && i >= len(f.Declared) {
-		return hollow.Bilges[i-len(f.Declared)]
+	found := i - len(f.Declared)
+	if further := found - components.MaxBilges; further >= 0 && further < len(f.Survey.Further) {
+		return components.Bilge(f.Survey.Further[further])
+	}
+	if hollow := in.hollows.Find(entity); hollow != nil && found >= 0 && found < components.MaxBilges {
+		return hollow.Bilges[found]
 	}
 	return components.Bilge{}
 }

@@ -76,7 +76,8 @@ type Leak struct {
 }
 
 // Compartments returns a body's compartments: the declared ones in order of keys, and then those that
-// were found, the largest first.
+// were found. Of those, the largest space of each hold comes first, in order of the holds' sizes, and then
+// the other spaces in order of theirs. A hold is all the spaces that are open to each other.
 func (s *System) Compartments(entity ecs.Entity) (all []Compartment) {
 	f := s.floaters.known(entity)
 	if f == nil || f.Interior == nil {

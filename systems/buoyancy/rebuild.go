@@ -46,13 +46,14 @@ func (r *rebuilding) holdOf(f *floater) (water.Hold, bool) {
 		return water.Hold{}, false
 	}
 	hollow := hollowOf(h)
+	surveyed := f.Interior != nil && f.Survey.Search != nil
 	switch {
+	case surveyed && (hollow.Flooded() || f.Survey.Flooded()):
+		return hollow.Hold(f.Body.Pose(), f.Survey.Found, f.Survey.Further), true
 	case !hollow.Flooded():
 		return water.Hold{}, false
-	case f.Interior != nil && f.Survey.Search != nil:
-		return hollow.Hold(f.Body.Pose(), f.Survey.Found), true
 	}
-	return hollow.Hold(f.Body.Pose(), r.baker.Find(r.interiors.loading(f.Body).Pieces, &hollow, false)), true
+	return hollow.Hold(f.Body.Pose(), r.baker.Find(r.interiors.loading(f.Body).Pieces, &hollow, false), nil), true
 }
 
 // hasAir reports whether a body has any compartment.

@@ -15,7 +15,7 @@ import (
 	"github.com/clinker-physics/clinker/systems/internal/store"
 )
 
-// state is the system in a snapshot. Flood water is in components, and a hull follows from its parts.
+// state is the system in a snapshot. Flood water is in components, as far as they have room for it, and a hull follows from its parts.
 type state struct {
 	assets    assets.Slots // that the surveys' hulls were held under
 	waters    []savedWater
@@ -45,8 +45,9 @@ type savedInterior struct {
 // savedSurvey has what it takes to make a survey again. Its Gap is zero if there is none.
 type savedSurvey struct {
 	survey.Settings
-	age   int
-	since uint64
+	age     int
+	since   uint64
+	further []water.Bilge
 
 	solids *water.Form   // This also keeps what has been worked out from them.
 	stored []storedPiece // in its place, if the snapshot has been stored
@@ -103,7 +104,7 @@ func saveSurvey(v water.Survey) savedSurvey {
 	if v.Search == nil {
 		return savedSurvey{}
 	}
-	return savedSurvey{Settings: v.Settings, age: v.Age, since: v.Since, solids: v.Solids}
+	return savedSurvey{Settings: v.Settings, age: v.Age, since: v.Since, further: slices.Clone(v.Further), solids: v.Solids}
 }
 
 func (s *System) restore(saved state) {
@@ -174,7 +175,7 @@ func (s *System) revive(v *savedSurvey, done bool) water.Survey {
 			pieces = append(pieces, hydro.Piece{Pose: p.pose, Shape: read})
 		}
 	}
-	return water.Survey{Search: s.baker.Revive(pieces, v.Settings, done), Age: v.age, Since: v.since}
+	return water.Survey{Search: s.baker.Revive(pieces, v.Settings, done), Age: v.age, Since: v.since, Further: slices.Clone(v.further)}
 }
 
 // restoreLevels makes queries answer as they did.

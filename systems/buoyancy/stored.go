@@ -110,6 +110,10 @@ func loadInterior(in *format.Interior) (*savedInterior, error) {
 
 func (v *savedSurvey) store(held *assets.Table) format.Survey {
 	stored := format.Survey{Gap: v.Gap, Up: v.Up.Array(), Rough: v.Rough, Age: v.age, Since: v.since}
+	stored.FitGap, stored.Divide = v.FitGap, v.Divide
+	for _, bilge := range v.further {
+		stored.Further = append(stored.Further, format.Bilge(bilge))
+	}
 	if v.solids == nil {
 		return stored
 	}
@@ -136,7 +140,19 @@ func loadSurvey(stored *format.Survey) (savedSurvey, error) {
 		return v, nil
 	}
 	up := cmp.Or(geom.V(stored.Up), geom.Axis(1))
-	v.Settings = survey.Settings{Gap: stored.Gap, Up: up, Most: water.MaxFound, Rough: stored.Rough}
+	v.Settings = survey.Settings{Gap: stored.Gap, FitGap: stored.FitGap, Up: up, Most: water.MaxBilges, Rough: stored.Rough}
+	// An undivided survey is made again as it was, so the next one can tell where its water lies.
+	if stored.Divide {
+		v.Divide, v.Most = true, water.MaxFound
+	}
+	for _, bilge := range stored.Further {
+		var fault check.First
+		checkBilge(&fault, "water", "pressure", new(components.Bilge(bilge)))
+		if fault.Err != nil {
+			return v, fmt.Errorf("a compartment's %s: %w", fault.Field, fault.Err)
+		}
+		v.further = append(v.further, water.Bilge(bilge))
+	}
 	if !(v.Gap > 0 && v.Gap <= maxGap && math.Abs(v.Up.LenSq()-1) < 1e-3) {
 		return v, errImplausible
 	}

@@ -118,6 +118,7 @@ func (s *System) prepareHosts() {
 	}
 	s.baker.Bake()
 	s.parts.Team.For(len(s.hosts), 8, s.findLevels)
+	s.interiors.checkDoorways()
 	s.world.SetHosts(s.hosts)
 }
 

@@ -55,6 +55,7 @@ var Kinds = [...]Kind{
 	foreign[components.Sail](placed),
 	own[components.Appearance](inert),
 	own[components.Freedoms](physical),
+	foreign[components.Door](placed),
 }
 
 // The places in Kinds of those that the store treats apart.
