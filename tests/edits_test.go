@@ -133,7 +133,7 @@ func (b *builder) component() any {
 	case 7:
 		return c.Mass{Density: 2000 * b.size()}
 	case 8:
-		return pick[any](b, c.Hollow{}, c.Compartment{Open: true}, c.Compartment{}, c.Leak{Area: b.size()})
+		return pick[any](b, c.Hollow{}, c.Compartment{Open: true}, c.Compartment{}, c.Leak{Area: b.size()}, c.Door{Open: 1})
 	case 9:
 		return pick[any](b, c.Propeller{Thrust: b.vector().Mul(100)}, c.Sail{Area: b.size()}, c.Wind{Velocity: b.vector()})
 	case 10:

@@ -269,6 +269,18 @@ var tickJobs = []job{
 		w.Tick(2)
 		return func() { w.Tick(1) }
 	}},
+	{"Door: one body", 100, func(w world, n int) func() {
+		ship := w.Spawn(c.Body{Kind: c.Static})
+		for i := range n {
+			wet := c.Compartment{Bilge: c.Bilge{Water: 0.5 * float64(i%2)}}
+			w.Spawn(c.Parent{Entity: ship}, c.At(0, 0, float64(i)), c.Box(0.5, 0.5, 0.5), wet)
+			if i > 0 {
+				w.Spawn(c.Parent{Entity: ship}, c.At(0, 0, float64(i)-0.5), c.Door{Open: 0.001})
+			}
+		}
+		w.Tick(2)
+		return func() { w.Tick(1) }
+	}},
 	{"ConstantForce: all cleared at once", 1000, func(w world, n int) func() {
 		for _, raft := range rafts(w, n, c.ConstantForce{Force: vec{1, 0, 0}}) {
 			w.Set(raft, c.ConstantForce{})

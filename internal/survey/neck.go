@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -18,6 +19,7 @@ type section struct {
 	node   int     // any of its own
 	area   float64 // the largest in the group
 	volume float64
+	top    float64
 }
 
 // neck is where two sections of neighbouring slices are open to each other.
@@ -29,6 +31,8 @@ type neck struct {
 const (
 	narrow    = 0.25  // An opening divides two spaces if it has less than this share of the section of each,
 	leastRoom = 0.005 // and each has this share of the hold.
+	// What lies wholly within this share of the hold's height from its bottom is under floorboards, and no space of its own.
+	bilgeHeight = 0.15
 )
 
 // findSections labels the sections of a slice, and measures their necks to the slice before.
@@ -43,6 +47,7 @@ func (w *work) findSections(axis, slice int) (work int) {
 		}
 		s := &w.sections[w.labels[node]]
 		s.area += area
+		s.top = max(s.top, w.rulers[1].nodes[node/w.strides[1]%w.counts[1]])
 		s.volume += float64(area * thickness)
 		before := node - w.strides[axis]
 		if !w.linked(before, axis) {
@@ -63,7 +68,7 @@ func (w *work) findSections(axis, slice int) (work int) {
 
 func (w *work) labelSection(axis, node int) {
 	label := int32(len(w.sections))
-	w.sections = append(w.sections, section{parent: label, node: node})
+	w.sections = append(w.sections, section{parent: label, node: node, top: math.Inf(-1)})
 	w.labels[node] = label
 	w.patch = append(w.patch[:0], node)
 	w.spread(axis, func(node, _ int) bool {
@@ -98,13 +103,16 @@ func (w *work) cutNecks(int) int {
 
 func (w *work) joinUnlessNarrow(n neck) {
 	a, b := &w.sections[w.groupOf(n.ends[0])], &w.sections[w.groupOf(n.ends[1])]
-	roomy := min(a.volume, b.volume) >= leastRoom*w.holdAt(a.node).volume
-	if a == b || roomy && n.area < narrow*min(a.area, b.area) {
+	hold := w.holdAt(a.node)
+	roomy := min(a.volume, b.volume) >= leastRoom*hold.volume
+	floorboards := min(a.top, b.top)-hold.bottom < bilgeHeight*(hold.top-hold.bottom)
+	if a == b || roomy && !floorboards && n.area < narrow*min(a.area, b.area) {
 		return
 	}
 	b.parent = a.parent
 	a.area = max(a.area, b.area)
 	a.volume += b.volume
+	a.top = max(a.top, b.top)
 }
 
 // sumNecks leaves one neck between each two groups.

@@ -47,9 +47,9 @@ func (d *Door) hang(hull *hydro.Hull) {
 }
 
 // hasDoor reports whether a door stands in a found passage between two compartments, and so takes its place.
-func (in *Interior) hasDoor(from, to int, p *hydro.Passage) bool {
-	for i := range in.Doors {
-		d := &in.Doors[i]
+func hasDoor(doors []Door, from, to int, p *hydro.Passage) bool {
+	for i := range doors {
+		d := &doors[i]
 		if (d.sides == [2]int{from, to} || d.sides == [2]int{to, from}) && d.covers(p.Center) {
 			return true
 		}

@@ -2,6 +2,7 @@ package water
 
 import (
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -13,6 +14,8 @@ type flooding struct {
 	flows []flow // by compartment
 	ports []port
 	links []link
+	step  float64 // s, a part of the tick
+	moved bool    // Some water has, in this step.
 }
 
 // flow is one compartment while a tick moves its water. Pressures are heads: metres of water over the atmosphere's.
@@ -22,7 +25,8 @@ type flow struct {
 	water  float64 // m³ so far
 	level  float64 // at the start of the tick; the floor if it is dry
 	area   float64 // over which more water spreads
-	slot   float64 // m of head that it gains as it is pressed full; zero unless it is open to another
+	slot   float64 // m of head that it gains as it is pressed full; zero if its top is open
+	linked bool    // It is open to another.
 
 	joined int     // a flow that shares its air; the lowest of them all names itself
 	air    *pocket // that of the lowest
@@ -58,15 +62,32 @@ func (w *Worker) flood(density float64) {
 	}
 	weight := density * w.world.Gravity.Len() // of a cubic metre, and so the Pa in a metre of head
 	if weight > 0 {
-		w.listLinks()
+		w.links = w.links[:0]
+		eachPassage(w.hull, len(w.Declared), w.Doors, w.addLink)
 		w.gatherAir(weight)
+		w.moveWater()
+	}
+	for i := range w.flows {
+		w.endFlow(&w.flows[i], weight)
+	}
+}
+
+// moveWater takes one step, unless water must pass through a compartment that is nearly full. So little changes
+// that one's pressure that a step can pass on only a little.
+func (w *Worker) moveWater() {
+	const nearlyFull, mostSteps = 0.05, 12
+	steps := 1
+	if slices.ContainsFunc(w.flows, func(f flow) bool { return f.linked && f.Capacity-f.water < nearlyFull*f.Capacity }) {
+		steps = mostSteps
+	}
+	w.step = w.world.Tick / float64(steps)
+	w.moved = true
+	for ; steps > 0 && w.moved; steps-- {
+		w.moved = false
 		w.exchangeWithSea()
 		for i := range w.links {
 			w.pass(&w.links[i])
 		}
-	}
-	for i := range w.flows {
-		w.endFlow(&w.flows[i], weight)
 	}
 }
 
@@ -162,16 +183,21 @@ func (w *Worker) exchangeWithSea() {
 			continue
 		}
 		head := f.headAfter(0)
-		change := geom.Clamp(f.gain*w.world.Tick, -f.water, f.Capacity-f.water)
+		change := geom.Clamp(f.gain*w.step, -f.water, f.Capacity-f.water)
 		change = limit(change, f.head, func(change float64) float64 { return math.Abs(f.headAfter(change) - head) })
 		if math.Abs(change) > trickle*f.Capacity || change == -f.water {
 			f.take(change)
+			w.moved = true
 		}
+		f.gain, f.head = 0, 0
 	}
 }
 
-// trickle is the share of a compartment that is too little to move in a tick, so that a flooded boat comes to rest.
-const trickle = 1e-9
+// So that a flooded boat comes to rest:
+const (
+	trickle   = 1e-9 // the share of a compartment that is too little to move in a step
+	slackHead = 1e-6 // the head, over the hull's radius, that is too little to move any
+)
 
 // limit reduces a volume until it uses up at most half of the head that drives it, so that levels never overshoot.
 func limit(volume, head float64, used func(volume float64) float64) float64 {
@@ -199,10 +225,10 @@ func (w *Worker) pour(p *port) {
 	if drive < 0 {
 		upstream = inside
 	}
-	if upstream == 0 {
+	head := math.Abs(drive)
+	if upstream == 0 || head < slackHead*w.radius {
 		return
 	}
-	head := math.Abs(drive)
 	area := min(p.Area, 2.0/3*p.Edge*upstream)
 	f.head = max(f.head, head)
 	f.gain += math.Copysign(p.discharge*area*math.Sqrt(2*float64(w.world.Gravity.Len()*head)), drive)

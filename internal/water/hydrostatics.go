@@ -22,6 +22,7 @@ type Loading struct {
 	Pieces []hydro.Piece
 	Aboard []float64 // m³ in each declared compartment
 	Hollow *Hollow
+	Doors  []Door
 }
 
 // Hydrostatics reports false if nothing displaces. It changes no result of the simulation.
@@ -31,9 +32,10 @@ func (k *Baker) Hydrostatics(f *Floater, loading Loading, density float64) (Hydr
 	}
 	frame := f.Body.Pose().Frame()
 	b := balance{
-		pieces: loading.Pieces, water: loading.Aboard, length: geom.Vec3{X: 1},
+		pieces: loading.Pieces, length: geom.Vec3{X: 1},
 		center: frame.Unapply(f.Body.WorldCenter()), own: f.Body.Mass / density, density: density,
 	}
+	water := loading.Aboard
 	wanted := recipe{form: k.forms.of(b.pieces)}
 	if h := loading.Hollow; h != nil {
 		wanted.found = k.Find(b.pieces, h, false)
@@ -43,17 +45,15 @@ func (k *Baker) Hydrostatics(f *Floater, loading Loading, density float64) (Hydr
 		}
 		hold := h.Hold(f.Body.Pose(), wanted.found, further)
 		for _, bilge := range hold.Bilges[:len(wanted.found.Compartments)] {
-			b.water = append(b.water, bilge.Water)
+			water = append(water, bilge.Water)
 		}
 	}
 	wanted.form.beginCarving(f.baked.form)
 	b.hull = wanted.hull(&k.scratch[0].Scratch)
 	b.total = b.own
-	for i, c := range b.hull.Compartments {
-		b.water[i] = min(b.water[i], c.Capacity)
-		if b.water[i] > 0 {
-			b.total += b.water[i]
-		}
+	b.pools = poolsOf(b.hull, water, len(loading.Aboard), loading.Doors)
+	for _, p := range b.pools {
+		b.total += p.water
 	}
 	if half := b.hull.Bounds().Half(); half.Z > half.X {
 		b.length = geom.Vec3{Z: 1}
@@ -65,7 +65,7 @@ func (k *Baker) Hydrostatics(f *Floater, loading Loading, density float64) (Hydr
 type balance struct {
 	pieces  []hydro.Piece
 	hull    *hydro.Hull
-	water   []float64 // by compartment
+	pools   []*pool
 	length  geom.Vec3
 	center  geom.Vec3 // of the body's own mass
 	own     float64   // the body's own mass, as a volume of water
@@ -87,11 +87,9 @@ func (b *balance) at(heel, trim float64) attitude {
 	a, up := attitude{trim: trim}, turn.Unrotate(geom.Vec3{Y: 1})
 	var cut hydro.Cut
 	moment := b.center.Scale(b.own)
-	for i, c := range b.hull.Compartments {
-		if b.water[i] > 0 {
-			hydro.Fill(c, up, b.water[i], c.Capacity, &cut)
-			moment = moment.AddScaled(cut.Center(), b.water[i])
-		}
+	for _, p := range b.pools {
+		hydro.Fill(p, up, p.water, p.capacity, &cut)
+		moment = moment.AddScaled(cut.Center(), p.water)
 	}
 	a.surface = hydro.Fill(b.hull, up, b.total, b.hull.Volume, &cut)
 	a.mass, a.buoyancy = moment.Scale(1/b.total), cut.Center()

@@ -2,6 +2,7 @@ package water
 
 import (
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/internal/hydro"
 )
@@ -20,19 +21,20 @@ func (l *link) covered(side int) bool {
 	return l.sides[side].water > 0 && l.sides[side].surfaceAfter(0) > l.top
 }
 
-func (w *Worker) listLinks() {
-	w.links = w.links[:0]
-	for i := range w.flows {
-		for k := range w.flows[i].Passages {
-			p := &w.flows[i].Passages[k]
-			if to := len(w.Declared) + p.To; !w.hasDoor(i, to, p) {
-				w.addLink(i, to, p, UsualDischarge)
+// eachPassage visits the open doors, which must have been hung, and the found passages that have no door in them.
+// The hull's first few compartments are declared.
+func eachPassage(hull *hydro.Hull, declared int, doors []Door, visit func(from, to int, p *hydro.Passage, discharge float64)) {
+	for from, c := range hull.Compartments {
+		for k := range c.Passages {
+			p := &c.Passages[k]
+			if !hasDoor(doors, from, declared+p.To, p) {
+				visit(from, declared+p.To, p, UsualDischarge)
 			}
 		}
 	}
-	for i := range w.Doors {
-		if d := &w.Doors[i]; d.Hung() && d.Area > 0 {
-			w.addLink(d.sides[0], d.sides[1], &d.Passage, d.Discharge)
+	for i := range doors {
+		if d := &doors[i]; d.Hung() && d.Area > 0 {
+			visit(d.sides[0], d.sides[1], &d.Passage, d.Discharge)
 		}
 	}
 }
@@ -46,15 +48,19 @@ func (w *Worker) addLink(from, to int, p *hydro.Passage, discharge float64) {
 		area: p.Area, edge: 4 * (p.Half[0].Len() + p.Half[1].Len()), discharge: discharge,
 	}
 	for _, f := range l.sides {
-		f.slot = 2 * w.Reach.Half().Y // No head within the hull is more than its height.
+		if !f.linked && !slices.ContainsFunc(f.Openings, func(o hydro.Opening) bool { return o.Rim }) {
+			f.slot = 2 * w.Reach.Half().Y // No head within the hull is more than its height.
+		}
+		f.linked = true
 	}
 	w.links = append(w.links, l)
 }
 
-// pass moves a tick's water through a link. Each link sees what those before it have moved, so however many there
+// pass moves a step's water through a link. Each link sees what those before it have moved, so however many there
 // are, together they never overshoot.
 func (w *Worker) pass(l *link) {
-	const film = 2e-4 // of the hull's radius. A sheet over a sill thins for ever, so it is stopped at this depth.
+	// A sheet over a sill would thin for ever. It stops once it is this shallow, and lowers the level this slowly.
+	const film, creep = 1e-3, 2e-6 // of the hull's radius, and of that in a second
 	from, to := l.sides[0], l.sides[1]
 	if from.water == 0 && to.water == 0 {
 		return
@@ -65,15 +71,19 @@ func (w *Worker) pass(l *link) {
 		drive = l.drive(from, to, 0)
 	}
 	depth := from.surfaceAfter(0) - l.bottom
-	if drive <= 0 || depth <= film*w.radius {
+	if drive < slackHead*w.radius || depth <= 0 {
 		return
 	}
 	rate := l.discharge * math.Sqrt(2*w.world.Gravity.Len()) * l.conveyance(from, to, drive)
-	volume := min(rate*w.world.Tick, from.water, to.Capacity-to.water)
+	if depth < film*w.radius && rate < creep*w.radius*from.area {
+		return
+	}
+	volume := min(rate*w.step, from.water, to.Capacity-to.water)
 	volume = limit(volume, drive, func(volume float64) float64 { return drive - l.drive(from, to, volume) })
 	if volume > trickle*min(from.Capacity, to.Capacity) {
 		from.take(-volume)
 		to.take(volume)
+		w.moved = true
 	}
 }
 
@@ -91,7 +101,8 @@ func (l *link) drive(from, to *flow, volume float64) float64 {
 // ⅔·b·h^1.5, for a sill.
 func (l *link) conveyance(from, to *flow, drive float64) float64 {
 	depth, height := from.surfaceAfter(0)-l.bottom, l.top-l.bottom
-	spill := l.edge * depth * math.Sqrt(drive) // Shallow water enters a hatch only over its edge.
+	over := max(depth, to.surfaceAfter(0)-l.bottom)
+	spill := l.edge * over * math.Sqrt(drive) // Shallow water passes a hatch only at its edge.
 	if height < 1e-6*l.edge {
 		return min(2.0/3*spill, l.area*math.Sqrt(drive))
 	}

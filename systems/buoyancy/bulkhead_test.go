@@ -3,6 +3,8 @@ package buoyancy_test
 import (
 	"fmt"
 	"math"
+	"os"
+	"slices"
 	"testing"
 
 	c "github.com/clinker-physics/clinker/components"
@@ -120,7 +122,7 @@ func TestSpacesInARowFloodOneAfterAnother(t *testing.T) {
 		w.Until(100, "the next space to be wet", func() bool { return spaceAt(w, boat, vec{x, 0.1, 3}).Water > 0 })
 		w.Want("the depth in the one before", spaceAt(w, boat, vec{x - 4, 0.1, 3}).Water/24, sill, 0.01)
 	}
-	w.Run(300)
+	w.Run(400)
 	w.Want("water in the end", totalAboard(w, boat), 120*2, 0.5)
 }
 
@@ -166,6 +168,11 @@ func TestSeaFillsALowerHoldAndRisesThroughItsHatch(t *testing.T) {
 	boat := barge(w, c.At(0, -2, 0), deckWithHatch(1, 1), clinker.Child{c.At(2, 0, 3), c.Leak{Area: 0.5}})
 	w.Until(200, "water on deck", func() bool { return w.Engine.Ticks() > 0 && spaceAt(w, boat, vec{1, 2, 1}).Water > 0 })
 	w.Want("water below by then", spaceAt(w, boat, vec{1, 0.1, 1}).Water, 120*(1-plate), 1)
+	w.Until(200, "the hatch to be drowned", func() bool { return spaceAt(w, boat, vec{1, 2, 1}).Level > -0.6 })
+	w.Run(60)
+	series := 1 / math.Hypot(1/0.5, 1) // the area of one orifice that passes as much as the two
+	root := math.Sqrt(0.6) - discharge*series*math.Sqrt(2*g)*60/(2*120)
+	w.Want("water on deck", spaceAt(w, boat, vec{1, 2, 1}).Water, 120*(1-root*root), 1)
 	w.Run(150)
 	w.Want("the level on deck", spaceAt(w, boat, vec{1, 2, 1}).Level, 0, 0.005)
 }
@@ -239,8 +246,7 @@ func TestBoatWithWaterBehindItsBulkheadsFallsAsleep(t *testing.T) {
 		saved, _ := w.Engine.Save()
 		rewind := func() { _, _ = w.Engine.Restore(saved) }
 		w.Want("allocations", steady.Allocations(50, func() { w.Schedule.Update(w.World) }, rewind), 0, 0)
-		untilAsleep(w, 300)
-		t.Log(w.Engine.Time())
+		untilAsleep(w, 600)
 		w.Want("water aboard", totalAboard(w, boat), water, 1e-9)
 	}
 }
@@ -301,8 +307,7 @@ func TestOpeningADoorWakesABoat(t *testing.T) {
 	clinker.Get[c.Door](w.World, door).Open = 1
 	w.Run(1)
 	w.WantBetween("water that has passed", 20-aboard(w, boat), 0.01, 1)
-	untilAsleep(w, 400)
-	t.Log(w.Engine.Time())
+	untilAsleep(w, 600)
 }
 
 func TestDoorThatJoinsNothingIsReported(t *testing.T) {
@@ -314,4 +319,33 @@ func TestDoorThatJoinsNothingIsReported(t *testing.T) {
 			t.Errorf("a door at x = %g has the problems %v", x, problems)
 		}
 	}
+}
+
+// The file is from a release that found one compartment here: a barge with a bulkhead 1 m high at x = 11, a
+// watertight one at x = 17, and 2.5 m of water aft of that and 1 m before it. It is never written again.
+func TestWaterInASnapshotOfAnUndividedHoldKeepsItsPlace(t *testing.T) {
+	data, err := os.ReadFile("testdata/undivided.snapshot")
+	must(t, err)
+	var saved physics.Snapshot
+	must(t, saved.UnmarshalBinary(data))
+	w := ashore(t)
+	_, err = w.Engine.Restore(&saved)
+	must(t, err)
+	boat := slices.Collect(w.Buoyancy.HollowBodies())[0]
+	wantSpaces(w, boat, 2)
+	w.During(10, func() { w.Want("water aboard", totalAboard(w, boat), 6*(17*2.5+3), 1e-9) })
+	wantSpaces(w, boat, 3)
+	for x, depth := range map[float64]float64{5: 2.5, 14: 2.5, 19: 1} {
+		w.Want("level", spaceAt(w, boat, vec{x, 0.5, 3}).Level, depth, 0.01)
+	}
+}
+
+func TestWaterIsConservedInASeaway(t *testing.T) {
+	w, water := sea(t, physics.Config{})
+	w.Set(water, c.Water{Waves: buoyancy.Sea(1.2, 1)})
+	lengthwise := slab(vec{0, 0, 3}, vec{20, 0.7, 3 + plate})
+	boat := barge(w, c.Body{}, c.At(0, -0.7, 0), bulkhead(5, 0.6), bulkhead(15, 0.9), lengthwise, deckWithHatch(1.5, 1), first(70))
+	w.Tick(1)
+	wantSpaces(w, boat, 7)
+	w.During(30, func() { w.Want("water aboard", totalAboard(w, boat), 70, 1e-9) })
 }

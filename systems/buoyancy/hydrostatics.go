@@ -42,7 +42,9 @@ func (s *System) Hydrostatics(entity ecs.Entity, density float64) (Hydrostatics,
 	if b == nil {
 		return Hydrostatics{}, fmt.Errorf("buoyancy: Hydrostatics: entity %d is not a body, or it is set aside", entity.ID())
 	}
-	h, ok := s.baker.Hydrostatics(&s.floaters.of(b).Floater, s.interiors.loading(b), density)
+	loading := s.interiors.loading(b)
+	loading.Doors = s.interiors.doorsOf(b)
+	h, ok := s.baker.Hydrostatics(&s.floaters.of(b).Floater, loading, density)
 	if !ok || b.Mass == 0 {
 		return Hydrostatics{}, fmt.Errorf("buoyancy: Hydrostatics: entity %d needs a Buoyant part and one with Mass", entity.ID())
 	}

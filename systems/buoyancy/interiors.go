@@ -205,3 +205,18 @@ func (in *interiors) loading(b *body.Body) (l water.Loading) {
 	}
 	return l
 }
+
+// doorsOf returns the sound doors of a body that has compartments.
+func (in *interiors) doorsOf(b *body.Body) (doors []water.Door) {
+	for _, part := range b.Parts {
+		entity := store.EntityOf(part.Tag)
+		r := store.Row[components.Door]{Entity: entity, Value: in.doors.Find(entity)}
+		if r.Value == nil {
+			continue
+		}
+		if sound, door := in.checkDoor(r, func(*body.Body) bool { return true }); sound != nil {
+			doors = append(doors, door)
+		}
+	}
+	return doors
+}

@@ -64,7 +64,6 @@ func TestSlenderPlankedHullHasItsStabilityAtAnySize(t *testing.T) {
 			h, err := w.Buoyancy.Hydrostatics(boat, 0)
 			must(t, err)
 			metacentric := 0.625*draft + 3.0/35*beam*beam/draft - keelToCenter
-			t.Log(h.Draft/draft, h.MetacentricHeight/metacentric)
 			w.Want("draft", h.Draft, draft, 0.01*draft)
 			w.Want("metacentric height", h.MetacentricHeight, metacentric, 0.05*metacentric)
 			w.Run(3)
