@@ -190,3 +190,13 @@ func TestExampleBoatsFloatUpright(t *testing.T) {
 		})
 	}
 }
+
+func TestDoorSurvives(t *testing.T) {
+	original, w := physicstest.New(t, physics.Config{}), physicstest.New(t, physics.Config{})
+	door := child{c.Transform{}, c.Door{Width: 0.8, Height: 1.9, Open: 0.5, Discharge: 0.7}}
+	body := original.Spawn(c.Body{}, c.Transform{}, c.Box(1, 1, 1), c.Mass{}, c.Compartment{}, door)
+	must(blueprint.Parse(must(blueprint.Capture(original.Engine, body)).Format())).Spawn(w.Engine)
+	if got, want := contents(w), contents(original); !reflect.DeepEqual(got, want) {
+		t.Errorf("got\n%v\nwant\n%v", got, want)
+	}
+}

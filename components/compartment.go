@@ -28,7 +28,7 @@ const MaxBilges = 16
 const DefaultGap = 0.02
 
 // Hollow, on a body, has its compartments and their leaks found from its Buoyant parts. After an
-// edit they are found anew, over the next third of a second or so.
+// edit they are found anew, over the next half second or so.
 type Hollow struct {
 	Gap    float64          // m; narrower gaps between parts are watertight. Zero is DefaultGap.
 	Pump   float64          // m³/s that is pumped out of each compartment

@@ -30,8 +30,8 @@ type wallEnd struct {
 	cosine float32 // between the line and the normal of the face there
 }
 
-func newLattice(outlines []outline, nodes int, margin float64) lattice {
-	l := lattice{rulers: newRulers(outlines, nodes, margin), margin: margin}
+func newLattice(rulers [3]ruler, margin float64) lattice {
+	l := lattice{rulers: rulers, margin: margin}
 	size := 1
 	for axis := range 3 {
 		l.counts[axis] = len(l.rulers[axis].nodes)

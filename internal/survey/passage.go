@@ -81,7 +81,8 @@ func (w *work) addLink(at [3]int, axis int) (work int) {
 		for side, step := range [...]int{-1, 1} {
 			beside := at
 			beside[along] += step
-			if other := w.node(&beside); !w.blocked(other, axis) && w.marks[other]&solidNode == 0 {
+			other := w.node(&beside)
+			if !w.blocked(other, axis) && !w.blocked(min(node, other), along) && w.marks[other]&solidNode == 0 {
 				continue
 			}
 			sides[side][along] = w.edgeToward(at, axis, along, step)
@@ -102,12 +103,16 @@ func (w *work) addLink(at [3]int, axis int) (work int) {
 	return work + 20
 }
 
-// edgeToward slides an open link toward the blocked one beside it, and returns where it first meets a solid.
+// edgeToward slides an open link toward the one beside it, and returns where it first meets a solid.
 func (w *work) edgeToward(at [3]int, axis, along, step int) float64 {
 	const halvings = 8
 	start := geom.Vec3{X: w.rulers[0].nodes[at[0]], Y: w.rulers[1].nodes[at[1]], Z: w.rulers[2].nodes[at[2]]}
 	length := w.rulers[axis].nodes[at[axis]+1] - start.At(axis)
 	open, shut := start.At(along), w.rulers[along].nodes[at[along]+step]
+	// A thin floor or side may stand between the two, with open water beyond it.
+	if end, found := w.nearestWall(&at, along, max(0, step)); found && math.Abs(w.place(end, along)-open) < math.Abs(shut-open) {
+		shut = w.place(end, along)
+	}
 	for range halvings {
 		middle := (open + shut) / 2
 		from := start.With(along, middle)

@@ -13,12 +13,16 @@ import (
 // outline is what the rulers need to know of a solid.
 type outline struct {
 	geom.Box
-	area float64 // half its surface
+	area   float64 // half its surface
+	square bool    // It is a box along the axes.
 }
 
 func outlineOf(s *shape.Shape, frame *geom.Frame) outline {
 	size := s.Core().Grown(s.Radius()).Half().Scale(2)
-	return outline{s.Bounds(frame), size.Dot(geom.Vec3{X: size.Y, Y: size.Z, Z: size.X})}
+	bounds := s.Bounds(frame)
+	half := bounds.Half()
+	square := s.Kind == shape.Box && 8*half.X*half.Y*half.Z < 1.001*size.X*size.Y*size.Z
+	return outline{bounds, size.Dot(geom.Vec3{X: size.Y, Y: size.Z, Z: size.X}), square}
 }
 
 // wall returns the length of wall that a slice across an axis meets. A slanting rod has much less than its box.

@@ -25,7 +25,8 @@ type Settings struct {
 	Rough bool
 	// FitGap narrows Gap for a hull that is so small that it would close up much of the air.
 	FitGap bool
-	// Divide cuts holds into spaces. Without it each hold is one compartment, as a stored survey may need.
+	// Divide cuts holds into spaces, and looks for small holes between them. Without it each
+	// hold is one compartment, as a stored survey may need.
 	Divide bool
 }
 
@@ -134,7 +135,12 @@ func (w *work) begin(int) int {
 	if w.FitGap {
 		gap = min(gap, widestSeam*breadthOf(outlines))
 	}
-	w.lattice = newLattice(outlines, nodes, float64(gap/2))
+	margin := float64(gap / 2)
+	rulers := newRulers(outlines, nodes, margin)
+	if w.Divide && !w.Rough {
+		addSlots(&rulers, outlines, gap)
+	}
+	w.lattice = newLattice(rulers, margin)
 	w.inside = newInside(&w.lattice)
 	w.tally = newTally(&w.lattice)
 

@@ -130,6 +130,7 @@ func TestSpacesInARowFloodOneAfterAnother(t *testing.T) {
 func TestWaterPassesAHoleInABulkhead(t *testing.T) {
 	for _, hole := range []struct{ bottom, height, width, thick float64 }{
 		{0, 0.4, 0.5, plate}, {0.33, 0.3, 0.3, plate}, {0.2, 0.5, 0.7, 0.6}, {0, 0.9, 0.8, 0.05},
+		{0.5, 0.1, 0.1, plate}, {0, 0.06, 0.07, 0.05}, {0.41, 0.05, 1, plate},
 	} {
 		t.Run(fmt.Sprint(hole), func(t *testing.T) {
 			const aft, high, low, seconds = 12.0, 2.0, 1.0, 5.0
@@ -344,8 +345,10 @@ func TestWaterIsConservedInASeaway(t *testing.T) {
 	w, water := sea(t, physics.Config{})
 	w.Set(water, c.Water{Waves: buoyancy.Sea(1.2, 1)})
 	lengthwise := slab(vec{0, 0, 3}, vec{20, 0.7, 3 + plate})
-	boat := barge(w, c.Body{}, c.At(0, -0.7, 0), bulkhead(5, 0.6), bulkhead(15, 0.9), lengthwise, deckWithHatch(1.5, 1), first(70))
+	roof := slab(vec{0, 3, 0}, vec{20, 3 + plate, 6})
+	boat := barge(w, c.Body{}, c.At(0, -0.7, 0), bulkhead(5, 0.6), bulkhead(15, 0.9), lengthwise, deckWithHatch(1.5, 1), roof, first(70))
 	w.Tick(1)
 	wantSpaces(w, boat, 7)
-	w.During(30, func() { w.Want("water aboard", totalAboard(w, boat), 70, 1e-9) })
+	w.Run(30)
+	w.Want("water aboard", totalAboard(w, boat), 70, 1e-9)
 }
