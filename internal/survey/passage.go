@@ -114,7 +114,7 @@ func (w *work) edgeToward(at [3]int, axis, along, step int) float64 {
 		shut = w.place(end, along)
 	}
 	for range halvings {
-		middle := (open + shut) / 2
+		middle := float64((open + shut) / 2)
 		from := start.With(along, middle)
 		link := geom.Box{Min: from, Max: from.With(axis, from.At(axis)+length)}
 		crosses := func(i int) bool {
@@ -128,7 +128,7 @@ func (w *work) edgeToward(at [3]int, axis, along, step int) float64 {
 			open = middle
 		}
 	}
-	return (open+shut)/2 + float64(float64(step)*w.margin) // The solids are swollen by the margin.
+	return float64((open+shut)/2) + float64(float64(step)*w.margin) // The solids are swollen by the margin.
 }
 
 // noteDeck keeps the lowest top of the walls that block the links around a hatch.
