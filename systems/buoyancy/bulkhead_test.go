@@ -83,27 +83,29 @@ func ashore(t *testing.T) *physicstest.World { return physicstest.New(t, physics
 
 // A·dh/dt = −⅔·Cd·b·√(2g)·h^1.5, so 1/√h grows evenly.
 func TestWaterSpillsOverABulkheadAsOverAWeir(t *testing.T) {
-	const head, seconds = 0.12, 4.0
+	const excess, seconds = 8.0, 4.0 // m³ over the sill
 	for _, sill := range []float64{0.35, 0.77, 1.2, 2.04, 2.8} {
 		for name, wall := range map[string]struct {
-			part        clinker.Child
-			area, width float64
+			part         clinker.Child
+			floor, width float64
 		}{
-			"athwart":    {bulkhead(11, sill), 66, 6},
+			"athwart":    {bulkhead(11, sill), 6 * (11 - plate/2), 6},
 			"lengthwise": {slab(vec{0, 0, 3.3}, vec{20, sill, 3.3 + plate}), 66, 20},
-			"thick":      {slab(vec{10.8, 0, 0}, vec{11.2, sill, 6}), 66, 6},
+			"thick":      {slab(vec{10.8, 0, 0}, vec{11.2, sill, 6}), 64.8, 6},
 		} {
 			t.Run(fmt.Sprint(name, sill), func(t *testing.T) {
 				w := ashore(t)
-				water := wall.area * (sill + head)
-				if name == "thick" {
-					water -= 0.2 * 6 * sill
-				}
+				water := wall.floor*sill + excess
 				boat := barge(w, wall.part, first(water))
-				w.Run(seconds)
+				w.Tick(1)
+				// The top of the wall may belong to either side, so the head at the start says how wide the surface is.
+				head := w.Buoyancy.Compartments(boat)[0].Level - sill
+				area := excess / head
+				w.Want("the surface", area, wall.floor, 0.05*wall.floor)
+				w.Run(seconds - w.Engine.TimeStep())
 				wantSpaces(w, boat, 2)
-				left := math.Pow(1/math.Sqrt(head)+discharge*wall.width*math.Sqrt(2*g)*seconds/(3*wall.area), -2)
-				want := wall.area * (head - left)
+				left := math.Pow(1/math.Sqrt(head)+discharge*wall.width*math.Sqrt(2*g)*seconds/(3*area), -2)
+				want := area * (head - left)
 				w.Want("water that has spilled", water-aboard(w, boat), want, 0.03*want)
 				w.Want("water in all", totalAboard(w, boat), water, 1e-9)
 			})
