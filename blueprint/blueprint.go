@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/clinker-physics/clinker/components"
-	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/systems/physics"
 )
 
 // Limits on a blueprint.
@@ -53,6 +54,7 @@ type node struct {
 	ConstantForce *components.ConstantForce
 	Compartment   *components.Compartment
 	Leak          *components.Leak
+	Door          *components.Door
 	Propeller     *components.Propeller
 	Sail          *components.Sail
 

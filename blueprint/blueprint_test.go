@@ -9,13 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/blueprint"
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 type (
@@ -188,5 +189,15 @@ func TestExampleBoatsFloatUpright(t *testing.T) {
 			}
 			w.Want("propellers", float64(propellers), 1, 0)
 		})
+	}
+}
+
+func TestDoorSurvives(t *testing.T) {
+	original, w := physicstest.New(t, physics.Config{}), physicstest.New(t, physics.Config{})
+	door := child{c.Transform{}, c.Door{Width: 0.8, Height: 1.9, Open: 0.5, Discharge: 0.7}}
+	body := original.Spawn(c.Body{}, c.Transform{}, c.Box(1, 1, 1), c.Mass{}, c.Compartment{}, door)
+	must(blueprint.Parse(must(blueprint.Capture(original.Engine, body)).Format())).Spawn(w.Engine)
+	if got, want := contents(w), contents(original); !reflect.DeepEqual(got, want) {
+		t.Errorf("got\n%v\nwant\n%v", got, want)
 	}
 }

@@ -19,8 +19,8 @@ type Worker struct {
 	swell    swell
 	panels   []wetPanel
 	wet      wetted
-	flows    []flow // by compartment
-	_        [64]byte
+	flooding
+	_ [64]byte
 }
 
 // sums is one body in one tick.

@@ -3,11 +3,12 @@ package buoyancy
 import (
 	"iter"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/systems/internal/store"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // The queries of this file know the waters and compartments that the system saw when it last ran,
@@ -76,7 +77,8 @@ type Leak struct {
 }
 
 // Compartments returns a body's compartments: the declared ones in order of keys, and then those that
-// were found, the largest first.
+// were found. Of those, the largest space of each hold comes first, in order of the holds' sizes, and then
+// the other spaces in order of theirs. A hold is all the spaces that are open to each other.
 func (s *System) Compartments(entity ecs.Entity) (all []Compartment) {
 	f := s.floaters.known(entity)
 	if f == nil || f.Interior == nil {

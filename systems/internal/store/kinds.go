@@ -56,6 +56,7 @@ var Kinds = [...]Kind{
 	own[components.Appearance](inert),
 	own[components.Freedoms](physical),
 	foreign[components.River](physical),
+	foreign[components.Door](placed),
 }
 
 // The places in Kinds of those that the store treats apart.
