@@ -19,6 +19,7 @@ type evenPoints struct {
 func newEvenPoints(count int, p *piece) evenPoints {
 	const irrational = 1000 * math.Phi
 	sum := p.Pose.Position.Dot(geom.Vec3{X: irrational, Y: irrational * math.Sqrt2, Z: irrational * math.E})
+	sum += irrational // Without a shift, some points would lie right on an edge.
 	return evenPoints{count, geom.Vec3{X: fraction(sum), Y: fraction(float64(sum * math.Pi)), Z: fraction(float64(sum * math.Ln2))}}
 }
 

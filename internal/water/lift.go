@@ -192,7 +192,8 @@ func (w *Worker) keepAwakeIfUnsettled() {
 		unbalanced := math.Abs(w.force.Y) > slack || w.torque.With(1, 0).Len() > (float64(even*weight)+slack)*w.radius
 		w.unsettled = moving || unbalanced && w.world.Unconstrained(w.Body)
 	}
-	if w.unsettled {
+	landing := w.Displaced == 0 && len(w.panels) > 0 && w.world.Unconstrained(w.Body) // A light one is slowed before it touches.
+	if w.unsettled || landing {
 		w.Body.KeepAwake()
 	}
 }

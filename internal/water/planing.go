@@ -42,11 +42,13 @@ func (w *Worker) plane() (drag float64) {
 			h.center = h.center.AddScaled(p.center, area)
 		}
 	}
-	slope := math.Pi / 2 * beam / (beam + length)
+	slope := math.Pi / 2 * beam / (beam + float64(s.hulls*length))
 	spin := w.frame.Axes.Unapply(w.angular)
 	// Savitsky's centre of pressure is a quarter of a rectangle's length ahead of its middle, and close to that of a triangle.
 	pointed := geom.Clamp(s.waterline.skew()/0.57, 0, 1)
 	lead := 0.25 - float64(0.18*pointed)
+	// The water that piles up on a vee does so all across it, where raising the surface has shared that with its length.
+	piled := 1 + float64((math.Sqrt(math.Pi/2)-1)*pointed)
 	rushing := (halves[0].normal.Unit().Dot(s.velocity) + halves[1].normal.Unit().Dot(s.velocity)) / 2
 	keel := halves[0].center.Add(halves[1].center).Scale(1 / (halves[0].plan + halves[1].plan + tiny))
 	for _, h := range halves {
@@ -58,7 +60,7 @@ func (w *Worker) plane() (drag float64) {
 		wider := 1 + float64(2/math.Pi*pointed*harder)
 		coefficient := w.Lifting * open * s.density / 2 * h.plan * wider * slope * s.speed / float64(len(pressed))
 		for _, at := range pressed {
-			point := center.AddScaled(s.course, (lead+at.ahead)*length).AddScaled(outward, float64(at.outward*wider)-1)
+			point := center.AddScaled(s.course, (lead+at.ahead)*length).AddScaled(outward, float64(at.outward*wider*piled)-1)
 			if meeting := s.velocity.Add(spin.Cross(point.Sub(s.center))).Dot(normal); meeting > 0 {
 				w.drag(point, normal, coefficient)
 				drag += float64(coefficient * meeting * normal.Dot(s.course))
@@ -112,7 +114,7 @@ func (w *Worker) makeWaves(paid float64) {
 		return
 	}
 	length := float64(parabola * s.waterline.extent())
-	fullness := w.Displaced / s.density / (length * length * length)
+	fullness := w.Displaced / s.density / s.hulls / (length * length * length)
 	froudeSq := s.speed * s.speed / (gravity * length)
 
 	low := min(0.46*froudeSq*froudeSq, 0.01) * min(360*fullness, 1)

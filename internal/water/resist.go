@@ -106,10 +106,10 @@ func (w *Worker) recovery() float64 {
 }
 
 // creeping returns the speed, in a drag that is linear, which brings a drifting body to rest.
-// It fades out of a quicker one's way.
+// It fades out of a quicker one's way, and in a wind, which lets nothing rest.
 func (w *Worker) creeping() float64 {
 	creep := min(0.15, 0.035*math.Sqrt(w.world.Gravity.Len()*w.radius)) // m/s
-	speedSq := w.wet.velocity.LenSq()
+	speedSq := w.wet.velocity.LenSq() + w.world.Wind.LenSq()
 	return w.Damping * creep * creep * creep / (float64(creep*creep) + speedSq + tiny)
 }
 

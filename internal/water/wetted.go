@@ -43,6 +43,7 @@ type wetted struct {
 	base       float64 // m² of it behind which the flow has separated
 	lateral    float64 // m² as seen along the beam, without foils
 	draft      float64 // twice the mean depth of that
+	hulls      float64 // side by side: how many times that would cover one of this length and draft
 	upright    float64 // m² as seen across both, likewise
 
 	waterline spread  // of its plan along the course
@@ -134,7 +135,7 @@ func (w *Worker) velocityAt(point geom.Vec3) geom.Vec3 {
 
 func (w *Worker) measureAlongAxis() {
 	s := &w.wet
-	var front, back, attached, blunt float64
+	var front, back, attached, blunt, sides float64
 	third := s.axis.Cross(s.beam)
 	for i := range w.panels {
 		p := &w.panels[i]
@@ -150,9 +151,10 @@ func (w *Worker) measureAlongAxis() {
 		hull := p.area * (1 - p.Foil) / 2
 		rising := p.Normal.Dot(w.up)
 		side := 1 - float64(s.planing*s.afloat*rising*rising) // A bottom that planes has its own lift.
-		lateral := float64(hull * side * math.Abs(p.Normal.Dot(s.beam)))
-		s.lateral += lateral
+		lateral := float64(hull * math.Abs(p.Normal.Dot(s.beam)))
+		s.lateral += float64(lateral * side)
 		s.draft += float64(2 * lateral * p.depth)
+		sides += lateral
 		s.upright += float64(hull * math.Abs(p.Normal.Dot(third)))
 
 		plan := float64(p.area * rising)
@@ -160,7 +162,9 @@ func (w *Worker) measureAlongAxis() {
 			s.waterline.add(-plan, offset.Dot(s.course), p.Variance(s.course, w.up, p.share))
 		}
 	}
-	s.draft /= s.lateral + tiny
+	s.draft /= sides + tiny
+	hulls := sides / (float64(s.length.extent()*s.draft) + float64(w.blur()*w.blur()))
+	s.hulls = 1 + float64((hulls-1)*geom.Smoothstep(hulls, 1.5, 1.9))
 	s.frontal = max(front, back)
 	s.bluntness = blunt / (s.frontal + tiny)
 	s.base = s.frontal - attached

@@ -21,7 +21,7 @@ type Sail struct {
 func (s *Sail) coefficients(sin, cos float64) (lift, drag float64) {
 	const (
 		plate   = 1.2  // square to the wind
-		rubbing = 0.02 // on both sides, and on the spars
+		rubbing = 0.05 // on both sides, and on the spars
 		luffing = 0.05 // the sine below which it loses its shape
 	)
 	slope, greatest := liftSlope(s.Aspect), 1+float64(4.5*s.Camber)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	c "github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
 )
@@ -96,4 +97,34 @@ func TestWavesDriftAFloatAndPushAWall(t *testing.T) {
 	force, _ := w.Body(wall).Load()
 	maruo := waterDensity * g * 0.1 * 0.1 / 2 * 60
 	w.Want("force", force.X(), maruo, 0.1*maruo)
+}
+
+// slicedHull returns the parts of a parabolic hull, 12 m long, at some place on a body.
+func slicedHull(t *testing.T, w *physicstest.World, place c.Transform) (slices []any) {
+	for i := range 16 {
+		var points []vec
+		for k := range 2 * 14 {
+			along, up := float64(i+k/14)/8-1, min(float64(k%14)/12, 1)
+			p := vec{6 * along, 0.75 * (float64(k%14)/12 - 1), 0.6 * (1 - along*along) * up * (2 - up)}
+			points = append(points, p, vec{p[0], p[1], -p[2]})
+		}
+		hull, err := physics.NewHull(points)
+		must(t, err)
+		slices = append(slices, clinker.Child{place, w.Engine.AddGeometry(hull), c.Buoyant{}})
+	}
+	return slices
+}
+
+func TestResistanceIsTheSameHoweverAHullLiesInItsBody(t *testing.T) {
+	drag := func(angle float64, places ...vec) float64 {
+		w, ahead := calm(t), yawed(vec{}, angle).Rotation.Rotate(vec{1, 0, 0})
+		values := []any{c.Velocity{Linear: ahead.Mul(5)}}
+		for _, at := range places {
+			values = append(values, slicedHull(t, w, yawed(at, angle))...)
+		}
+		return -forceOn(w, values...).Dot(ahead) / float64(len(places))
+	}
+	w, alone := calm(t), drag(0, vec{})
+	w.Want("the drag of one that is built askew", drag(45*degree, vec{}), alone, 0.1*alone)
+	w.Want("that of each of two that are far apart", drag(0, vec{}, vec{0, 0, 9}), alone, 0.1*alone)
 }
