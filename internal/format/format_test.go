@@ -85,7 +85,7 @@ func later(version uint32, records map[string]any) []byte {
 	return seal(strict.Marshal(&sections))
 }
 
-type laterSail struct{ Area, Camber float64 }
+type laterSail struct{ Area, Reefs float64 }
 
 type laterJointCache struct {
 	Stiffening float32
@@ -96,7 +96,7 @@ func TestWhatALaterReleaseStatedIsNeverDropped(t *testing.T) {
 	for phrase, data := range map[string][]byte{
 		"component/Cloth": later(1, map[string]any{"component/Cloth": &[]Record[laterSail]{{1, laterSail{}}}}),
 		"version 2":       later(2, map[string]any{"component/Sail": &[]Record[laterSail]{{1, laterSail{Area: 3}}}}),
-		"Camber":          later(1, map[string]any{"component/Sail": &[]Record[laterSail]{{1, laterSail{3, 0.1}}}}),
+		"Reefs":           later(1, map[string]any{"component/Sail": &[]Record[laterSail]{{1, laterSail{3, 0.1}}}}),
 		"kept/crew":       later(3, map[string]any{"kept/crew": new(7)}),
 	} {
 		if _, err := Read(data); !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), phrase) {
