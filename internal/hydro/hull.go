@@ -151,6 +151,7 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 				panels = append(panels, sum.panel())
 			}
 		}
+		panels = panels[:first+len(withoutSlivers(panels[first:]))]
 		r := Region{Volume: newVolume(cells), Panels: panels[first:]}
 		if len(cells) > 0 {
 			r.Center = r.nodes[0].moment.Scale(1 / r.nodes[0].volume)

@@ -2,6 +2,7 @@ package hydro
 
 import (
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/shape"
@@ -133,6 +134,16 @@ func (p *patch) gather(g *grid, shares []share) []share {
 		}
 	}
 	return append(shares, own)
+}
+
+// withoutSlivers drops those of a region's panels that are too small to matter, such as the corners of laps.
+func withoutSlivers(panels []Panel) []Panel {
+	const sliver = 0.002 // of them all
+	var all float64
+	for i := range panels {
+		all += panels[i].Area
+	}
+	return slices.DeleteFunc(panels, func(p Panel) bool { return p.Area <= sliver*all })
 }
 
 func (s *panelSum) panel() Panel {

@@ -30,6 +30,7 @@ type sums struct {
 	center          geom.Vec3 // of mass, in the world
 	linear, angular geom.Vec3
 	radius          float64 // of the hull
+	headroom        float64 // more than any of it can sink in this tick
 	top             float64 // no part of it is higher
 	crest           float64 // no water over the hull is higher
 
@@ -63,6 +64,7 @@ func (w *Worker) Float(world *World, f *Floater) {
 
 	bounds := w.frame.Bound(hull.Bounds())
 	w.top = bounds.Max.Y
+	w.headroom = w.hull.Footprint.Least() + w.descent(w.linear.Y-float64(w.angular.Len()*2*w.radius))
 	coming := bounds.Swept(geom.Vec3{Y: -w.descent(w.linear.Y - float64(w.angular.Len()*2*w.radius))})
 	var shelter *Compartment
 	f.Host, shelter = world.shelterOf(bounds, f.Body)

@@ -110,7 +110,9 @@ func (w *Worker) recovery() float64 {
 func (w *Worker) creeping() float64 {
 	creep := min(0.15, 0.035*math.Sqrt(w.world.Gravity.Len()*w.radius)) // m/s
 	speedSq := w.wet.velocity.LenSq() + w.world.Wind.LenSq()
-	return w.Damping * creep * creep * creep / (float64(creep*creep) + speedSq + tiny)
+	const gone = 10 // times the creep
+	quickSq := speedSq / (float64(creep*creep) + tiny)
+	return w.Damping * creep * max(1-quickSq/(gone*gone), 0) / (1 + quickSq)
 }
 
 // skinFriction returns the coefficient: that of the ITTC's 1957 line, or of Blasius for what is small and slow,

@@ -41,6 +41,9 @@ func (w *Worker) sampleRegion(s *surface, region *hydro.Region) {
 	}
 	water, within := w.world.Waters.under(s.at, box)
 	s.Sample = water.sampleWith(s.at, w.world.Time, func(water *Water, at Sample) Sample {
+		if box.Min.Y > at.Height+water.Amplitude+w.headroom { // No crest can reach it.
+			return at
+		}
 		if w.swell.water != water {
 			w.swell.filter(water, &w.frame.Axes, w.hull.Footprint)
 		}

@@ -193,7 +193,7 @@ func (w *Worker) pileUp() float64 {
 	density := max(surface.Density, FreshWater/1000)
 	speed := w.linear.Sub(surface.Velocity).With(1, 0).Len()
 	froude := speed / (math.Sqrt(w.world.Gravity.Len()*geom.Cbrt(w.Displaced/density)) + tiny)
-	w.wet.planing = geom.Smoothstep(froude, 1, 2)
+	w.wet.planing = geom.Smoothstep(froude, 1.25, 1.9)
 	if w.wet.planing == 0 {
 		return 0
 	}
