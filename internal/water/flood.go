@@ -124,7 +124,7 @@ func (w *Worker) endFlow(f *flow, weight float64) {
 // carry makes a mass of water weigh on the hull and resist its acceleration, but not its turning.
 func (w *Worker) carry(mass float64, at geom.Vec3) {
 	w.apply(w.world.Gravity.Scale(mass), at)
-	velocity := w.linear.Add(w.angular.Cross(at.Sub(w.center)))
+	velocity := w.velocityAt(at)
 	for axis := 0; axis < 3 && w.Body.Kind == body.Dynamic; axis++ {
 		w.add(&body.Resistance{Point: at, Direction: geom.Axis(axis), Flow: velocity.At(axis), AddedMass: mass})
 	}

@@ -64,8 +64,9 @@ func (w *Worker) Float(world *World, f *Floater) {
 
 	bounds := w.frame.Bound(hull.Bounds())
 	w.top = bounds.Max.Y
-	w.headroom = w.hull.Footprint.Least() + w.descent(w.linear.Y-float64(w.angular.Len()*2*w.radius))
-	coming := bounds.Swept(geom.Vec3{Y: -w.descent(w.linear.Y - float64(w.angular.Len()*2*w.radius))})
+	fall := w.descent(w.linear.Y - float64(w.angular.Len()*2*w.radius))
+	w.headroom = w.hull.Footprint.Least() + fall
+	coming := bounds.Swept(geom.Vec3{Y: -fall})
 	var shelter *Compartment
 	f.Host, shelter = world.shelterOf(bounds, f.Body)
 	if f.Host != nil && !w.mostlyOver(f.Host.Reach) { // A catamaran is not in the dinghy between its hulls.

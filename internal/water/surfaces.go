@@ -61,7 +61,7 @@ func (w *Worker) sampleRegion(s *surface, region *hydro.Region) {
 // only where it hangs over the edge of a pool.
 func (all *Waters) under(center geom.Vec3, box geom.Box) (*Water, geom.Box) {
 	pool := all.first(box)
-	if pool == nil || pool.Pool == (Pool{}) {
+	if pool == nil || !pool.bounded() {
 		return all.at(center), box
 	}
 	reach := pool.reach()

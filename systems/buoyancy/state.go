@@ -15,7 +15,8 @@ import (
 	"github.com/clinker-physics/clinker/systems/internal/store"
 )
 
-// state is the system in a snapshot. Flood water is in components, as far as they have room for it, and a hull follows from its parts.
+// state is the system in a snapshot.
+// Flood water is in components, as far as they have room for it, and a hull follows from its parts.
 type state struct {
 	assets    assets.Slots // that the surveys' hulls were held under
 	waters    []savedWater

@@ -24,7 +24,10 @@ func loadRiver(stored *format.SeenRiver) (*river.River, error) {
 	if stored == nil {
 		return nil, nil
 	}
-	course := river.Course{Count: len(stored.Points), Depth: stored.Depth, Before: loadPoint(stored.Before), After: loadPoint(stored.After)}
+	course := river.Course{
+		Count: len(stored.Points), Depth: stored.Depth,
+		Before: loadPoint(stored.Before), After: loadPoint(stored.After),
+	}
 	for i := range min(course.Count, river.MaxPoints) {
 		course.Points[i] = loadPoint(stored.Points[i])
 	}
