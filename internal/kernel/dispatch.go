@@ -2,222 +2,222 @@
 
 package kernel
 
-// PrepareBlocks runs [prepareBlocks] on the first count lanes of a batch.
-func PrepareBlocks(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// PrepareBlocks runs [prepareBlocks] on the first count lanes.
+func PrepareBlocks(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {
-		prepareBlocksWide(batch, rows, step, count)
+		prepareBlocksWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		prepareBlocks(batch, rows, step, i)
+		prepareBlocks(first, second, third, i)
 	}
 }
 
-// SolveBlocks runs [solveBlocks] on the first count lanes of a batch.
-func SolveBlocks(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// SolveBlocks runs [solveBlocks] on the first count lanes.
+func SolveBlocks(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {
-		solveBlocksWide(batch, rows, step, count)
+		solveBlocksWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		solveBlocks(batch, rows, step, i)
+		solveBlocks(first, second, third, i)
 	}
 }
 
-// RelaxBlocks runs [relaxBlocks] on the first count lanes of a batch.
-func RelaxBlocks(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// RelaxBlocks runs [relaxBlocks] on the first count lanes.
+func RelaxBlocks(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {
-		relaxBlocksWide(batch, rows, step, count)
+		relaxBlocksWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		relaxBlocks(batch, rows, step, i)
+		relaxBlocks(first, second, third, i)
 	}
 }
 
-// PrepareContacts runs [prepareContacts] on the first count lanes of a batch.
-func PrepareContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// PrepareContacts runs [prepareContacts] on the first count lanes.
+func PrepareContacts(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {
-		prepareContactsWide(batch, rows, step, count)
+		prepareContactsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		prepareContacts(batch, rows, step, i)
+		prepareContacts(first, second, third, i)
 	}
 }
 
-// StoreContacts runs [storeContacts] on the first count lanes of a batch.
-func StoreContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// StoreContacts runs [storeContacts] on the first count lanes.
+func StoreContacts(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {
-		storeContactsWide(batch, rows, step, count)
+		storeContactsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		storeContacts(batch, rows, step, i)
+		storeContacts(first, second, third, i)
 	}
 }
 
-// WarmContacts runs [warmContacts] on the first count lanes of a batch.
-func WarmContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// WarmContacts runs [warmContacts] on the first count lanes.
+func WarmContacts(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {
-		warmContactsWide(batch, rows, step, count)
+		warmContactsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		warmContacts(batch, rows, step, i)
+		warmContacts(first, second, third, i)
 	}
 }
 
-// SolveContacts runs [solveContacts] on the first count lanes of a batch.
-func SolveContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// SolveContacts runs [solveContacts] on the first count lanes.
+func SolveContacts(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {
-		solveContactsWide(batch, rows, step, count)
+		solveContactsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		solveContacts(batch, rows, step, i)
+		solveContacts(first, second, third, i)
 	}
 }
 
-// RelaxContacts runs [relaxContacts] on the first count lanes of a batch.
-func RelaxContacts(batch *Contacts, rows *ContactRows, step *Step, count int) {
+// RelaxContacts runs [relaxContacts] on the first count lanes.
+func RelaxContacts(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {
-		relaxContactsWide(batch, rows, step, count)
+		relaxContactsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		relaxContacts(batch, rows, step, i)
+		relaxContacts(first, second, third, i)
 	}
 }
 
-// PrepareJoints runs [prepareJoints] on the first count lanes of a batch.
-func PrepareJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+// PrepareJoints runs [prepareJoints] on the first count lanes.
+func PrepareJoints(first *Joints, second *JointRows, third *Step, count int) {
 	if wide {
-		prepareJointsWide(batch, rows, step, count)
+		prepareJointsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		prepareJoints(batch, rows, step, i)
+		prepareJoints(first, second, third, i)
 	}
 }
 
-// SolveJoints runs [solveJoints] on the first count lanes of a batch.
-func SolveJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+// SolveJoints runs [solveJoints] on the first count lanes.
+func SolveJoints(first *Joints, second *JointRows, third *Step, count int) {
 	if wide {
-		solveJointsWide(batch, rows, step, count)
+		solveJointsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		solveJoints(batch, rows, step, i)
+		solveJoints(first, second, third, i)
 	}
 }
 
-// RelaxJoints runs [relaxJoints] on the first count lanes of a batch.
-func RelaxJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+// RelaxJoints runs [relaxJoints] on the first count lanes.
+func RelaxJoints(first *Joints, second *JointRows, third *Step, count int) {
 	if wide {
-		relaxJointsWide(batch, rows, step, count)
+		relaxJointsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		relaxJoints(batch, rows, step, i)
+		relaxJoints(first, second, third, i)
 	}
 }
 
-// StoreJoints runs [storeJoints] on the first count lanes of a batch.
-func StoreJoints(batch *Joints, rows *JointRows, step *Step, count int) {
+// StoreJoints runs [storeJoints] on the first count lanes.
+func StoreJoints(first *Joints, second *JointRows, third *Step, count int) {
 	if wide {
-		storeJointsWide(batch, rows, step, count)
+		storeJointsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		storeJoints(batch, rows, step, i)
+		storeJoints(first, second, third, i)
 	}
 }
 
-// PreparePins runs [preparePins] on the first count lanes of a batch.
-func PreparePins(batch *Joints, rows *PinRows, step *Step, count int) {
+// PreparePins runs [preparePins] on the first count lanes.
+func PreparePins(first *Joints, second *PinRows, third *Step, count int) {
 	if wide {
-		preparePinsWide(batch, rows, step, count)
+		preparePinsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		preparePins(batch, rows, step, i)
+		preparePins(first, second, third, i)
 	}
 }
 
-// SolvePins runs [solvePins] on the first count lanes of a batch.
-func SolvePins(batch *Joints, rows *PinRows, step *Step, count int) {
+// SolvePins runs [solvePins] on the first count lanes.
+func SolvePins(first *Joints, second *PinRows, third *Step, count int) {
 	if wide {
-		solvePinsWide(batch, rows, step, count)
+		solvePinsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		solvePins(batch, rows, step, i)
+		solvePins(first, second, third, i)
 	}
 }
 
-// RelaxPins runs [relaxPins] on the first count lanes of a batch.
-func RelaxPins(batch *Joints, rows *PinRows, step *Step, count int) {
+// RelaxPins runs [relaxPins] on the first count lanes.
+func RelaxPins(first *Joints, second *PinRows, third *Step, count int) {
 	if wide {
-		relaxPinsWide(batch, rows, step, count)
+		relaxPinsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		relaxPins(batch, rows, step, i)
+		relaxPins(first, second, third, i)
 	}
 }
 
-// StorePins runs [storePins] on the first count lanes of a batch.
-func StorePins(batch *Joints, rows *PinRows, step *Step, count int) {
+// StorePins runs [storePins] on the first count lanes.
+func StorePins(first *Joints, second *PinRows, third *Step, count int) {
 	if wide {
-		storePinsWide(batch, rows, step, count)
+		storePinsWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		storePins(batch, rows, step, i)
+		storePins(first, second, third, i)
 	}
 }
 
-// Start runs [start] on the first count lanes of a batch.
-func Start(batch *Bodies, rows *BodyRows, step *Step, count int) {
+// Start runs [start] on the first count lanes.
+func Start(first *Bodies, second *BodyRows, third *Step, count int) {
 	if wide {
-		startWide(batch, rows, step, count)
+		startWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		start(batch, rows, step, i)
+		start(first, second, third, i)
 	}
 }
 
-// Accelerate runs [accelerate] on the first count lanes of a batch.
-func Accelerate(batch *Bodies, rows *BodyRows, step *Step, count int) {
+// Accelerate runs [accelerate] on the first count lanes.
+func Accelerate(first *Bodies, second *BodyRows, third *Step, count int) {
 	if wide {
-		accelerateWide(batch, rows, step, count)
+		accelerateWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		accelerate(batch, rows, step, i)
+		accelerate(first, second, third, i)
 	}
 }
 
-// Move runs [move] on the first count lanes of a batch.
-func Move(batch *Bodies, rows *BodyRows, step *Step, count int) {
+// Move runs [move] on the first count lanes.
+func Move(first *Bodies, second *BodyRows, third *Step, count int) {
 	if wide {
-		moveWide(batch, rows, step, count)
+		moveWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		move(batch, rows, step, i)
+		move(first, second, third, i)
 	}
 }
 
-// Finish runs [finish] on the first count lanes of a batch.
-func Finish(batch *Bodies, rows *BodyRows, step *Step, count int) {
+// Finish runs [finish] on the first count lanes.
+func Finish(first *Bodies, second *BodyRows, third *Step, count int) {
 	if wide {
-		finishWide(batch, rows, step, count)
+		finishWide(first, second, third, count)
 		return
 	}
 	for i := range lane(count) {
-		finish(batch, rows, step, i)
+		finish(first, second, third, i)
 	}
 }

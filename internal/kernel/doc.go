@@ -1,4 +1,4 @@
-// Package kernel is the solver's arithmetic, [Width] bodies or constraints at a time.
+// Package kernel is the arithmetic that is done [Width] bodies, constraints, pairs or boxes at a time.
 //
 // Each kernel is written once, as an ordinary Go function for one lane, and
 // marked with a kernel:export directive. That function is the portable path.
@@ -7,7 +7,8 @@
 // purego build tag leaves the assembly out.
 //
 // A kernel may use float32 arithmetic, structs, arrays, calls, if statements and
-// loops of constant length. Its data comes in three forms:
+// loops of constant length. It may return a bool, which its caller gets as one bit for each lane.
+// It takes up to three pointers that do not overlap, each to data of one of three forms:
 //
 //   - A [lanes] field, indexed by the lane, is one vector load.
 //   - A record behind an array of pointers, indexed by the lane, is gathered and

@@ -6,42 +6,42 @@ package kernel
 
 const wideSupported = false
 
-func prepareBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func prepareBlocksWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
-func solveBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func solveBlocksWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
-func relaxBlocksWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func relaxBlocksWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
-func prepareContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func prepareContactsWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
-func storeContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func storeContactsWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
-func warmContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func warmContactsWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
-func solveContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func solveContactsWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
-func relaxContactsWide(batch *Contacts, rows *ContactRows, step *Step, count int) {}
+func relaxContactsWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
-func prepareJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
+func prepareJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
 
-func solveJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
+func solveJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
 
-func relaxJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
+func relaxJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
 
-func storeJointsWide(batch *Joints, rows *JointRows, step *Step, count int) {}
+func storeJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
 
-func preparePinsWide(batch *Joints, rows *PinRows, step *Step, count int) {}
+func preparePinsWide(first *Joints, second *PinRows, third *Step, count int) {}
 
-func solvePinsWide(batch *Joints, rows *PinRows, step *Step, count int) {}
+func solvePinsWide(first *Joints, second *PinRows, third *Step, count int) {}
 
-func relaxPinsWide(batch *Joints, rows *PinRows, step *Step, count int) {}
+func relaxPinsWide(first *Joints, second *PinRows, third *Step, count int) {}
 
-func storePinsWide(batch *Joints, rows *PinRows, step *Step, count int) {}
+func storePinsWide(first *Joints, second *PinRows, third *Step, count int) {}
 
-func startWide(batch *Bodies, rows *BodyRows, step *Step, count int) {}
+func startWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
-func accelerateWide(batch *Bodies, rows *BodyRows, step *Step, count int) {}
+func accelerateWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
-func moveWide(batch *Bodies, rows *BodyRows, step *Step, count int) {}
+func moveWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
-func finishWide(batch *Bodies, rows *BodyRows, step *Step, count int) {}
+func finishWide(first *Bodies, second *BodyRows, third *Step, count int) {}

@@ -152,6 +152,9 @@ func TestTheComparisonOfPathsLeavesOutNoKernel(t *testing.T) {
 			compared[o.kernel] = true
 		}
 	}
+	for name := range standalone {
+		compared[name] = true
+	}
 	source, err := os.ReadFile("dispatch.go")
 	if err != nil {
 		t.Fatal(err)

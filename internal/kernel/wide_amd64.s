@@ -5,9 +5,9 @@
 #include "textflag.h"
 
 TEXT ·prepareBlocksWide(SB), $224-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 256(AX), R8
@@ -348,9 +348,9 @@ TEXT ·prepareBlocksWide(SB), $224-32
 	RET
 
 TEXT ·solveBlocksWide(SB), $1472-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	VMOVUPS 160(BX), Y0
@@ -1150,9 +1150,9 @@ TEXT ·solveBlocksWide(SB), $1472-32
 	RET
 
 TEXT ·relaxBlocksWide(SB), $1344-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	VMOVUPS 160(BX), Y0
@@ -2229,9 +2229,9 @@ TEXT ·relaxBlocksWide(SB), $1344-32
 	RET
 
 TEXT ·prepareContactsWide(SB), $1472-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 128(AX), R8
@@ -4117,9 +4117,9 @@ TEXT ·prepareContactsWide(SB), $1472-32
 	RET
 
 TEXT ·storeContactsWide(SB), $448-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	VMOVUPS 160(BX), Y0
@@ -4467,9 +4467,9 @@ TEXT ·storeContactsWide(SB), $448-32
 	RET
 
 TEXT ·warmContactsWide(SB), $320-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	VMOVUPS 1152(BX), Y0
@@ -4794,9 +4794,9 @@ TEXT ·warmContactsWide(SB), $320-32
 	RET
 
 TEXT ·solveContactsWide(SB), $768-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	VMOVUPS 160(BX), Y0
@@ -5323,9 +5323,9 @@ TEXT ·solveContactsWide(SB), $768-32
 	RET
 
 TEXT ·relaxContactsWide(SB), $768-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	VMOVUPS 160(BX), Y0
@@ -6223,9 +6223,9 @@ TEXT ·relaxContactsWide(SB), $768-32
 	RET
 
 TEXT ·prepareJointsWide(SB), $1632-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 128(AX), R8
@@ -8872,9 +8872,9 @@ TEXT ·prepareJointsWide(SB), $1632-32
 	RET
 
 TEXT ·solveJointsWide(SB), $640-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 0(AX), R8
@@ -10451,9 +10451,9 @@ TEXT ·solveJointsWide(SB), $640-32
 	RET
 
 TEXT ·relaxJointsWide(SB), $2016-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	VMOVUPS 1344(BX), Y0
@@ -13792,12 +13792,10 @@ TEXT ·relaxJointsWide(SB), $2016-32
 	VZEROUPPER
 	RET
 
-TEXT ·storeJointsWide(SB), $32-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
+TEXT ·storeJointsWide(SB), $0-32
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	VMOVUPS 1344(BX), Y0
 	VMULPS 1760(BX), Y0, Y1
 	VMULPS 1792(BX), Y0, Y2
@@ -14046,9 +14044,9 @@ TEXT ·storeJointsWide(SB), $32-32
 	RET
 
 TEXT ·preparePinsWide(SB), $288-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 128(AX), R8
@@ -15190,9 +15188,9 @@ TEXT ·preparePinsWide(SB), $288-32
 	RET
 
 TEXT ·solvePinsWide(SB), $416-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 0(AX), R8
@@ -15574,9 +15572,9 @@ TEXT ·solvePinsWide(SB), $416-32
 	RET
 
 TEXT ·relaxPinsWide(SB), $448-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	VMOVUPS 1408(BX), Y0
@@ -16320,12 +16318,10 @@ TEXT ·relaxPinsWide(SB), $448-32
 	VZEROUPPER
 	RET
 
-TEXT ·storePinsWide(SB), $32-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
+TEXT ·storePinsWide(SB), $0-32
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	VMOVUPS 1344(BX), Y0
 	VUNPCKLPS 1376(BX), Y0, Y1
 	VMOVUPS 1408(BX), Y2
@@ -16356,9 +16352,9 @@ TEXT ·storePinsWide(SB), $32-32
 	RET
 
 TEXT ·startWide(SB), $96-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 0(AX), R8
@@ -16655,12 +16651,10 @@ TEXT ·startWide(SB), $96-32
 	VZEROUPPER
 	RET
 
-TEXT ·accelerateWide(SB), $32-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
+TEXT ·accelerateWide(SB), $0-32
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	MOVQ 64(AX), R8
 	MOVQ 72(AX), R9
 	MOVQ 80(AX), R10
@@ -16767,9 +16761,9 @@ TEXT ·accelerateWide(SB), $32-32
 	RET
 
 TEXT ·moveWide(SB), $64-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 64(AX), R8
@@ -16943,9 +16937,9 @@ TEXT ·moveWide(SB), $64-32
 	RET
 
 TEXT ·finishWide(SB), $1216-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ third+16(FP), CX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
 	MOVQ 64(AX), R8

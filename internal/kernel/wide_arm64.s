@@ -5,9 +5,9 @@
 #include "textflag.h"
 
 TEXT ·prepareBlocksWide(SB), $32-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -397,9 +397,9 @@ half:
 	RET
 
 TEXT ·solveBlocksWide(SB), $1216-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -1339,9 +1339,9 @@ half:
 	RET
 
 TEXT ·relaxBlocksWide(SB), $1088-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -2525,9 +2525,9 @@ half:
 	RET
 
 TEXT ·prepareContactsWide(SB), $1120-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -4319,9 +4319,9 @@ half:
 	RET
 
 TEXT ·storeContactsWide(SB), $64-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -4638,9 +4638,9 @@ half:
 	RET
 
 TEXT ·warmContactsWide(SB), $32-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -4935,9 +4935,9 @@ half:
 	RET
 
 TEXT ·solveContactsWide(SB), $640-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -5510,9 +5510,9 @@ half:
 	RET
 
 TEXT ·relaxContactsWide(SB), $640-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -6446,9 +6446,9 @@ half:
 	RET
 
 TEXT ·prepareJointsWide(SB), $1056-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -8908,9 +8908,9 @@ half:
 	RET
 
 TEXT ·solveJointsWide(SB), $640-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -10692,9 +10692,9 @@ half:
 	RET
 
 TEXT ·relaxJointsWide(SB), $1440-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -14268,9 +14268,9 @@ half:
 	RET
 
 TEXT ·storeJointsWide(SB), $32-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -14525,9 +14525,9 @@ half:
 	RET
 
 TEXT ·preparePinsWide(SB), $32-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -15456,9 +15456,9 @@ half:
 	RET
 
 TEXT ·solvePinsWide(SB), $384-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -15843,9 +15843,9 @@ half:
 	RET
 
 TEXT ·relaxPinsWide(SB), $288-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -16559,9 +16559,9 @@ half:
 	RET
 
 TEXT ·storePinsWide(SB), $32-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -16591,9 +16591,9 @@ half:
 	RET
 
 TEXT ·startWide(SB), $32-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -16868,9 +16868,9 @@ half:
 	RET
 
 TEXT ·accelerateWide(SB), $32-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -16976,9 +16976,9 @@ half:
 	RET
 
 TEXT ·moveWide(SB), $32-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -17124,15 +17124,14 @@ half:
 	FMOVQ F4, 48(R10)
 	FMOVQ F1, 48(R11)
 	ADD $32, R0
-	ADD $16, R1
 	SUBS $4, R5
 	BGT half
 	RET
 
 TEXT ·finishWide(SB), $960-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
 	ADD $16, RSP, R3
 	MOVD $constants<>(SB), R4
 	MOVD count+24(FP), R5
@@ -18129,7 +18128,6 @@ half:
 	FMOVQ F4, 80(R10)
 	FMOVQ F1, 80(R11)
 	ADD $32, R0
-	ADD $16, R1
 	SUBS $4, R5
 	BGT half
 	RET

@@ -26,7 +26,15 @@ type target interface {
 	usePointers(at address) string
 	// compute prints n. An argument of −1 is in memory, at home.
 	compute(n *node, result int, args [3]int, home address) string
-	function(name, body string, slots int) string
+	function(f *function) string
+}
+
+// function is a kernel whose operations have been printed.
+type function struct {
+	kernel
+	body    string
+	slots   int // vectors on the stack
+	strides map[int]int64
 }
 
 // allocator assigns registers to straight-line code by Belady's rule: when none
@@ -95,12 +103,12 @@ func (a *allocator) emit(n *node) {
 		}
 	}
 	result := 0
-	if n.op != opStoreRow {
+	if n.hasResult() {
 		result = a.free(args, true)
 	}
 	a.text.WriteString(a.target.compute(n, result, registers, home))
 	a.release(args)
-	if n.op != opStoreRow {
+	if n.hasResult() {
 		a.held[result] = n
 	}
 }

@@ -9,11 +9,13 @@ import (
 type avx2 struct{}
 
 var (
+	avx2Bases    = [...]string{"AX", "BX", "CX", stack: "DX"}
 	avx2Pointers = [8]string{"R8", "R9", "R10", "R11", "R12", "R13", "SI", "DI"}
 	avx2Names    = map[op]string{
 		opAdd: "VADDPS", opSub: "VSUBPS", opMul: "VMULPS", opDiv: "VDIVPS",
 		opLesser: "VMINPS", opGreater: "VMAXPS", opLess: "VCMPPS $0x11,", opLessEqual: "VCMPPS $0x12,",
-		opAnd: "VANDPS", opOr: "VORPS", opXor: "VXORPS",
+		opEqual: "VCMPPS $0x00,",
+		opAnd:   "VANDPS", opOr: "VORPS", opXor: "VXORPS",
 		opZipLow: "VUNPCKLPS", opZipHigh: "VUNPCKHPS", opJoinLow: "VSHUFPS $0x44,", opJoinHigh: "VSHUFPS $0xee,",
 	}
 )
@@ -26,7 +28,7 @@ func (avx2) operand(at address) string {
 	if at.parameter == constants {
 		return fmt.Sprintf("constants<>+%d(SB)", at.offset)
 	}
-	return fmt.Sprintf("%d(%s)", at.offset, [...]string{"AX", "BX", "CX", stack: "DX"}[at.parameter])
+	return fmt.Sprintf("%d(%s)", at.offset, avx2Bases[at.parameter])
 }
 
 func (t avx2) load(to int, from address, broadcast bool) string {
@@ -58,6 +60,8 @@ func (t avx2) compute(n *node, result int, args [3]int, home address) string {
 	case opStoreRow:
 		return fmt.Sprintf("\tVMOVUPS X%d, %d(%s)\n", args[0], n.row.offset, low) +
 			fmt.Sprintf("\tVEXTRACTF128 $1, Y%d, %d(%s)\n", args[0], n.row.offset, high)
+	case opReturn:
+		return fmt.Sprintf("\tVMOVMSKPS Y%d, R14\n", args[0])
 	case opSqrt:
 		return fmt.Sprintf("\tVSQRTPS Y%d, Y%d\n", args[0], result)
 	case opSelect:
@@ -71,15 +75,23 @@ func (t avx2) compute(n *node, result int, args [3]int, home address) string {
 }
 
 // function aligns the spill slots itself, because Go aligns a frame to only 8 bytes.
-func (avx2) function(name, body string, slots int) string {
-	return fmt.Sprintf(`
-TEXT ·%s(SB), $%d-32
-	MOVQ batch+0(FP), AX
-	MOVQ rows+8(FP), BX
-	MOVQ step+16(FP), CX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
-%s	VZEROUPPER
-	RET
-`, name, (slots+1)*vectorBytes, body)
+func (avx2) function(f *function) string {
+	var text strings.Builder
+	frame := 0
+	if f.slots > 0 {
+		frame = (f.slots + 1) * vectorBytes
+	}
+	text.WriteString(f.heading(frame))
+	for i := range f.parameters {
+		fmt.Fprintf(&text, "\tMOVQ %s, %s\n", f.argument(i), avx2Bases[i])
+	}
+	if f.slots > 0 {
+		text.WriteString("\tLEAQ 31(SP), DX\n\tANDQ $-32, DX\n")
+	}
+	text.WriteString(f.body)
+	if f.reports {
+		fmt.Fprintf(&text, "\tMOVQ R14, %s\n", f.result())
+	}
+	text.WriteString("\tVZEROUPPER\n\tRET\n")
+	return text.String()
 }

@@ -131,7 +131,8 @@ func (t *tracer) unary(e *ast.UnaryExpr) value {
 
 var binaryOps = map[token.Token]op{
 	token.ADD: opAdd, token.SUB: opSub, token.MUL: opMul, token.QUO: opDiv,
-	token.LSS: opLess, token.LEQ: opLessEqual, token.LAND: opAnd, token.LOR: opOr,
+	token.LSS: opLess, token.LEQ: opLessEqual, token.EQL: opEqual,
+	token.LAND: opAnd, token.LOR: opOr,
 }
 
 func (t *tracer) binary(operator token.Token, x, y value) value {

@@ -32,11 +32,6 @@ type source struct {
 	kernels   []kernel
 }
 
-type kernel struct {
-	export string
-	decl   *ast.FuncDecl
-}
-
 func main() {
 	log.SetFlags(0)
 	src, err := load()
@@ -49,10 +44,11 @@ func main() {
 		tags = append(tags, t.arch())
 		write("wide_"+t.arch()+".s", assemble(src, t))
 	}
+	const clause = "package kernel\n"
 	wide := "(" + strings.Join(tags, " || ") + ") && !purego"
-	writeGo("wide.go", "//go:build "+wide+"\n\n", src, stub)
-	writeGo("narrow.go", "//go:build !("+wide+")\n\n", src, absent)
-	writeGo("dispatch.go", "", src, dispatcher)
+	writeGo("wide.go", "//go:build "+wide+"\n\n"+clause, src, (*kernel).stub)
+	writeGo("narrow.go", "//go:build !("+wide+")\n\n"+clause+"\nconst wideSupported = false\n", src, (*kernel).absent)
+	writeGo("dispatch.go", clause, src, (*kernel).dispatcher)
 }
 
 // load reads the hand-written files, as they are built for arm64.
@@ -90,24 +86,32 @@ func load() (*source, error) {
 	}
 	for _, file := range files {
 		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok {
-				src.add(fn)
+			fn, ok := decl.(*ast.FuncDecl)
+			if !ok {
+				continue
+			}
+			if err := src.add(fn); err != nil {
+				return nil, fmt.Errorf("%s: %w", src.files.Position(fn.Pos()), err)
 			}
 		}
 	}
 	return src, nil
 }
 
-func (s *source) add(fn *ast.FuncDecl) {
-	s.functions[s.info.Defs[fn.Name]] = fn
+func (s *source) add(fn *ast.FuncDecl) error {
+	object := s.info.Defs[fn.Name]
+	s.functions[object] = fn
 	if fn.Doc == nil {
-		return
+		return nil
 	}
 	for _, comment := range fn.Doc.List {
 		if name, ok := strings.CutPrefix(comment.Text, "//kernel:export "); ok {
-			s.kernels = append(s.kernels, kernel{name, fn})
+			k, err := newKernel(name, fn, object.Type().(*types.Signature))
+			s.kernels = append(s.kernels, k)
+			return err
 		}
 	}
+	return nil
 }
 
 func assemble(src *source, t target) []byte {
@@ -115,42 +119,20 @@ func assemble(src *source, t target) []byte {
 	text.WriteString(header + "//go:build !purego\n\n#include \"textflag.h\"\n")
 	constants := &constantPool{}
 	for _, k := range src.kernels {
-		body, slots := allocate(trace(src, k.decl), t, constants)
-		text.WriteString(t.function(k.decl.Name.Name+"Wide", body, slots))
+		program := trace(src, k)
+		f := function{kernel: k, strides: program.strides}
+		f.body, f.slots = allocate(program.nodes, t, constants)
+		text.WriteString(t.function(&f))
 	}
 	text.WriteString(constants.data())
 	return text.Bytes()
 }
 
-// Every kernel takes a batch, its rows, the step and the lane. In these templates
-// 1 is its name, 2 the exported name and 3 the first three parameters.
-const (
-	stub       = "\n//go:noescape\nfunc %[1]sWide(%[3]s, count int)\n"
-	absent     = "\nfunc %[1]sWide(%[3]s, count int) {}\n"
-	dispatcher = `
-// %[2]s runs [%[1]s] on the first count lanes of a batch.
-func %[2]s(%[3]s, count int) {
-	if wide {
-		%[1]sWide(batch, rows, step, count)
-		return
-	}
-	for i := range lane(count) {
-		%[1]s(batch, rows, step, i)
-	}
-}
-`
-)
-
-func writeGo(name, constraint string, src *source, template string) {
-	text := header + constraint + "package kernel\n"
-	if template == absent {
-		text += "\nconst wideSupported = false\n"
-	}
+// writeGo writes a preamble, and then something for each kernel.
+func writeGo(name, preamble string, src *source, each func(*kernel) string) {
+	text := header + preamble
 	for _, k := range src.kernels {
-		list := k.decl.Type.Params.List
-		typeOf := func(i int) string { return types.ExprString(list[i].Type) }
-		parameters := fmt.Sprintf("batch %s, rows %s, step %s", typeOf(0), typeOf(1), typeOf(2))
-		text += fmt.Sprintf(template, k.decl.Name.Name, k.export, parameters)
+		text += each(&k)
 	}
 	formatted, err := format.Source([]byte(text))
 	if err != nil {

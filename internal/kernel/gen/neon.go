@@ -12,11 +12,12 @@ type neon struct{}
 var (
 	// Go's assembler has no names for these, so they are given by their encodings.
 	neonFloats = map[op]neonFloat{
-		opAdd:  {"FADD", 0x4e20d400},
-		opSub:  {"FSUB", 0x4ea0d400},
-		opMul:  {"FMUL", 0x6e20dc00},
-		opDiv:  {"FDIV", 0x6e20fc00},
-		opSqrt: {"FSQRT", 0x6ea1f800},
+		opAdd:   {"FADD", 0x4e20d400},
+		opSub:   {"FSUB", 0x4ea0d400},
+		opMul:   {"FMUL", 0x6e20dc00},
+		opDiv:   {"FDIV", 0x6e20fc00},
+		opEqual: {"FCMEQ", 0x4e20e400},
+		opSqrt:  {"FSQRT", 0x6ea1f800},
 	}
 	neonAbove   = neonFloat{"FCMGT", 0x6ea0e400}
 	neonAtLeast = neonFloat{"FCMGE", 0x6e20e400}
@@ -72,6 +73,20 @@ func (neon) choose(result, then, otherwise int) string {
 	return fmt.Sprintf("\tVBSL V%d.B16, V%d.B16, V%d.B16\n\tVMOV V%[3]d.B16, V%d.B16\n", otherwise, then, neonScratch, result)
 }
 
+// report adds four lanes' bits to R12, at the place that R13 holds.
+func (neon) report(mask int) string {
+	return fmt.Sprintf(`	VUSHR $31, V%d.S4, V%d.S4
+	VMOV V%[2]d.D[0], R6
+	VMOV V%[2]d.D[1], R7
+	ORR R7<<2, R6
+	ORR R6>>31, R6
+	AND $15, R6
+	LSL R13, R6
+	ORR R6, R12
+	ADD $4, R13
+`, mask, neonScratch)
+}
+
 func (t neon) compute(n *node, result int, args [3]int, _ address) string {
 	a, b := args[0], args[1]
 	row := address{parameter: neonPointers + n.lane, offset: n.row.offset}
@@ -80,6 +95,8 @@ func (t neon) compute(n *node, result int, args [3]int, _ address) string {
 		return t.load(result, row, false)
 	case opStoreRow:
 		return t.store(a, row)
+	case opReturn:
+		return t.report(a)
 	case opLess:
 		return neonAbove.on(result, b, a)
 	case opLessEqual:
@@ -97,21 +114,26 @@ func (t neon) compute(n *node, result int, args [3]int, _ address) string {
 	return fmt.Sprintf("\t%s V%[3]d.%[2]s, V%[4]d.%[2]s, V%[5]d.%[2]s\n", neonNames[n.op][0], neonNames[n.op][1], b, a, result)
 }
 
-// function moves on to the second half by four pointers in the batch and four numbers in the rows.
-func (neon) function(name, body string, slots int) string {
-	return fmt.Sprintf(`
-TEXT ·%s(SB), $%d-32
-	MOVD batch+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD step+16(FP), R2
-	ADD $16, RSP, R3
-	MOVD $constants<>(SB), R4
-	MOVD count+24(FP), R5
-half:
-%s	ADD $32, R0
-	ADD $16, R1
-	SUBS $4, R5
-	BGT half
-	RET
-`, name, (slots+1)*vectorBytes, body)
+func (neon) function(f *function) string {
+	var text strings.Builder
+	text.WriteString(f.heading((f.slots + 1) * vectorBytes))
+	for i := range f.parameters {
+		fmt.Fprintf(&text, "\tMOVD %s, R%d\n", f.argument(i), i)
+	}
+	fmt.Fprintf(&text, "\tADD $16, RSP, R3\n\tMOVD $constants<>(SB), R4\n\tMOVD %s, R5\n", f.count())
+	if f.reports {
+		text.WriteString("\tMOVD $0, R12\n\tMOVD $0, R13\n")
+	}
+	text.WriteString("half:\n" + f.body)
+	for i := range f.parameters {
+		if f.strides[i] > 0 {
+			fmt.Fprintf(&text, "\tADD $%d, R%d\n", 4*f.strides[i], i)
+		}
+	}
+	text.WriteString("\tSUBS $4, R5\n\tBGT half\n")
+	if f.reports {
+		fmt.Fprintf(&text, "\tMOVD R12, %s\n", f.result())
+	}
+	text.WriteString("\tRET\n")
+	return text.String()
 }

@@ -64,9 +64,6 @@ type memory struct {
 	through *address // if not nil, at.offset is within the records that these pointers reach
 }
 
-// stepParameter is the one that a narrow target does not advance from one half of a batch to the next.
-const stepParameter = 2
-
 var sizes = types.SizesFor("gc", "amd64")
 
 // members returns the types of a struct's fields or an array's elements, and their offsets.
@@ -89,10 +86,8 @@ func members(typ types.Type) (list []types.Type, offsets []int64) {
 func (m memory) child(i value) place {
 	list, offsets := members(m.typ)
 	if i == (laneIndex{}) {
-		if m.at.parameter == stepParameter {
-			panic("the step is what all lanes share, and cannot be indexed by the lane")
-		}
 		m.typ = list[0]
+		m.program.use(m.at.parameter, sizes.Sizeof(m.typ))
 		m.perLane = true
 	} else {
 		m.typ = list[i.(int)]
@@ -121,6 +116,7 @@ func (m memory) get() value {
 	case m.perLane:
 		return m.program.load(m.at)
 	}
+	m.program.use(m.at.parameter, 0)
 	return m.program.add(node{op: opBroadcast, at: m.at})
 }
 

@@ -22,6 +22,7 @@ const (
 	opGreater
 	opLess
 	opLessEqual
+	opEqual
 	opAnd
 	opOr
 	opXor
@@ -38,6 +39,7 @@ const (
 	// Effects.
 	opStore
 	opStoreRow
+	opReturn // a bool, as one bit for each lane
 )
 
 // address is an offset from one of the kernel's parameters.
@@ -62,9 +64,16 @@ type node struct {
 	lane int // within its group of four
 }
 
+// hasResult reports whether the node leaves a value in a register.
+func (n *node) hasResult() bool { return n.op < opStore }
+
 // program is a kernel as straight-line code.
 type program struct {
-	nodes     []*node
+	nodes []*node
+	// strides holds how many bytes lie between a parameter's lanes: 4 for numbers, 8 for pointers, and 0 if
+	// all lanes share it. A narrow target advances each parameter by that from one half of a batch to the next.
+	strides map[int]int64
+
 	known     map[node]*node    // so that nothing is computed twice
 	stored    map[address]*node // so that nothing is read back
 	rows      map[row]*[4]*node // the current fields of each row
@@ -72,7 +81,15 @@ type program struct {
 }
 
 func newProgram() *program {
-	return &program{known: map[node]*node{}, stored: map[address]*node{}, rows: map[row]*[4]*node{}}
+	return &program{strides: map[int]int64{}, known: map[node]*node{}, stored: map[address]*node{}, rows: map[row]*[4]*node{}}
+}
+
+func (p *program) use(parameter int, stride int64) {
+	known, used := p.strides[parameter]
+	if used && known != stride {
+		panic("a parameter holds numbers for each lane, pointers for each lane, or what all lanes share, and no mix of them")
+	}
+	p.strides[parameter] = stride
 }
 
 func (p *program) add(n node) *node {
@@ -139,8 +156,8 @@ func (p *program) transpose(in [4]*node) [4]*node {
 	return [4]*node{x, y, p.apply(opJoinLow, high01, high23), p.apply(opJoinHigh, high01, high23)}
 }
 
-// finish writes back the changed rows and returns the operations that have an effect.
-func (p *program) finish() []*node {
+// finish writes back the changed rows, and drops the operations that have no effect.
+func (p *program) finish() {
 	for _, r := range p.scattered {
 		for lane, value := range p.transpose(*p.rows[r]) {
 			p.nodes = append(p.nodes, &node{op: opStoreRow, row: r, lane: lane, args: [3]*node{value}})
@@ -148,12 +165,12 @@ func (p *program) finish() []*node {
 	}
 	needed := map[*node]bool{}
 	for _, n := range slices.Backward(p.nodes) {
-		if n.op >= opStore || needed[n] {
+		if !n.hasResult() || needed[n] {
 			needed[n] = true
 			for _, arg := range n.args {
 				needed[arg] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(p.nodes, func(n *node) bool { return !needed[n] })
+	p.nodes = slices.DeleteFunc(p.nodes, func(n *node) bool { return !needed[n] })
 }

@@ -18,7 +18,7 @@ type tracer struct {
 	position token.Pos
 }
 
-func trace(src *source, decl *ast.FuncDecl) []*node {
+func trace(src *source, k kernel) *program {
 	t := &tracer{source: src, program: newProgram()}
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -26,12 +26,16 @@ func trace(src *source, decl *ast.FuncDecl) []*node {
 		}
 	}()
 	var args []value
-	for i, parameter := range decl.Type.Params.List[:3] {
-		pointer := src.info.TypeOf(parameter.Type).(*types.Pointer)
+	for i, parameter := range k.parameters {
+		pointer := parameter.Type().(*types.Pointer)
 		args = append(args, memory{program: t.program, typ: pointer.Elem(), at: address{parameter: i}})
 	}
-	t.inline(decl, append(args, laneIndex{}))
-	return t.finish()
+	result := t.inline(k.decl, append(args, laneIndex{}))
+	if k.reports {
+		t.apply(opReturn, result.(*node))
+	}
+	t.finish()
+	return t.program
 }
 
 // inline runs a function; a method's receiver is its first argument.

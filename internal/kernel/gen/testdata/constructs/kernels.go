@@ -48,7 +48,11 @@ func comparisons(_ *batch, r *rows, _ *Step, i lane) {
 	r.out[4][i] = truth(!(x < y))
 	r.out[5][i] = truth(x < y && y < z)
 	r.out[6][i] = truth(x < y || y < z)
+	r.out[7][i] = truth(x == y)
 }
+
+//kernel:export Reports
+func reports(r *rows, i lane) bool { return r.in[0][i] < r.in[1][i] }
 
 //kernel:export Masks
 func masks(c *batch, r *rows, _ *Step, i lane) {

@@ -72,6 +72,7 @@ func TestSameBits(t *testing.T) {
 		"GathersAndScatters": GathersAndScatters,
 		"Overwrites":         Overwrites,
 		"Spills":             Spills,
+		"Reports":            func(_ *batch, r *rows, _ *Step, count int) { r.out[0][0] = float32(Reports(r, count)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			for seed := range uint64(160) {
