@@ -11,46 +11,62 @@ type centered struct {
 	leaf   Leaf
 }
 
-func (t *Tree[T]) rebuild() {
-	leaves := slices.Grow(t.sorting[:0], t.leaves)
-	t.free = 0
-	for i := Leaf(len(t.nodes) - 1); i > 0; i-- {
-		n := &t.nodes[i]
-		if n.state == unused || n.height > 0 {
-			t.release(i)
-			continue
-		}
-		n.state = settled
-		n.refits = 0
-		center := [3]float32{n.box.Min.X + n.box.Max.X, n.box.Min.Y + n.box.Max.Y, n.box.Min.Z + n.box.Max.Z}
-		leaves = append(leaves, centered{center: center, leaf: i})
-	}
-	t.nodes = slices.Grow(t.nodes, max(0, 2*t.leaves-len(t.nodes)))
-	t.sorting = leaves
-	t.root = 0
-	if len(leaves) > 0 {
-		t.root = t.build(leaves)
-		t.nodes[t.root].parent = 0
-	}
+func centerOf(box *Box, leaf Leaf) centered {
+	return centered{[3]float32{box.Min.X + box.Max.X, box.Min.Y + box.Max.Y, box.Min.Z + box.Max.Z}, leaf}
 }
 
-// Trim frees the space that is kept for rebuilding, in a tree that will seldom change.
-func (t *Tree[T]) Trim() { t.sorting, t.pending = nil, nil }
-
-func (t *Tree[T]) build(leaves []centered) Leaf {
-	switch len(leaves) {
-	case 1:
-		return leaves[0].leaf
-	case 2:
-		return t.join(leaves[0].leaf, leaves[1].leaf)
+// build appends a node for some leaves, whose boxes are given by their numbers, and then all below it.
+func (t *nodes) build(leaves []centered, boxes []Box) child {
+	self := child(len(*t))
+	*t = append(*t, node{})
+	var space [width][]centered
+	for lane, group := range divide(leaves, space[:0]) {
+		if len(group) == 1 {
+			(*t)[self].append(^child(group[0].leaf), &boxes[group[0].leaf])
+			continue
+		}
+		below := t.build(group, boxes)
+		(*t)[below].above = slot{self, int32(lane)}
+		(*t)[self].append(below, new((*t)[below].bounds()))
 	}
-	middle := split(leaves)
-	return t.join(t.build(leaves[:middle]), t.build(leaves[middle:]))
+	return self
+}
+
+// divide parts leaves among the children of a node. It makes no more groups than the levels below need, so
+// that those are well filled.
+func divide(leaves []centered, groups [][]centered) [][]centered {
+	if len(leaves) <= width {
+		for i := range leaves {
+			groups = append(groups, leaves[i:i+1])
+		}
+		return groups
+	}
+	capacity := width
+	for capacity*width < len(leaves) {
+		capacity *= width
+	}
+	groups = append(groups, leaves)
+	for len(groups) < width {
+		largest := 0
+		for i := range groups {
+			if len(groups[i]) > len(groups[largest]) {
+				largest = i
+			}
+		}
+		group := groups[largest]
+		if len(group) <= max(width, capacity*3/4) { // Splits are uneven, so a subtree needs room to spare.
+			break
+		}
+		middle := split(group, len(group)/4)
+		groups[largest] = group[:middle]
+		groups = slices.Insert(groups, largest+1, group[middle:])
+	}
+	return groups
 }
 
 // split parts the leaves at the middle of their longest spread, or at the median
-// where that would be lopsided.
-func split(leaves []centered) int {
+// where that would leave either side less than fewest.
+func split(leaves []centered, fewest int) int {
 	low, high := leaves[0].center, leaves[0].center
 	for i := range leaves {
 		for axis, c := range &leaves[i].center {
@@ -69,13 +85,14 @@ func split(leaves []centered) int {
 	}
 	pivot := (low[axis] + high[axis]) / 2
 	middle := 0
-	for i := range leaves {
-		if leaves[i].center[axis] < pivot {
-			leaves[i], leaves[middle] = leaves[middle], leaves[i]
+	for i := range leaves { // Swapping every time leaves no branch to guess.
+		before := leaves[i].center[axis] < pivot
+		leaves[i], leaves[middle] = leaves[middle], leaves[i]
+		if before {
 			middle++
 		}
 	}
-	if least := max(1, len(leaves)/8); middle >= least && len(leaves)-middle >= least {
+	if middle >= fewest && len(leaves)-middle >= fewest {
 		return middle
 	}
 	slices.SortFunc(leaves, func(a, b centered) int { return cmp.Compare(a.center[axis], b.center[axis]) })

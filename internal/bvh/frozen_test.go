@@ -15,13 +15,11 @@ func TestFrozenTreeAgreesWithBruteForce(t *testing.T) {
 		return geom.Vec3{X: r.Float64(), Y: r.Float64(), Z: r.Float64()}.Scale(scale)
 	}
 	for _, count := range []int{0, 1, 2, 5, 700} {
-		var tree Tree[int32]
 		var boxes []Box
-		for i := range count {
+		for range count {
 			boxes = append(boxes, Round(geom.Around(point(20), point(1))))
-			tree.Add(boxes[i], int32(i))
 		}
-		frozen := Freeze(&tree)
+		frozen := Freeze(boxes)
 		for range 100 {
 			within, probe := Round(geom.Around(point(20), point(6))), Probe{Origin: point(20)}
 			var want []int32

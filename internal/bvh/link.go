@@ -1,130 +1,150 @@
 package bvh
 
-// maxImbalance is how much two siblings may differ in height. Some slack lets rotations
-// shrink boxes; a limit keeps the height logarithmic even when all boxes coincide.
-const maxImbalance = 3
+import "github.com/clinker-physics/clinker/internal/kernel"
 
-// link descends toward the child that grows least, and pairs the leaf with the
-// node where going on would cost more area than stopping.
-func (t *Tree[T]) link(leaf Leaf) {
-	t.nodes[leaf].state = settled
-	t.nodes[leaf].parent = 0
-	t.nodes[leaf].refits = 0
-	if t.root == 0 {
-		t.root = leaf
-		return
+// Single leaves come and go as in Guttman's R-tree. A full node is split in two, so the tree grows only at its root,
+// and its height stays logarithmic in any order of insertion.
+
+// relink descends toward the child that grows least, and puts the leaf beside the one that it comes to.
+func (t *layout) relink(id Leaf) {
+	l := &t.leaves[id]
+	box := t.boxOf(l)
+	if l.state == strayed {
+		t.unlink(l.slot)
+		t.refit() // Its old ancestors must not seem to hold it already.
 	}
-	box := t.nodes[leaf].box
-	sibling := t.root
-	for t.nodes[sibling].height > 0 {
-		n := &t.nodes[sibling]
-		var cost [2]float32
-		for side, i := range n.children {
-			child := &t.nodes[i]
-			cost[side] = child.box.unionArea(&box)
-			if child.height > 0 {
-				cost[side] -= child.box.area()
-			}
-		}
-		if n.height <= maxImbalance && n.box.area() < min(cost[0], cost[1]) {
+	l.state = placed
+	l.refits = 0
+	if len(t.nodes) == 0 {
+		t.allocate()
+	}
+	at := child(root)
+	for t.nodes[at].count > 0 {
+		next := t.nodes[at].cheapest(&box)
+		if next.isLeaf() {
 			break
 		}
-		sibling = n.children[0]
-		if cost[1] < cost[0] {
-			sibling = n.children[1]
-		}
+		at = next
 	}
-	parent := t.nodes[sibling].parent
-	t.replaceChild(parent, sibling, t.join(sibling, leaf))
-	t.rebalance(parent)
+	t.insert(at, ^child(id), &box)
+	t.refit()
 }
 
-func (t *Tree[T]) unlink(leaf Leaf) {
-	parent := t.nodes[leaf].parent
-	if parent == 0 {
-		t.root = 0
+func (n *node) cheapest(box *Box) child {
+	var costs kernel.Measures
+	kernel.MeasureGrowth(&n.boxes, &costs, box, n.count)
+	best := 0
+	for lane, cost := range costs[:n.count] {
+		if cost < costs[best] {
+			best = lane
+		}
+	}
+	return n.children[best]
+}
+
+// insert makes room for a child in a node, or in a new sibling of it.
+func (t *layout) insert(into, c child, box *Box) {
+	if t.nodes[into].count < width {
+		t.adopt(into, c, box)
 		return
 	}
-	p := &t.nodes[parent]
-	grandparent := p.parent
-	sibling := p.children[0] ^ p.children[1] ^ leaf // The leaf cancels itself, whichever child it is.
-	t.replaceChild(grandparent, parent, sibling)
-	t.release(parent)
-	t.rebalance(grandparent)
-}
-
-func (t *Tree[T]) replaceChild(parent, old, with Leaf) {
-	t.nodes[with].parent = parent
-	switch p := &t.nodes[parent]; {
-	case parent == 0:
-		t.root = with
-	case p.children[0] == old:
-		p.children[0] = with
-	default:
-		p.children[1] = with
+	full := t.nodes[into]
+	boxes := [width + 1]Box{width: *box}
+	children := [width + 1]child{width: c}
+	var members [width + 1]centered
+	for i := range members {
+		if i < width {
+			boxes[i], children[i] = full.boxes.At(i), full.children[i]
+		}
+		members[i] = centerOf(&boxes[i], Leaf(i))
 	}
-}
+	const fewest = 3
+	middle := split(members[:], fewest)
 
-// rebalance rotates and refits the path from i up to the first node that stays as it was.
-func (t *Tree[T]) rebalance(i Leaf) {
-	for ; i != 0; i = t.nodes[i].parent {
-		n := &t.nodes[i]
-		box, height := n.box, n.height
-		t.rotate(i)
-		t.fit(i)
-		if n.box == box && n.height == height {
-			return
+	t.nodes[into].count = 0
+	halves := [2]child{into, t.allocate()}
+	if into == root {
+		halves[0] = t.allocate()
+	}
+	for side, half := range [...][]centered{members[:middle], members[middle:]} {
+		for _, m := range half {
+			t.adopt(halves[side], children[m.leaf], &boxes[m.leaf])
 		}
 	}
+	parent := child(root)
+	if into == root {
+		t.adopt(root, halves[0], new(t.nodes[halves[0]].bounds()))
+	} else {
+		parent = full.above.node
+		t.nodes[parent].boxes.Set(int(full.above.lane), new(t.nodes[into].bounds()))
+	}
+	t.insert(parent, halves[1], new(t.nodes[halves[1]].bounds()))
 }
 
-// refit is rebalance without rotations.
-func (t *Tree[T]) refit(i Leaf) {
-	for ; i != 0; i = t.nodes[i].parent {
-		box := t.nodes[i].box
-		t.fit(i)
-		if t.nodes[i].box == box {
-			return
-		}
+// adopt appends a child to a node that has room.
+func (t *layout) adopt(into, c child, box *Box) {
+	t.nodes[into].count++
+	t.put(slot{into, int32(t.nodes[into].count - 1)}, c, box)
+}
+
+func (t *layout) put(at slot, c child, box *Box) {
+	n := &t.nodes[at.node]
+	n.children[at.lane] = c
+	n.boxes.Set(int(at.lane), box)
+	t.markDirty(at.node)
+	if c.isLeaf() {
+		t.leaves[^c].slot = at
+	} else {
+		t.nodes[c].above = at
 	}
 }
 
-// rotate swaps a child of i with a grandchild on the other side, if that restores
-// the balance, or shrinks a box without upsetting it.
-func (t *Tree[T]) rotate(i Leaf) {
-	var bestGain float32
-	var down, up Leaf
-	children := t.nodes[i].children
-	for side, uncle := range children {
-		u, p := &t.nodes[uncle], &t.nodes[children[1-side]]
-		if p.height == 0 {
+// unlink empties a slot. A node that is left with one child gives way to that.
+func (t *layout) unlink(at slot) {
+	n := &t.nodes[at.node]
+	n.count--
+	t.markDirty(at.node)
+	if int(at.lane) < n.count {
+		t.put(at, n.children[n.count], new(n.boxes.At(n.count)))
+	}
+	if n.count == 1 && at.node != root {
+		t.put(n.above, n.children[0], new(n.boxes.At(0)))
+		n.count = 0
+		t.freeNodes = append(t.freeNodes, at.node)
+	}
+}
+
+func (t *layout) allocate() child {
+	last := len(t.freeNodes) - 1
+	if last < 0 {
+		t.nodes = append(t.nodes, node{})
+		return child(len(t.nodes) - 1)
+	}
+	free := t.freeNodes[last]
+	t.freeNodes = t.freeNodes[:last]
+	return free
+}
+
+func (t *layout) markDirty(at child) {
+	if n := &t.nodes[at]; !n.dirty && at != root {
+		n.dirty = true
+		t.dirty = append(t.dirty, at)
+	}
+}
+
+// refit brings the boxes above the dirty nodes up to date.
+func (t *layout) refit() {
+	for i := 0; i < len(t.dirty); i++ {
+		n := &t.nodes[t.dirty[i]]
+		n.dirty = false
+		if n.count == 0 { // It has been freed.
 			continue
 		}
-		for k, nephew := range p.children {
-			n, stays := &t.nodes[nephew], &t.nodes[p.children[1-k]]
-			if p.height > u.height+maxImbalance && n.height >= stays.height {
-				t.swap(uncle, nephew)
-				return
-			}
-			if !balanced(u.height, stays.height) || !balanced(n.height, 1+max(u.height, stays.height)) {
-				continue
-			}
-			if gain := p.box.area() - u.box.unionArea(&stays.box); gain > bestGain {
-				bestGain = gain
-				down, up = uncle, nephew
-			}
+		parent, bounds := &t.nodes[n.above.node], n.bounds()
+		if parent.boxes.At(int(n.above.lane)) != bounds {
+			parent.boxes.Set(int(n.above.lane), &bounds)
+			t.markDirty(n.above.node)
 		}
 	}
-	if down != 0 {
-		t.swap(down, up)
-	}
-}
-
-func balanced(a, b int16) bool { return a-b <= maxImbalance && b-a <= maxImbalance }
-
-func (t *Tree[T]) swap(uncle, nephew Leaf) {
-	top, middle := t.nodes[uncle].parent, t.nodes[nephew].parent
-	t.replaceChild(top, uncle, nephew)
-	t.replaceChild(middle, nephew, uncle)
-	t.fit(middle)
+	t.dirty = t.dirty[:0]
 }

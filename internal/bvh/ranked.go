@@ -41,7 +41,7 @@ func (t *Ranked) build(leaves []centered, boxAt func(int) geom.Box) {
 		return
 	}
 	t.nodes = append(t.nodes, rankedNode{})
-	middle := split(leaves)
+	middle := split(leaves, max(1, len(leaves)/8))
 	t.build(leaves[:middle], boxAt)
 	t.build(leaves[middle:], boxAt)
 	left := &t.nodes[self+1]

@@ -57,7 +57,7 @@ func TestHeightStaysLogarithmic(t *testing.T) {
 			tree.Add(Round(place(float64(i))), i)
 			tree.Settle()
 		}
-		if limit := 2.5 * math.Log2(count); float64(tree.Height()) > limit {
+		if limit := math.Log(count) / math.Log(3); float64(tree.Height()) > limit {
 			t.Errorf("%s: height %d, want at most %g", name, tree.Height(), limit)
 		}
 	}

@@ -89,6 +89,17 @@ func (a Vec) cross(b Vec) Vec {
 	}
 }
 
+func (a Vec) neg() Vec        { return Vec{-a.X, -a.Y, -a.Z} }
+func (a Vec) abs() Vec        { return Vec{abs(a.X), abs(a.Y), abs(a.Z)} }
+func (a Vec) length() float32 { return sqrt(a.dot(a)) }
+
+func (a Vec) least(b Vec) Vec    { return Vec{lesser(a.X, b.X), lesser(a.Y, b.Y), lesser(a.Z, b.Z)} }
+func (a Vec) greatest(b Vec) Vec { return Vec{greater(a.X, b.X), greater(a.Y, b.Y), greater(a.Z, b.Z)} }
+
+// bottom and top return the least and the greatest component.
+func (a Vec) bottom() float32 { return lesser(lesser(a.X, a.Y), a.Z) }
+func (a Vec) top() float32    { return greater(greater(a.X, a.Y), a.Z) }
+
 func (a Vec) clamp(limit float32) Vec {
 	return Vec{clamp(a.X, limit), clamp(a.Y, limit), clamp(a.Z, limit)}
 }

@@ -2,6 +2,59 @@
 
 package kernel
 
+// Overlap runs [overlap] on the first count lanes, and sets the bit of each for which that is true.
+func Overlap(first *Boxes, second *Box, count int) uint {
+	if wide {
+		return overlapWide(first, second, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if overlap(first, second, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// MeasureGrowth runs [measureGrowth] on the first count lanes.
+func MeasureGrowth(first *Boxes, second *Measures, third *Box, count int) {
+	if wide {
+		measureGrowthWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		measureGrowth(first, second, third, i)
+	}
+}
+
+// MoveProbe runs [moveProbe] on the first count lanes, and sets the bit of each for which that is true.
+func MoveProbe(first *Boxes, second *Measures, third *Probe, count int) uint {
+	if wide {
+		return moveProbeWide(first, second, third, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if moveProbe(first, second, third, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// GrowProbe runs [growProbe] on the first count lanes, and sets the bit of each for which that is true.
+func GrowProbe(first *Boxes, second *Measures, third *Probe, count int) uint {
+	if wide {
+		return growProbeWide(first, second, third, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if growProbe(first, second, third, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
 // PrepareBlocks runs [prepareBlocks] on the first count lanes.
 func PrepareBlocks(first *Contacts, second *ContactRows, third *Step, count int) {
 	if wide {

@@ -1,12 +1,25 @@
 package kernel
 
-import "unsafe"
+import (
+	"iter"
+	"math/bits"
+	"unsafe"
+)
 
 // Width is the number of lanes in a batch.
 const Width = 8
 
 // lane picks one body or constraint of a batch.
 type lane int
+
+// Lanes yields the lanes whose bits are set in a kernel's result.
+func Lanes(set uint) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := set; rest != 0 && yield(bits.TrailingZeros(rest)%Width); {
+			rest &= rest - 1
+		}
+	}
+}
 
 // lanes holds one number for each lane.
 type lanes [Width]float32

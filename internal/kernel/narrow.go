@@ -6,6 +6,14 @@ package kernel
 
 const wideSupported = false
 
+func overlapWide(first *Boxes, second *Box, count int) uint { return 0 }
+
+func measureGrowthWide(first *Boxes, second *Measures, third *Box, count int) {}
+
+func moveProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint { return 0 }
+
+func growProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint { return 0 }
+
 func prepareBlocksWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
 func solveBlocksWide(first *Contacts, second *ContactRows, third *Step, count int) {}

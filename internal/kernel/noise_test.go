@@ -13,7 +13,9 @@ import (
 )
 
 // standalone holds the kernels that need no rig, since any numbers will do to compare their paths.
-var standalone = map[string]any{}
+var standalone = map[string]any{
+	"Overlap": kernel.Overlap, "MeasureGrowth": kernel.MeasureGrowth, "MoveProbe": kernel.MoveProbe, "GrowProbe": kernel.GrowProbe,
+}
 
 // noise fills a kernel's arguments with random numbers, and keeps the place of each that belongs to a used lane.
 type noise struct {

@@ -5,6 +5,18 @@
 package kernel
 
 //go:noescape
+func overlapWide(first *Boxes, second *Box, count int) uint
+
+//go:noescape
+func measureGrowthWide(first *Boxes, second *Measures, third *Box, count int)
+
+//go:noescape
+func moveProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint
+
+//go:noescape
+func growProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint
+
+//go:noescape
 func prepareBlocksWide(first *Contacts, second *ContactRows, third *Step, count int)
 
 //go:noescape

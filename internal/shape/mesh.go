@@ -19,13 +19,6 @@ type Mesh struct {
 	leafSize int // how many consecutive triangles each leaf of the tree holds
 }
 
-// HeightField is heights on a grid that is centred on the origin, by rows along z.
-type HeightField struct {
-	Heights       []float32
-	Columns, Rows int
-	Spacing       float64
-}
-
 // NewMesh keeps the slices, whose indices must be in range.
 func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
 	m := &Mesh{Vertices: vertices, Triangles: triangles[:0], leafSize: 1}
@@ -98,35 +91,47 @@ func (m *Mesh) bounds(triangle int) geom.Box {
 }
 
 func (m *Mesh) index() {
-	var tree bvh.Tree[int32]
-	for first := 0; first < m.Len(); first += m.leafSize {
+	boxes := make([]bvh.Box, (m.Len()+m.leafSize-1)/m.leafSize)
+	for leaf := range boxes {
 		bounds := geom.Nowhere
-		for i := first; i < min(first+m.leafSize, m.Len()); i++ {
-			bounds = bounds.Union(m.bounds(i))
+		first, end := m.leafRange(int32(leaf))
+		for i := first; i < end; i++ {
+			a, b, c := m.Triangle(i)
+			bounds.Include([]geom.Vec3{a, b, c})
 		}
-		tree.Add(bvh.Round(bounds), int32(first))
+		boxes[leaf] = bvh.Round(bounds)
 	}
-	m.tree = bvh.Freeze(&tree)
+	m.tree = bvh.Freeze(boxes)
 }
 
-// Overlapping appends to found, in an order that the mesh alone decides, the triangles whose boxes overlap box.
+// leafRange returns the triangles of one of the tree's leaves.
+func (m *Mesh) leafRange(leaf int32) (first, end int) {
+	first = int(leaf) * m.leafSize
+	return first, min(first+m.leafSize, m.Len())
+}
+
+// Overlapping appends to found the triangles whose boxes overlap box, in an order that depends on nothing else.
 func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
-	rounded := bvh.Round(box)
-	start := len(found)
-	found = m.tree.Overlapping(&rounded, found)
-	if m.leafSize == 1 {
-		return found
+	if m.Field.Heights == nil {
+		return m.tree.Overlapping(new(bvh.Round(box)), found)
+	}
+	const few = 256 // Over more cells the tree is quicker, since it passes over those that lie too low.
+	if cells := m.Field.under(box); cells.count() <= few {
+		return m.Field.overlapping(cells, box, found)
 	}
 	// The triangles are appended after the leaves that hold them, and then take their place.
-	end := len(found)
-	for _, first := range found[start:end] {
-		for i := int(first); i < min(int(first)+m.leafSize, m.Len()); i++ {
+	start := len(found)
+	found = m.tree.Overlapping(new(bvh.Round(box)), found)
+	leaves := len(found)
+	for _, leaf := range found[start:leaves] {
+		first, end := m.leafRange(leaf)
+		for i := first; i < end; i++ {
 			if m.bounds(i).Overlaps(box) {
 				found = append(found, int32(i))
 			}
 		}
 	}
-	return append(found[:start], found[end:]...)
+	return append(found[:start], found[leaves:]...)
 }
 
 // Region returns a box around what the mesh has within another, if it has anything.
@@ -134,8 +139,9 @@ func (m *Mesh) Region(within geom.Box) (geom.Box, bool) { return m.tree.Region(w
 
 // Search is [bvh.Tree.Search] over the triangles.
 func (m *Mesh) Search(probe *bvh.Probe, limit float64, visit func(triangle int) float64) float64 {
-	return m.tree.Search(probe, limit, func(first int32) (limit float64) {
-		for i := int(first); i < min(int(first)+m.leafSize, m.Len()) && limit >= 0; i++ {
+	return m.tree.Search(probe, limit, func(leaf int32) (limit float64) {
+		first, end := m.leafRange(leaf)
+		for i := first; i < end && limit >= 0; i++ {
 			limit = visit(i)
 		}
 		return limit
