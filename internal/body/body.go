@@ -50,7 +50,7 @@ type Body struct {
 
 	RestTime float32 // s spent nearly still
 	Sag      float32 // m: the most that a contact of its has lately given under a lasting load, as at level 0
-	Extent   Extent
+	Extent   kernel.Extent
 	Fat      bvh.Box // its box in the broad phase
 	Summary
 	Previous struct {
@@ -103,22 +103,6 @@ func (l Locks) axes() geom.Vec3 {
 }
 
 func (l Locks) free() geom.Vec3 { return (^l).axes() }
-
-// Extent describes how much space a body takes, in its own space.
-type Extent struct {
-	Core      bvh.Box // The colliders lie within Round of this box.
-	Round     float32
-	Radius    float32 // from the origin to the farthest point
-	Reach     float32 // from the centre of mass to the farthest point
-	Thickness float32 // about half the least width of the body as a whole
-	Thinnest  float32 // the same, of its thinnest collider
-}
-
-// Scale returns the share of the usual tolerances that suits the body's size.
-func (e *Extent) Scale() float64 {
-	const usual, least = 0.1, 0.1 // a reach in metres, and a share
-	return geom.Clamp(float64(e.Reach)/usual, least, 1)
-}
 
 // Pose returns the pose of the body's origin.
 func (b *Body) Pose() geom.Pose { return geom.Pose{Position: b.Origin, Rotation: b.Rotation.Geom()} }

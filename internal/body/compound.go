@@ -7,6 +7,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/shape"
 )
 
@@ -27,6 +28,11 @@ type Summary struct {
 	Sensing      bool
 	Meshed       bool
 	Hooked       bool
+
+	// Blocks counts those of the vertices of a plain body, and is 0 for any other. A plain body has one collider, at its
+	// origin: a solid with a still surface, whose shape the kernels can take.
+	Blocks uint8
+	IsBox  bool
 }
 
 func (t *Summary) add(p *Part) {
@@ -35,6 +41,14 @@ func (t *Summary) add(p *Part) {
 	t.Sensing = t.Sensing || p.Sensor
 	t.Meshed = t.Meshed || p.Shape.Kind == shape.Surface
 	t.Hooked = t.Hooked || p.Hook
+}
+
+func (t *Summary) notePlain(sole *Part) {
+	core, _ := sole.Shape.Packed()
+	if core != nil && sole.Pose == (geom.Pose{Rotation: geom.Identity}) && !sole.Sensor && sole.Surface == (kernel.Vec{}) {
+		t.Blocks = uint8(len(core.Vertices))
+		t.IsBox = sole.Shape.Kind == shape.Box
+	}
 }
 
 // MaySee reports whether the layers might let some colliders of two bodies meet.
@@ -122,6 +136,9 @@ func (b *Body) Commit() (rebuilt bool) {
 			b.add(p)
 		}
 	}
+	if colliders == 1 {
+		b.notePlain(b.Sole)
+	}
 	if colliders > 1 {
 		b.Sole = nil
 		if b.tree == nil {
@@ -198,7 +215,7 @@ func (b *Body) measure() {
 		radius = min(radius, b.Sole.Pose.Position.Len()+b.Sole.Shape.Reach())
 	}
 	reach = min(reach, radius+b.Center.Geom().Len())
-	b.Extent = Extent{
+	b.Extent = kernel.Extent{
 		Core:      bvh.Round(core),
 		Round:     float32(round),
 		Radius:    float32(radius * (1 + 1e-6)), // so that it never rounds down

@@ -1,9 +1,11 @@
 package body
 
+import "github.com/clinker-physics/clinker/internal/kernel"
+
 // Lengths in metres, all derived from one slop.
 const (
 	// Slop is the gap within which two surfaces count as touching.
-	Slop = 0.005
+	Slop = kernel.Slop
 	// Speculative is the gap within which they get a contact, so that the solver
 	// can stop them as they meet.
 	Speculative = 4 * Slop
@@ -13,7 +15,7 @@ const (
 	// Padding is the room that a body has in its broad-phase box.
 	Padding = 10 * Slop
 	// Flush is how far out of line the faces of two parts may be and still form one surface.
-	Flush = 0.4 * Slop
+	Flush = kernel.Flush
 )
 
 // Limits. Input beyond them is refused, and the solver keeps speeds within them.

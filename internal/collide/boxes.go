@@ -4,11 +4,8 @@ import (
 	"math"
 
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 )
-
-// axisBias is how much better a later axis must be to replace an earlier one. Faces
-// give steadier contacts than edges, and rounding must not flip between equals.
-const axisBias = 2e-4 // m
 
 // separateBoxes tries the fifteen axes that can separate two boxes, in a's space.
 func separateBoxes(a, b *Convex, margin float64) Axis {
@@ -24,12 +21,12 @@ func separateBoxes(a, b *Convex, margin float64) Axis {
 	i := gaps.Major()
 	normal, separation := geom.Axis(i), gaps.At(i)
 	gaps = r.Unapply(offset).Abs().Sub(halfB).Sub(spans.Unapply(halfA))
-	if j := gaps.Major(); gaps.At(j) > separation+axisBias {
+	if j := gaps.Major(); gaps.At(j) > separation+kernel.AxisBias {
 		normal, separation = r.Column(j), gaps.At(j)
 	}
 
 	edgeA, edgeB := -1, -1
-	toBeat := separation + axisBias
+	toBeat := separation + kernel.AxisBias
 	h := halfB.Array()
 	for j := 0; j < 3 && separation <= margin; j++ {
 		// Each component is the test for one of a's edges crossed with b's edge j.

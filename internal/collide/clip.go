@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/shape"
 )
 
@@ -58,8 +59,7 @@ func (s *Scratch) Clip(a, b *Convex, axis *Axis, margin float64, points []Point)
 		}
 	}
 	// Clipping can miss the deepest point, as on a curved side, and then the witness supplies it.
-	const missed = 5e-4 // m
-	if axis.Witnessed && (len(points) == first || deepest > axis.Separation+missed) {
+	if axis.Witnessed && (len(points) == first || deepest > axis.Separation+kernel.Missed) {
 		points = append(points, Point{Position: axis.Witness, Separation: axis.Separation})
 	}
 	return points

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
 // Reduce moves to the front at most four points that hold a body as all of them
@@ -11,8 +12,6 @@ import (
 // on either side of the line between the two. slop is the gap that counts as touching.
 func Reduce(points []Point, normal geom.Vec3, slop float64) []Point {
 	apart := float64(0.2 * slop) // Nearer points count as one.
-	// A point this much farther from touching than the nearest counts half. Whatever its size, a body can fall so far in a tick.
-	const halfWeight = 2e-3 // m
 	if len(points) < 2 {
 		return points
 	}
@@ -36,7 +35,7 @@ func Reduce(points []Point, normal geom.Vec3, slop float64) []Point {
 		best, most := -1, 0.0
 		for i := count; i < len(points); i++ {
 			m := measure(points[i].Position.Sub(origin))
-			weighted := m / (halfWeight + max(0, points[i].Separation-max(deepest, 0)))
+			weighted := m / (kernel.HalfWeight + max(0, points[i].Separation-max(deepest, 0)))
 			if m > least && weighted > most*1.01 { // It must win clearly, so that rounding does not flip between equals.
 				best, most = i, weighted
 			}

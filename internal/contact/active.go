@@ -89,7 +89,7 @@ func (s *Set) Reserve(count int) {
 func (s *Set) needsLook(e *Entry) bool {
 	speed := s.speed(e)
 	reading := s.reading(e)
-	if travel := float64(speed * s.tick); travel > leastReach {
+	if travel := float64(speed * s.tick); travel > 0.99*leastReach { // A kernel rounds otherwise.
 		reading += travel
 	}
 	return !(reading < e.due) || e.bouncy && speed >= s.bounceSpeed

@@ -62,7 +62,7 @@ func (n *narrow) storeManifolds(s *Set, p *Pair) {
 // so a stack does not sag when they do.
 func transferImpulses(old *Manifold, manifolds []Manifold) {
 	var nearest *Manifold
-	alignment := 0.9
+	alignment := kernel.Alike
 	for i := range manifolds {
 		m := &manifolds[i]
 		a := m.Normal.Geom().Dot(old.Normal.Geom())

@@ -29,9 +29,6 @@ type motion struct {
 	moved    collide.Convex
 }
 
-// arrival is the gap, in metres, at which a path counts as meeting something.
-const arrival = body.Slop / 10
-
 type pace uint8
 
 const (
@@ -40,13 +37,10 @@ const (
 	sweeping      // Its whole path is searched.
 )
 
-// FastestTurn is the most, in radians a tick, that the solver can follow. Package sweep sees to a faster spin.
-const FastestTurn = 0.6
-
 // turnOf returns the rotation vector of a body's next tick, if that moves its surface and is not too fast.
 func turnOf(b *body.Body, tick float64) geom.Vec3 {
 	turn := b.Angular.Geom().Scale(tick)
-	if b.Extent.Reach == b.Extent.Round || turn.LenSq() > FastestTurn*FastestTurn {
+	if b.Extent.Reach == b.Extent.Round || turn.LenSq() > kernel.FastestTurn*kernel.FastestTurn {
 		return geom.Vec3{}
 	}
 	return turn
@@ -85,15 +79,17 @@ func (p *Pair) fastTravel(thicknessA, thicknessB float64) float64 {
 	return max(p.reach(), thicknessB/2)
 }
 
-func (p *Pair) isSwift(travel float64) bool {
-	return travel > leastReach && travel > p.fastTravel(float64(p.A.Extent.Thinnest), float64(p.B.Extent.Thinnest))
+// swiftTravel returns how far the bodies may move in a tick before some part of them may be fast.
+func (p *Pair) swiftTravel() float64 {
+	return p.fastTravel(float64(p.A.Extent.Thinnest), float64(p.B.Extent.Thinnest))
 }
 
-// outruns reports whether the pair is so fast that what was found for it, with some slack left, will not do.
-func (p *Pair) outruns(slack, tick float64) bool {
-	_, _, travel := p.travel(tick)
-	travel = min(travel, (p.A.Speed()+p.B.Speed())*tick) // as the odometers see it
-	return travel > slack && p.isSwift(travel)
+// slowTravel returns how far they may move before any part's path matters, given their [Pair.swiftTravel].
+func (p *Pair) slowTravel(swift float64) float64 {
+	if len(p.Contacts) == 1 && p.Contacts[0].Begun { // It has nothing to miss.
+		return swift
+	}
+	return float64(min(body.Speculative, min(p.A.Extent.Thinnest, p.B.Extent.Thinnest)/4))
 }
 
 // Landing reports whether the pair has a contact that has yet to begin, with a body that cannot yield or at speed.
@@ -141,16 +137,13 @@ func (n *narrow) predict(p *Pair, tick float64) {
 		n.path.Pivot = n.seen.Apply(p.B.Center.Geom())
 	}
 	n.slow, n.swift = true, false
-	least := min(body.Speculative, float64(min(p.A.Extent.Thinnest, p.B.Extent.Thinnest))/4)
-	if len(p.Contacts) == 1 && p.Contacts[0].Begun { // It has nothing to miss, so only a swift motion matters.
-		least = p.fastTravel(float64(p.A.Extent.Thinnest), float64(p.B.Extent.Thinnest))
-	}
+	least := p.slowTravel(p.swiftTravel())
 	if p.A.Linear.Geom().Sub(p.B.Linear.Geom()).LenSq()+p.spinSq() <= least*least/(4*tick*tick) {
 		return
 	}
 	shift, turn, travel := p.travel(tick)
 	n.slow = travel <= least
-	n.swift = !n.slow && p.isSwift(travel)
+	n.swift = !n.slow && travel > p.swiftTravel()
 	if !n.slow {
 		axes := p.A.Rotation.Geom()
 		n.path.Shift, n.path.Turn = axes.Unrotate(shift), axes.Unrotate(turn)
@@ -187,13 +180,12 @@ func (n *narrow) closes(axis *collide.Axis) bool {
 		return false
 	}
 	closing := -n.shift.Dot(axis.Normal)
-	const lookAhead = 1.5 // The solver also brakes for what it would reach just after the tick.
 	if axis.Separation > n.reach {
 		return n.pace == sweeping && closing+n.swing > axis.Separation
 	}
 	// What comes straight at a gap cannot miss, and a round surface falls away only as the square of a sideways step.
 	sideways := math.Sqrt(max(0, n.shift.LenSq()-float64(closing*closing)))
-	return lookAhead*closing > axis.Separation && sideways > axis.Separation/4 && sideways*sideways > 2*n.round*arrival
+	return kernel.LookAhead*closing > axis.Separation && sideways > axis.Separation/4 && sideways*sideways > 2*n.round*kernel.Arrival
 }
 
 func (n *narrow) swept(b *collide.Convex) *collide.Sweep {
@@ -206,7 +198,7 @@ func (n *narrow) swept(b *collide.Convex) *collide.Sweep {
 
 // foresee returns when b meets a, if it does, and leaves the axis of that time.
 func (n *narrow) foresee(a, b *collide.Convex, axis *collide.Axis) (time float64, hit bool) {
-	to := collide.Approach{Tolerance: arrival, Limit: 1, Margin: body.Speculative, Eager: true}
+	to := collide.Approach{Tolerance: kernel.Arrival, Limit: 1, Margin: body.Speculative, Eager: true}
 	near := axis.Separation <= n.reach
 	time, hit = n.Advance(a, n.swept(b), &to, axis, &n.moved)
 	n.foreseen = n.foreseen || hit || near

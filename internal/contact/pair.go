@@ -2,7 +2,6 @@ package contact
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -12,7 +11,7 @@ import (
 // Pair is two bodies whose fat boxes overlap.
 type Pair struct {
 	A, B *body.Body
-	Memo
+	kernel.Memo
 	Stale bool // An edit has made the manifolds untrue.
 	Muted bool // A joint keeps the bodies from colliding.
 
@@ -25,15 +24,6 @@ type Pair struct {
 	Contacts  []PartContact // by the keys of the parts
 
 	places [2]int32 // among the links of A and of B
-}
-
-// Memo is what a pair remembers of the last time its contacts were found.
-type Memo struct {
-	Position kernel.Vec // of B in A's space
-	Rotation kernel.Quat
-	Lever    float32    // from B's origin to the farthest point of its core
-	Leeway   float32    // how far such a point may drift
-	Hint     kernel.Vec // the last axis, in A's space
 }
 
 // Manifold is a patch of contact with one normal and one material. It may span many parts. It fills three cache lines.
@@ -162,31 +152,4 @@ func orient(a, b *body.Body) (*body.Body, *body.Body) {
 		return b, a
 	}
 	return a, b
-}
-
-// slack returns no more than how much farther B may move against A before the leeway is used up. It also reports
-// whether that is sure to be nothing.
-func (p *Pair) slack() (slack float64, hopeless bool) {
-	back := p.A.Rotation.Geom().Inverse()
-	moved := back.Rotate(p.B.Origin.Sub(p.A.Origin)).Sub(p.Position.Geom()).Len()
-	if core := &p.B.Extent.Core; moved >= float64(p.Leeway) && core.Geom().Contains(geom.Box{}) {
-		return 0, true // Some corner has moved at least as far as the origin.
-	}
-	turn := back.Mul(p.B.Rotation.Geom()).Chord(p.Rotation.Geom())
-	return float64(p.Leeway) - moved - float64(turn*float64(p.Lever)), false
-}
-
-// exactSlack goes by the corners of B's core. A log that rolls a little has hardly moved, however long it is.
-func (p *Pair) exactSlack() float64 {
-	seen := p.A.Pose().Relative(p.B.Pose())
-	now, then := seen.Rotation.Mat(), p.Rotation.Geom().Mat()
-	change := geom.Mat3{X: now.X.Sub(then.X), Y: now.Y.Sub(then.Y), Z: now.Z.Sub(then.Z)}
-	center, half := p.B.Extent.Core.Span()
-	middle := seen.Position.Sub(p.Position.Geom()).Add(change.Apply(center))
-	x, y, z := change.X.Scale(half.X), change.Y.Scale(half.Y), change.Z.Scale(half.Z)
-	var farthest float64
-	for _, corner := range [...]geom.Vec3{x.Add(y).Add(z), x.Add(y).Sub(z), x.Sub(y).Add(z), x.Sub(y).Sub(z)} {
-		farthest = max(farthest, corner.LenSq()+float64(2*math.Abs(corner.Dot(middle)))) // with the one opposite
-	}
-	return float64(p.Leeway) - math.Sqrt(middle.LenSq()+farthest)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
 // Set is all the pairs of a world.
@@ -32,6 +33,7 @@ type Set struct {
 
 	tick        float64 // s
 	bounceSpeed float64 // m/s
+	step        kernel.Step
 
 	activeList
 	links   [][]link // by body ID
@@ -61,6 +63,7 @@ type link struct {
 // NewSet returns an empty set.
 func NewSet(workers int, tick, bounceSpeed float64) *Set {
 	s := &Set{tick: tick, bounceSpeed: bounceSpeed, workers: make([]worker, workers)}
+	s.step.Tick = float32(tick)
 	s.updateSome = s.updateRange
 	return s
 }

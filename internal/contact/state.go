@@ -17,7 +17,7 @@ type State struct {
 // PairState is a saved pair.
 type PairState struct {
 	A, B uint64
-	Memo
+	kernel.Memo
 	Stale, Waiting, Driven bool
 	Porous                 bool
 	Unmeasured             bool // Its manifolds were not stored, and must be found again.

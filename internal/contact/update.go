@@ -5,7 +5,6 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/kernel"
-	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/jobs"
 )
 
@@ -13,7 +12,8 @@ import (
 // that need something done to shared state afterwards.
 type worker struct {
 	narrow
-	collected, grouped []*Entry // to collide
+	wide
+	drifting queue
 
 	parted     []*Entry // Their boxes no longer overlap.
 	unfiltered []*Pair  // They have contacts that the filter has not seen.
@@ -29,11 +29,14 @@ type worker struct {
 // Update brings the manifolds of the active pairs up to date. It calls disturb for
 // each dynamic body that must be awake, with carried set if it must also stay so.
 func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) {
-	const grain = 32
+	const grain = 64
 	s.Striking = s.Striking[:0]
 	s.Hammered = s.Hammered[:0]
 	s.Crushing = false
 	team.For(len(s.active()), grain, s.updateSome)
+	for i := range s.workers {
+		s.workers[i].drain(s)
+	}
 	for i := range s.workers {
 		s.dropParted(&s.workers[i])
 	}
@@ -48,24 +51,11 @@ func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) 
 	s.runHook(disturb)
 }
 
-// updateRange takes the pairs through the parallel stages, as many at a time as stay in the cache.
+// updateRange takes pairs through the parallel stages. Those that are left in a queue wait for the worker's next range.
 func (s *Set) updateRange(worker, start, end int) {
 	w := &s.workers[worker]
+	var batch [32]*Entry // Fetching for many at once overlaps the waits for memory.
 	for entries := s.entries[start:end]; len(entries) > 0; {
-		entries = w.collect(s, entries)
-		w.groupByShapes()
-		for _, e := range w.grouped {
-			w.collideEntry(s, e)
-		}
-	}
-}
-
-// collect finds pairs whose manifolds are no longer true, and returns the entries that it has not looked at.
-func (w *worker) collect(s *Set, entries []Entry) (rest []Entry) {
-	const enough = 32
-	w.collected = w.collected[:0]
-	var batch [16]*Entry // Fetching for many at once overlaps the waits for memory.
-	for len(entries) > 0 && len(w.collected) < enough {
 		due := batch[:0]
 		for ; len(entries) > 0 && len(due) < len(batch); entries = entries[1:] {
 			if e := &entries[0]; s.needsLook(e) && e.Pair != nil {
@@ -74,87 +64,69 @@ func (w *worker) collect(s *Set, entries []Entry) (rest []Entry) {
 			}
 		}
 		for _, e := range due {
-			e.Pair.prefetch()
+			switch p := e.Pair; {
+			case p.Stale || p.Leeway <= 0:
+				w.renew(s, e)
+			case w.drifting.add(e):
+				w.triage(s)
+			}
 		}
-		for _, e := range due {
-			kernel.Prefetch(e.Pair.B.Sole)
-			kernel.Prefetch(e.Pair.A.Sole)
-		}
-		for _, e := range due {
-			w.triage(s, e)
-		}
-	}
-	return entries
-}
-
-func (p *Pair) prefetch() {
-	kernel.Prefetch(p.A)
-	kernel.Prefetch(p.B)
-	if len(p.Manifolds) > 0 {
-		kernel.Prefetch(&p.Manifolds[0])
-		kernel.Prefetch(&p.Contacts[0])
 	}
 }
 
-func (w *worker) triage(s *Set, e *Entry) {
-	p, slack := e.Pair, 0.0
-	holds := func() bool {
-		travel := s.speed(e) * s.tick
-		return slack > 0 && (travel <= slack || !p.isSwift(travel) || !p.outruns(slack, s.tick))
+// drain empties the queues.
+func (w *worker) drain(s *Set) {
+	w.triage(s)
+	for class := range classes {
+		w.screen(s, class)
+		w.collideBatch(s, class)
 	}
-	recycled := false
-	if !p.Stale && p.Leeway > 0 {
-		var hopeless bool
-		slack, hopeless = p.slack()
-		recycled = holds()
-		if !recycled && !hopeless {
-			slack = p.exactSlack()
-			recycled = holds()
+}
+
+// triage recycles the manifolds of the drifting pairs, if they are still true and will be for a tick.
+func (w *worker) triage(s *Set) {
+	batch := w.drifting.take()
+	if batch.count == 0 {
+		return
+	}
+	var drifts kernel.Drifts
+	kernel.MeasureDrift(batch.pairs(&w.pairs), &drifts, &s.step, batch.count)
+	for lane, e := range batch.entries[:batch.count] {
+		slack, travel := drifts.Slack[lane], drifts.Travel[lane]
+		if slack > 0 && (travel <= slack || float64(travel) <= e.Pair.swiftTravel()) {
+			w.schedule(s, e, float64(slack))
+		} else {
+			w.renew(s, e)
 		}
 	}
-	switch {
-	case recycled:
-		w.schedule(s, e, slack)
-	case p.A.Fat.Overlaps(&p.B.Fat):
-		w.collected = append(w.collected, e)
-	default:
+}
+
+// renew has a pair's contacts found anew, now or with a batch of its class.
+func (w *worker) renew(s *Set, e *Entry) {
+	p := e.Pair
+	if !p.A.Fat.Overlaps(&p.B.Fat) {
 		w.parted = append(w.parted, e)
+		return
 	}
-}
-
-// shapeKinds is the number of kinds that a body's colliders can be of. A compound counts as shape.None.
-const shapeKinds = int(shape.Plane) + 1
-
-func (p *Pair) shapes() int {
-	kindOf := func(b *body.Body) int {
-		if b.Sole == nil {
-			return int(shape.None)
-		}
-		return int(b.Sole.Shape.Kind)
-	}
-	return kindOf(p.A)*shapeKinds + kindOf(p.B)
-}
-
-// groupByShapes puts together the pairs that take the same path through the code, by a counting sort.
-func (w *worker) groupByShapes() {
-	var starts [shapeKinds*shapeKinds + 1]uint8
-	for _, e := range w.collected {
-		starts[e.Pair.shapes()+1]++
-	}
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	w.grouped = append(w.grouped[:0], w.collected...)
-	for _, e := range w.collected {
-		start := &starts[e.Pair.shapes()]
-		w.grouped[*start] = e
-		*start++
+	class, wide := p.class()
+	switch {
+	case !wide:
+		w.collideEntry(s, e)
+	case e.touching > 0:
+		w.enqueue(s, class, e)
+	case w.screening[class].add(e):
+		w.screen(s, class)
 	}
 }
 
 func (w *worker) collideEntry(s *Set, e *Entry) {
+	w.collide(s, e.Pair)
+	w.review(s, e)
+}
+
+// review lists a pair that has new contacts for the stages that follow.
+func (w *worker) review(s *Set, e *Entry) {
 	p := e.Pair
-	w.collide(s, p)
 	if s.Filter != nil && slices.ContainsFunc(p.Contacts, func(c PartContact) bool { return !c.Asked }) {
 		w.unfiltered = append(w.unfiltered, p)
 	}

@@ -27,6 +27,14 @@ func greater(a, b float32) float32 {
 
 func clamp(x, limit float32) float32 { return greater(lesser(x, limit), -limit) }
 
+func signOf(x float32) float32 {
+	var sign float32 = 1
+	if x < 0 {
+		sign = -1
+	}
+	return sign
+}
+
 // tiny stands in for zero under a division.
 const tiny = 1e-30
 
@@ -93,6 +101,15 @@ func (a Vec) neg() Vec        { return Vec{-a.X, -a.Y, -a.Z} }
 func (a Vec) abs() Vec        { return Vec{abs(a.X), abs(a.Y), abs(a.Z)} }
 func (a Vec) length() float32 { return sqrt(a.dot(a)) }
 
+func (a Vec) cycled() Vec       { return Vec{a.Y, a.Z, a.X} }
+func (a Vec) array() [3]float32 { return [3]float32{a.X, a.Y, a.Z} }
+
+// unit leaves a zero vector as it is.
+func (a Vec) unit() Vec { return a.scale(1 / sqrt(a.dot(a)+tiny)) }
+
+// reject returns the part of a that is perpendicular to the unit vector n.
+func (a Vec) reject(n Vec) Vec { return a.sub(n.scale(a.dot(n))) }
+
 func (a Vec) least(b Vec) Vec    { return Vec{lesser(a.X, b.X), lesser(a.Y, b.Y), lesser(a.Z, b.Z)} }
 func (a Vec) greatest(b Vec) Vec { return Vec{greater(a.X, b.X), greater(a.Y, b.Y), greater(a.Z, b.Z)} }
 
@@ -128,10 +145,7 @@ func step(x float32) float32 {
 
 // tangent returns a unit vector perpendicular to the unit vector a (Duff and others, 2017).
 func (a Vec) tangent() Vec {
-	var sign float32 = 1
-	if a.Z < 0 {
-		sign = -1
-	}
+	sign := signOf(a.Z)
 	k := a.X / (sign + a.Z)
 	return Vec{1 - float32(sign*a.X*k), float32(-sign * a.Y * k), float32(-sign * a.X)}
 }

@@ -2,6 +2,56 @@
 
 package kernel
 
+// PlaceShapes runs [placeShapes] on the first count lanes.
+func PlaceShapes(first *Pairs, second *ShapeRows, third *Step, count int) {
+	if wide {
+		placeShapesWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		placeShapes(first, second, third, i)
+	}
+}
+
+// DoubtAxes runs [doubtAxes] on the first count lanes, and sets the bit of each for which that is true.
+func DoubtAxes(first *ShapeRows, count int) uint {
+	if wide {
+		return doubtAxesWide(first, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if doubtAxes(first, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// SeparateBoxes runs [separateBoxes] on the first count lanes.
+func SeparateBoxes(first *ShapeRows, count int) {
+	if wide {
+		separateBoxesWide(first, count)
+		return
+	}
+	for i := range lane(count) {
+		separateBoxes(first, i)
+	}
+}
+
+// RefineAxes runs [refineAxes] on the first count lanes, and sets the bit of each for which that is true.
+func RefineAxes(first *ShapeRows, count int) uint {
+	if wide {
+		return refineAxesWide(first, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if refineAxes(first, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
 // Overlap runs [overlap] on the first count lanes, and sets the bit of each for which that is true.
 func Overlap(first *Boxes, second *Box, count int) uint {
 	if wide {
@@ -49,6 +99,20 @@ func GrowProbe(first *Boxes, second *Measures, third *Probe, count int) uint {
 	var set uint
 	for i := range lane(count) {
 		if growProbe(first, second, third, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// ClipFaces runs [clipFaces] on the first count lanes, and sets the bit of each for which that is true.
+func ClipFaces(first *Faces, second *ShapeRows, count int) uint {
+	if wide {
+		return clipFacesWide(first, second, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if clipFaces(first, second, i) {
 			set |= 1 << i
 		}
 	}
@@ -143,6 +207,39 @@ func RelaxContacts(first *Contacts, second *ContactRows, third *Step, count int)
 	}
 }
 
+// GatherBlocks runs [gatherBlocks] on the first count lanes.
+func GatherBlocks(first *Blocks, second *BlockRows, count int) {
+	if wide {
+		gatherBlocksWide(first, second, count)
+		return
+	}
+	for i := range lane(count) {
+		gatherBlocks(first, second, i)
+	}
+}
+
+// SearchVertices runs [searchVertices] on the first count lanes.
+func SearchVertices(first *BlockRows, second *CoreRows, count int) {
+	if wide {
+		searchVerticesWide(first, second, count)
+		return
+	}
+	for i := range lane(count) {
+		searchVertices(first, second, i)
+	}
+}
+
+// ChooseFace runs [chooseFace] on the first count lanes.
+func ChooseFace(first *Blocks, second *CoreRows, count int) {
+	if wide {
+		chooseFaceWide(first, second, count)
+		return
+	}
+	for i := range lane(count) {
+		chooseFace(first, second, i)
+	}
+}
+
 // PrepareJoints runs [prepareJoints] on the first count lanes.
 func PrepareJoints(first *Joints, second *JointRows, third *Step, count int) {
 	if wide {
@@ -231,6 +328,17 @@ func StorePins(first *Joints, second *PinRows, third *Step, count int) {
 	}
 }
 
+// StoreManifolds runs [storeManifolds] on the first count lanes.
+func StoreManifolds(first *Renewals, second *ShapeRows, count int) {
+	if wide {
+		storeManifoldsWide(first, second, count)
+		return
+	}
+	for i := range lane(count) {
+		storeManifolds(first, second, i)
+	}
+}
+
 // Start runs [start] on the first count lanes.
 func Start(first *Bodies, second *BodyRows, third *Step, count int) {
 	if wide {
@@ -272,5 +380,27 @@ func Finish(first *Bodies, second *BodyRows, third *Step, count int) {
 	}
 	for i := range lane(count) {
 		finish(first, second, third, i)
+	}
+}
+
+// MeasureDrift runs [measureDrift] on the first count lanes.
+func MeasureDrift(first *Pairs, second *Drifts, third *Step, count int) {
+	if wide {
+		measureDriftWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		measureDrift(first, second, third, i)
+	}
+}
+
+// ReducePoints runs [reducePoints] on the first count lanes.
+func ReducePoints(first *ShapeRows, count int) {
+	if wide {
+		reducePointsWide(first, count)
+		return
+	}
+	for i := range lane(count) {
+		reducePoints(first, i)
 	}
 }

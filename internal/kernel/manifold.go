@@ -33,7 +33,9 @@ type Point struct {
 }
 
 // NoPoint fills a manifold's unused places. It is too far away ever to push.
-var NoPoint = Point{Offset: -1e12}
+var NoPoint = Point{Offset: noOffset}
+
+const noOffset = -1e12
 
 // Impulses is what a manifold did to B, in world axes.
 type Impulses struct {

@@ -6,6 +6,14 @@ package kernel
 
 const wideSupported = false
 
+func placeShapesWide(first *Pairs, second *ShapeRows, third *Step, count int) {}
+
+func doubtAxesWide(first *ShapeRows, count int) uint { return 0 }
+
+func separateBoxesWide(first *ShapeRows, count int) {}
+
+func refineAxesWide(first *ShapeRows, count int) uint { return 0 }
+
 func overlapWide(first *Boxes, second *Box, count int) uint { return 0 }
 
 func measureGrowthWide(first *Boxes, second *Measures, third *Box, count int) {}
@@ -13,6 +21,8 @@ func measureGrowthWide(first *Boxes, second *Measures, third *Box, count int) {}
 func moveProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint { return 0 }
 
 func growProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint { return 0 }
+
+func clipFacesWide(first *Faces, second *ShapeRows, count int) uint { return 0 }
 
 func prepareBlocksWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
@@ -30,6 +40,12 @@ func solveContactsWide(first *Contacts, second *ContactRows, third *Step, count 
 
 func relaxContactsWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
+func gatherBlocksWide(first *Blocks, second *BlockRows, count int) {}
+
+func searchVerticesWide(first *BlockRows, second *CoreRows, count int) {}
+
+func chooseFaceWide(first *Blocks, second *CoreRows, count int) {}
+
 func prepareJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
 
 func solveJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
@@ -46,6 +62,8 @@ func relaxPinsWide(first *Joints, second *PinRows, third *Step, count int) {}
 
 func storePinsWide(first *Joints, second *PinRows, third *Step, count int) {}
 
+func storeManifoldsWide(first *Renewals, second *ShapeRows, count int) {}
+
 func startWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
 func accelerateWide(first *Bodies, second *BodyRows, third *Step, count int) {}
@@ -53,3 +71,7 @@ func accelerateWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 func moveWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
 func finishWide(first *Bodies, second *BodyRows, third *Step, count int) {}
+
+func measureDriftWide(first *Pairs, second *Drifts, third *Step, count int) {}
+
+func reducePointsWide(first *ShapeRows, count int) {}

@@ -15,6 +15,10 @@ import (
 // standalone holds the kernels that need no rig, since any numbers will do to compare their paths.
 var standalone = map[string]any{
 	"Overlap": kernel.Overlap, "MeasureGrowth": kernel.MeasureGrowth, "MoveProbe": kernel.MoveProbe, "GrowProbe": kernel.GrowProbe,
+	"MeasureDrift": kernel.MeasureDrift, "GatherBlocks": kernel.GatherBlocks, "SearchVertices": kernel.SearchVertices,
+	"ChooseFace": kernel.ChooseFace, "PlaceShapes": kernel.PlaceShapes, "DoubtAxes": kernel.DoubtAxes,
+	"RefineAxes": kernel.RefineAxes, "SeparateBoxes": kernel.SeparateBoxes, "ClipFaces": kernel.ClipFaces,
+	"ReducePoints": kernel.ReducePoints, "StoreManifolds": kernel.StoreManifolds,
 }
 
 // noise fills a kernel's arguments with random numbers, and keeps the place of each that belongs to a used lane.

@@ -5,6 +5,18 @@
 package kernel
 
 //go:noescape
+func placeShapesWide(first *Pairs, second *ShapeRows, third *Step, count int)
+
+//go:noescape
+func doubtAxesWide(first *ShapeRows, count int) uint
+
+//go:noescape
+func separateBoxesWide(first *ShapeRows, count int)
+
+//go:noescape
+func refineAxesWide(first *ShapeRows, count int) uint
+
+//go:noescape
 func overlapWide(first *Boxes, second *Box, count int) uint
 
 //go:noescape
@@ -15,6 +27,9 @@ func moveProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint
 
 //go:noescape
 func growProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint
+
+//go:noescape
+func clipFacesWide(first *Faces, second *ShapeRows, count int) uint
 
 //go:noescape
 func prepareBlocksWide(first *Contacts, second *ContactRows, third *Step, count int)
@@ -41,6 +56,15 @@ func solveContactsWide(first *Contacts, second *ContactRows, third *Step, count 
 func relaxContactsWide(first *Contacts, second *ContactRows, third *Step, count int)
 
 //go:noescape
+func gatherBlocksWide(first *Blocks, second *BlockRows, count int)
+
+//go:noescape
+func searchVerticesWide(first *BlockRows, second *CoreRows, count int)
+
+//go:noescape
+func chooseFaceWide(first *Blocks, second *CoreRows, count int)
+
+//go:noescape
 func prepareJointsWide(first *Joints, second *JointRows, third *Step, count int)
 
 //go:noescape
@@ -65,6 +89,9 @@ func relaxPinsWide(first *Joints, second *PinRows, third *Step, count int)
 func storePinsWide(first *Joints, second *PinRows, third *Step, count int)
 
 //go:noescape
+func storeManifoldsWide(first *Renewals, second *ShapeRows, count int)
+
+//go:noescape
 func startWide(first *Bodies, second *BodyRows, third *Step, count int)
 
 //go:noescape
@@ -75,3 +102,9 @@ func moveWide(first *Bodies, second *BodyRows, third *Step, count int)
 
 //go:noescape
 func finishWide(first *Bodies, second *BodyRows, third *Step, count int)
+
+//go:noescape
+func measureDriftWide(first *Pairs, second *Drifts, third *Step, count int)
+
+//go:noescape
+func reducePointsWide(first *ShapeRows, count int)

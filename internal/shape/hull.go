@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
 // Hull is a convex polyhedron. It never changes, so shapes and worlds share it.
@@ -13,6 +14,7 @@ type Hull struct {
 	Source   []geom.Vec3 // from which it can be built again bit for bit, if whoever built it has kept them
 
 	around    [][]int32 // the faces that meet at each vertex
+	core      *kernel.Core
 	bounds    geom.Box
 	moments   Moments
 	thickness float64
@@ -70,6 +72,7 @@ func NewHull(vertices []geom.Vec3, faces [][]int32) *Hull {
 		h.Faces = append(h.Faces, Face{plane, corners})
 		h.thickness = min(h.thickness, -plane.Height(vertices[h.farthest(area.Neg())])/2)
 	}
+	h.core = newCore(vertices, h.around, h.Faces)
 	return h
 }
 

@@ -116,7 +116,7 @@ func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed floa
 	if travel <= thinnest/2 && !j.pressed {
 		return false
 	}
-	if !j.pressed && (angle < contact.FastestTurn/2 || lever == 0) {
+	if !j.pressed && (angle < kernel.FastestTurn/2 || lever == 0) {
 		strayed := motion.Shift.Geom().AddScaled(v.linear.Geom(), -s.tick).Len()
 		strayed += float64(lever * motion.Turn.V.Geom().Scale(2).AddScaled(v.angular.Geom(), -s.tick).Len())
 		strayed += float64(lever * b.Angular.Geom().Sub(v.angular.Geom()).Len() * s.tick) // It may have struck late.

@@ -107,7 +107,7 @@ func storePairCache(p *contact.PairState) format.PairCache {
 
 func loadPairCache(p *contact.PairState, cache *format.PairCache) {
 	p.Unmeasured = false
-	p.Memo = contact.Memo{
+	p.Memo = kernel.Memo{
 		Position: loadVec(cache.Position), Rotation: loadQuat(cache.Rotation),
 		Lever: cache.Lever, Leeway: cache.Leeway, Hint: loadVec(cache.Hint),
 	}
