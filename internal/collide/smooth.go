@@ -118,19 +118,16 @@ func (s *seam) smoothEachSlider() {
 
 // smooth first finds the bases that no other could overrule, and then lets only those overrule.
 func (s *seam) smooth(pairs []*ShapePair) {
-	const aligned = 0.999 // Normals nearer than this do not cast doubt on each other.
 	s.bases = s.bases[:0]
 	for _, pair := range pairs {
 		s.offer(pair)
 	}
 	for i := range s.bases {
-		doubted := &s.bases[i]
-		for j := 0; j < len(s.bases) && !doubted.suspect; j++ {
-			if other := &s.bases[j]; doubted.Normal.Dot(other.Normal) < aligned {
-				axis, ok := s.overrule(doubted.pair, other)
-				doubted.suspect = ok && axis.Normal.Dot(doubted.Normal) < aligned
-			}
-		}
+		// Of the pieces that have one normal, any that truly holds the slider upholds it.
+		base := &s.bases[i]
+		base.suspect = s.doubts(base.pair) && !slices.ContainsFunc(pairs, func(pair *ShapePair) bool {
+			return pair != base.pair && pair.Normal.Dot(base.Normal) > sameNormal && !s.doubts(pair)
+		})
 	}
 	for _, pair := range pairs {
 		for i := range s.bases {
@@ -146,13 +143,29 @@ func (s *seam) smooth(pairs []*ShapePair) {
 	}
 }
 
+// doubts reports whether any base would give a shape pair another normal.
+func (s *seam) doubts(pair *ShapePair) bool {
+	const aligned = 0.999 // Normals nearer than this do not cast doubt on each other.
+	for i := range s.bases {
+		if other := &s.bases[i]; pair.Normal.Dot(other.Normal) < aligned {
+			axis, ok := s.overrule(pair, other)
+			if ok && axis.Normal.Dot(pair.Normal) < aligned {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sameNormal is the cosine above which two normals are one.
+const sameNormal = 1 - 1e-7
+
 // offer makes a shape pair a base, if it is among the deepest and none deeper has its normal.
 func (s *seam) offer(pair *ShapePair) {
-	const same = 1 - 1e-7
 	gap := pair.Gap()
 	at := 0
 	for ; at < len(s.bases) && s.bases[at].gap <= gap; at++ {
-		if s.bases[at].Normal.Dot(pair.Normal) > same && s.holds(&s.bases[at]) {
+		if s.bases[at].Normal.Dot(pair.Normal) > sameNormal && s.holds(&s.bases[at]) {
 			return
 		}
 	}
