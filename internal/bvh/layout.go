@@ -143,7 +143,7 @@ func (t *layout) rebuild() {
 	}
 	t.nodes = slices.Grow(t.nodes[:0], t.count/4)
 	t.freeNodes = slices.Grow(t.freeNodes[:0], t.count/16)
-t.dirty = slices.Grow(t.dirty[:0], t.count/2)
+	t.dirty = slices.Grow(t.dirty[:0], t.count/2)
 	t.linked = 0
 	t.nodes.build(t.sorting, t.boxes)
 	for i := range t.nodes {
