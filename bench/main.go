@@ -24,6 +24,7 @@ var (
 	export  = flag.String("export", "", "write the standard scenes into this `folder`, and run nothing")
 	profile = flag.String("cpuprofile", "", "write a CPU profile to this `file`")
 	stages  = flag.Bool("stages", false, "also print the mean time of each stage, to standard error")
+	tag     = flag.Bool("tag", false, "give static bodies and child parts the ManualSync tag")
 	config  physics.Config
 )
 

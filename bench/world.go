@@ -106,6 +106,8 @@ func bodyValues(b sceneBody, shapes []components.Shape, afloat bool) []any {
 	values := []any{components.Body{Kind: bodyKinds[b.kind]}, components.Transform{Position: b.at}}
 	if b.kind != "static" {
 		values = append(values, components.Velocity{Linear: b.velocity, Angular: b.spin})
+	} else if *tag {
+		values = append(values, components.ManualSync{})
 	}
 	for _, p := range b.parts {
 		part := clinker.Child{shapes[p.shape], components.Collider{Friction: components.Some(b.friction), Restitution: b.restitution}}
@@ -117,6 +119,9 @@ func bodyValues(b sceneBody, shapes []components.Shape, afloat bool) []any {
 		}
 		if len(b.parts) == 1 && p.offset == (vec{}) {
 			return append(values, part...)
+		}
+		if *tag {
+			part = append(part, components.ManualSync{})
 		}
 		values = append(values, append(part, components.Transform{Position: p.offset}))
 	}

@@ -34,6 +34,7 @@ type Components struct {
 	Freedoms      []Record[freedoms]
 	River         []Record[river]
 	Door          []Record[door]
+	ManualSync    []Record[struct{}]
 }
 
 type optional[T any] struct {

@@ -47,8 +47,10 @@ type Config struct {
 
 	// ManualSync is for worlds with very many parts or sleepers. After the first fold only the awake bodies'
 	// own entities are compared for edits, and the game names all else with [Engine.Changed].
+	// The tag [components.ManualSync] makes that promise for single entities.
 	ManualSync bool
-	// VerifySync, with ManualSync, reports every edit that was not named. It is slow, and meant for tests.
+	// VerifySync reports every edit that was missed because it was not named, under ManualSync or its tag.
+	// It is slow, and meant for tests.
 	VerifySync bool
 
 	// OnProblem is called once for each new problem. If it is nil they go to log/slog.
@@ -96,9 +98,6 @@ func (c *Config) check() (core.Config, error) {
 	fault.Between("Splitting.Threshold", float64(s.Splitting.Threshold), 1, 1e19, "")
 	fault.Between("Splitting.Groups", float64(s.Splitting.Groups), 2, island.MaxGroups, "")
 	fault.Between("Splitting.MinGroup", float64(s.Splitting.MinGroup), 1, 1e19, "")
-	if c.VerifySync && !c.ManualSync {
-		fault.Fail("VerifySync", errors.New("it has nothing to verify without ManualSync"))
-	}
 	if c.Executor != nil && c.Workers != 0 {
 		fault.Fail("Workers", errors.New("it is set together with Executor, which has its own count; set one of them"))
 	}

@@ -27,8 +27,8 @@ func (e *Engine) syncAround(entities ...ecs.Entity) error {
 	return err
 }
 
-// Changed names entities that the game has spawned, edited or removed, for Config.ManualSync. Without
-// that it is never needed, and does no harm.
+// Changed names entities that the game has spawned, edited or removed, for Config.ManualSync and the tag
+// [components.ManualSync]. Without those it is never needed, and does no harm.
 func (e *Engine) Changed(entities ...ecs.Entity) {
 	e.attach().Store.DoubtLinks()
 	for _, entity := range entities {

@@ -58,7 +58,6 @@ type Folder struct {
 	folded  []uint64     // a bit for each ID that has been folded since [Folder.TakeFolded]
 
 	// Bound once, so that a tick does not allocate.
-	markDirty   func(ecs.Entity)
 	onCommitted func(*body.Body)
 }
 
@@ -72,7 +71,6 @@ func New(config Config) *Folder {
 		users:    map[assets.Identity]map[ecs.Entity]struct{}{},
 	}
 	f.finder.init(f)
-	f.markDirty = f.MarkDirty
 	f.onCommitted = f.committed
 	return f
 }

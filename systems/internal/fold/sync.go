@@ -3,6 +3,7 @@ package fold
 import (
 	"errors"
 
+	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/systems/internal/assets"
 	"github.com/clinker-physics/clinker/systems/internal/store"
@@ -14,8 +15,8 @@ const BodiesPerJob = 256
 
 // editFinder compares the awake bodies with their components.
 type editFinder struct {
-	scanned  bool // The whole world has been read once.
-	thorough bool // The comparison covers all their components, and not only their motion.
+	scanned bool // The whole world has been read once.
+	scope   scope
 	// named is what the engine's own calls have edited since the last sync.
 	named []ecs.Entity
 	// unwatched is what has been folded since the last scan. If the game undoes such an edit, the next scan
@@ -24,6 +25,15 @@ type editFinder struct {
 	workers     []editWorker
 	compareSome func(worker, start, end int)
 }
+
+// scope says what of the awake bodies is compared.
+type scope uint8
+
+const (
+	motionOfAll scope = iota
+	wholeOfAll
+	wholeOfManual // those with the ManualSync tag, which a scan passes over
+)
 
 type editWorker struct {
 	edited []ecs.Entity
@@ -34,33 +44,60 @@ func (e *editFinder) init(f *Folder) {
 	e.workers = make([]editWorker, f.config.Team.Workers())
 	e.compareSome = func(worker, start, end int) {
 		for _, b := range f.config.Sim.Awake.Bodies()[start:end] {
-			entity := store.EntityOf(b.Tag)
-			if !f.store.Unmoved(b) || e.thorough && f.edited(&f.nodes[entity.ID()]) {
-				e.workers[worker].edited = append(e.workers[worker].edited, entity)
+			if f.differs(b, e.scope) {
+				e.workers[worker].edited = append(e.workers[worker].edited, store.EntityOf(b.Tag))
 			}
 		}
 	}
 }
 
+// differs reports whether the game has edited an awake body's own entity.
+func (f *Folder) differs(b *body.Body, within scope) bool {
+	if within == motionOfAll {
+		return !f.store.Unmoved(b)
+	}
+	n := &f.nodes[store.EntityOf(b.Tag).ID()]
+	if within == wholeOfManual && !n.kinds.IsManual() {
+		return false
+	}
+	return !f.store.Unmoved(b) || f.edited(n)
+}
+
 // Sync finds the game's edits and folds them.
 func (f *Folder) Sync() {
 	f.store.DoubtLinks()
-	if f.config.ManualSync && f.finder.scanned {
-		f.markAwake(true)
-	} else {
-		f.store.Scan(f.config.Team, f.markDirty)
-		f.finder.scanned = true
-		if f.config.ManualSync {
-			f.store.Forget()
-		}
+	switch {
+	case !f.config.ManualSync:
+		f.scan()
+	case f.finder.scanned:
+		f.markAwake(wholeOfAll)
+	default:
+		f.dirty = f.store.Entities(f.dirty)
 	}
-	f.dirty = append(f.dirty, f.finder.unwatched...)
+	f.finder.scanned = true
 	f.Flush()
 	f.finder.named, f.finder.unwatched = trimmed(f.finder.named), trimmed(f.finder.unwatched)
 	if f.config.VerifySync {
 		f.verify()
 	}
 	f.keys.spawned = trimmed(f.keys.spawned)
+}
+
+// scan marks what has been edited, where the game has not promised to name everything.
+func (f *Folder) scan() {
+	f.dirty = f.store.Scan(f.config.Team, f.dirty)
+	f.dirty = append(f.dirty, f.finder.unwatched...)
+	if !f.finder.scanned { // All was new to the scan.
+		return
+	}
+	for _, entity := range f.finder.named {
+		if !f.world.Alive(entity) || f.store.Manual.Has(entity) {
+			f.MarkDirty(entity)
+		}
+	}
+	if f.store.HasManualBodies() {
+		f.markAwake(wholeOfManual)
+	}
 }
 
 // NoteEdit records an edit that was made through the engine.
@@ -74,20 +111,22 @@ func (f *Folder) NoteEdit(entity ecs.Entity) {
 
 // SyncAll is a Sync after which every record of an entity is true, for a snapshot.
 func (f *Folder) SyncAll() {
-	if f.config.ManualSync { // Other systems read and write these whether or not anyone names them.
-		f.store.Foreign(f.markDirty)
-	}
+	f.store.Foreign(func(entity ecs.Entity) { // Other systems read and write these whether or not anyone names them.
+		if f.config.ManualSync || f.store.Manual.Has(entity) {
+			f.MarkDirty(entity)
+		}
+	})
 	f.Sync()
 	f.Flush() // as in FlushFully
 }
 
 // MarkMoved marks the awake bodies whose pose or velocity the game has set.
-func (f *Folder) MarkMoved() { f.markAwake(false) }
+func (f *Folder) MarkMoved() { f.markAwake(motionOfAll) }
 
-func (f *Folder) markAwake(thorough bool) {
+func (f *Folder) markAwake(within scope) {
 	awake := f.config.Sim.Awake
 	awake.Update()
-	f.finder.thorough = thorough
+	f.finder.scope = within
 	f.config.Team.For(len(awake.Bodies()), BodiesPerJob, f.finder.compareSome)
 	for i := range f.finder.workers {
 		w := &f.finder.workers[i]
@@ -137,7 +176,7 @@ func (f *Folder) verify() {
 		f.problems.Report(entity, "Changed", errors.New("the entity was "+how+" without being named to Engine.Changed"))
 		f.MarkDirty(entity)
 	}
-	for _, entity := range f.store.Entities() {
+	for _, entity := range f.store.Entities(nil) {
 		if !f.Knows(entity) {
 			unnamed(entity, "spawned")
 		}

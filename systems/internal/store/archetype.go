@@ -90,3 +90,11 @@ func runLength(limit, guess int, within func(i int) bool) int {
 	}
 	return outside
 }
+
+// resized cuts a list to a length, or pads it with zeros.
+func resized[T any](list []T, n int) []T {
+	if n <= len(list) {
+		return list[:n]
+	}
+	return append(list, make([]T, n-len(list))...)
+}

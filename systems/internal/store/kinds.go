@@ -57,6 +57,7 @@ var Kinds = [...]Kind{
 	own[components.Freedoms](physical),
 	foreign[components.River](physical),
 	foreign[components.Door](placed),
+	own[components.ManualSync](inert),
 }
 
 // The places in Kinds of those that the store treats apart.
@@ -66,7 +67,22 @@ const (
 	parentKind    = 2
 	bodyKind      = 4
 	jointKind     = 6
+	manualKind    = 25
 )
+
+// motionKinds are the kinds that a tick writes.
+const motionKinds KindSet = 1<<transformKind | 1<<velocityKind
+
+// sizes holds the size of each kind, which is slow to ask of its type, and sized the kinds that have any.
+var sizes, sized = func() (sizes [len(Kinds)]int, sized KindSet) {
+	for i, k := range Kinds {
+		sizes[i] = int(k.Size())
+		if sizes[i] > 0 {
+			sized |= 1 << i
+		}
+	}
+	return sizes, sized
+}()
 
 func own[T any](r role) Kind {
 	k := Kind{Type: reflect.TypeFor[T](), role: r}
@@ -75,8 +91,6 @@ func own[T any](r role) Kind {
 	}
 	return k
 }
-
-var seed = maphash.MakeSeed()
 
 func foreign[T comparable](r role) Kind {
 	k := own[T](r)
@@ -97,6 +111,9 @@ func (s KindSet) Has(kind int) bool { return s>>kind&1 != 0 }
 
 // HasBody reports whether the Body component is in the set.
 func (s KindSet) HasBody() bool { return s.Has(bodyKind) }
+
+// IsManual reports whether the ManualSync tag is in the set.
+func (s KindSet) IsManual() bool { return s.Has(manualKind) }
 
 // All yields the kinds in the set, in order.
 func (s KindSet) All() iter.Seq[int] {

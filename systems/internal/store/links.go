@@ -190,6 +190,10 @@ func equalPrefix(a, b []ecs.Entity) (n int) {
 	return n
 }
 
+func raw(entities []ecs.Entity) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&entities[0])), len(entities)*referenceSize)
+}
+
 // equalPairs returns how many rows of a column begin with the pairs that a list has for them.
 func equalPairs(column, pairs []ecs.Entity, stride int) (n int) {
 	for 2*n < len(pairs) && TagOf(column[n*stride]) == TagOf(pairs[2*n]) && TagOf(column[n*stride+1]) == TagOf(pairs[2*n+1]) {

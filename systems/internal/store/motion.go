@@ -49,48 +49,40 @@ func (s *Store) editedAsleep(b *body.Body) bool {
 	return t == nil || !samePose(b.Previous.Origin, b.Previous.Rotation, t) || v != nil && *v != components.Velocity{}
 }
 
-// targets are where a body's motion is written: its components, and the watcher's copies, so that the next
-// scan does not take it for an edit. Any may be nil.
-type targets struct {
-	transforms [2]*components.Transform
-	velocities [2]*components.Velocity
+// target is where a body's motion is written. Either component may be nil.
+type target struct {
+	transform *components.Transform
+	velocity  *components.Velocity
 }
 
-func (t *targets) find(s *Store, entity ecs.Entity) {
-	t.transforms[0] = s.Transform.Of(entity)
-	t.transforms[1] = (*components.Transform)(s.copyOf(entity, s.Transform.id))
-	t.velocities[0] = s.Velocity.Of(entity)
-	t.velocities[1] = (*components.Velocity)(s.copyOf(entity, s.Velocity.id))
+func (s *Store) targetOf(entity ecs.Entity) target {
+	return target{s.Transform.Of(entity), s.Velocity.Of(entity)}
 }
 
-func (t *targets) setPose(position geom.Vec3, q geom.Quat) {
-	for _, transform := range &t.transforms {
-		if transform != nil {
-			geom.Put(&transform.Position, position)
-			geom.Put(&transform.Rotation.V, q.Vec())
-			transform.Rotation.W = q.W
-		}
+func (t target) setPose(position geom.Vec3, q geom.Quat) {
+	if t.transform != nil {
+		geom.Put(&t.transform.Position, position)
+		geom.Put(&t.transform.Rotation.V, q.Vec())
+		t.transform.Rotation.W = q.W
 	}
 }
 
-func (t *targets) setVelocity(linear, angular geom.Vec3) {
-	for _, v := range &t.velocities {
-		if v != nil {
-			geom.Put(&v.Linear, linear)
-			geom.Put(&v.Angular, angular)
-		}
+func (t target) setVelocity(linear, angular geom.Vec3) {
+	if t.velocity != nil {
+		geom.Put(&t.velocity.Linear, linear)
+		geom.Put(&t.velocity.Angular, angular)
 	}
 }
 
 // WriteBodies writes the pose and velocity of bodies that have just been stepped. Workers may write
 // different bodies at once.
 func (s *Store) WriteBodies(all []*body.Body) {
-	var found [16]targets // Finding several before writing any overlaps the waits for memory.
+	var found [32]target // Finding several before writing any overlaps the waits for memory.
 	for bodies := range slices.Chunk(all, len(found)) {
 		for i, b := range bodies {
-			found[i] = targets{}
+			found[i] = target{}
 			if !b.WokeInStep || !s.editedAsleep(b) {
-				found[i].find(s, EntityOf(b.Tag))
+				found[i] = s.targetOf(EntityOf(b.Tag))
 			}
 		}
 		for i, b := range bodies {
@@ -98,21 +90,18 @@ func (s *Store) WriteBodies(all []*body.Body) {
 			found[i].setVelocity(b.Linear.Geom(), b.Angular.Geom())
 			b.WokeInStep = false
 		}
+		for i, b := range bodies {
+			s.acceptMotion(EntityOf(b.Tag), found[i].transform, found[i].velocity)
+		}
 	}
 }
 
 // WriteVelocity writes the velocity of a body whose entity is alive.
 func (s *Store) WriteVelocity(b *body.Body) {
-	var t targets
-	t.find(s, EntityOf(b.Tag))
+	entity := EntityOf(b.Tag)
+	t := s.targetOf(entity)
 	t.setVelocity(b.Linear.Geom(), b.Angular.Geom())
-}
-
-// AcceptJoint keeps the next scan from taking the engine's own change of a joint for an edit.
-func (s *Store) AcceptJoint(entity ecs.Entity) {
-	if copied := (*components.Joint)(s.copyOf(entity, s.Joint.id)); copied != nil {
-		*copied = *s.Joint.Of(entity)
-	}
+	s.acceptMotion(entity, nil, t.velocity)
 }
 
 // Motion is the fields of a body's components that a tick writes.
@@ -135,8 +124,8 @@ func (s *Store) MotionOf(entity ecs.Entity) (m Motion) {
 
 // SetMotion is the inverse of MotionOf.
 func (s *Store) SetMotion(entity ecs.Entity, m *Motion) {
-	var t targets
-	t.find(s, entity)
+	t := s.targetOf(entity)
 	t.setPose(geom.V(m.Position), geom.Q(m.Rotation.W, m.Rotation.V))
 	t.setVelocity(geom.V(m.Linear), geom.V(m.Angular))
+	s.acceptMotion(entity, t.transform, t.velocity)
 }

@@ -3,8 +3,6 @@
 package store
 
 import (
-	"hash/maphash"
-	"math"
 	"reflect"
 	"unsafe"
 
@@ -31,6 +29,7 @@ type Store struct {
 	Joint     Column[components.Joint]
 	Freedoms  Column[components.Freedoms]
 	Force     Column[components.ConstantForce]
+	Manual    Column[components.ManualSync]
 
 	*watcher
 	links                              *Links // nil until they are needed
@@ -51,11 +50,11 @@ func New(world *ecs.World, workers int) *Store {
 	}
 	for _, column := range [...]interface{ Open(*ecs.World) }{
 		&s.Transform, &s.Velocity, &s.Parent, &s.Key, &s.Body, &s.Override,
-		&s.Shape, &s.Collider, &s.Mass, &s.Buoyant, &s.Joint, &s.Freedoms, &s.Force,
+		&s.Shape, &s.Collider, &s.Mass, &s.Buoyant, &s.Joint, &s.Freedoms, &s.Force, &s.Manual,
 	} {
 		column.Open(world)
 	}
-	s.watcher = newWatcher(world, &s.ids, workers)
+	s.watcher = newWatcher(s, workers)
 	return s
 }
 
@@ -129,8 +128,12 @@ func (s *Store) Namesakes(yield func(ours, theirs reflect.Type) bool) {
 }
 
 // KindsOf returns the kinds that an entity has.
-func (s *Store) KindsOf(entity ecs.Entity) (has KindSet) {
+func (s *Store) KindsOf(entity ecs.Entity) KindSet {
 	mask := s.World.Mask(entity)
+	return s.kindsIn(&mask)
+}
+
+func (s *Store) kindsIn(mask *ecs.Mask) (has KindSet) {
 	for i, id := range &s.ids {
 		if mask.Get(id) {
 			has |= 1 << i
@@ -138,46 +141,6 @@ func (s *Store) KindsOf(entity ecs.Entity) (has KindSet) {
 	}
 	return has
 }
-
-// Digest changes when one of an entity's components for other systems does.
-func (s *Store) Digest(entity ecs.Entity) (sum uint64) {
-	if !s.hasAny(entity, &s.foreign) {
-		return 0
-	}
-	for i := range s.KindsOf(entity).All() {
-		if digest := Kinds[i].digest; digest != nil {
-			sum += digest(s.World.GetUnchecked(entity, s.ids[i]))
-		}
-	}
-	return sum
-}
-
-// Fingerprint digests how many components an entity has, and the bytes of those of the given kinds, but
-// for a body's pose and velocity.
-func (s *Store) Fingerprint(entity ecs.Entity, kinds KindSet) uint64 {
-	mask := s.World.Mask(entity)
-	sum := uint64(new(mask.And(&s.watched)).TotalBitsSet())
-	for i := range kinds.All() {
-		switch {
-		case !mask.Get(s.ids[i]):
-			sum = sum*31 + 1
-		case i == velocityKind, sizes[i] == 0:
-		case i == transformKind && kinds.HasBody():
-			sum = sum*31 + math.Float64bits(s.Transform.Of(entity).Scale)
-		default:
-			sum = sum*31 + maphash.Bytes(seed, s.bytesOf(entity, i))
-		}
-	}
-	return sum
-}
-
-// sizes holds the size of each kind, which is slow to ask of its type.
-var sizes = func() (sizes [len(Kinds)]int) {
-	for i, k := range Kinds {
-		sizes[i] = int(k.Size())
-	}
-	return sizes
-}()
 
 // bytesOf returns the memory of an entity's component.
 func (s *Store) bytesOf(entity ecs.Entity, kind int) []byte {

@@ -39,7 +39,9 @@ func newWorld(t *testing.T, workers int) *world {
 
 func (w *world) scan() map[ecs.Entity]bool {
 	reported := map[ecs.Entity]bool{}
-	w.Scan(w.team, func(entity ecs.Entity) { reported[entity] = true })
+	for _, entity := range w.Scan(w.team, nil) {
+		reported[entity] = true
+	}
 	return reported
 }
 
@@ -127,6 +129,7 @@ func TestScanReportsEveryChangeAndThenNothing(t *testing.T) {
 		r := rand.New(rand.NewPCG(uint64(first), 0))
 		w := newWorld(t, 1)
 		ids := append([]ecs.ID{w.score}, w.kinds[first:min(first+3, len(w.kinds))]...)
+		ids = slices.DeleteFunc(ids, func(id ecs.ID) bool { return id == ecs.ComponentID[components.ManualSync](w.World) })
 		var before map[ecs.Entity]string
 		for round := range 100 {
 			for range 1 + r.IntN(6) {
