@@ -3,6 +3,7 @@ package physics
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -27,7 +28,7 @@ type ticker struct {
 	timing        timing
 
 	// Bound once, so that a tick does not allocate.
-	clearLoads, writeBodies func(worker, start, end int)
+	listSome, writeBodies func(worker, start, end int)
 }
 
 type timing struct {
@@ -39,9 +40,13 @@ func (t *timing) elapsed() time.Duration { return time.Since(t.start) }
 
 func newTicker(e *Engine) *ticker {
 	t := &ticker{Parts: &e.parts, engine: e}
-	t.clearLoads = func(_, start, end int) {
-		for _, b := range t.awake[start:end] {
-			b.body.ClearLoads()
+	t.listSome = func(_, start, end int) {
+		listed := t.awake[start:end]
+		for i, b := range t.Sim.Awake.Dynamic()[start:end] {
+			if listed[i].body != b { // The list seldom changes, and a line that is only read need not be written back.
+				listed[i] = Body{t.engine, b}
+			}
+			b.ClearLoads()
 		}
 	}
 	t.writeBodies = func(_, start, end int) { t.Store.WriteBodies(t.Sim.Awake.Bodies()[start:end]) }
@@ -74,10 +79,9 @@ func (t *ticker) listAwake() {
 		t.awake = nil
 		t.events = Events{}.with(t.events.list())
 	}
-	for _, b := range t.Sim.Awake.Dynamic() {
-		t.awake = append(t.awake, Body{t.engine, b})
-	}
-	t.Team.For(len(t.awake), fold.BodiesPerJob, t.clearLoads)
+	count := len(t.Sim.Awake.Dynamic())
+	t.awake = slices.Grow(t.awake, count)[:count]
+	t.Team.For(count, fold.BodiesPerJob, t.listSome)
 }
 
 func (t *ticker) solve() {

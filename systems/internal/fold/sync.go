@@ -43,24 +43,32 @@ type editWorker struct {
 func (e *editFinder) init(f *Folder) {
 	e.workers = make([]editWorker, f.config.Team.Workers())
 	e.compareSome = func(worker, start, end int) {
-		for _, b := range f.config.Sim.Awake.Bodies()[start:end] {
-			if f.differs(b, e.scope) {
-				e.workers[worker].edited = append(e.workers[worker].edited, store.EntityOf(b.Tag))
-			}
-		}
+		found := &e.workers[worker]
+		found.edited = f.compare(f.config.Sim.Awake.Bodies()[start:end], e.scope, found.edited)
 	}
 }
 
-// differs reports whether the game has edited an awake body's own entity.
-func (f *Folder) differs(b *body.Body, within scope) bool {
+// compare appends the entities of those awake bodies that the game has edited, some of them twice.
+func (f *Folder) compare(bodies []*body.Body, within scope, edited []ecs.Entity) []ecs.Entity {
+	if within != wholeOfManual {
+		edited = f.store.Moved(bodies, edited)
+	}
 	if within == motionOfAll {
-		return !f.store.Unmoved(b)
+		return edited
 	}
-	n := &f.nodes[store.EntityOf(b.Tag).ID()]
-	if within == wholeOfManual && !n.kinds.IsManual() {
-		return false
+	for _, b := range bodies {
+		n := &f.nodes[store.EntityOf(b.Tag).ID()]
+		var differs bool
+		if within == wholeOfAll {
+			differs = f.world.Alive(n.entity) && f.edited(n)
+		} else {
+			differs = n.kinds.IsManual() && (!f.store.Unmoved(b) || f.edited(n))
+		}
+		if differs {
+			edited = append(edited, n.entity)
+		}
 	}
-	return !f.store.Unmoved(b) || f.edited(n)
+	return edited
 }
 
 // Sync finds the game's edits and folds them.

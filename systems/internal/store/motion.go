@@ -30,78 +30,44 @@ func HasVelocity(b *body.Body, v *components.Velocity) bool {
 
 // Unmoved reports whether a body's entity is alive and has the pose and velocity that the engine gave it.
 func (s *Store) Unmoved(b *body.Body) bool {
-	entity := EntityOf(b.Tag)
-	if !s.World.Alive(entity) {
-		return false
+	t := s.targetOf(EntityOf(b.Tag))
+	return t.holds(b)
+}
+
+// Moved appends the entities of those bodies that are not [Store.Unmoved].
+func (s *Store) Moved(all []*body.Body, moved []ecs.Entity) []ecs.Entity {
+	var found [batchSize]target
+	for bodies := range slices.Chunk(all, batchSize) {
+		s.findTargets(bodies, &found)
+		for i, b := range bodies {
+			if !found[i].holds(b) {
+				moved = append(moved, EntityOf(b.Tag))
+			}
+		}
 	}
-	t, v := s.Transform.Of(entity), s.Velocity.Of(entity)
-	return t != nil && HasPose(b, t) && (v == nil || HasVelocity(b, v))
-}
-
-// editedAsleep reports whether a body that was asleep when the solver began has been edited
-// since. The next fold must find that edit as the game left it.
-func (s *Store) editedAsleep(b *body.Body) bool {
-	entity := EntityOf(b.Tag)
-	if !s.World.Alive(entity) {
-		return true
-	}
-	t, v := s.Transform.Of(entity), s.Velocity.Of(entity)
-	return t == nil || !samePose(b.Previous.Origin, b.Previous.Rotation, t) || v != nil && *v != components.Velocity{}
-}
-
-// target is where a body's motion is written. Either component may be nil.
-type target struct {
-	transform *components.Transform
-	velocity  *components.Velocity
-}
-
-func (s *Store) targetOf(entity ecs.Entity) target {
-	return target{s.Transform.Of(entity), s.Velocity.Of(entity)}
-}
-
-func (t target) setPose(position geom.Vec3, q geom.Quat) {
-	if t.transform != nil {
-		geom.Put(&t.transform.Position, position)
-		geom.Put(&t.transform.Rotation.V, q.Vec())
-		t.transform.Rotation.W = q.W
-	}
-}
-
-func (t target) setVelocity(linear, angular geom.Vec3) {
-	if t.velocity != nil {
-		geom.Put(&t.velocity.Linear, linear)
-		geom.Put(&t.velocity.Angular, angular)
-	}
+	return moved
 }
 
 // WriteBodies writes the pose and velocity of bodies that have just been stepped. Workers may write
 // different bodies at once.
 func (s *Store) WriteBodies(all []*body.Body) {
-	var found [32]target // Finding several before writing any overlaps the waits for memory.
-	for bodies := range slices.Chunk(all, len(found)) {
+	var found [batchSize]target
+	for bodies := range slices.Chunk(all, batchSize) {
+		s.findTargets(bodies, &found)
 		for i, b := range bodies {
-			found[i] = target{}
-			if !b.WokeInStep || !s.editedAsleep(b) {
-				found[i] = s.targetOf(EntityOf(b.Tag))
+			if !b.WokeInStep || !found[i].editedAsleep(b) {
+				found[i].setPose(b.Origin, b.Rotation.Geom())
+				found[i].setVelocity(b.Linear.Geom(), b.Angular.Geom())
 			}
-		}
-		for i, b := range bodies {
-			found[i].setPose(b.Origin, b.Rotation.Geom())
-			found[i].setVelocity(b.Linear.Geom(), b.Angular.Geom())
 			b.WokeInStep = false
-		}
-		for i, b := range bodies {
-			s.acceptMotion(EntityOf(b.Tag), found[i].transform, found[i].velocity)
 		}
 	}
 }
 
-// WriteVelocity writes the velocity of a body whose entity is alive.
+// WriteVelocity writes the velocity of a body.
 func (s *Store) WriteVelocity(b *body.Body) {
-	entity := EntityOf(b.Tag)
-	t := s.targetOf(entity)
+	t := s.targetOf(EntityOf(b.Tag))
 	t.setVelocity(b.Linear.Geom(), b.Angular.Geom())
-	s.acceptMotion(entity, nil, t.velocity)
 }
 
 // Motion is the fields of a body's components that a tick writes.
@@ -127,5 +93,4 @@ func (s *Store) SetMotion(entity ecs.Entity, m *Motion) {
 	t := s.targetOf(entity)
 	t.setPose(geom.V(m.Position), geom.Q(m.Rotation.W, m.Rotation.V))
 	t.setVelocity(geom.V(m.Linear), geom.V(m.Angular))
-	s.acceptMotion(entity, t.transform, t.velocity)
 }

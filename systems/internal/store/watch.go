@@ -5,7 +5,6 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/jobs"
 )
 
@@ -148,37 +147,27 @@ func (w *watcher) Entities(entities []ecs.Entity) []ecs.Entity {
 	return entities
 }
 
-// sightingOf returns nil for an entity that no scan has seen. It may instead return that of an earlier entity with
-// the ID, which does no harm: the next scan reports the newcomer whatever that holds.
+// sightingOf may return nil for an entity that no scan has seen, or the sighting of an earlier one with its ID.
+// Writing to that does no harm: the next scan reports the newcomer whatever it holds.
 func (w *watcher) sightingOf(entity ecs.Entity) *sighting {
-	if id := int(entity.ID()); id < len(w.seen) && w.seen[id].block != nil {
+	if id := int(entity.ID()); id < len(w.seen) {
 		return &w.seen[id]
 	}
 	return nil
 }
 
-// acceptMotion keeps the next scan from taking the engine's writing of a pose and a velocity for an edit. Either
-// may be nil. Workers may accept different entities at once.
-func (w *watcher) acceptMotion(entity ecs.Entity, t *components.Transform, v *components.Velocity) {
-	seen := w.sightingOf(entity)
-	if seen == nil {
-		return
-	}
-	if t != nil {
-		seen.pose = digestPose(t)
-	}
-	if v != nil {
-		seen.velocity = digestVelocity(v)
-	}
-	if !seen.block.written.Load() { // A store for each body would have the workers fight over the line.
-		seen.block.written.Store(true)
+// noteWritten follows the engine's writing of the motion. Workers may call it for one block at once.
+func (s *sighting) noteWritten() {
+	if s.block != nil && !s.block.written.Load() { // A store for each body would have them fight over the line.
+		s.block.written.Store(true)
 	}
 }
 
 // AcceptJoint keeps the next scan from taking the engine's own change of a joint for an edit. The caller must
 // have read all of the entity's other components, since it accepts those too.
 func (w *watcher) AcceptJoint(entity ecs.Entity) {
-	if seen := w.sightingOf(entity); seen != nil {
+	seen := w.sightingOf(entity)
+	if seen != nil && seen.block != nil {
 		seen.settings = w.store.digestKinds(entity, w.store.KindsOf(entity)&^motionKinds)
 		seen.block.settings = unknown
 	}
