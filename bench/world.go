@@ -39,8 +39,11 @@ func build(s *scene, config physics.Config) (*world, error) {
 			return nil, fmt.Errorf("shape %d: %w", i, err)
 		}
 	}
-	for _, b := range s.bodies {
-		w.bodies = append(w.bodies, w.engine.Spawn(bodyValues(b, shapes, s.water != nil)...))
+	w.bodies = make([]ecs.Entity, len(s.bodies))
+	var values []any
+	for i, b := range s.bodies {
+		values = appendBody(values[:0], b, shapes, s.water != nil)
+		w.bodies[i] = w.engine.Spawn(values...)
 	}
 	for _, j := range s.joints {
 		w.engine.Spawn(w.joint(j))
@@ -102,8 +105,8 @@ func (w *world) cast(rays []sceneRay) (fraction float64) {
 	return fraction
 }
 
-func bodyValues(b sceneBody, shapes []components.Shape, afloat bool) []any {
-	values := []any{components.Body{Kind: bodyKinds[b.kind]}, components.Transform{Position: b.at}}
+func appendBody(values []any, b sceneBody, shapes []components.Shape, afloat bool) []any {
+	values = append(values, components.Body{Kind: bodyKinds[b.kind]}, components.Transform{Position: b.at})
 	if b.kind != "static" {
 		values = append(values, components.Velocity{Linear: b.velocity, Angular: b.spin})
 	} else if *tag {

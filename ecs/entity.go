@@ -22,12 +22,15 @@ func Get[T any](world *ecs.World, entity ecs.Entity) *T {
 // body a Transform and a Velocity if it has none.
 func Set(world *ecs.World, entity ecs.Entity, values ...any) {
 	wasBody := Get[components.Body](world, entity) != nil
-	ids, list := identify(world, values)
-	for i, id := range ids {
-		if !world.Has(entity, id) {
-			world.Add(entity, id)
+	list := make([]component, 0, usualCount)
+	for _, value := range values {
+		list = append(list, identify(world, value))
+	}
+	for _, c := range list {
+		if !world.Has(entity, c.id) {
+			world.Add(entity, c.id)
 		}
-		store(world, entity, id, list[i])
+		c.store(world, entity)
 	}
 	becameBody := !wasBody && Get[components.Body](world, entity) != nil
 	for _, id := range [...]ecs.ID{ecs.ComponentID[components.Transform](world), ecs.ComponentID[components.Velocity](world)} {
@@ -55,27 +58,34 @@ func Alive(world *ecs.World, entity ecs.Entity) (alive bool) {
 	return true
 }
 
-// identify accepts components by value or by pointer.
-func identify(world *ecs.World, values []any) (ids []ecs.ID, list []reflect.Value) {
-	for _, value := range values {
-		v := reflect.Indirect(reflect.ValueOf(value))
-		if !v.IsValid() || !isComponent(v.Type()) {
-			const advice = "spread a list with ..., and put a position in components.Transform"
-			panic(fmt.Sprintf("clinker: a %T is not a component; %s", value, advice))
-		}
-		ids = append(ids, ecs.TypeID(world, v.Type()))
-		list = append(list, v)
-	}
-	return ids, list
+// component is a value that is about to be given to an entity.
+type component struct {
+	id    ecs.ID
+	value reflect.Value
 }
+
+// usualCount is how many values a call takes without allocating a list for them.
+const usualCount = 16
+
+// identify accepts a component by value or by pointer.
+func identify(world *ecs.World, value any) component {
+	v := reflect.Indirect(reflect.ValueOf(value))
+	if !v.IsValid() || !isComponent(v.Type()) {
+		const advice = "spread a list with ..., and put a position in components.Transform"
+		panic(fmt.Sprintf("clinker: a %T is not a component; %s", value, advice))
+	}
+	return component{ecs.TypeID(world, v.Type()), v}
+}
+
+var mathglPath = reflect.TypeFor[mgl64.Vec3]().PkgPath()
 
 // isComponent is false for a plain number or list, and for the types of mathgl and arche.
 func isComponent(t reflect.Type) bool {
-	plain := t.PkgPath() == "" && t.Kind() != reflect.Struct
-	mathgl := t.PkgPath() == reflect.TypeFor[mgl64.Vec3]().PkgPath()
-	return !plain && !mathgl && t != reflect.TypeFor[ecs.Entity]() && t != reflect.TypeFor[Child]()
+	path := t.PkgPath()
+	plain := path == "" && t.Kind() != reflect.Struct
+	return !plain && path != mathglPath && t != reflect.TypeFor[ecs.Entity]() && t != reflect.TypeFor[Child]()
 }
 
-func store(world *ecs.World, entity ecs.Entity, id ecs.ID, value reflect.Value) {
-	reflect.NewAt(value.Type(), world.Get(entity, id)).Elem().Set(value)
+func (c component) store(world *ecs.World, entity ecs.Entity) {
+	reflect.NewAt(c.value.Type(), world.Get(entity, c.id)).Elem().Set(c.value)
 }

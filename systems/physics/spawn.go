@@ -13,7 +13,7 @@ import (
 
 // Spawn is [clinker.Spawn] on the engine's world.
 func (e *Engine) Spawn(values ...any) ecs.Entity {
-	var own []any
+	own := make([]any, 0, 16) // It stays on the stack.
 	var children []clinker.Child
 	for _, value := range values {
 		switch v := value.(type) {

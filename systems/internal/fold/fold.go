@@ -91,10 +91,11 @@ func (f *Folder) FlushEdits() {
 	}
 	f.dirty = append(f.dirty, f.retries...)
 	f.retries = f.retries[:0]
+	f.makeRoom()
 	for i := 0; i < len(f.dirty); i++ { // Admitting one may mark more.
 		f.admit(f.dirty[i])
 	}
-	if !f.config.ManualSync {
+	if !f.config.ManualSync && !f.finder.scanning {
 		f.finder.unwatched = append(f.finder.unwatched, f.dirty...)
 	}
 	f.giveKeys()
@@ -103,6 +104,18 @@ func (f *Folder) FlushEdits() {
 	f.resolveQueue()
 	f.Commit()
 	f.dirty, f.queue = trimmed(f.dirty), trimmed(f.queue)
+}
+
+// makeRoom grows the lists once for a whole level, which one entity at a time would copy five times over.
+func (f *Folder) makeRoom() {
+	slots := len(f.nodes)
+	for _, entity := range f.dirty {
+		if id := int(entity.ID()); id >= slots && clinker.Alive(f.world, entity) { // A dead one's ID may be any number at all.
+			slots = id + 1
+		}
+	}
+	f.nodes = slices.Grow(f.nodes, slots-len(f.nodes))
+	f.queue = slices.Grow(f.queue, len(f.dirty))
 }
 
 // FlushFully also forgets the bare parents that the flush has left with no child. Flush alone keeps them

@@ -26,6 +26,7 @@ func (f *Folder) NoteSpawn(entity ecs.Entity) { f.keys.spawned = append(f.keys.s
 // giveKeys leaves out an entity that is only placed and drawn. Peers may differ in those, and a restore lets them be.
 func (f *Folder) giveKeys() {
 	keys, order := &f.keys, keyOrder{Folder: f}
+	keys.fresh = slices.Grow(keys.fresh, len(f.queue))
 	for _, id := range f.queue {
 		n := &f.nodes[id]
 		if !n.entity.IsZero() && (n.key != 0 || f.store.IsPhysical(n.entity) || keys.restored[n.entity] != 0) {
@@ -33,8 +34,16 @@ func (f *Folder) giveKeys() {
 		}
 	}
 	slices.SortFunc(keys.fresh, order.compare)
+	if len(keys.holders) == 0 && len(keys.fresh) > 0 {
+		keys.holders = make(map[uint64]ecs.Entity, len(keys.fresh))
+	}
+	// The newcomers go to the end of the queue in their order, which leaves little for the sort by key to do.
+	f.queue = slices.DeleteFunc(f.queue, func(id uint32) bool { return f.nodes[id].enlisted })
 	for _, newcomer := range keys.fresh {
 		n := &f.nodes[newcomer.id]
+		if n.queued {
+			f.queue = append(f.queue, newcomer.id)
+		}
 		n.enlisted = false
 		n.key = cmp.Or(keys.restored[n.entity], f.freeKey(n))
 		if n.key == 0 {

@@ -22,7 +22,8 @@ type keyOrder struct {
 }
 
 func (o *keyOrder) compare(a, b newcomer) int {
-	if order := comparePositions(a.position, b.position); order != 0 {
+	order := comparePositions(&a.position, &b.position)
+	if order != 0 {
 		return order
 	}
 	const generations = 4
@@ -33,7 +34,17 @@ func (o *keyOrder) compare(a, b newcomer) int {
 	return cmp.Or(cmp.Compare(o.contentsOf(m), o.contentsOf(n)), cmp.Compare(a.id, b.id))
 }
 
-func comparePositions(p, q [3]float64) int {
+func comparePositions(p, q *[3]float64) int {
+	switch {
+	case p[2] < q[2]: // The first cases spare most comparisons the care that NaN needs.
+		return -1
+	case p[2] > q[2]:
+		return 1
+	case p[2] == q[2] && p[0] < q[0]:
+		return -1
+	case p[2] == q[2] && p[0] > q[0]:
+		return 1
+	}
 	return cmp.Or(cmp.Compare(p[2], q[2]), cmp.Compare(p[0], q[0]), cmp.Compare(p[1], q[1]))
 }
 
@@ -47,7 +58,7 @@ func (o *keyOrder) compareDependencies(m, n *node, generations int) int {
 		case a == nil || b == nil || a.key != 0 || b.key != 0:
 			order = cmp.Compare(rank(a), rank(b))
 		case generations > 0:
-			order = comparePositions(o.positionOf(a), o.positionOf(b))
+			order = comparePositions(new(o.positionOf(a)), new(o.positionOf(b)))
 			if order == 0 {
 				order = o.compareDependencies(a, b, generations-1)
 			}

@@ -15,8 +15,9 @@ const BodiesPerJob = 256
 
 // editFinder compares the awake bodies with their components.
 type editFinder struct {
-	scanned bool // The whole world has been read once.
-	scope   scope
+	scanned  bool // The whole world has been read once.
+	scanning bool // What is being folded is as a scan has just seen it.
+	scope    scope
 	// named is what the engine's own calls have edited since the last sync.
 	named []ecs.Entity
 	// unwatched is what has been folded since the last scan. If the game undoes such an edit, the next scan
@@ -83,8 +84,10 @@ func (f *Folder) Sync() {
 		f.dirty = f.store.Entities(f.dirty)
 	}
 	f.finder.scanned = true
-	f.Flush()
 	f.finder.named, f.finder.unwatched = trimmed(f.finder.named), trimmed(f.finder.unwatched)
+	f.finder.scanning = true
+	f.Flush()
+	f.finder.scanning = false
 	if f.config.VerifySync {
 		f.verify()
 	}
