@@ -35,8 +35,14 @@ func timeTicks(b *testing.B, config physics.Config, settle int, scenes ...*scene
 	}
 }
 
+func BenchmarkDefaultSync(b *testing.B) { timeStillParts(b, physics.Config{Workers: 1}) }
+
 func BenchmarkManualSync(b *testing.B) {
-	config := physics.Config{Workers: 1, ManualSync: true}
+	timeStillParts(b, physics.Config{Workers: 1, ManualSync: true})
+}
+
+// timeStillParts times worlds with ten times as many parts or sleepers as each other.
+func timeStillParts(b *testing.B, config physics.Config) {
 	for _, parts := range []int{500, 5000} {
 		b.Run(fmt.Sprint("convoy/", parts), func(b *testing.B) { timeTicks(b, config, 5, convoy(8, parts)) })
 	}

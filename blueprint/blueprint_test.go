@@ -201,3 +201,15 @@ func TestDoorSurvives(t *testing.T) {
 		t.Errorf("got\n%v\nwant\n%v", got, want)
 	}
 }
+
+// A file may come from a player, who cannot promise for the game that its edits will be named.
+func TestBlueprintNeverCarriesTheManualSyncTag(t *testing.T) {
+	w := physicstest.New(t, physics.Config{})
+	capture := func(more ...any) string {
+		plank := append(child{c.Box(1, 1, 1), c.Mass{}}, more...)
+		return string(must(blueprint.Capture(w.Engine, w.Spawn(append([]any{c.Body{}, plank}, more...)...))).Format())
+	}
+	if got, want := capture(c.ManualSync{}), capture(); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}

@@ -17,8 +17,8 @@ import (
 )
 
 // Capture returns a blueprint of a body and all below it. It leaves out the body's position, rotation
-// and velocity, the water aboard, keys and the game's own components. Anything else that a blueprint
-// cannot hold is an error: a nested body, a joint, a character, or a value that the engine sets aside.
+// and velocity, the water aboard, keys, the ManualSync tag and the game's own components. Anything else that a
+// blueprint cannot hold is an error: a nested body, a joint, a character, or a value that the engine sets aside.
 func Capture(engine *physics.Engine, body ecs.Entity) (*Blueprint, error) {
 	b, err := capture(engine, body)
 	if err != nil {

@@ -263,6 +263,7 @@ var queryJobs = []job{
 var tickJobs = []job{
 	tickWith("Transform, Velocity, Parent, Body, Shape, Collider, Mass, Buoyant"),
 	tickWith("Key, Appearance, MassOverride, Hydrodynamics", c.Key{}, c.Appearance{}, c.MassOverride{Kilograms: 900}, c.Hydrodynamics{}),
+	tickWith("ManualSync", c.ManualSync{}),
 	tickWith("ConstantForce, Propeller, Sail, Wind", c.ConstantForce{Force: vec{1, 0, 0}}, c.Propeller{Thrust: vec{1, 0, 0}}, c.Sail{Area: 1}, c.Wind{}),
 	tickWith("Compartment, Leak: many bodies", c.Compartment{}, c.Leak{Area: 0.001}),
 	{"Compartment, Leak: one body", 100, func(w world, n int) func() {

@@ -222,3 +222,62 @@ func TestWritingBackSparesAnEditOfABodyThatWokeInTheStep(t *testing.T) {
 		t.Errorf("the game's edit was lost: the position is %v", w.Transform.Of(entity).Position)
 	}
 }
+
+func TestUndoingTheEnginesWriteIsAnEdit(t *testing.T) {
+	w := newWorld(t, 1)
+	moved, pushed := w.spawnBody(), w.spawnBody()
+	joint := w.World.NewEntity(ecs.ComponentID[components.Joint](w.World))
+	w.scan()
+	w.SetMotion(moved, &store.Motion{Position: [3]float64{1, 2, 3}})
+	w.SetMotion(pushed, &store.Motion{Velocity: components.Velocity{Linear: [3]float64{1, 0, 0}}})
+	w.Joint.Of(joint).Broken = true
+	w.AcceptJoint(joint)
+
+	*w.Transform.Of(moved) = components.Transform{}
+	*w.Velocity.Of(pushed) = components.Velocity{}
+	w.Joint.Of(joint).Broken = false
+	got := w.scan()
+	if !maps.Equal(got, map[ecs.Entity]bool{moved: true, pushed: true, joint: true}) {
+		t.Errorf("the scan reported %v, want all three", got)
+	}
+}
+
+// Few values are used, so a row or a whole block often comes back to what it held before.
+func TestScanTellsTheGamesMotionFromTheEngines(t *testing.T) {
+	for _, workers := range []int{1, 3} {
+		r, w := rand.New(rand.NewPCG(7, 0)), newWorld(t, workers)
+		var bodies []ecs.Entity
+		for range 3000 {
+			bodies = append(bodies, w.spawnBody())
+		}
+		w.scan()
+		known := map[ecs.Entity]store.Motion{}
+		for round := range 300 {
+			touched := map[ecs.Entity]bool{}
+			for range r.IntN(12) {
+				entity, value := bodies[r.IntN(10)*300+r.IntN(2)], float64(r.IntN(2))
+				touched[entity] = true
+				switch r.IntN(3) {
+				case 0:
+					known[entity] = store.Motion{Position: [3]float64{value, 0, 0}}
+					w.SetMotion(entity, new(known[entity]))
+				case 1:
+					w.Transform.Of(entity).Position[0] = value
+				default:
+					w.Velocity.Of(entity).Angular[2] = value
+				}
+			}
+			want := map[ecs.Entity]bool{}
+			for entity := range touched {
+				if w.MotionOf(entity) != known[entity] {
+					want[entity] = true
+				}
+				known[entity] = w.MotionOf(entity)
+			}
+			got := w.scan()
+			if !maps.Equal(got, want) {
+				t.Fatalf("%d workers, round %d: the scan reported %v, want %v", workers, round, got, want)
+			}
+		}
+	}
+}
