@@ -3,6 +3,7 @@ package fold
 import (
 	"errors"
 
+	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/systems/internal/assets"
 	"github.com/clinker-physics/clinker/systems/internal/store"
@@ -15,7 +16,8 @@ const BodiesPerJob = 256
 // editFinder compares the awake bodies with their components.
 type editFinder struct {
 	scanned  bool // The whole world has been read once.
-	thorough bool // The comparison covers all their components, and not only their motion.
+	scanning bool // What is being folded is as a scan has just seen it.
+	scope    scope
 	// named is what the engine's own calls have edited since the last sync.
 	named []ecs.Entity
 	// unwatched is what has been folded since the last scan. If the game undoes such an edit, the next scan
@@ -25,6 +27,15 @@ type editFinder struct {
 	compareSome func(worker, start, end int)
 }
 
+// scope says what of the awake bodies is compared.
+type scope uint8
+
+const (
+	motionOfAll scope = iota
+	wholeOfAll
+	wholeOfManual // those with the ManualSync tag, which a scan passes over
+)
+
 type editWorker struct {
 	edited []ecs.Entity
 	_      [64]byte
@@ -33,34 +44,71 @@ type editWorker struct {
 func (e *editFinder) init(f *Folder) {
 	e.workers = make([]editWorker, f.config.Team.Workers())
 	e.compareSome = func(worker, start, end int) {
-		for _, b := range f.config.Sim.Awake.Bodies()[start:end] {
-			entity := store.EntityOf(b.Tag)
-			if !f.store.Unmoved(b) || e.thorough && f.edited(&f.nodes[entity.ID()]) {
-				e.workers[worker].edited = append(e.workers[worker].edited, entity)
-			}
+		found := &e.workers[worker]
+		found.edited = f.compare(f.config.Sim.Awake.Bodies()[start:end], e.scope, found.edited)
+	}
+}
+
+// compare appends the entities of those awake bodies that the game has edited, some of them twice.
+func (f *Folder) compare(bodies []*body.Body, within scope, edited []ecs.Entity) []ecs.Entity {
+	if within != wholeOfManual {
+		edited = f.store.Moved(bodies, edited)
+	}
+	if within == motionOfAll {
+		return edited
+	}
+	for _, b := range bodies {
+		n := &f.nodes[store.EntityOf(b.Tag).ID()]
+		var differs bool
+		if within == wholeOfAll {
+			differs = f.world.Alive(n.entity) && f.edited(n)
+		} else {
+			differs = n.kinds.IsManual() && (!f.store.Unmoved(b) || f.edited(n))
+		}
+		if differs {
+			edited = append(edited, n.entity)
 		}
 	}
+	return edited
 }
 
 // Sync finds the game's edits and folds them.
 func (f *Folder) Sync() {
 	f.store.DoubtLinks()
-	if f.config.ManualSync && f.finder.scanned {
-		f.markAwake(true)
-	} else {
-		f.store.Scan(f.config.Team, f.markDirty)
-		f.finder.scanned = true
-		if f.config.ManualSync {
-			f.store.Forget()
-		}
+	switch {
+	case !f.config.ManualSync:
+		f.scan()
+	case f.finder.scanned:
+		f.markAwake(wholeOfAll)
+	default:
+		f.dirty = f.store.Entities(f.dirty)
 	}
-	f.dirty = append(f.dirty, f.finder.unwatched...)
-	f.Flush()
+	f.finder.scanned = true
 	f.finder.named, f.finder.unwatched = trimmed(f.finder.named), trimmed(f.finder.unwatched)
+	f.finder.scanning = true
+	f.Flush()
+	f.finder.scanning = false
 	if f.config.VerifySync {
 		f.verify()
 	}
 	f.keys.spawned = trimmed(f.keys.spawned)
+}
+
+// scan marks what has been edited, where the game has not promised to name everything.
+func (f *Folder) scan() {
+	f.dirty = f.store.Scan(f.config.Team, f.dirty)
+	f.dirty = append(f.dirty, f.finder.unwatched...)
+	if !f.finder.scanned { // All was new to the scan.
+		return
+	}
+	for _, entity := range f.finder.named {
+		if !f.world.Alive(entity) || f.store.Manual.Has(entity) {
+			f.MarkDirty(entity)
+		}
+	}
+	if f.store.HasManualBodies() {
+		f.markAwake(wholeOfManual)
+	}
 }
 
 // NoteEdit records an edit that was made through the engine.
@@ -74,20 +122,22 @@ func (f *Folder) NoteEdit(entity ecs.Entity) {
 
 // SyncAll is a Sync after which every record of an entity is true, for a snapshot.
 func (f *Folder) SyncAll() {
-	if f.config.ManualSync { // Other systems read and write these whether or not anyone names them.
-		f.store.Foreign(f.markDirty)
-	}
+	f.store.Foreign(func(entity ecs.Entity) { // Other systems read and write these whether or not anyone names them.
+		if f.config.ManualSync || f.store.Manual.Has(entity) {
+			f.MarkDirty(entity)
+		}
+	})
 	f.Sync()
 	f.Flush() // as in FlushFully
 }
 
 // MarkMoved marks the awake bodies whose pose or velocity the game has set.
-func (f *Folder) MarkMoved() { f.markAwake(false) }
+func (f *Folder) MarkMoved() { f.markAwake(motionOfAll) }
 
-func (f *Folder) markAwake(thorough bool) {
+func (f *Folder) markAwake(within scope) {
 	awake := f.config.Sim.Awake
 	awake.Update()
-	f.finder.thorough = thorough
+	f.finder.scope = within
 	f.config.Team.For(len(awake.Bodies()), BodiesPerJob, f.finder.compareSome)
 	for i := range f.finder.workers {
 		w := &f.finder.workers[i]
@@ -137,7 +187,7 @@ func (f *Folder) verify() {
 		f.problems.Report(entity, "Changed", errors.New("the entity was "+how+" without being named to Engine.Changed"))
 		f.MarkDirty(entity)
 	}
-	for _, entity := range f.store.Entities() {
+	for _, entity := range f.store.Entities(nil) {
 		if !f.Knows(entity) {
 			unnamed(entity, "spawned")
 		}

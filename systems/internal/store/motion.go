@@ -30,89 +30,44 @@ func HasVelocity(b *body.Body, v *components.Velocity) bool {
 
 // Unmoved reports whether a body's entity is alive and has the pose and velocity that the engine gave it.
 func (s *Store) Unmoved(b *body.Body) bool {
-	entity := EntityOf(b.Tag)
-	if !s.World.Alive(entity) {
-		return false
-	}
-	t, v := s.Transform.Of(entity), s.Velocity.Of(entity)
-	return t != nil && HasPose(b, t) && (v == nil || HasVelocity(b, v))
+	t := s.targetOf(EntityOf(b.Tag))
+	return t.holds(b)
 }
 
-// editedAsleep reports whether a body that was asleep when the solver began has been edited
-// since. The next fold must find that edit as the game left it.
-func (s *Store) editedAsleep(b *body.Body) bool {
-	entity := EntityOf(b.Tag)
-	if !s.World.Alive(entity) {
-		return true
-	}
-	t, v := s.Transform.Of(entity), s.Velocity.Of(entity)
-	return t == nil || !samePose(b.Previous.Origin, b.Previous.Rotation, t) || v != nil && *v != components.Velocity{}
-}
-
-// targets are where a body's motion is written: its components, and the watcher's copies, so that the next
-// scan does not take it for an edit. Any may be nil.
-type targets struct {
-	transforms [2]*components.Transform
-	velocities [2]*components.Velocity
-}
-
-func (t *targets) find(s *Store, entity ecs.Entity) {
-	t.transforms[0] = s.Transform.Of(entity)
-	t.transforms[1] = (*components.Transform)(s.copyOf(entity, s.Transform.id))
-	t.velocities[0] = s.Velocity.Of(entity)
-	t.velocities[1] = (*components.Velocity)(s.copyOf(entity, s.Velocity.id))
-}
-
-func (t *targets) setPose(position geom.Vec3, q geom.Quat) {
-	for _, transform := range &t.transforms {
-		if transform != nil {
-			geom.Put(&transform.Position, position)
-			geom.Put(&transform.Rotation.V, q.Vec())
-			transform.Rotation.W = q.W
+// Moved appends the entities of those bodies that are not [Store.Unmoved].
+func (s *Store) Moved(all []*body.Body, moved []ecs.Entity) []ecs.Entity {
+	var found [batchSize]target
+	for bodies := range slices.Chunk(all, batchSize) {
+		s.findTargets(bodies, &found)
+		for i, b := range bodies {
+			if !found[i].holds(b) {
+				moved = append(moved, EntityOf(b.Tag))
+			}
 		}
 	}
-}
-
-func (t *targets) setVelocity(linear, angular geom.Vec3) {
-	for _, v := range &t.velocities {
-		if v != nil {
-			geom.Put(&v.Linear, linear)
-			geom.Put(&v.Angular, angular)
-		}
-	}
+	return moved
 }
 
 // WriteBodies writes the pose and velocity of bodies that have just been stepped. Workers may write
 // different bodies at once.
 func (s *Store) WriteBodies(all []*body.Body) {
-	var found [16]targets // Finding several before writing any overlaps the waits for memory.
-	for bodies := range slices.Chunk(all, len(found)) {
+	var found [batchSize]target
+	for bodies := range slices.Chunk(all, batchSize) {
+		s.findTargets(bodies, &found)
 		for i, b := range bodies {
-			found[i] = targets{}
-			if !b.WokeInStep || !s.editedAsleep(b) {
-				found[i].find(s, EntityOf(b.Tag))
+			if !b.WokeInStep || !found[i].editedAsleep(b) {
+				found[i].setPose(b.Origin, b.Rotation.Geom())
+				found[i].setVelocity(b.Linear.Geom(), b.Angular.Geom())
 			}
-		}
-		for i, b := range bodies {
-			found[i].setPose(b.Origin, b.Rotation.Geom())
-			found[i].setVelocity(b.Linear.Geom(), b.Angular.Geom())
 			b.WokeInStep = false
 		}
 	}
 }
 
-// WriteVelocity writes the velocity of a body whose entity is alive.
+// WriteVelocity writes the velocity of a body.
 func (s *Store) WriteVelocity(b *body.Body) {
-	var t targets
-	t.find(s, EntityOf(b.Tag))
+	t := s.targetOf(EntityOf(b.Tag))
 	t.setVelocity(b.Linear.Geom(), b.Angular.Geom())
-}
-
-// AcceptJoint keeps the next scan from taking the engine's own change of a joint for an edit.
-func (s *Store) AcceptJoint(entity ecs.Entity) {
-	if copied := (*components.Joint)(s.copyOf(entity, s.Joint.id)); copied != nil {
-		*copied = *s.Joint.Of(entity)
-	}
 }
 
 // Motion is the fields of a body's components that a tick writes.
@@ -135,8 +90,7 @@ func (s *Store) MotionOf(entity ecs.Entity) (m Motion) {
 
 // SetMotion is the inverse of MotionOf.
 func (s *Store) SetMotion(entity ecs.Entity, m *Motion) {
-	var t targets
-	t.find(s, entity)
+	t := s.targetOf(entity)
 	t.setPose(geom.V(m.Position), geom.Q(m.Rotation.W, m.Rotation.V))
 	t.setVelocity(geom.V(m.Linear), geom.V(m.Angular))
 }
