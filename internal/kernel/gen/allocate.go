@@ -14,29 +14,6 @@ const (
 
 const vectorBytes = 32
 
-// target prints operations for one instruction set.
-type target interface {
-	arch() string
-	registers() int
-	// readsMemory reports whether the second argument of op may stay in memory.
-	readsMemory(op op) bool
-	load(to int, from address, broadcast bool) string
-	store(from int, to address) string
-	// usePointers prepares for rows to be loaded and stored through an array of pointers.
-	usePointers(at address) string
-	// compute prints n. An argument of −1 is in memory, at home.
-	compute(n *node, result int, args [3]int, home address) string
-	function(f *function) string
-}
-
-// function is a kernel whose operations have been printed.
-type function struct {
-	kernel
-	body    string
-	slots   int // vectors on the stack
-	strides map[int]int64
-}
-
 // allocator assigns registers to straight-line code by Belady's rule: when none
 // is free, it gives up the value whose next use is farthest off.
 type allocator struct {
@@ -55,7 +32,7 @@ func allocate(nodes []*node, t target, pool *constantPool) (body string, slots i
 		target:    t,
 		constants: pool,
 		uses:      map[*node][]int{},
-		held:      make([]*node, t.registers()),
+		held:      make([]*node, t.traits().registers),
 		home:      map[*node]address{},
 	}
 	for position, n := range nodes {
@@ -73,6 +50,9 @@ func allocate(nodes []*node, t target, pool *constantPool) (body string, slots i
 			a.home[n] = n.at
 		case opStore:
 			a.emitStore(n)
+		case opSpill:
+			a.spill(slices.Index(a.held, n.args[0]))
+			a.release(n.args)
 		default:
 			a.emit(n)
 		}
@@ -81,9 +61,9 @@ func allocate(nodes []*node, t target, pool *constantPool) (body string, slots i
 }
 
 func (a *allocator) emit(n *node) {
-	if (n.op == opLoadRow || n.op == opStoreRow) && (a.pointers == nil || *a.pointers != n.row.pointers) {
-		a.pointers = &n.row.pointers
-		a.text.WriteString(a.target.usePointers(n.row.pointers))
+	if n.reachesRecords() && (a.pointers == nil || *a.pointers != n.part.pointers) {
+		a.pointers = &n.part.pointers
+		a.text.WriteString(a.target.usePointers(n.part.pointers))
 	}
 	args := n.args
 	// Only the second argument may stay in memory, and these two commute.
@@ -137,7 +117,7 @@ func (a *allocator) fetch(value *node, keep [3]*node) int {
 	if register < 0 {
 		register = a.free(keep, false)
 		a.held[register] = value
-		a.text.WriteString(a.target.load(register, a.home[value], value.op == opBroadcast))
+		a.text.WriteString(a.target.load(register, value, a.home[value]))
 	}
 	return register
 }
@@ -155,19 +135,26 @@ func (a *allocator) free(args [3]*node, forResult bool) int {
 			victim = register
 		}
 	}
-	value := a.held[victim]
-	if _, inMemory := a.home[value]; !inMemory {
-		slot := slices.Index(a.slots, nil)
-		if slot < 0 {
-			slot = len(a.slots)
-			a.slots = append(a.slots, nil)
-		}
-		a.slots[slot] = value
-		a.home[value] = address{parameter: stack, offset: int64(slot) * vectorBytes}
-		a.text.WriteString(a.target.store(victim, a.home[value]))
-	}
+	a.spill(victim)
 	a.held[victim] = nil
 	return victim
+}
+
+// spill gives the value in a register a home on the stack, unless it has a home.
+func (a *allocator) spill(register int) {
+	value := a.held[register]
+	_, inMemory := a.home[value]
+	if inMemory {
+		return
+	}
+	slot := slices.Index(a.slots, nil)
+	if slot < 0 {
+		slot = len(a.slots)
+		a.slots = append(a.slots, nil)
+	}
+	a.slots[slot] = value
+	a.home[value] = address{parameter: stack, offset: int64(slot) * a.target.traits().slotBytes}
+	a.text.WriteString(a.target.store(register, a.home[value]))
 }
 
 // release counts one use of each argument, and forgets those that have no more.

@@ -20,8 +20,10 @@ var (
 	}
 )
 
-func (avx2) arch() string           { return "amd64" }
-func (avx2) registers() int         { return 16 }
+func (avx2) traits() traits {
+	return traits{arch: "amd64", registers: 16, slotBytes: vectorBytes}
+}
+
 func (avx2) readsMemory(op op) bool { return avx2Names[op] != "" }
 
 func (avx2) operand(at address) string {
@@ -31,8 +33,8 @@ func (avx2) operand(at address) string {
 	return fmt.Sprintf("%d(%s)", at.offset, avx2Bases[at.parameter])
 }
 
-func (t avx2) load(to int, from address, broadcast bool) string {
-	if broadcast {
+func (t avx2) load(to int, value *node, from address) string {
+	if value.op == opBroadcast {
 		return fmt.Sprintf("\tVBROADCASTSS %s, Y%d\n", t.operand(from), to)
 	}
 	return fmt.Sprintf("\tVMOVUPS %s, Y%d\n", t.operand(from), to)
@@ -55,11 +57,11 @@ func (t avx2) compute(n *node, result int, args [3]int, home address) string {
 	low, high := avx2Pointers[n.lane], avx2Pointers[n.lane+4]
 	switch n.op {
 	case opLoadRow:
-		return fmt.Sprintf("\tVMOVUPS %d(%s), X%d\n", n.row.offset, low, result) +
-			fmt.Sprintf("\tVINSERTF128 $1, %d(%s), Y%d, Y%d\n", n.row.offset, high, result, result)
+		return fmt.Sprintf("\tVMOVUPS %d(%s), X%d\n", n.part.offset, low, result) +
+			fmt.Sprintf("\tVINSERTF128 $1, %d(%s), Y%d, Y%d\n", n.part.offset, high, result, result)
 	case opStoreRow:
-		return fmt.Sprintf("\tVMOVUPS X%d, %d(%s)\n", args[0], n.row.offset, low) +
-			fmt.Sprintf("\tVEXTRACTF128 $1, Y%d, %d(%s)\n", args[0], n.row.offset, high)
+		return fmt.Sprintf("\tVMOVUPS X%d, %d(%s)\n", args[0], n.part.offset, low) +
+			fmt.Sprintf("\tVEXTRACTF128 $1, Y%d, %d(%s)\n", args[0], n.part.offset, high)
 	case opReturn:
 		return fmt.Sprintf("\tVMOVMSKPS Y%d, R14\n", args[0])
 	case opSqrt:
@@ -81,7 +83,7 @@ func (avx2) function(f *function) string {
 	if f.slots > 0 {
 		frame = (f.slots + 1) * vectorBytes
 	}
-	text.WriteString(f.heading(frame))
+	text.WriteString(f.heading("", frame))
 	for i := range f.parameters {
 		fmt.Fprintf(&text, "\tMOVQ %s, %s\n", f.argument(i), avx2Bases[i])
 	}

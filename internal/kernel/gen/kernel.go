@@ -32,12 +32,12 @@ func (k *kernel) name() string { return k.decl.Name.Name }
 
 // The next four give parts of the assembly, whose arguments are all one word.
 
-func (k *kernel) heading(frame int) string {
+func (k *kernel) heading(flags string, frame int) string {
 	words := len(k.parameters) + 1
 	if k.reports {
 		words++
 	}
-	return fmt.Sprintf("\nTEXT ·%sWide(SB), $%d-%d\n", k.name(), frame, 8*words)
+	return fmt.Sprintf("\nTEXT ·%sWide(SB), %s$%d-%d\n", k.name(), flags, frame, 8*words)
 }
 
 func (k *kernel) argument(i int) string { return fmt.Sprintf("%s+%d(FP)", parameterNames[i], 8*i) }

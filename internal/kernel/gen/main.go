@@ -38,11 +38,12 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	targets := []target{avx2{}, neon{}}
+	targets := []target{avx2{}, neon{}, wasm{}}
 	var tags []string
 	for _, t := range targets {
-		tags = append(tags, t.arch())
-		write("wide_"+t.arch()+".s", assemble(src, t))
+		traits := t.traits()
+		tags = append(tags, traits.constraint(traits.arch))
+		write("wide_"+traits.arch+".s", assemble(src, t))
 	}
 	const clause = "package kernel\n"
 	wide := "(" + strings.Join(tags, " || ") + ") && !purego"
@@ -116,15 +117,21 @@ func (s *source) add(fn *ast.FuncDecl) error {
 
 func assemble(src *source, t target) []byte {
 	var text bytes.Buffer
-	text.WriteString(header + "//go:build !purego\n\n#include \"textflag.h\"\n")
+	traits := t.traits()
+	fmt.Fprintf(&text, "%s//go:build %s\n\n#include \"textflag.h\"\n", header, traits.constraint("!purego"))
 	constants := &constantPool{}
 	for _, k := range src.kernels {
-		program := trace(src, k)
+		program := trace(src, k, traits.byField)
+		if traits.anchors {
+			program.nodes = anchor(program.nodes)
+		}
 		f := function{kernel: k, strides: program.strides}
 		f.body, f.slots = allocate(program.nodes, t, constants)
 		text.WriteString(t.function(&f))
 	}
-	text.WriteString(constants.data())
+	if !traits.immediates {
+		text.WriteString(constants.data())
+	}
 	return text.Bytes()
 }
 

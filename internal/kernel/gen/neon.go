@@ -42,14 +42,16 @@ func (f neonFloat) on(result, a, b int) string {
 	return fmt.Sprintf("\tWORD $0x%08x // %s\n", f.encoding|b<<16|a<<5|result, f.name)
 }
 
-func (neon) arch() string        { return "arm64" }
-func (neon) registers() int      { return neonScratch }
+func (neon) traits() traits {
+	return traits{arch: "arm64", registers: neonScratch, slotBytes: vectorBytes}
+}
+
 func (neon) readsMemory(op) bool { return false }
 
 func (neon) operand(at address) string { return fmt.Sprintf("%d(R%d)", at.offset, at.parameter) }
 
-func (t neon) load(to int, from address, broadcast bool) string {
-	if broadcast {
+func (t neon) load(to int, value *node, from address) string {
+	if value.op == opBroadcast {
 		return fmt.Sprintf("\tFMOVS %s, F%d\n\tVDUP V%[2]d.S[0], V%[2]d.S4\n", t.operand(from), to)
 	}
 	return fmt.Sprintf("\tFMOVQ %s, F%d\n", t.operand(from), to)
@@ -89,10 +91,10 @@ func (neon) report(mask int) string {
 
 func (t neon) compute(n *node, result int, args [3]int, _ address) string {
 	a, b := args[0], args[1]
-	row := address{parameter: neonPointers + n.lane, offset: n.row.offset}
+	row := address{parameter: neonPointers + n.lane, offset: n.part.offset}
 	switch n.op {
 	case opLoadRow:
-		return t.load(result, row, false)
+		return t.load(result, n, row)
 	case opStoreRow:
 		return t.store(a, row)
 	case opReturn:
@@ -116,7 +118,7 @@ func (t neon) compute(n *node, result int, args [3]int, _ address) string {
 
 func (neon) function(f *function) string {
 	var text strings.Builder
-	text.WriteString(f.heading((f.slots + 1) * vectorBytes))
+	text.WriteString(f.heading("", (f.slots+1)*vectorBytes))
 	for i := range f.parameters {
 		fmt.Fprintf(&text, "\tMOVD %s, R%d\n", f.argument(i), i)
 	}

@@ -112,7 +112,7 @@ func (m memory) get() value {
 	}
 	switch {
 	case m.through != nil:
-		return m.program.gather(*m.through, m.at.offset)
+		return m.program.records.gather(recordPart{*m.through, m.at.offset})
 	case m.perLane:
 		return m.program.load(m.at)
 	}
@@ -129,7 +129,7 @@ func (m memory) set(v value) {
 	}
 	switch {
 	case m.through != nil:
-		m.program.scatter(*m.through, m.at.offset, v.(*node))
+		m.program.records.scatter(recordPart{*m.through, m.at.offset}, v.(*node))
 	case m.perLane:
 		m.program.store(m.at, v.(*node))
 	default:

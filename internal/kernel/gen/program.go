@@ -36,9 +36,13 @@ const (
 	opJoinLow
 	opJoinHigh
 
+	opGather // one field, without a transposition
+
 	// Effects.
 	opStore
 	opStoreRow
+	opScatter
+	opSpill  // to the stack, though the value keeps its register
 	opReturn // a bool, as one bit for each lane
 )
 
@@ -48,20 +52,22 @@ type address struct {
 	offset    int64
 }
 
-// row is 16 bytes of each record that an array of pointers reaches.
-type row struct {
-	pointers address
-	offset   int64
-}
-
 // node is one vector operation, and its result.
 type node struct {
 	op   op
 	args [3]*node
 	bits uint32  // of a constant
 	at   address // of a load or a store
-	row  row
+	part recordPart
 	lane int // within its group of four
+}
+
+// liesInMemory reports whether the node is only loaded where it is used.
+func (n *node) liesInMemory() bool { return n.op <= opBroadcast }
+
+// reachesRecords reports whether the node goes through an array of pointers.
+func (n *node) reachesRecords() bool {
+	return n.op == opLoadRow || n.op == opStoreRow || n.op == opGather || n.op == opScatter
 }
 
 // hasResult reports whether the node leaves a value in a register.
@@ -74,14 +80,19 @@ type program struct {
 	// all lanes share it. A narrow target advances each parameter by that from one half of a batch to the next.
 	strides map[int]int64
 
-	known     map[node]*node    // so that nothing is computed twice
-	stored    map[address]*node // so that nothing is read back
-	rows      map[row]*[4]*node // the current fields of each row
-	scattered []row
+	known   map[node]*node    // so that nothing is computed twice
+	stored  map[address]*node // so that nothing is read back
+	records records
 }
 
-func newProgram() *program {
-	return &program{strides: map[int]int64{}, known: map[node]*node{}, stored: map[address]*node{}, rows: map[row]*[4]*node{}}
+func newProgram(byField bool) *program {
+	p := &program{strides: map[int]int64{}, known: map[node]*node{}, stored: map[address]*node{}}
+	if byField {
+		p.records = &fieldRecords{program: p, values: map[recordPart]*node{}}
+	} else {
+		p.records = &rowRecords{program: p, rows: map[recordPart]*[4]*node{}}
+	}
+	return p
 }
 
 func (p *program) use(parameter int, stride int64) {
@@ -119,50 +130,18 @@ func (p *program) load(at address) *node {
 
 func (p *program) store(at address, value *node) {
 	p.stored[at] = value
-	p.nodes = append(p.nodes, &node{op: opStore, at: at, args: [3]*node{value}})
+	p.effect(node{op: opStore, at: at}, value)
 }
 
-// field returns where the current value of a gathered field is kept.
-func (p *program) field(pointers address, offset int64) (row, **node) {
-	r := row{pointers, offset &^ 15}
-	if p.rows[r] == nil {
-		var loaded [4]*node
-		for lane := range loaded {
-			loaded[lane] = p.add(node{op: opLoadRow, row: r, lane: lane})
-		}
-		fields := p.transpose(loaded)
-		p.rows[r] = &fields
-	}
-	return r, &p.rows[r][offset%16/4]
+// effect adds an operation that writes value. Unlike a result, it is never shared with an equal one.
+func (p *program) effect(n node, value *node) {
+	n.args[0] = value
+	p.nodes = append(p.nodes, &n)
 }
 
-func (p *program) gather(pointers address, offset int64) *node {
-	_, field := p.field(pointers, offset)
-	return *field
-}
-
-func (p *program) scatter(pointers address, offset int64, value *node) {
-	r, field := p.field(pointers, offset)
-	*field = value
-	if !slices.Contains(p.scattered, r) {
-		p.scattered = append(p.scattered, r)
-	}
-}
-
-func (p *program) transpose(in [4]*node) [4]*node {
-	low01, low23 := p.apply(opZipLow, in[0], in[1]), p.apply(opZipLow, in[2], in[3])
-	x, y := p.apply(opJoinLow, low01, low23), p.apply(opJoinHigh, low01, low23)
-	high01, high23 := p.apply(opZipHigh, in[0], in[1]), p.apply(opZipHigh, in[2], in[3])
-	return [4]*node{x, y, p.apply(opJoinLow, high01, high23), p.apply(opJoinHigh, high01, high23)}
-}
-
-// finish writes back the changed rows, and drops the operations that have no effect.
+// finish writes back the changed records, and drops the operations that have no effect.
 func (p *program) finish() {
-	for _, r := range p.scattered {
-		for lane, value := range p.transpose(*p.rows[r]) {
-			p.nodes = append(p.nodes, &node{op: opStoreRow, row: r, lane: lane, args: [3]*node{value}})
-		}
-	}
+	p.records.writeBack()
 	needed := map[*node]bool{}
 	for _, n := range slices.Backward(p.nodes) {
 		if !n.hasResult() || needed[n] {

@@ -18,8 +18,8 @@ type tracer struct {
 	position token.Pos
 }
 
-func trace(src *source, k kernel) *program {
-	t := &tracer{source: src, program: newProgram()}
+func trace(src *source, k kernel, byField bool) *program {
+	t := &tracer{source: src, program: newProgram(byField)}
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Fatalf("%s: cannot compile: %v", src.files.Position(t.position), cause)

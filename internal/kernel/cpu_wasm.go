@@ -1,0 +1,5 @@
+//go:build go1.27 && !purego
+
+package kernel
+
+const wideSupported = true // A host without SIMD refuses the whole module.
