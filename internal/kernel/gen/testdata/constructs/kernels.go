@@ -54,6 +54,19 @@ func comparisons(_ *batch, r *rows, _ *Step, i lane) {
 //kernel:export Reports
 func reports(r *rows, i lane) bool { return r.in[0][i] < r.in[1][i] }
 
+// reportsAndWrites has a frame between its arguments and its result.
+//
+//kernel:export ReportsAndWrites
+func reportsAndWrites(c *batch, r *rows, step *Step, i lane) bool {
+	spills(c, r, step, i)
+	return r.out[0][i] > 0 || c.b[i].mass < step.scale
+}
+
+//kernel:export TwoParameters
+func twoParameters(step *Step, c *batch, i lane) {
+	c.a[i].mass = c.b[i].history[4] - step.gravity.z
+}
+
 //kernel:export Masks
 func masks(c *batch, r *rows, _ *Step, i lane) {
 	x, y := r.in[0][i], r.in[1][i]

@@ -73,6 +73,10 @@ func TestSameBits(t *testing.T) {
 		"Overwrites":         Overwrites,
 		"Spills":             Spills,
 		"Reports":            func(_ *batch, r *rows, _ *Step, count int) { r.out[0][0] = float32(Reports(r, count)) },
+		"ReportsAndWrites": func(c *batch, r *rows, step *Step, count int) {
+			step.scale = float32(ReportsAndWrites(c, r, step, count))
+		},
+		"TwoParameters": func(c *batch, _ *rows, step *Step, count int) { TwoParameters(step, c, count) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			for seed := range uint64(160) {
