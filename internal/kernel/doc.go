@@ -15,8 +15,11 @@
 //     scattered in rows of 16 bytes, so its layout is padded to whole rows.
 //   - Any other float32 is the same for all lanes.
 //
-// The assembly runs eight lanes at once with AVX2 and four with NEON, used or not, so unused
+// The assembly runs eight lanes at once with AVX2, and four with NEON or WebAssembly SIMD, used or not, so unused
 // lanes repeat the pointers of the last used one. Otherwise no two pointers of a batch may reach a record that changes.
+//
+// Only Go 1.27 and later assemble WebAssembly SIMD, so Go 1.26 builds the portable path for wasm. A module cannot
+// choose when it runs: a host without SIMD refuses it, and needs a build with the purego tag.
 package kernel
 
 //go:generate go run ./gen
