@@ -1,6 +1,9 @@
 package body
 
-import "github.com/clinker-physics/clinker/internal/geom"
+import (
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
 
 // Medium is how a body's surroundings, such as water, answer its motion within a
 // tick. Such forces can be too stiff to apply explicitly, so the solver integrates
@@ -65,7 +68,7 @@ func (f *Form) Add(row *Six, coefficient, speed float64) {
 	}
 }
 
-// add is unrolled, since it runs several times for each wet panel of a hull.
+// add is unrolled, since it runs dozens of times for each hull.
 func (f *Form) add(row *Six, coefficient, speed float64) {
 	m := &f.Matrix
 	j0, j1, j2 := row[0], row[1], row[2] // Go keeps these in registers, as it would not an array.
@@ -110,6 +113,44 @@ func (f *Form) add(row *Six, coefficient, speed float64) {
 		}
 		f.Rest += float64(coefficient * speed * speed)
 	}
+}
+
+// AddPanels adds elements that were summed along some axes, with their speeds relative to a current.
+// It reports false, and adds nothing, if they are out of range.
+func (f *Form) AddPanels(sum *kernel.PanelForm, axes *geom.Mat3, current geom.Vec3) (valid bool) {
+	// The diagonal bounds every other entry.
+	const largest = 1e37 // that single precision can sum
+	valid = sum.Linear.Trace() <= MaxLoad && sum.Angular.Trace()+sum.Rest+current.LenSq() <= largest
+	if !valid {
+		return false
+	}
+	linear, angular := sum.Linear.Rotated(axes), sum.Angular.Rotated(axes)
+	turned := geom.Mat3{X: axes.Apply(sum.Coupling.X), Y: axes.Apply(sum.Coupling.Y), Z: axes.Apply(sum.Coupling.Z)}
+	coupling := geom.Mat3{
+		X: turned.Apply(geom.Vec3{X: axes.X.X, Y: axes.Y.X, Z: axes.Z.X}),
+		Y: turned.Apply(geom.Vec3{X: axes.X.Y, Y: axes.Y.Y, Z: axes.Z.Y}),
+		Z: turned.Apply(geom.Vec3{X: axes.X.Z, Y: axes.Y.Z, Z: axes.Z.Z}),
+	}
+	matrix := [...]float64{
+		linear.Diagonal.X,
+		linear.Off.Z, linear.Diagonal.Y,
+		linear.Off.Y, linear.Off.X, linear.Diagonal.Z,
+		coupling.X.X, coupling.X.Y, coupling.X.Z, angular.Diagonal.X,
+		coupling.Y.X, coupling.Y.Y, coupling.Y.Z, angular.Off.Z, angular.Diagonal.Y,
+		coupling.Z.X, coupling.Z.Y, coupling.Z.Z, angular.Off.Y, angular.Off.X, angular.Diagonal.Z,
+	}
+	for i := range matrix {
+		f.Matrix[i] += matrix[i]
+	}
+
+	own, dragged := axes.Apply(sum.Pull), linear.Apply(current)
+	var pull Six
+	pull.Set(own.Add(dragged), axes.Apply(sum.Twist).Add(coupling.Unapply(current)))
+	for i := range pull {
+		f.Pull[i] += pull[i]
+	}
+	f.Rest += sum.Rest + dragged.AddScaled(own, 2).Dot(current)
+	return true
 }
 
 // Apply returns the matrix times v.

@@ -14,6 +14,8 @@ import (
 type Hull struct {
 	Volume       float64   // m³, with every compartment dry
 	Footprint    geom.Vec3 // half the size of a region
+	Middle       geom.Vec3 // of its bounds
+	Bands        []Band
 	Foils        []Foil
 	Regions      []Region
 	Compartments []*Compartment // the declared ones by key, then those that were found
@@ -53,7 +55,6 @@ func (h *Hull) RegionAt(point geom.Vec3) (nearest int) {
 type Region struct {
 	Center geom.Vec3
 	Volume
-	Panels []Panel
 }
 
 // Cut sets sum to what lies under one plane.
@@ -142,7 +143,9 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 			(*sum).add(&p.shares[i].panelSum)
 		}
 	}
-	panels := make([]Panel, 0, count) // in one array, which a tick reads from end to end
+	panels := make([]Panel, 0, count)
+	skins := make([][]Panel, 0, g.len()) // by region
+	h.Middle = h.bounds.Center()
 	h.Footprint = g.size.Scale(0.5)
 	for i, cells := range byRegion {
 		first := len(panels)
@@ -152,16 +155,19 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 			}
 		}
 		panels = panels[:first+len(withoutSlivers(panels[first:]))]
-		r := Region{Volume: newVolume(cells), Panels: panels[first:]}
+		skin := panels[first:]
+		r := Region{Volume: newVolume(cells)}
 		if len(cells) > 0 {
 			r.Center = r.nodes[0].moment.Scale(1 / r.nodes[0].volume)
-		} else if len(r.Panels) > 0 {
-			r.Center = r.Panels[0].Center
+		} else if len(skin) > 0 {
+			r.Center = skin[0].Center
 		} else {
 			continue
 		}
 		h.Regions = append(h.Regions, r)
+		skins = append(skins, skin)
 	}
+	h.Bands = bandsOf(skins, h.Middle)
 	h.findFoils(blades)
 }
 

@@ -169,9 +169,12 @@ func TestCrowdDisplacesItsUnion(t *testing.T) {
 
 // area returns that of the panels that face along a direction.
 func area(h *Hull, direction geom.Vec3) (sum float64) {
-	for _, region := range h.Regions {
-		for _, p := range region.Panels {
-			sum += max(0, p.Normal.Dot(direction)) * p.Area
+	for _, band := range h.Bands {
+		for _, row := range band.Rows {
+			for lane := range band.Regions {
+				p := row.At(lane)
+				sum += max(0, p.Normal.Geom().Dot(direction)) * float64(p.Area)
+			}
 		}
 	}
 	return sum

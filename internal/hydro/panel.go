@@ -15,12 +15,6 @@ type Panel struct {
 	Area   float64   // as seen along Normal
 	Foil   float64   // the share of it, 0 to 1, that is one side of a thin plate with water on both
 	spread geom.Sym3 // the variance of its points
-	half   geom.Vec3 // the half extents of a box around the rectangle of that spread
-}
-
-// Clearance returns no more than how far the panel is above the plane. span is the plane's normal without its signs.
-func (p *Panel) Clearance(plane *geom.Plane, span geom.Vec3) float64 {
-	return plane.Normal.Dot(p.Center) - plane.Offset - span.Dot(p.half)
 }
 
 // Wet returns the share of the panel that lies under the plane, on average while the panel sinks by a further
@@ -28,9 +22,6 @@ func (p *Panel) Clearance(plane *geom.Plane, span geom.Vec3) float64 {
 // level gets wet only over a depth of blur, so that no force jumps.
 func (p *Panel) Wet(plane *geom.Plane, descent, blur float64) (share float64, center geom.Vec3) {
 	height := plane.Height(p.Center)
-	if height <= -plane.Normal.Abs().Dot(p.half)-blur {
-		return 1, p.Center
-	}
 	rise := p.spread.Apply(plane.Normal)
 	reach := math.Sqrt(3*math.Abs(rise.Dot(plane.Normal))) + 1e-9
 	depth, span := reach+descent-height, float64(2*reach)+descent
@@ -155,6 +146,5 @@ func (s *panelSum) panel() Panel {
 		Area:   s.area.Len(),
 		Foil:   s.foil / m.Amount,
 		spread: spread,
-		half:   halfOf(spread.Diagonal),
 	}
 }

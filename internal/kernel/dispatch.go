@@ -90,6 +90,17 @@ func RelaxContacts(first *Contacts, second *ContactRows, third *Step, count int)
 	}
 }
 
+// CutBlocks runs [cutBlocks] on the first count lanes.
+func CutBlocks(first *HullBlocks, second *HullCutSums, third *WaterPlane, count int) {
+	if wide {
+		cutBlocksWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		cutBlocks(first, second, third, i)
+	}
+}
+
 // PrepareJoints runs [prepareJoints] on the first count lanes.
 func PrepareJoints(first *Joints, second *JointRows, third *Step, count int) {
 	if wide {
@@ -219,5 +230,85 @@ func Finish(first *Bodies, second *BodyRows, third *Step, count int) {
 	}
 	for i := range lane(count) {
 		finish(first, second, third, i)
+	}
+}
+
+// SoakPanels runs [soakPanels] on the first count lanes, and sets the bit of each for which that is true.
+func SoakPanels(first *HullPanels, second *RegionWaters, third *WetPanels, count int) uint {
+	if wide {
+		return soakPanelsWide(first, second, third, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if soakPanels(first, second, third, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// MeasureWetSkin runs [measureWetSkin] on the first count lanes.
+func MeasureWetSkin(first *WetPanels, second *WetSkinSums, third *WetAxes, count int) {
+	if wide {
+		measureWetSkinWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		measureWetSkin(first, second, third, i)
+	}
+}
+
+// MeasureWetLines runs [measureWetLines] on the first count lanes.
+func MeasureWetLines(first *WetPanels, second *WetLinesSums, third *WetAxes, count int) {
+	if wide {
+		measureWetLinesWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		measureWetLines(first, second, third, i)
+	}
+}
+
+// MeasureWetBottom runs [measureWetBottom] on the first count lanes.
+func MeasureWetBottom(first *WetPanels, second *WetBottomSums, third *WetAxes, count int) {
+	if wide {
+		measureWetBottomWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		measureWetBottom(first, second, third, i)
+	}
+}
+
+// PressPanels runs [pressPanels] on the first count lanes.
+func PressPanels(first *WetPanels, second *PressureSums, third *HullMotion, count int) {
+	if wide {
+		pressPanelsWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		pressPanels(first, second, third, i)
+	}
+}
+
+// RubPanels runs [rubPanels] on the first count lanes.
+func RubPanels(first *WetPanels, second *PressureSums, count int) {
+	if wide {
+		rubPanelsWide(first, second, count)
+		return
+	}
+	for i := range lane(count) {
+		rubPanels(first, second, i)
+	}
+}
+
+// BlowOnPanels runs [blowOnPanels] on the first count lanes.
+func BlowOnPanels(first *HullPanels, second *WindageSums, third *Vec, count int) {
+	if wide {
+		blowOnPanelsWide(first, second, third, count)
+		return
+	}
+	for i := range lane(count) {
+		blowOnPanels(first, second, third, i)
 	}
 }

@@ -22,6 +22,8 @@ func solveContactsWide(first *Contacts, second *ContactRows, third *Step, count 
 
 func relaxContactsWide(first *Contacts, second *ContactRows, third *Step, count int) {}
 
+func cutBlocksWide(first *HullBlocks, second *HullCutSums, third *WaterPlane, count int) {}
+
 func prepareJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
 
 func solveJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
@@ -45,3 +47,19 @@ func accelerateWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 func moveWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
 func finishWide(first *Bodies, second *BodyRows, third *Step, count int) {}
+
+func soakPanelsWide(first *HullPanels, second *RegionWaters, third *WetPanels, count int) uint {
+	return 0
+}
+
+func measureWetSkinWide(first *WetPanels, second *WetSkinSums, third *WetAxes, count int) {}
+
+func measureWetLinesWide(first *WetPanels, second *WetLinesSums, third *WetAxes, count int) {}
+
+func measureWetBottomWide(first *WetPanels, second *WetBottomSums, third *WetAxes, count int) {}
+
+func pressPanelsWide(first *WetPanels, second *PressureSums, third *HullMotion, count int) {}
+
+func rubPanelsWide(first *WetPanels, second *PressureSums, count int) {}
+
+func blowOnPanelsWide(first *HullPanels, second *WindageSums, third *Vec, count int) {}

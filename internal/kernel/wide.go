@@ -29,6 +29,9 @@ func solveContactsWide(first *Contacts, second *ContactRows, third *Step, count 
 func relaxContactsWide(first *Contacts, second *ContactRows, third *Step, count int)
 
 //go:noescape
+func cutBlocksWide(first *HullBlocks, second *HullCutSums, third *WaterPlane, count int)
+
+//go:noescape
 func prepareJointsWide(first *Joints, second *JointRows, third *Step, count int)
 
 //go:noescape
@@ -63,3 +66,24 @@ func moveWide(first *Bodies, second *BodyRows, third *Step, count int)
 
 //go:noescape
 func finishWide(first *Bodies, second *BodyRows, third *Step, count int)
+
+//go:noescape
+func soakPanelsWide(first *HullPanels, second *RegionWaters, third *WetPanels, count int) uint
+
+//go:noescape
+func measureWetSkinWide(first *WetPanels, second *WetSkinSums, third *WetAxes, count int)
+
+//go:noescape
+func measureWetLinesWide(first *WetPanels, second *WetLinesSums, third *WetAxes, count int)
+
+//go:noescape
+func measureWetBottomWide(first *WetPanels, second *WetBottomSums, third *WetAxes, count int)
+
+//go:noescape
+func pressPanelsWide(first *WetPanels, second *PressureSums, third *HullMotion, count int)
+
+//go:noescape
+func rubPanelsWide(first *WetPanels, second *PressureSums, count int)
+
+//go:noescape
+func blowOnPanelsWide(first *HullPanels, second *WindageSums, third *Vec, count int)

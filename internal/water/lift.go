@@ -17,7 +17,8 @@ type Worker struct {
 	cut      hydro.Cut
 	surfaces []surface // by region, or one for all if the water is flat
 	swell    swell
-	panels   []wetPanel
+	soaked   soaked
+	lanes    *laneScratch
 	wet      wetted
 	flooding
 	_ [64]byte
@@ -53,6 +54,9 @@ func upIn(frame *geom.Frame) geom.Vec3 { return frame.Axes.Unapply(geom.Vec3{Y: 
 // Float applies the water's forces to a body for one tick.
 func (w *Worker) Float(world *World, f *Floater) {
 	w.Floater, w.world = f, world
+	if w.lanes == nil {
+		w.lanes = new(laneScratch)
+	}
 	hull := f.hull
 	w.frame = f.Body.Pose().Frame()
 	w.center = f.Body.WorldCenter()
@@ -195,7 +199,7 @@ func (w *Worker) keepAwakeIfUnsettled() {
 		unbalanced := math.Abs(w.force.Y) > slack || w.torque.With(1, 0).Len() > (float64(even*weight)+slack)*w.radius
 		w.unsettled = moving || unbalanced && w.world.Unconstrained(w.Body)
 	}
-	landing := w.Displaced == 0 && len(w.panels) > 0 && w.world.Unconstrained(w.Body) // A light one is slowed before it touches.
+	landing := w.Displaced == 0 && len(w.soaked.rows) > 0 && w.world.Unconstrained(w.Body) // A light one is slowed before it touches.
 	if w.unsettled || landing {
 		w.Body.KeepAwake()
 	}

@@ -4,14 +4,21 @@ import (
 	"math"
 
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
 // What a hull pays, and gains, for being at the surface.
 
-// bottomHalf is the port or the starboard side of a bottom.
-type bottomHalf struct {
-	plan           float64
-	normal, center geom.Vec3
+// measureBottom returns the port and the starboard side of a bottom, with their centres from the middle of the hull.
+func (w *Worker) measureBottom(across geom.Vec3, beam float64) [2]kernel.WetBottom {
+	const narrowest = 1e-9 // m
+	sums, axes := &w.lanes.bottom, w.wetAxes()
+	axes.Port = kernel.ToVec(across.Scale(4 / max(beam, narrowest)))
+	*sums = kernel.WetBottomSums{}
+	for i := range w.soaked.rows {
+		kernel.MeasureWetBottom(&w.soaked.rows[i], sums, &axes, kernel.Width)
+	}
+	return sums.Total()
 }
 
 // pressed is where half of a bottom takes its pressure, from the centre of that. Lengthwise these
@@ -29,19 +36,7 @@ func (w *Worker) plane() (drag float64) {
 	}
 	length := s.waterline.extent()
 	beam, across := s.bottom/length, w.up.Cross(s.course)
-	var halves [2]bottomHalf
-	for i := range w.panels {
-		p := &w.panels[i]
-		sin := p.Normal.Dot(s.course)
-		plan := p.area * max(-p.Normal.Dot(w.up), 0) * (1 - separated(sin*sin))
-		port := geom.Clamp(0.5+4*p.center.Sub(s.center).Dot(across)/(beam+tiny), 0, 1)
-		for side, share := range [...]float64{port, 1 - port} {
-			h, area := &halves[side], float64(plan*share)
-			h.plan += area
-			h.normal = h.normal.AddScaled(p.Normal, area)
-			h.center = h.center.AddScaled(p.center, area)
-		}
-	}
+	halves := w.measureBottom(across, beam)
 	slope := math.Pi / 2 * beam / (beam + float64(s.hulls*length))
 	spin := w.frame.Axes.Unapply(w.angular)
 	// Savitsky's centre of pressure is a quarter of a rectangle's length ahead of its middle, and close to that of a triangle.
@@ -49,18 +44,18 @@ func (w *Worker) plane() (drag float64) {
 	lead := 0.25 - float64(0.18*pointed)
 	// The water that piles up on a vee does so all across it, where raising the surface has shared that with its length.
 	piled := 1 + float64((math.Sqrt(math.Pi/2)-1)*pointed)
-	rushing := (halves[0].normal.Unit().Dot(s.velocity) + halves[1].normal.Unit().Dot(s.velocity)) / 2
-	keel := halves[0].center.Add(halves[1].center).Scale(1 / (halves[0].plan + halves[1].plan + tiny))
+	rushing := (halves[0].Normal.Unit().Dot(s.velocity) + halves[1].Normal.Unit().Dot(s.velocity)) / 2
+	keel := halves[0].Center.Add(halves[1].Center).Scale(1 / (halves[0].Plan + halves[1].Plan + tiny))
 	for _, h := range halves {
-		center := h.center.Scale(1 / (h.plan + tiny))
-		normal := h.normal.AddScaled(spin.Cross(h.normal), w.world.Tick/2).Unit() // A lag here would feed porpoising.
+		center := h.Center.Scale(1 / (h.Plan + tiny))
+		normal := h.Normal.AddScaled(spin.Cross(h.Normal), w.world.Tick/2).Unit() // A lag here would feed porpoising.
 		outward := across.Scale(center.Sub(keel).Dot(across)).Reject(normal)
 		// In a skid, the side that meets the water harder is wet farther out, until its chine is.
-		harder := geom.Clamp(h.normal.Unit().Dot(s.velocity)/(max(rushing, 0)+tiny)-1, -1, 1)
+		harder := geom.Clamp(h.Normal.Unit().Dot(s.velocity)/(max(rushing, 0)+tiny)-1, -1, 1)
 		wider := 1 + float64(2/math.Pi*pointed*harder)
-		coefficient := w.Lifting * open * s.density / 2 * h.plan * wider * slope * s.speed / float64(len(pressed))
+		coefficient := w.Lifting * open * s.density / 2 * h.Plan * wider * slope * s.speed / float64(len(pressed))
 		for _, at := range pressed {
-			point := center.AddScaled(s.course, (lead+at.ahead)*length).AddScaled(outward, float64(at.outward*wider*piled)-1)
+			point := center.Add(w.hull.Middle).AddScaled(s.course, (lead+at.ahead)*length).AddScaled(outward, float64(at.outward*wider*piled)-1)
 			if meeting := s.velocity.Add(spin.Cross(point.Sub(s.center))).Dot(normal); meeting > 0 {
 				w.drag(point, normal, coefficient)
 				drag += float64(coefficient * meeting * normal.Dot(s.course))

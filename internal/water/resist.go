@@ -33,62 +33,6 @@ func (w *Worker) drag(point, direction geom.Vec3, coefficient float64) {
 	}
 }
 
-// pressPanels applies pressure, friction and added mass to each wet panel.
-// It returns the added mass of all but the foils, in body space.
-func (w *Worker) pressPanels() (carried geom.Sym3) {
-	depths, skin := w.carriedDepths(), w.skinFriction()
-	axis, recovered := w.frame.Axes.Apply(w.wet.axis), w.recovery()
-	creeping, levers := w.creeping(), w.levers()
-	var surge, twist geom.Vec3 // from the added mass, which the water's own acceleration pushes
-	var stirred float64        // W, likewise
-	var rubbing friction
-	var r body.Resistance
-	for i := range w.panels {
-		p := &w.panels[i]
-		water := w.surfaceOf(p.region)
-		point, normal, flow := w.frame.Apply(p.center), w.frame.Axes.Apply(p.Normal), water.Velocity
-		velocity := w.velocityAt(point).Sub(flow)
-		across := velocity.Dot(normal)
-		half := water.Density * p.area / 2
-
-		lever := p.center.Sub(w.wet.hub).Cross(p.Normal).Mul(levers)
-		r.Point, r.Direction = w.frame.Apply(w.wet.hub.Add(p.Normal.Cross(lever))), normal
-		r.Flow = flow.Dot(normal)
-		r.Damping, r.Drag = half*creeping, 0
-		r.AddedMass = float64(water.Density * p.area * w.AddedMass * p.Normal.Mul(p.Normal).Dot(depths))
-		w.add(&r)
-		carried.AddOuter(p.Normal, r.AddedMass*(1-p.Foil))
-		w.wet.heaving += float64(r.AddedMass * normal.Y * normal.Y)
-		if water.Acceleration != (geom.Vec3{}) {
-			push := normal.Scale(r.AddedMass * water.Acceleration.Dot(normal))
-			surge = surge.Add(push)
-			twist = twist.Add(r.Point.Sub(w.center).Cross(push))
-			stirred -= push.Dot(velocity)
-		}
-
-		// Only a face that meets the flow is pressed, and not by that part of it which the stern gives back.
-		r.Direction = normal.AddScaled(axis, -recovered*normal.Dot(axis))
-		if meeting := velocity.Dot(r.Direction); meeting > 0 && w.Pressure > 0 {
-			r.Point, r.Flow = point, flow.Dot(r.Direction)
-			r.Damping, r.AddedMass = 0, 0
-			r.Drag = half * w.Pressure * meeting
-			w.add(&r)
-		}
-
-		// Skin friction is slight, so one element serves a whole region.
-		sliding := velocity.AddScaled(normal, -across)
-		rubbing.add(float64(half*skin*sliding.Len()), point, sliding)
-		if i+1 == len(w.panels) || w.panels[i+1].region != p.region {
-			w.rub(&rubbing, flow)
-		}
-	}
-	if surge != (geom.Vec3{}) || twist != (geom.Vec3{}) {
-		w.push(surge, twist)
-		w.Body.Carry(stirred * w.world.Tick)
-	}
-	return carried
-}
-
 // push applies a force at the centre of mass, and a torque.
 func (w *Worker) push(force, torque geom.Vec3) {
 	w.Refused = !w.Body.AddForce(force, w.center) || !w.Body.AddTorque(torque) || w.Refused
@@ -132,29 +76,6 @@ func (w *Worker) skinFriction() float64 {
 	flat := max(0.075/(digits*digits), 1.328/math.Sqrt(reynolds))
 	closed := s.frontal - s.base
 	return flat * (1 + min(3.5*closed/s.area, 0.4))
-}
-
-// friction sums the skin friction of a region's panels, each weighted by its coefficient.
-type friction struct {
-	coefficient    float64
-	point, sliding geom.Vec3
-}
-
-func (f *friction) add(coefficient float64, point, sliding geom.Vec3) {
-	f.coefficient += coefficient
-	f.point = f.point.AddScaled(point, coefficient)
-	f.sliding = f.sliding.AddScaled(sliding, coefficient)
-}
-
-// rub applies a region's friction and empties the sum.
-func (w *Worker) rub(f *friction, flow geom.Vec3) {
-	if direction := f.sliding.Unit(); f.coefficient > 1e-9 && direction != (geom.Vec3{}) {
-		r := body.Resistance{Flow: flow.Dot(direction), Drag: f.coefficient}
-		r.Point = f.point.Scale(1 / f.coefficient)
-		r.Direction = direction
-		w.add(&r)
-	}
-	*f = friction{}
 }
 
 // levers returns the share of its lever with which a face carries water round each of the body's axes. What one end pushes

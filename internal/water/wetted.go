@@ -4,17 +4,8 @@ import (
 	"math"
 
 	"github.com/clinker-physics/clinker/internal/geom"
-	"github.com/clinker-physics/clinker/internal/hydro"
+	"github.com/clinker-physics/clinker/internal/kernel"
 )
-
-// wetPanel is the wet share of a panel.
-type wetPanel struct {
-	*hydro.Panel
-	region      int
-	share, area float64
-	depth       float64
-	center      geom.Vec3 // in body space
-}
 
 // wetted is the shape that a body shows to the water in one tick, in body space. Each model of resistance takes
 // its few dimensions from here, so none needs to know what kind of boat it has.
@@ -54,71 +45,52 @@ type wetted struct {
 }
 
 // spread sums the places of some things along a line.
-type spread struct{ amount, first, second, third float64 }
-
-func (s *spread) add(amount, place, variance float64) {
-	s.amount += amount
-	s.first += float64(amount * place)
-	s.second += float64(amount * (float64(place*place) + variance))
-	s.third += float64(amount * place * (float64(place*place) + float64(3*variance)))
-}
+type spread kernel.WetSpread
 
 // skew is 0 for a bar, and 0.57 for a triangle that points forward.
 func (s *spread) skew() float64 {
 	mean, deviation := s.mean(), s.extent()/math.Sqrt(12)
-	central := s.third/(s.amount+tiny) - float64(mean*(float64(3*deviation*deviation)+float64(mean*mean)))
+	central := s.Third/(s.Amount+tiny) - float64(mean*(float64(3*deviation*deviation)+float64(mean*mean)))
 	return central / (deviation * deviation * deviation)
 }
 
-func (s *spread) mean() float64 { return s.first / (s.amount + tiny) }
+func (s *spread) mean() float64 { return s.First / (s.Amount + tiny) }
 
 // extent returns the length of an even bar with the same spread.
 func (s *spread) extent() float64 {
 	mean := s.mean()
-	return math.Sqrt(12*max(s.second/(s.amount+tiny)-float64(mean*mean), 0)) + 1e-9
+	return math.Sqrt(12*max(s.Second/(s.Amount+tiny)-float64(mean*mean), 0)) + 1e-9
 }
 
 // tiny keeps a ratio of nothing to nothing at zero.
 const tiny = 1e-30
 
-// separated returns how far the flow has left a face, from the square of the sine of its slope. It holds to about 25°.
-func separated(sinSq float64) float64 { return geom.Smoothstep(sinSq, 0.15, 0.35) }
-
 // measureWetted reports whether anything is wet.
 func (w *Worker) measureWetted() bool {
 	s := &w.wet
 	*s = wetted{}
-	w.findWetPanels(w.pileUp())
-	var facing geom.Sym3
-	var outward geom.Vec3
-	for i := range w.panels {
-		p := &w.panels[i]
-		water := w.surfaceOf(p.region)
-		s.area += p.area
-		s.density += float64(p.area * water.Density)
-		s.center = s.center.AddScaled(p.center, p.area)
-		s.flow = s.flow.AddScaled(water.Velocity, p.area)
-		s.seen = s.seen.AddScaled(p.Normal.Abs(), p.area)
-		s.drafts = s.drafts.AddScaled(p.Normal.Abs(), 2*p.area*p.depth)
-		facing.AddOuter(p.Normal, p.area)
-		outward = outward.AddScaled(p.Normal, p.area*p.Normal.Dot(p.center))
-		plan := float64(p.area * p.Normal.Dot(w.up))
-		s.deck += max(plan, 0)
-		s.bottom += max(-plan, 0)
-	}
-	if s.area < tiny || s.density <= 0 {
+	w.soak(w.pileUp())
+	if len(w.soaked.rows) == 0 {
 		return false
 	}
-	s.density /= s.area
-	s.center, s.flow = s.center.Scale(1/s.area), s.flow.Scale(1/s.area)
+	skin := w.measureSkin()
+	if skin.Area < tiny || skin.Density <= 0 {
+		return false
+	}
+	center := skin.Center.Scale(1 / skin.Area)
+	s.area, s.density = skin.Area, skin.Density/skin.Area
+	s.center = center.Add(w.hull.Middle)
+	s.flow = w.soaked.current.AddScaled(w.frame.Axes.Apply(skin.Flow), 1/s.area)
+	s.seen, s.drafts = skin.Seen, skin.Drafts
+	s.deck, s.bottom = skin.Deck, skin.Bottom
 	s.velocity = w.frame.Axes.Unapply(w.velocityAt(w.frame.Apply(s.center)).Sub(s.flow))
 	level := s.velocity.Reject(w.up)
 	s.course, s.speed = level.Unit(), level.Len()
 	w.measureCover()
 
-	facing = facing.Scale(1 / s.area)
+	facing := skin.Facing.Scale(1 / s.area)
 	across, _ := geom.Sym3{Diagonal: geom.Splat(1.001)}.AddScaled(facing, -1).Inverse()
-	s.hub = s.center.Add(across.Apply(facing.Apply(s.center).AddScaled(outward, -1/s.area)))
+	s.hub = s.center.Add(across.Apply(facing.Apply(center).AddScaled(skin.Outward, -1/s.area)))
 
 	// The faces look least along the way in which the body is slender, so their inverse draws the velocity toward it.
 	facing.Diagonal = facing.Diagonal.Add(geom.Splat(1e-3))
@@ -133,41 +105,33 @@ func (w *Worker) velocityAt(point geom.Vec3) geom.Vec3 {
 	return w.linear.Add(w.angular.Cross(point.Sub(w.center)))
 }
 
-func (w *Worker) measureAlongAxis() {
+func (w *Worker) wetAxes() kernel.WetAxes {
 	s := &w.wet
-	var front, back, attached, blunt, sides float64
-	third := s.axis.Cross(s.beam)
-	for i := range w.panels {
-		p := &w.panels[i]
-		offset := p.center.Sub(s.center)
-		s.length.add(p.area, offset.Dot(s.axis), p.Variance(s.axis, w.up, p.share))
-		if sin := p.Normal.Dot(s.axis); sin > 0 {
-			front += float64(p.area * sin)
-			blunt += float64(p.area * sin * sin * sin)
-		} else {
-			back -= float64(p.area * sin)
-			attached -= float64(p.area * sin * (1 - separated(sin*sin)))
-		}
-		hull := p.area * (1 - p.Foil) / 2
-		rising := p.Normal.Dot(w.up)
-		side := 1 - float64(s.planing*s.afloat*rising*rising) // A bottom that planes has its own lift.
-		lateral := float64(hull * math.Abs(p.Normal.Dot(s.beam)))
-		s.lateral += float64(lateral * side)
-		s.draft += float64(2 * lateral * p.depth)
-		sides += lateral
-		s.upright += float64(hull * math.Abs(p.Normal.Dot(third)))
-
-		plan := float64(p.area * rising)
-		if plan < 0 {
-			s.waterline.add(-plan, offset.Dot(s.course), p.Variance(s.course, w.up, p.share))
-		}
+	return kernel.WetAxes{
+		Up:       kernel.ToVec(w.up),
+		Center:   w.fromMiddle(s.center),
+		Axis:     kernel.ToVec(s.axis),
+		Beam:     kernel.ToVec(s.beam),
+		Course:   kernel.ToVec(s.course),
+		Skimming: float32(s.planing * s.afloat),
 	}
-	s.draft /= sides + tiny
-	hulls := sides / (float64(s.length.extent()*s.draft) + float64(w.blur()*w.blur()))
+}
+
+func (w *Worker) measureAlongAxis() {
+	sums, axes := &w.lanes.lines, w.wetAxes()
+	*sums = kernel.WetLinesSums{}
+	for i := range w.soaked.rows {
+		kernel.MeasureWetLines(&w.soaked.rows[i], sums, &axes, kernel.Width)
+	}
+	s, lines := &w.wet, sums.Total()
+	s.length, s.waterline = spread(lines.Length), spread(lines.Waterline)
+	s.lateral, s.upright = lines.Lateral, lines.Upright
+	s.draft = lines.Draft / (lines.Sides + tiny)
+	hulls := lines.Sides / (float64(s.length.extent()*s.draft) + float64(w.blur()*w.blur()))
 	s.hulls = 1 + float64((hulls-1)*geom.Smoothstep(hulls, 1.5, 1.9))
-	s.frontal = max(front, back)
-	s.bluntness = blunt / (s.frontal + tiny)
-	s.base = s.frontal - attached
+	s.frontal = max(lines.Front, lines.Back)
+	s.bluntness = lines.Blunt / (s.frontal + tiny)
+	s.base = s.frontal - lines.Attached
 }
 
 // measureCover takes the body as a slab with its plan and its volume.
@@ -178,7 +142,7 @@ func (w *Worker) measureCover() {
 		return
 	}
 	center := w.Moment.Scale(1 / w.Displaced)
-	surface := w.surfaceOf(w.panels[0].region)
+	surface := &w.surfaces[0]
 	if len(w.surfaces) > 1 {
 		surface = &w.surfaces[w.hull.RegionAt(center)]
 	}
@@ -197,49 +161,8 @@ func (w *Worker) pileUp() float64 {
 	if w.wet.planing == 0 {
 		return 0
 	}
-	w.findWetPanels(0)
-	var plan float64 // The waterplane would jump as a level deck went under.
-	for i := range w.panels {
-		plan -= float64(w.panels[i].area * w.panels[i].Normal.Dot(w.up))
-	}
-	plan = max(plan, tiny)
+	w.soak(0)
+	skin := w.measureSkin()
+	plan := max(skin.Bottom-skin.Deck, tiny) // The waterplane would jump as a level deck went under.
 	return w.wet.planing * min(w.Lifting, 1) * min(0.75*w.Displaced/(density*plan), 0.1*math.Sqrt(plan))
-}
-
-// blur is the least depth over which a panel gets wet.
-func (w *Worker) blur() float64 {
-	const share = 0.04 // of the hull's least extent
-	return 2 * share * w.hull.Bounds().Half().Least()
-}
-
-// findWetPanels counts a panel that will reach the water within this tick as partly wet
-// already, or a light body would be deep under before it felt anything.
-func (w *Worker) findWetPanels(pile float64) {
-	hull, blur := w.hull, w.blur()
-	w.panels = w.panels[:0]
-	// The vertical speed of the point at p in body space is rising + tilt·p.
-	tilt := w.frame.Axes.Unapply(geom.Vec3{Y: 1}.Cross(w.angular))
-	rising := w.velocityAt(w.frame.Origin).Y
-	fall, swing := w.descent(0), tilt.Abs().Dot(hull.Bounds().Center().Abs().Add(hull.Bounds().Half()))
-	for i := range hull.Regions {
-		s, panels := w.surfaceOf(i), hull.Regions[i].Panels
-		plane := geom.Plane{Normal: s.plane.Normal, Offset: s.plane.Offset + pile}
-		span, reach := plane.Normal.Abs(), fall+float64((max(0, s.Velocity.Y-rising)+swing)*w.world.Tick)
-		for j := range panels {
-			p := &panels[j]
-			if p.Clearance(&plane, span) >= reach {
-				continue
-			}
-			sinking := s.Velocity.Y - rising - tilt.Dot(p.Center)
-			share, center := p.Wet(&plane, fall+float64((sinking+math.Abs(sinking))*(w.world.Tick/2)), blur)
-			if share > 0 {
-				w.panels = append(w.panels, wetPanel{})
-				wet := &w.panels[len(w.panels)-1] // Filling it in place saves a copy.
-				wet.Panel = p
-				wet.region = i
-				wet.share, wet.area = share, p.Area*share
-				wet.center, wet.depth = center, max(-plane.Height(center), 0)
-			}
-		}
-	}
 }

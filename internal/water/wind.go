@@ -5,7 +5,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
-	"github.com/clinker-physics/clinker/internal/hydro"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/shape"
 )
 
@@ -58,12 +58,10 @@ func blowAt(b *body.Body, point, force, wind geom.Vec3) bool {
 	return b.Resist(&body.Resistance{Point: point, Direction: direction, Flow: wind.Dot(direction), Drag: force.Len() / speed})
 }
 
-// windage sums the pressure of the wind on a body's faces, in body space.
+// windage sums the pressure of the wind on a body's faces, along its axes and from the middle of its hull.
 type windage struct {
-	apparent      geom.Vec3
-	force, torque geom.Vec3
-	center        geom.Vec3 // times weight
-	weight        float64
+	apparent geom.Vec3
+	kernel.Windage
 }
 
 // face adds one, with the pressure that a plate has at its angle.
@@ -73,10 +71,10 @@ func (a *windage) face(normal, center geom.Vec3, area float64) {
 		return
 	}
 	pressure := float64(area * across * across)
-	a.force = a.force.AddScaled(normal, -pressure)
-	a.torque = a.torque.AddScaled(center.Cross(normal), -pressure)
-	a.center = a.center.AddScaled(center, pressure)
-	a.weight += pressure
+	a.Force = a.Force.AddScaled(normal, -pressure)
+	a.Torque = a.Torque.AddScaled(center.Cross(normal), -pressure)
+	a.Center = a.Center.AddScaled(center, pressure)
+	a.Pressure += pressure
 }
 
 // blow applies the wind to all of the body that is dry. With no wind, there is no air to resist it either.
@@ -87,32 +85,36 @@ func (w *Worker) blow() {
 		return
 	}
 	air := windage{apparent: w.frame.Axes.Unapply(wind.Sub(w.linear))}
-	wetShare := func(region int, p *hydro.Panel) (float64, geom.Vec3) {
-		if len(w.surfaces) == 0 {
-			return 0, p.Center
-		}
-		return p.Wet(&w.surfaceOf(region).plane, 0, w.blur())
-	}
-	for i := range w.hull.Regions {
-		for k := range w.hull.Regions[i].Panels {
-			p := &w.hull.Regions[i].Panels[k]
-			if air.apparent.Dot(p.Normal) >= 0 {
-				continue
-			}
-			if wet, center := wetShare(i, p); wet < 1 {
-				air.face(p.Normal, p.Center.AddScaled(center, -wet).Scale(1/(1-wet)), p.Area*(1-wet))
-			}
-		}
-	}
+	air.Windage = w.blowOnHull(air.apparent)
 	w.blowOnTopsides(&air)
-	if air.weight == 0 || air.force == (geom.Vec3{}) {
+	if air.Pressure == 0 || air.Force == (geom.Vec3{}) {
 		return
 	}
-	center := air.center.Scale(1 / air.weight)
-	center = center.AddScaled(air.force.Cross(air.torque.Sub(center.Cross(air.force))), 1/air.force.LenSq())
-	force := w.frame.Axes.Apply(air.force).Scale(plate * w.Pressure * airDensity / 2)
-	w.Refused = !blowAt(w.Body, w.frame.Apply(center), force, wind) || w.Refused
+	center := air.Center.Scale(1 / air.Pressure)
+	center = center.AddScaled(air.Force.Cross(air.Torque.Sub(center.Cross(air.Force))), 1/air.Force.LenSq())
+	force := w.frame.Axes.Apply(air.Force).Scale(plate * w.Pressure * airDensity / 2)
+	w.Refused = !blowAt(w.Body, w.frame.Apply(center.Add(w.hull.Middle)), force, wind) || w.Refused
 	w.unsettled = w.unsettled || w.world.Unconstrained(w.Body)
+}
+
+// blowOnHull sums the pressure on what is dry of the panels.
+func (w *Worker) blowOnHull(apparent geom.Vec3) kernel.Windage {
+	sums, wind := &w.lanes.windage, kernel.ToVec(apparent)
+	*sums = kernel.WindageSums{}
+	plane, blur := geom.Plane{Offset: dry}, w.blur()
+	for i := range w.hull.Bands {
+		band := &w.hull.Bands[i]
+		for lane, region := range &band.Regions {
+			if len(w.surfaces) > 0 {
+				plane = w.planeFromMiddle(&w.surfaceOf(int(region)).plane, 0)
+			}
+			sums.SetSurface(lane, &plane, blur)
+		}
+		for k := range band.Rows {
+			kernel.BlowOnPanels(&band.Rows[k], sums, &wind, kernel.Width)
+		}
+	}
+	return sums.Total()
 }
 
 // blowOnTopsides adds the parts that displace no water.
@@ -125,7 +127,7 @@ func (w *Worker) blowOnTopsides(air *windage) {
 	}
 	for axis, side := range &w.topsides.sides {
 		if len(w.surfaces) == 0 || w.surfaces[0].plane.Height(side.center) > 0 {
-			air.face(geom.Axis(axis).Scale(-math.Copysign(1, air.apparent.At(axis))), side.center, side.area)
+			air.face(geom.Axis(axis).Scale(-math.Copysign(1, air.apparent.At(axis))), side.center.Sub(w.hull.Middle), side.area)
 		}
 	}
 }
