@@ -90,7 +90,7 @@ func (c *Compartment) Under(plane geom.Plane) iter.Seq2[geom.Vec3, float64] {
 // Cut sets sum to the water that would fill the compartment up to a plane.
 func (c *Compartment) Cut(plane geom.Plane, sum *Cut) {
 	*sum = Cut{}
-	c.space.Cut(plane, sum)
+	c.space.cut(&plane, nil, sum)
 	share := c.Capacity / c.space.Size()
 	sum.Volume *= share
 	sum.Moment = sum.Moment.Scale(share)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/solid"
 )
 
@@ -20,8 +21,9 @@ type Hull struct {
 	Regions      []Region
 	Compartments []*Compartment // the declared ones by key, then those that were found
 
-	bounds geom.Box
-	rooms  bvh.Ranked // of the compartments
+	bounds  geom.Box
+	batches []kernel.HullBlocks
+	rooms   bvh.Ranked // of the compartments
 }
 
 // Bounds returns a box around the hull.
@@ -61,7 +63,7 @@ type Region struct {
 func (h *Hull) Cut(plane geom.Plane, sum *Cut) {
 	*sum = Cut{}
 	for i := range h.Regions {
-		h.Regions[i].Cut(plane, sum)
+		h.Regions[i].cut(&plane, nil, sum)
 	}
 }
 
@@ -168,6 +170,7 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 		skins = append(skins, skin)
 	}
 	h.Bands = bandsOf(skins, h.Middle)
+	h.batch()
 	h.findFoils(blades)
 }
 

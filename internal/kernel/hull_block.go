@@ -114,23 +114,15 @@ func wetTriangle(length, width float32) wetFootprint {
 func cutBlocks(blocks *HullBlocks, sums *HullCutSums, plane *WaterPlane, i lane) {
 	center, half, volume := blocks.center.at(i), blocks.half.at(i), blocks.volume[i]
 	depth := plane.Offset - plane.Normal.dot(center)
-	// Of a box that is more than half under, the dry part is measured, and taken from the whole.
-	var whole float32
-	var sign float32 = 1
-	if depth > 0 {
-		whole, sign = volume, -1
-	}
-	normal := plane.Normal.scale(sign)
-	u, v := steeperFirst(climbingEdge(half.x, normal), climbingEdge(half.y, normal))
-	v, w := steeperFirst(v, climbingEdge(half.z, normal))
+	u, v := steeperFirst(climbingEdge(half.x, plane.Normal), climbingEdge(half.y, plane.Normal))
+	v, w := steeperFirst(v, climbingEdge(half.z, plane.Normal))
 	u, v = steeperFirst(u, v)
-	corner := center.sub(u.span.add(v.span).add(w.span).scale(0.5))
 
 	const flattest = 1e-12
-	run := 1 / greater(u.rise, flattest)
-	b, c := greater(v.rise*run, flattest), greater(w.rise*run, flattest)
+	riseU, riseV, riseW := greater(u.rise, flattest), greater(v.rise, flattest), greater(w.rise, flattest)
+	run, perB, perC := 1/riseU, riseU/riseV, riseU/riseW
+	b, c := float32(riseV*run), float32(riseW*run)
 	t := greater(float32((1+b+c)*0.5)-float32(abs(depth)*run), 0)
-	perB, perC := 1/b, 1/c
 
 	// The wet part of the square, or else the dry part, is at most half of it, and so a trapezium at one corner.
 	reach := greater(lesser(t, b+c-t), 0)
@@ -148,18 +140,25 @@ func cutBlocks(blocks *HullBlocks, sums *HullCutSums, plane *WaterPlane, i lane)
 	height := mat{plain, byV, byW}.apply(slope)
 	square := height.dot(slope)
 
+	// A box that is more than half under has had its dry part measured, as the wet part of its image through the origin.
+	var whole float32
+	var sign float32 = 1
+	if depth > 0 {
+		whole, sign = volume, -1
+	}
+	corner := center.scale(sign).sub(u.span.add(v.span).add(w.span).scale(0.5))
 	share := height.X + full.area
 	within := Vec{float32((square + full.area) * 0.5), height.Y + full.v, height.Z + full.w}
 	moment := corner.scale(share).add(mat{u.span, v.span, w.span}.unapply(within))
 	sums.volume.accrue(i, whole+float32(sign*volume*share))
-	sums.moment.accrue(i, center.scale(whole).add(moment.scale(sign*volume)))
+	sums.moment.accrue(i, center.scale(whole).add(moment.scale(volume)))
 
 	// A point of the waterplane is the first of these, plus v times the second and w times the third.
 	section := mat{corner.add(u.span.scale(t)), v.span.sub(u.span.scale(b)), w.span.sub(u.span.scale(c))}
 	area := float32(volume * run)
 	first := section.unapply(plain.scale(area))
 	sums.area.accrue(i, area*f.area)
-	sums.first.accrue(i, first)
+	sums.first.accrue(i, first.scale(sign))
 	second := lowerOuter(section.x, first).add(lowerOuter(section.y, section.unapply(byV.scale(area))))
 	sums.second.accrue(i, second.add(lowerOuter(section.z, section.unapply(byW.scale(area)))))
 }

@@ -131,13 +131,11 @@ func (w *Worker) surfaceOf(region int) *surface { return &w.surfaces[min(region,
 
 // cutUnder sets w.cut to what lies under one of the surfaces.
 func (w *Worker) cutUnder(surface int) {
-	plane := w.surfaces[surface].plane
-	if len(w.surfaces) == 1 {
-		w.hull.Cut(plane, &w.cut)
-		return
+	regions := w.hull.Regions
+	if len(w.surfaces) > 1 {
+		regions = regions[surface : surface+1]
 	}
-	w.cut = hydro.Cut{}
-	w.hull.Regions[surface].Cut(plane, &w.cut)
+	w.hull.QuickCut(regions, w.surfaces[surface].plane, &w.lanes.cut, &w.cut)
 }
 
 func (w *Worker) apply(force, at geom.Vec3) {

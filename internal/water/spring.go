@@ -5,7 +5,6 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
-	"github.com/clinker-physics/clinker/internal/hydro"
 	"github.com/clinker-physics/clinker/internal/shape"
 )
 
@@ -69,8 +68,8 @@ func (w *Worker) meanWaterplane(fall float64) shape.Moments {
 	gained := -w.Displaced
 	for i := range w.hull.Regions { // Each is one point of the spread, so they are cut apart even in flat water.
 		s := w.surfaceOf(i)
-		w.cut = hydro.Cut{}
-		w.hull.Regions[i].Cut(geom.Plane{Normal: s.plane.Normal, Offset: s.plane.Offset + fall}, &w.cut)
+		deeper := geom.Plane{Normal: s.plane.Normal, Offset: s.plane.Offset + fall}
+		w.hull.QuickCut(w.hull.Regions[i:i+1], deeper, &w.lanes.cut, &w.cut)
 		mass := float64(s.Density * w.cut.Volume)
 		gained += mass
 		later.Add(&shape.Moments{Amount: mass, First: w.cut.Center().Scale(mass), Second: geom.Outer(w.cut.Center()).Scale(mass)})
