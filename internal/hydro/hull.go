@@ -7,6 +7,7 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/solid"
 )
 
@@ -14,12 +15,15 @@ import (
 type Hull struct {
 	Volume       float64   // m³, with every compartment dry
 	Footprint    geom.Vec3 // half the size of a region
+	Middle       geom.Vec3 // of its bounds
+	Bands        []Band
 	Foils        []Foil
 	Regions      []Region
 	Compartments []*Compartment // the declared ones by key, then those that were found
 
-	bounds geom.Box
-	rooms  bvh.Ranked // of the compartments
+	bounds  geom.Box
+	batches []kernel.HullBlocks
+	rooms   bvh.Ranked // of the compartments
 }
 
 // Bounds returns a box around the hull.
@@ -53,14 +57,13 @@ func (h *Hull) RegionAt(point geom.Vec3) (nearest int) {
 type Region struct {
 	Center geom.Vec3
 	Volume
-	Panels []Panel
 }
 
 // Cut sets sum to what lies under one plane.
 func (h *Hull) Cut(plane geom.Plane, sum *Cut) {
 	*sum = Cut{}
 	for i := range h.Regions {
-		h.Regions[i].Cut(plane, sum)
+		h.Regions[i].cut(&plane, nil, sum)
 	}
 }
 
@@ -142,7 +145,9 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 			(*sum).add(&p.shares[i].panelSum)
 		}
 	}
-	panels := make([]Panel, 0, count) // in one array, which a tick reads from end to end
+	panels := make([]Panel, 0, count)
+	skins := make([][]Panel, 0, g.len()) // by region
+	h.Middle = h.bounds.Center()
 	h.Footprint = g.size.Scale(0.5)
 	for i, cells := range byRegion {
 		first := len(panels)
@@ -152,16 +157,20 @@ func (h *Hull) divide(cells []cell, pieces []piece, found *Found) {
 			}
 		}
 		panels = panels[:first+len(withoutSlivers(panels[first:]))]
-		r := Region{Volume: newVolume(cells), Panels: panels[first:]}
+		skin := panels[first:]
+		r := Region{Volume: newVolume(cells)}
 		if len(cells) > 0 {
 			r.Center = r.nodes[0].moment.Scale(1 / r.nodes[0].volume)
-		} else if len(r.Panels) > 0 {
-			r.Center = r.Panels[0].Center
+		} else if len(skin) > 0 {
+			r.Center = skin[0].Center
 		} else {
 			continue
 		}
 		h.Regions = append(h.Regions, r)
+		skins = append(skins, skin)
 	}
+	h.Bands = bandsOf(skins, h.Middle)
+	h.batch()
 	h.findFoils(blades)
 }
 

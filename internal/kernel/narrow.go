@@ -46,6 +46,8 @@ func searchVerticesWide(first *BlockRows, second *CoreRows, count int) {}
 
 func chooseFaceWide(first *Blocks, second *CoreRows, count int) {}
 
+func cutBlocksWide(first *HullBlocks, second *HullCutSums, third *WaterPlane, count int) {}
+
 func prepareJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
 
 func solveJointsWide(first *Joints, second *JointRows, third *Step, count int) {}
@@ -73,5 +75,21 @@ func moveWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 func finishWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
 func measureDriftWide(first *Pairs, second *Drifts, third *Step, count int) {}
+
+func soakPanelsWide(first *HullPanels, second *RegionWaters, third *WetPanels, count int) uint {
+	return 0
+}
+
+func measureWetSkinWide(first *WetPanels, second *WetSkinSums, third *WetAxes, count int) {}
+
+func measureWetLinesWide(first *WetPanels, second *WetLinesSums, third *WetAxes, count int) {}
+
+func measureWetBottomWide(first *WetPanels, second *WetBottomSums, third *WetAxes, count int) {}
+
+func pressPanelsWide(first *WetPanels, second *PressureSums, third *HullMotion, count int) {}
+
+func rubPanelsWide(first *WetPanels, second *PressureSums, count int) {}
+
+func blowOnPanelsWide(first *HullPanels, second *WindageSums, third *Vec, count int) {}
 
 func reducePointsWide(first *ShapeRows, count int) {}

@@ -12800,6 +12800,566 @@ TEXT ·chooseFaceWide(SB), NOSPLIT, $128-24
 	End
 	RET
 
+TEXT ·cutBlocksWide(SB), $464-32
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	V128Load 0(R0); Set V0
+	F32Load 0(R2); F32x4Splat; Set V1
+	Get V0; Get V1; F32x4Mul; Set V2
+	V128Load 32(R0); Set V3
+	F32Load 4(R2); F32x4Splat; Set V4
+	Get V3; Get V4; F32x4Mul; Set V5
+	Get V2; Get V5; F32x4Add; Set V2
+	V128Load 64(R0); Set V5
+	F32Load 8(R2); F32x4Splat; Set V6
+	Get V5; Get V6; F32x4Mul; Set V7
+	Get V2; Get V7; F32x4Add; Set V2
+	F32Load 12(R2); F32x4Splat; Set V7
+	Get V7; Get V2; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	V128Load 96(R0); Set V7
+	Get V1; Get V7; F32x4Mul; Set V8
+	V128Load 128(R0); Set V9
+	Get V4; Get V9; F32x4Mul; Set V10
+	Get V8; Get V10; F32x4Add; Set V8
+	V128Load 160(R0); Set V10
+	Get V6; Get V10; F32x4Mul; Set V11
+	Get V8; Get V11; F32x4Add; Set V8
+	V128Const $0, $0; Set V11
+	Get V8; Get V11; F32x4Lt; Set V12
+	V128Const $-4611686015206162432, $-4611686015206162432; Set V13
+	V128Const $4611686019501129728, $4611686019501129728; Set V14
+	Get V13; Get V14; Get V12; V128Bitselect; Set V12
+	Get V7; Get V12; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $16
+	Get V9; Get V12; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $32
+	Get V10; Get V12; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $48
+	Get V8; Get V12; F32x4Mul; Set V8
+	V128Load 192(R0); Set V12
+	Get V1; Get V12; F32x4Mul; Set V15
+	V128Load 224(R0); Set V5
+	Get V4; Get V5; F32x4Mul; Set V3
+	Get V15; Get V3; F32x4Add; Set V3
+	V128Load 256(R0); Set V15
+	Get V6; Get V15; F32x4Mul; Set V0
+	Get V3; Get V0; F32x4Add; Set V0
+	Get V0; Get V11; F32x4Lt; Set V3
+	Get V13; Get V14; Get V3; V128Bitselect; Set V3
+	Get V12; Get V3; F32x4Mul; Set V12
+	Get V5; Get V3; F32x4Mul; Set V5
+	Get V15; Get V3; F32x4Mul; Set V15
+	Get V0; Get V3; F32x4Mul; Set V0
+	Get V8; Get V0; F32x4Lt; Set V3
+	Get V12; Get V7; Get V3; V128Bitselect; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $64
+	Get V5; Get V9; Get V3; V128Bitselect; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $80
+	Get V15; Get V10; Get V3; V128Bitselect; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $96
+	Get V0; Get V8; Get V3; V128Bitselect; Set V2
+	Get V7; Get V12; Get V3; V128Bitselect; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $16
+	Get V9; Get V5; Get V3; V128Bitselect; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $32
+	Get V10; Get V15; Get V3; V128Bitselect; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $48
+	Get V8; Get V0; Get V3; V128Bitselect; Set V0
+	V128Load 288(R0); Set V3
+	Get V1; Get V3; F32x4Mul; Set V1
+	V128Load 320(R0); Set V8
+	Get V4; Get V8; F32x4Mul; Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 352(R0); Set V4
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	Get V1; Get V11; F32x4Lt; Set V6
+	Get V13; Get V14; Get V6; V128Bitselect; Set V6
+	Get V3; Get V6; F32x4Mul; Set V3
+	Get V8; Get V6; F32x4Mul; Set V8
+	Get V4; Get V6; F32x4Mul; Set V4
+	Get V1; Get V6; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Lt; Set V6
+	Get V3; Get V7; Get V6; V128Bitselect; Set V10
+	Get V8; Get V5; Get V6; V128Bitselect; Set V12
+	Get V4; Get V9; Get V6; V128Bitselect; Set V13
+	Get V1; Get V0; Get V6; V128Bitselect; Set V14
+	Get V7; Get V3; Get V6; V128Bitselect; Set V3
+	Get V5; Get V8; Get V6; V128Bitselect; Set V5
+	Get V9; Get V4; Get V6; V128Bitselect; Set V4
+	Get V0; Get V1; Get V6; V128Bitselect; Set V0
+	Get V2; Get V14; F32x4Lt; Set V1
+	V128Load 64(R3); Set V6
+	Get V10; Get V6; Get V1; V128Bitselect; Set V7
+	V128Load 80(R3); Set V8
+	Get V12; Get V8; Get V1; V128Bitselect; Set V9
+	V128Load 96(R3); Set V15
+	Get R3; I32WrapI64; Get V4; V128Store $0, $16
+	Get V13; Get V15; Get V1; V128Bitselect; Set V4
+	Get R3; I32WrapI64; Get V5; V128Store $0, $32
+	Get V14; Get V2; Get V1; V128Bitselect; Set V5
+	Get V6; Get V10; Get V1; V128Bitselect; Set V6
+	Get V8; Get V12; Get V1; V128Bitselect; Set V8
+	Get V15; Get V13; Get V1; V128Bitselect; Set V10
+	Get V2; Get V14; Get V1; V128Bitselect; Set V1
+	V128Const $3138090625460387020, $3138090625460387020; Set V2
+	Get V2; Get V5; F32x4Pmax; Set V5
+	Get V2; Get V1; F32x4Pmax; Set V1
+	Get V2; Get V0; F32x4Pmax; Set V0
+	V128Const $4575657222473777152, $4575657222473777152; Set V2
+	Get V2; Get V5; F32x4Div; Set V12
+	Get V5; Get V1; F32x4Div; Set V13
+	Get V5; Get V0; F32x4Div; Set V5
+	Get V1; Get V12; F32x4Mul; Set V1
+	Get V0; Get V12; F32x4Mul; Set V0
+	Get V2; Get V1; F32x4Add; Set V14
+	Get V14; Get V0; F32x4Add; Set V14
+	V128Const $4539628425446424576, $4539628425446424576; Set V15
+	Get V14; Get V15; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	V128Load 0(R3); Set V3
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	V128Const $9223372034707292159, $9223372034707292159; Set V4
+	Get V3; Get V4; V128And; Set V4
+	Get V4; Get V12; F32x4Mul; Set V4
+	Get V14; Get V4; F32x4Sub; Set V4
+	Get V11; Get V4; F32x4Pmax; Set V4
+	Get V1; Get V0; F32x4Add; Set V14
+	Get V14; Get V4; F32x4Sub; Set V14
+	Get V14; Get V4; F32x4Pmin; Set V14
+	Get V11; Get V14; F32x4Pmax; Set V14
+	Get R3; I32WrapI64; Get V12; V128Store $0, $80
+	Get V14; Get V5; F32x4Mul; Set V12
+	Get V2; Get V12; F32x4Pmin; Set V12
+	Get R3; I32WrapI64; Get V10; V128Store $0, $96
+	Get V14; Get V13; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V8; V128Store $0, $112
+	Get V14; Get V0; F32x4Sub; Set V8
+	Get V11; Get V8; F32x4Pmax; Set V8
+	Get V8; Get V13; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V9; V128Store $0, $128
+	Get V10; Get V10; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V6; V128Store $0, $144
+	Get V10; Get V8; F32x4Mul; Set V6
+	Get R3; I32WrapI64; Get V7; V128Store $0, $160
+	Get V8; Get V8; F32x4Mul; Set V7
+	Get V12; Get V12; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V0; V128Store $0, $176
+	Get V10; Get V8; F32x4Add; Set V0
+	Get R3; I32WrapI64; Get V1; V128Store $0, $192
+	Get V12; Get V0; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V13; V128Store $0, $208
+	Get V1; Get V15; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V5; V128Store $0, $224
+	Get V9; Get V6; F32x4Add; Set V5
+	Get V5; Get V7; F32x4Add; Set V11
+	Get V12; Get V11; F32x4Mul; Set V11
+	V128Const $4479580431832492715, $4479580431832492715; Set V15
+	Get V11; Get V15; F32x4Mul; Set V11
+	Get V0; Get V8; F32x4Add; Set V0
+	Get V3; Get V0; F32x4Mul; Set V0
+	Get V0; Get V15; F32x4Mul; Set V0
+	Get V9; Get V7; F32x4Add; Set V9
+	Get V1; Get V9; F32x4Mul; Set V1
+	V128Const $4443551634805140139, $4443551634805140139; Set V9
+	Get V1; Get V9; F32x4Mul; Set V1
+	Get V5; Get V6; F32x4Add; Set V5
+	V128Const $4629700418014806016, $4629700418014806016; Set V6
+	Get V7; Get V6; F32x4Mul; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V3; Get V5; F32x4Mul; Set V5
+	V128Const $4407522837777787563, $4407522837777787563; Set V7
+	Get V5; Get V7; F32x4Mul; Set V5
+	Get V3; Get V12; F32x4Mul; Set V3
+	Get V6; Get V8; F32x4Mul; Set V6
+	Get V10; Get V6; F32x4Add; Set V6
+	Get V3; Get V6; F32x4Mul; Set V3
+	Get V3; Get V9; F32x4Mul; Set V3
+	Get V14; Get V4; F32x4Lt; Set V6
+	Get V13; Get V11; F32x4Sub; Set V7
+	Get V13; Get V0; F32x4Sub; Set V8
+	Get V7; Get V11; F32x4Sub; Set V9
+	Get V9; Get V1; F32x4Add; Set V9
+	Get V7; Get V0; F32x4Sub; Set V10
+	Get V10; Get V5; F32x4Add; Set V10
+	Get V8; Get V0; F32x4Sub; Set V12
+	Get V12; Get V3; F32x4Add; Set V12
+	Get V2; Get V13; F32x4Sub; Set V14
+	V128Const $4539628425446424576, $4539628425446424576; Set V15
+	Get V15; Get V7; F32x4Sub; Set V7
+	Get V15; Get V8; F32x4Sub; Set V8
+	V128Const $4515609228859845291, $4515609228859845291; Set V15
+	Get V15; Get V9; F32x4Sub; Set V9
+	V128Const $4503599628419072000, $4503599628419072000; Set V2
+	Get V2; Get V10; F32x4Sub; Set V10
+	Get V15; Get V12; F32x4Sub; Set V12
+	Get V14; Get V13; Get V6; V128Bitselect; Set V13
+	Get V7; Get V11; Get V6; V128Bitselect; Set V7
+	Get V8; Get V0; Get V6; V128Bitselect; Set V0
+	Get V9; Get V1; Get V6; V128Bitselect; Set V1
+	Get V10; Get V5; Get V6; V128Bitselect; Set V5
+	Get V12; Get V3; Get V6; V128Bitselect; Set V3
+	V128Const $4575657222473777152, $4575657222473777152; Set V6
+	Get V4; Get V6; F32x4Sub; Set V8
+	V128Const $0, $0; Set V9
+	Get V9; Get V8; F32x4Pmax; Set V8
+	V128Load 224(R3); Set V10
+	Get V8; Get V10; F32x4Mul; Set V10
+	V128Load 208(R3); Set V11
+	Get V8; Get V11; F32x4Mul; Set V8
+	Get V10; Get V8; F32x4Mul; Set V11
+	V128Const $4539628425446424576, $4539628425446424576; Set V12
+	Get V11; Get V12; F32x4Mul; Set V11
+	Get V11; Get V8; F32x4Mul; Set V14
+	Get V14; Get V15; F32x4Mul; Set V14
+	Get V11; Get V10; F32x4Mul; Set V6
+	Get V6; Get V15; F32x4Mul; Set V6
+	Get V14; Get V8; F32x4Mul; Set V8
+	Get V8; Get V12; F32x4Mul; Set V8
+	Get V14; Get V10; F32x4Mul; Set V15
+	Get V15; Get V2; F32x4Mul; Set V2
+	Get V6; Get V10; F32x4Mul; Set V10
+	Get V10; Get V12; F32x4Mul; Set V10
+	Get V13; Get V11; F32x4Sub; Set V13
+	Get V7; Get V14; F32x4Sub; Set V7
+	Get V0; Get V6; F32x4Sub; Set V0
+	Get V1; Get V8; F32x4Sub; Set V1
+	Get V5; Get V2; F32x4Sub; Set V2
+	Get V3; Get V10; F32x4Sub; Set V3
+	V128Load 192(R3); Set V5
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V8
+	Get V5; Get V8; V128Xor; Set V10
+	V128Load 176(R3); Set V15
+	Get V15; Get V8; V128Xor; Set V8
+	Get V13; Get V4; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V13; V128Store $0, $208
+	Get V7; Get V10; F32x4Mul; Set V13
+	Get V15; Get V13; F32x4Add; Set V13
+	Get V0; Get V8; F32x4Mul; Set V15
+	Get V13; Get V15; F32x4Add; Set V13
+	Get V7; Get V4; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V7; V128Store $0, $224
+	Get V1; Get V10; F32x4Mul; Set V7
+	Get V15; Get V7; F32x4Add; Set V7
+	Get V2; Get V8; F32x4Mul; Set V15
+	Get V7; Get V15; F32x4Add; Set V7
+	Get V0; Get V4; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V1; V128Store $0, $240
+	Get V2; Get V10; F32x4Mul; Set V1
+	Get V15; Get V1; F32x4Add; Set V1
+	Get V3; Get V8; F32x4Mul; Set V15
+	Get V1; Get V15; F32x4Add; Set V1
+	Get V13; Get V4; F32x4Mul; Set V15
+	Get V7; Get V10; F32x4Mul; Set V10
+	Get V15; Get V10; F32x4Add; Set V10
+	Get V1; Get V8; F32x4Mul; Set V8
+	Get V10; Get V8; F32x4Add; Set V8
+	V128Load 0(R3); Set V10
+	Get V9; Get V10; F32x4Lt; Set V10
+	V128Load 384(R0); Set V15
+	Get V15; Get V9; Get V10; V128Bitselect; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $0
+	Get R3; I32WrapI64; Get V3; V128Store $0, $256
+	V128Const $-4647714812233515008, $-4647714812233515008; Set V3
+	Get R3; I32WrapI64; Get V2; V128Store $0, $272
+	V128Const $4575657222473777152, $4575657222473777152; Set V2
+	Get V3; Get V2; Get V10; V128Bitselect; Set V2
+	V128Load 0(R0); Set V3
+	Get V2; Get V3; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V0; V128Store $0, $288
+	V128Load 32(R0); Set V0
+	Get V2; Get V0; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V4; V128Store $0, $304
+	V128Load 64(R0); Set V4
+	Get V2; Get V4; F32x4Mul; Set V0
+	V128Load 144(R3); Set V4
+	V128Load 160(R3); Set V3
+	Get V4; Get V3; F32x4Add; Set V9
+	Get R3; I32WrapI64; Get V2; V128Store $0, $320
+	V128Load 112(R3); Set V2
+	V128Load 128(R3); Set V15
+	Get V2; Get V15; F32x4Add; Set V4
+	V128Load 96(R3); Set V2
+	V128Load 64(R3); Set V15
+	Get V2; Get V15; F32x4Add; Set V3
+	V128Load 48(R3); Set V2
+	Get V9; Get V2; F32x4Add; Set V9
+	V128Load 32(R3); Set V2
+	Get V4; Get V2; F32x4Add; Set V4
+	V128Load 16(R3); Set V2
+	Get V3; Get V2; F32x4Add; Set V3
+	Get V9; Get V12; F32x4Mul; Set V9
+	Get V4; Get V12; F32x4Mul; Set V4
+	Get V3; Get V12; F32x4Mul; Set V3
+	Get V10; Get V9; F32x4Sub; Set V9
+	Get V5; Get V4; F32x4Sub; Set V4
+	Get V0; Get V3; F32x4Sub; Set V0
+	Get V13; Get V11; F32x4Add; Set V3
+	Get V8; Get V11; F32x4Add; Set V5
+	Get V5; Get V12; F32x4Mul; Set V5
+	Get V7; Get V14; F32x4Add; Set V7
+	Get V1; Get V6; F32x4Add; Set V1
+	Get V9; Get V3; F32x4Mul; Set V6
+	Get V4; Get V3; F32x4Mul; Set V8
+	Get V0; Get V3; F32x4Mul; Set V10
+	V128Load 160(R3); Set V11
+	Get V5; Get V11; F32x4Mul; Set V12
+	V128Load 128(R3); Set V13
+	Get V5; Get V13; F32x4Mul; Set V14
+	Get V15; Get V5; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V0; V128Store $0, $336
+	V128Load 144(R3); Set V0
+	Get R3; I32WrapI64; Get V4; V128Store $0, $352
+	Get V7; Get V0; F32x4Mul; Set V4
+	V128Load 112(R3); Set V0
+	Get R3; I32WrapI64; Get V9; V128Store $0, $368
+	Get V7; Get V0; F32x4Mul; Set V9
+	V128Load 96(R3); Set V0
+	Get V7; Get V0; F32x4Mul; Set V7
+	Get V12; Get V4; F32x4Add; Set V4
+	Get V14; Get V9; F32x4Add; Set V9
+	Get V5; Get V7; F32x4Add; Set V5
+	V128Load 48(R3); Set V7
+	Get V1; Get V7; F32x4Mul; Set V12
+	V128Load 32(R3); Set V14
+	Get V1; Get V14; F32x4Mul; Set V7
+	Get V2; Get V1; F32x4Mul; Set V1
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V9; Get V7; F32x4Add; Set V7
+	Get V5; Get V1; F32x4Add; Set V1
+	Get V6; Get V4; F32x4Add; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $384
+	Get V8; Get V7; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $400
+	Get V10; Get V1; F32x4Add; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $416
+	V128Load 384(R0); Set V6
+	V128Load 320(R3); Set V7
+	Get V6; Get V7; F32x4Mul; Set V8
+	Get V8; Get V3; F32x4Mul; Set V3
+	V128Load 0(R3); Set V8
+	Get V3; Get V8; F32x4Add; Set V3
+	V128Load 0(R1); Set V9
+	Get V3; Get V9; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V3; V128Store $0, $0
+	V128Load 0(R0); Set V3
+	Get V8; Get V3; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $432
+	V128Load 32(R0); Set V9
+	Get V8; Get V9; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $448
+	V128Load 64(R0); Set V10
+	Get V8; Get V10; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $0
+	Get V4; Get V6; F32x4Mul; Set V4
+	Get V5; Get V6; F32x4Mul; Set V5
+	Get V1; Get V6; F32x4Mul; Set V1
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V9; Get V5; F32x4Add; Set V4
+	Get V8; Get V1; F32x4Add; Set V1
+	V128Load 64(R1); Set V5
+	Get V3; Get V5; F32x4Add; Set V3
+	V128Load 96(R1); Set V5
+	Get V4; Get V5; F32x4Add; Set V4
+	V128Load 128(R1); Set V5
+	Get V1; Get V5; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V3; V128Store $0, $64
+	Get R1; I32WrapI64; Get V4; V128Store $0, $96
+	Get R1; I32WrapI64; Get V1; V128Store $0, $128
+	V128Load 304(R3); Set V1
+	Get V11; Get V1; F32x4Mul; Set V3
+	Get V13; Get V1; F32x4Mul; Set V4
+	Get V15; Get V1; F32x4Mul; Set V1
+	V128Load 368(R3); Set V5
+	Get V3; Get V5; F32x4Add; Set V3
+	V128Load 352(R3); Set V5
+	Get V4; Get V5; F32x4Add; Set V4
+	V128Load 336(R3); Set V5
+	Get V1; Get V5; F32x4Add; Set V1
+	V128Load 192(R3); Set V5
+	Get V11; Get V5; F32x4Mul; Set V8
+	Get V13; Get V5; F32x4Mul; Set V9
+	Get V15; Get V5; F32x4Mul; Set V5
+	V128Load 144(R3); Set V10
+	Get V10; Get V8; F32x4Sub; Set V8
+	V128Load 112(R3); Set V10
+	Get V10; Get V9; F32x4Sub; Set V9
+	Get V0; Get V5; F32x4Sub; Set V0
+	V128Load 176(R3); Set V5
+	Get V11; Get V5; F32x4Mul; Set V10
+	Get V13; Get V5; F32x4Mul; Set V11
+	Get V15; Get V5; F32x4Mul; Set V5
+	V128Load 48(R3); Set V12
+	Get V12; Get V10; F32x4Sub; Set V10
+	Get V14; Get V11; F32x4Sub; Set V11
+	Get V2; Get V5; F32x4Sub; Set V2
+	V128Load 80(R3); Set V5
+	Get V6; Get V5; F32x4Mul; Set V5
+	V128Load 208(R3); Set V6
+	Get V5; Get V6; F32x4Mul; Set V12
+	V128Load 224(R3); Set V13
+	Get V5; Get V13; F32x4Mul; Set V13
+	V128Load 288(R3); Set V14
+	Get V5; Get V14; F32x4Mul; Set V14
+	Get V3; Get V12; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	Get V4; Get V12; F32x4Mul; Set V3
+	Get V1; Get V12; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V1; V128Store $0, $16
+	Get V8; Get V13; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V8; V128Store $0, $32
+	Get V9; Get V13; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V9; V128Store $0, $48
+	Get V0; Get V13; F32x4Mul; Set V9
+	Get V15; Get V1; F32x4Add; Set V1
+	Get V3; Get V8; F32x4Add; Set V3
+	Get V12; Get V9; F32x4Add; Set V8
+	Get V10; Get V14; F32x4Mul; Set V9
+	Get V11; Get V14; F32x4Mul; Set V12
+	Get V2; Get V14; F32x4Mul; Set V15
+	Get V1; Get V9; F32x4Add; Set V1
+	Get V3; Get V12; F32x4Add; Set V3
+	Get V8; Get V15; F32x4Add; Set V8
+	Get V5; Get V6; F32x4Mul; Set V6
+	V128Load 32(R1); Set V9
+	Get V6; Get V9; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V6; V128Store $0, $32
+	Get V1; Get V7; F32x4Mul; Set V6
+	Get V3; Get V7; F32x4Mul; Set V9
+	Get V8; Get V7; F32x4Mul; Set V7
+	V128Load 160(R1); Set V12
+	Get V6; Get V12; F32x4Add; Set V6
+	V128Load 192(R1); Set V12
+	Get V9; Get V12; F32x4Add; Set V9
+	V128Load 224(R1); Set V12
+	Get V7; Get V12; F32x4Add; Set V7
+	Get R1; I32WrapI64; Get V6; V128Store $0, $160
+	Get R1; I32WrapI64; Get V9; V128Store $0, $192
+	Get R1; I32WrapI64; Get V7; V128Store $0, $224
+	V128Load 0(R3); Set V6
+	Get V1; Get V6; F32x4Mul; Set V7
+	Get V4; Get V3; F32x4Mul; Set V9
+	V128Load 16(R3); Set V12
+	Get V8; Get V12; F32x4Mul; Set V15
+	Get V4; Get V8; F32x4Mul; Set V8
+	Get V12; Get V1; F32x4Mul; Set V1
+	Get V6; Get V3; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V14; V128Store $0, $64
+	V128Load 240(R3); Set V14
+	Get V5; Get V14; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V3; V128Store $0, $80
+	V128Load 272(R3); Set V3
+	Get V5; Get V3; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V5; V128Store $0, $96
+	Get V6; Get V13; F32x4Mul; Set V5
+	Get V4; Get V13; F32x4Mul; Set V6
+	Get V12; Get V13; F32x4Mul; Set V13
+	V128Load 32(R3); Set V12
+	Get R3; I32WrapI64; Get V4; V128Store $0, $112
+	Get V14; Get V12; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V1; V128Store $0, $128
+	V128Load 48(R3); Set V1
+	Get R3; I32WrapI64; Get V8; V128Store $0, $144
+	Get V14; Get V1; F32x4Mul; Set V8
+	Get V0; Get V14; F32x4Mul; Set V14
+	Get V5; Get V4; F32x4Add; Set V4
+	Get V6; Get V8; F32x4Add; Set V5
+	Get V13; Get V14; F32x4Add; Set V6
+	Get V10; Get V3; F32x4Mul; Set V8
+	Get V11; Get V3; F32x4Mul; Set V13
+	Get V2; Get V3; F32x4Mul; Set V14
+	Get V4; Get V8; F32x4Add; Set V4
+	Get V5; Get V13; F32x4Add; Set V5
+	Get V6; Get V14; F32x4Add; Set V6
+	Get V12; Get V4; F32x4Mul; Set V8
+	Get V1; Get V5; F32x4Mul; Set V13
+	Get V0; Get V6; F32x4Mul; Set V14
+	Get V1; Get V6; F32x4Mul; Set V6
+	Get V0; Get V4; F32x4Mul; Set V4
+	Get V12; Get V5; F32x4Mul; Set V5
+	Get V7; Get V8; F32x4Add; Set V7
+	Get V9; Get V13; F32x4Add; Set V8
+	Get V15; Get V14; F32x4Add; Set V9
+	V128Load 144(R3); Set V13
+	Get V6; Get V13; F32x4Add; Set V6
+	V128Load 128(R3); Set V13
+	Get V4; Get V13; F32x4Add; Set V4
+	V128Load 80(R3); Set V13
+	Get V5; Get V13; F32x4Add; Set V5
+	V128Load 96(R3); Set V13
+	V128Load 256(R3); Set V14
+	Get V13; Get V14; F32x4Mul; Set V13
+	V128Load 64(R3); Set V14
+	V128Load 0(R3); Set V15
+	Get V14; Get V15; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V5; V128Store $0, $0
+	V128Load 112(R3); Set V5
+	Get V14; Get V5; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V4; V128Store $0, $80
+	V128Load 16(R3); Set V4
+	Get V14; Get V4; F32x4Mul; Set V4
+	Get V12; Get V3; F32x4Mul; Set V12
+	Get V1; Get V3; F32x4Mul; Set V1
+	Get V0; Get V3; F32x4Mul; Set V0
+	Get V15; Get V12; F32x4Add; Set V3
+	Get V5; Get V1; F32x4Add; Set V1
+	Get V4; Get V0; F32x4Add; Set V0
+	Get V10; Get V13; F32x4Mul; Set V4
+	Get V11; Get V13; F32x4Mul; Set V5
+	Get V2; Get V13; F32x4Mul; Set V12
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V1; Get V5; F32x4Add; Set V1
+	Get V0; Get V12; F32x4Add; Set V0
+	Get V10; Get V3; F32x4Mul; Set V4
+	Get V11; Get V1; F32x4Mul; Set V5
+	Get V2; Get V0; F32x4Mul; Set V12
+	Get V11; Get V0; F32x4Mul; Set V0
+	Get V2; Get V3; F32x4Mul; Set V2
+	Get V10; Get V1; F32x4Mul; Set V1
+	Get V7; Get V4; F32x4Add; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $16
+	Get V8; Get V5; F32x4Add; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $32
+	Get V9; Get V12; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $48
+	Get V6; Get V0; F32x4Add; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $64
+	V128Load 80(R3); Set V6
+	Get V2; Get V6; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $80
+	V128Load 0(R3); Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $0
+	V128Load 256(R1); Set V6
+	Get V3; Get V6; F32x4Add; Set V3
+	V128Load 288(R1); Set V6
+	Get V4; Get V6; F32x4Add; Set V4
+	V128Load 320(R1); Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V3; V128Store $0, $256
+	Get R1; I32WrapI64; Get V4; V128Store $0, $288
+	Get R1; I32WrapI64; Get V5; V128Store $0, $320
+	V128Load 352(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 384(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	V128Load 416(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $352
+	Get R1; I32WrapI64; Get V2; V128Store $0, $384
+	Get R1; I32WrapI64; Get V1; V128Store $0, $416
+	MOVD $16(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	RET
+
 TEXT ·prepareJointsWide(SB), $1024-32
 	MOVD first+0(FP), R0
 	MOVD second+8(FP), R1
@@ -26514,6 +27074,1943 @@ TEXT ·measureDriftWide(SB), $352-32
 	Get V1; Get V0; F32x4Add; Set V0
 	Get R1; I32WrapI64; Get V0; V128Store $0, $32
 	MOVD $32(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	RET
+
+TEXT ·soakPanelsWide(SB), NOSPLIT, $80-40
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	V128Load 0(R0); Set V0
+	V128Load 448(R1); Set V1
+	Get V0; Get V1; F32x4Mul; Set V1
+	V128Load 32(R0); Set V2
+	V128Load 480(R1); Set V3
+	Get V2; Get V3; F32x4Mul; Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 64(R0); Set V3
+	V128Load 512(R1); Set V4
+	Get V3; Get V4; F32x4Mul; Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 224(R1); Set V4
+	Get V4; Get V1; F32x4Sub; Set V1
+	V128Const $0, $0; Set V4
+	Get V4; Get V1; F32x4Pmax; Set V1
+	V128Load 192(R1); Set V5
+	Get V1; Get V5; F32x4Add; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $0
+	V128Load 0(R1); Set V5
+	V128Load 256(R0); Set V6
+	Get V5; Get V6; F32x4Mul; Set V7
+	V128Load 32(R1); Set V8
+	V128Load 416(R0); Set V9
+	Get V8; Get V9; F32x4Mul; Set V10
+	Get V7; Get V10; F32x4Add; Set V7
+	V128Load 64(R1); Set V10
+	V128Load 384(R0); Set V11
+	Get V10; Get V11; F32x4Mul; Set V12
+	Get V7; Get V12; F32x4Add; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $16
+	Get V9; Get V5; F32x4Mul; Set V12
+	V128Load 288(R0); Set V13
+	Get V8; Get V13; F32x4Mul; Set V14
+	Get V12; Get V14; F32x4Add; Set V12
+	V128Load 352(R0); Set V14
+	Get V10; Get V14; F32x4Mul; Set V15
+	Get V12; Get V15; F32x4Add; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $32
+	Get V11; Get V5; F32x4Mul; Set V15
+	Get V14; Get V8; F32x4Mul; Set V9
+	Get V15; Get V9; F32x4Add; Set V9
+	V128Load 320(R0); Set V15
+	Get V10; Get V15; F32x4Mul; Set V11
+	Get V9; Get V11; F32x4Add; Set V9
+	Get V7; Get V5; F32x4Mul; Set V11
+	Get V12; Get V8; F32x4Mul; Set V14
+	Get V11; Get V14; F32x4Add; Set V11
+	Get V9; Get V10; F32x4Mul; Set V14
+	Get V11; Get V14; F32x4Add; Set V11
+	V128Const $9223372034707292159, $9223372034707292159; Set V14
+	Get V11; Get V14; V128And; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $48
+	Get V5; Get V5; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V9; V128Store $0, $64
+	Get V8; Get V8; F32x4Mul; Set V9
+	Get V10; Get V10; F32x4Mul; Set V12
+	Get V14; Get V6; F32x4Mul; Set V14
+	Get V9; Get V13; F32x4Mul; Set V9
+	Get V14; Get V9; F32x4Add; Set V9
+	Get V12; Get V15; F32x4Mul; Set V12
+	Get V9; Get V12; F32x4Add; Set V9
+	V128Const $3856831416675743677, $3856831416675743677; Set V12
+	Get V9; Get V12; F32x4Mul; Set V9
+	Get V11; Get V9; F32x4Add; Set V9
+	V128Const $4629700418014806016, $4629700418014806016; Set V11
+	Get V9; Get V11; F32x4Mul; Set V9
+	Get V9; F32x4Sqrt; Set V9
+	V128Const $3497450139768418399, $3497450139768418399; Set V12
+	Get V9; Get V12; F32x4Add; Set V9
+	Get V9; Get V1; F32x4Add; Set V12
+	Get V5; Get V0; F32x4Mul; Set V14
+	Get V8; Get V2; F32x4Mul; Set V15
+	Get V14; Get V15; F32x4Add; Set V14
+	Get V10; Get V3; F32x4Mul; Set V15
+	Get V14; Get V15; F32x4Add; Set V14
+	V128Load 96(R1); Set V15
+	Get V15; Get V14; F32x4Sub; Set V14
+	Get V12; Get V14; F32x4Add; Set V12
+	Get V9; Get V9; F32x4Add; Set V14
+	Get V14; Get V1; F32x4Add; Set V1
+	Get V4; Get V12; F32x4Lt; Set V14
+	Get V12; Get V1; F32x4Lt; Set V13
+	Get V14; Get V13; V128And; Set V13
+	Get V12; Get V1; F32x4Sub; Set V14
+	Get V11; Get V14; F32x4Mul; Set V11
+	Get V1; Get V9; F32x4Mul; Set V9
+	Get V11; Get V9; F32x4Div; Set V9
+	Get V9; Get V4; Get V13; V128Bitselect; Set V9
+	V128Load 128(R1); Set V11
+	Get V11; Get V1; F32x4Pmax; Set V1
+	Get V12; Get V1; F32x4Div; Set V1
+	Get V4; Get V1; F32x4Pmax; Set V1
+	V128Const $4575657222473777152, $4575657222473777152; Set V11
+	Get V11; Get V1; F32x4Pmin; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $0
+	Get V7; Get V9; F32x4Mul; Set V7
+	V128Load 32(R3); Set V11
+	Get V9; Get V11; F32x4Mul; Set V11
+	V128Load 64(R3); Set V12
+	Get V9; Get V12; F32x4Mul; Set V9
+	Get V0; Get V7; F32x4Add; Set V0
+	Get V2; Get V11; F32x4Add; Set V2
+	Get V3; Get V9; F32x4Add; Set V3
+	V128Load 192(R0); Set V7
+	Get V1; Get V7; F32x4Mul; Set V7
+	Get R2; I32WrapI64; Get V0; V128Store $0, $0
+	Get R2; I32WrapI64; Get V2; V128Store $0, $32
+	Get R2; I32WrapI64; Get V3; V128Store $0, $64
+	Get R2; I32WrapI64; Get V7; V128Store $0, $192
+	Get R2; I32WrapI64; Get V1; V128Store $0, $256
+	Get V5; Get V0; F32x4Mul; Set V0
+	Get V8; Get V2; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get V10; Get V3; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get V15; Get V0; F32x4Sub; Set V0
+	Get V4; Get V0; F32x4Pmax; Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $288
+	V128Load 96(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $96
+	V128Load 128(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $128
+	V128Load 160(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $160
+	V128Load 224(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $224
+	Get R2; I32WrapI64; Get V6; V128Store $0, $320
+	V128Load 288(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $352
+	V128Load 320(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $384
+	V128Load 352(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $416
+	V128Load 384(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $448
+	V128Load 416(R0); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $480
+	V128Load 160(R1); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $512
+	V128Load 256(R1); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $544
+	V128Load 288(R1); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $576
+	V128Load 320(R1); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $608
+	V128Load 352(R1); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $640
+	V128Load 384(R1); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $672
+	V128Load 416(R1); Set V0
+	Get R2; I32WrapI64; Get V0; V128Store $0, $704
+	Get V4; Get V7; F32x4Lt; Set V0
+	Get V0; I32x4Bitmask; I64ExtendI32U; Get R6; I64Shl; Get R7; I64Or; Set R7
+	MOVD $16(R0), R0
+	MOVD $16(R1), R1
+	MOVD $16(R2), R2
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	MOVD R7, ret+32(FP)
+	RET
+
+TEXT ·measureWetSkinWide(SB), NOSPLIT, $96-32
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	V128Load 192(R0); Set V0
+	V128Load 0(R1); Set V1
+	Get V0; Get V1; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V1; V128Store $0, $0
+	V128Load 512(R0); Set V1
+	Get V0; Get V1; F32x4Mul; Set V1
+	V128Load 32(R1); Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V1; V128Store $0, $32
+	V128Load 0(R0); Set V1
+	Get V0; Get V1; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	V128Load 32(R0); Set V3
+	Get V0; Get V3; F32x4Mul; Set V4
+	V128Load 64(R0); Set V5
+	Get V0; Get V5; F32x4Mul; Set V6
+	V128Load 128(R1); Set V7
+	Get V2; Get V7; F32x4Add; Set V2
+	V128Load 160(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 192(R1); Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V2; V128Store $0, $128
+	Get R1; I32WrapI64; Get V4; V128Store $0, $160
+	Get R1; I32WrapI64; Get V6; V128Store $0, $192
+	V128Load 544(R0); Set V2
+	Get V0; Get V2; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	V128Load 576(R0); Set V4
+	Get V0; Get V4; F32x4Mul; Set V4
+	V128Load 608(R0); Set V6
+	Get V0; Get V6; F32x4Mul; Set V6
+	V128Load 224(R1); Set V7
+	Get V2; Get V7; F32x4Add; Set V2
+	V128Load 256(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 288(R1); Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V2; V128Store $0, $224
+	Get R1; I32WrapI64; Get V4; V128Store $0, $256
+	Get R1; I32WrapI64; Get V6; V128Store $0, $288
+	V128Load 96(R0); Set V2
+	Get V0; Get V2; F32x4Mul; Set V4
+	V128Load 128(R0); Set V6
+	Get V0; Get V6; F32x4Mul; Set V7
+	V128Load 160(R0); Set V8
+	Get V0; Get V8; F32x4Mul; Set V0
+	Get V4; Get V2; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $0
+	Get V7; Get V6; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $16
+	Get V0; Get V8; F32x4Mul; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $32
+	Get V7; Get V8; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $48
+	Get V0; Get V2; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $64
+	Get V4; Get V6; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $80
+	V128Load 608(R1); Set V15
+	Get V9; Get V15; F32x4Add; Set V9
+	V128Load 640(R1); Set V15
+	Get V10; Get V15; F32x4Add; Set V10
+	V128Load 672(R1); Set V15
+	Get V11; Get V15; F32x4Add; Set V11
+	Get R1; I32WrapI64; Get V9; V128Store $0, $608
+	Get R1; I32WrapI64; Get V10; V128Store $0, $640
+	Get R1; I32WrapI64; Get V11; V128Store $0, $672
+	V128Load 704(R1); Set V9
+	Get V12; Get V9; F32x4Add; Set V9
+	V128Load 736(R1); Set V10
+	Get V13; Get V10; F32x4Add; Set V10
+	V128Load 768(R1); Set V11
+	Get V14; Get V11; F32x4Add; Set V11
+	Get R1; I32WrapI64; Get V9; V128Store $0, $704
+	Get R1; I32WrapI64; Get V10; V128Store $0, $736
+	Get R1; I32WrapI64; Get V11; V128Store $0, $768
+	Get V2; Get V1; F32x4Mul; Set V1
+	Get V6; Get V3; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get V8; Get V5; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get V4; Get V1; F32x4Mul; Set V2
+	Get V7; Get V1; F32x4Mul; Set V3
+	Get V0; Get V1; F32x4Mul; Set V1
+	V128Load 512(R1); Set V5
+	Get V2; Get V5; F32x4Add; Set V2
+	V128Load 544(R1); Set V5
+	Get V3; Get V5; F32x4Add; Set V3
+	V128Load 576(R1); Set V5
+	Get V1; Get V5; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V2; V128Store $0, $512
+	Get R1; I32WrapI64; Get V3; V128Store $0, $544
+	Get R1; I32WrapI64; Get V1; V128Store $0, $576
+	F32Load 0(R2); F32x4Splat; Set V1
+	Get V4; Get V1; F32x4Mul; Set V1
+	F32Load 4(R2); F32x4Splat; Set V2
+	Get V7; Get V2; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	F32Load 8(R2); F32x4Splat; Set V2
+	Get V0; Get V2; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	V128Const $0, $0; Set V2
+	Get V2; Get V1; F32x4Pmax; Set V3
+	V128Load 64(R1); Set V5
+	Get V3; Get V5; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V3; V128Store $0, $64
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V3
+	Get V1; Get V3; V128Xor; Set V1
+	Get V2; Get V1; F32x4Pmax; Set V1
+	V128Load 96(R1); Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V1; V128Store $0, $96
+	V128Const $9223372034707292159, $9223372034707292159; Set V1
+	Get V4; Get V1; V128And; Set V2
+	Get V7; Get V1; V128And; Set V3
+	Get V0; Get V1; V128And; Set V0
+	V128Load 320(R1); Set V1
+	Get V2; Get V1; F32x4Add; Set V1
+	V128Load 352(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V4
+	V128Load 384(R1); Set V5
+	Get V0; Get V5; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $320
+	Get R1; I32WrapI64; Get V4; V128Store $0, $352
+	Get R1; I32WrapI64; Get V5; V128Store $0, $384
+	V128Load 288(R0); Set V1
+	V128Const $4611686019501129728, $4611686019501129728; Set V4
+	Get V1; Get V4; F32x4Mul; Set V1
+	Get V2; Get V1; F32x4Mul; Set V2
+	Get V3; Get V1; F32x4Mul; Set V3
+	Get V0; Get V1; F32x4Mul; Set V0
+	V128Load 416(R1); Set V1
+	Get V2; Get V1; F32x4Add; Set V1
+	V128Load 448(R1); Set V2
+	Get V3; Get V2; F32x4Add; Set V2
+	V128Load 480(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $416
+	Get R1; I32WrapI64; Get V2; V128Store $0, $448
+	Get R1; I32WrapI64; Get V0; V128Store $0, $480
+	MOVD $16(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	RET
+
+TEXT ·measureWetLinesWide(SB), $160-32
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	F32Load 24(R2); F32x4Splat; Set V0
+	V128Load 96(R0); Set V1
+	Get V0; Get V1; F32x4Mul; Set V2
+	F32Load 28(R2); F32x4Splat; Set V3
+	V128Load 128(R0); Set V4
+	Get V3; Get V4; F32x4Mul; Set V5
+	Get V2; Get V5; F32x4Add; Set V2
+	F32Load 32(R2); F32x4Splat; Set V5
+	V128Load 160(R0); Set V6
+	Get V5; Get V6; F32x4Mul; Set V7
+	Get V2; Get V7; F32x4Add; Set V2
+	V128Const $0, $0; Set V7
+	Get V7; Get V2; F32x4Pmax; Set V8
+	V128Load 192(R0); Set V9
+	Get V8; Get V9; F32x4Mul; Set V8
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V10
+	Get V2; Get V10; V128Xor; Set V11
+	Get V7; Get V11; F32x4Pmax; Set V11
+	Get V9; Get V11; F32x4Mul; Set V11
+	V128Load 256(R1); Set V12
+	Get V8; Get V12; F32x4Add; Set V12
+	Get R1; I32WrapI64; Get V12; V128Store $0, $256
+	Get V8; Get V2; F32x4Mul; Set V8
+	Get V8; Get V2; F32x4Mul; Set V8
+	V128Load 320(R1); Set V12
+	Get V8; Get V12; F32x4Add; Set V8
+	Get R1; I32WrapI64; Get V8; V128Store $0, $320
+	V128Load 288(R1); Set V8
+	Get V11; Get V8; F32x4Add; Set V8
+	Get R1; I32WrapI64; Get V8; V128Store $0, $288
+	Get V2; Get V2; F32x4Mul; Set V8
+	V128Const $4474776592515176858, $4474776592515176858; Set V2
+	Get V8; Get V2; F32x4Sub; Set V2
+	V128Const $4656722015785320448, $4656722015785320448; Set V8
+	Get V2; Get V8; F32x4Mul; Set V2
+	Get V7; Get V2; F32x4Pmax; Set V2
+	V128Const $4575657222473777152, $4575657222473777152; Set V8
+	Get V8; Get V2; F32x4Pmin; Set V2
+	Get V2; Get V2; F32x4Mul; Set V12
+	V128Const $4611686019501129728, $4611686019501129728; Set V13
+	Get V2; Get V13; F32x4Mul; Set V2
+	V128Const $4629700418014806016, $4629700418014806016; Set V14
+	Get V14; Get V2; F32x4Sub; Set V2
+	Get V12; Get V2; F32x4Mul; Set V2
+	Get V8; Get V2; F32x4Sub; Set V2
+	Get V11; Get V2; F32x4Mul; Set V2
+	V128Load 352(R1); Set V11
+	Get V2; Get V11; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $352
+	F32Load 0(R2); F32x4Splat; Set V2
+	Get V1; Get V2; F32x4Mul; Set V11
+	F32Load 4(R2); F32x4Splat; Set V12
+	Get V4; Get V12; F32x4Mul; Set V15
+	Get V11; Get V15; F32x4Add; Set V11
+	F32Load 8(R2); F32x4Splat; Set V15
+	Get V6; Get V15; F32x4Mul; Set V10
+	Get V11; Get V10; F32x4Add; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $0
+	V128Load 224(R0); Set V11
+	Get V8; Get V11; F32x4Sub; Set V11
+	Get V9; Get V11; F32x4Mul; Set V11
+	V128Const $4539628425446424576, $4539628425446424576; Set V14
+	Get V11; Get V14; F32x4Mul; Set V11
+	F32Load 36(R2); F32x4Splat; Set V14
+	Get V1; Get V14; F32x4Mul; Set V9
+	F32Load 40(R2); F32x4Splat; Set V7
+	Get V4; Get V7; F32x4Mul; Set V15
+	Get V9; Get V15; F32x4Add; Set V9
+	F32Load 44(R2); F32x4Splat; Set V15
+	Get V6; Get V15; F32x4Mul; Set V12
+	Get V9; Get V12; F32x4Add; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V12
+	Get V9; Get V12; V128And; Set V9
+	Get V11; Get V9; F32x4Mul; Set V9
+	V128Load 384(R1); Set V2
+	Get V9; Get V2; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $384
+	F32Load 60(R2); F32x4Splat; Set V2
+	Get V10; Get V2; F32x4Mul; Set V2
+	Get V2; Get V10; F32x4Mul; Set V2
+	Get V8; Get V2; F32x4Sub; Set V2
+	Get V9; Get V2; F32x4Mul; Set V2
+	V128Load 448(R1); Set V10
+	Get V2; Get V10; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $448
+	Get V13; Get V9; F32x4Mul; Set V2
+	V128Load 288(R0); Set V9
+	Get V2; Get V9; F32x4Mul; Set V2
+	V128Load 480(R1); Set V9
+	Get V2; Get V9; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $480
+	Get V3; Get V15; F32x4Mul; Set V2
+	Get V5; Get V7; F32x4Mul; Set V9
+	Get V2; Get V9; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $16
+	Get V5; Get V14; F32x4Mul; Set V9
+	Get V0; Get V15; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Sub; Set V9
+	Get V0; Get V7; F32x4Mul; Set V7
+	Get V3; Get V14; F32x4Mul; Set V10
+	Get V7; Get V10; F32x4Sub; Set V7
+	Get V1; Get V2; F32x4Mul; Set V1
+	Get V4; Get V9; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get V6; Get V7; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get V1; Get V12; V128And; Set V1
+	Get V11; Get V1; F32x4Mul; Set V1
+	V128Load 416(R1); Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V1; V128Store $0, $416
+	F32Load 0(R2); F32x4Splat; Set V1
+	V128Load 320(R0); Set V2
+	Get V1; Get V2; F32x4Mul; Set V4
+	F32Load 4(R2); F32x4Splat; Set V6
+	V128Load 480(R0); Set V7
+	Get V6; Get V7; F32x4Mul; Set V9
+	Get V4; Get V9; F32x4Add; Set V4
+	F32Load 8(R2); F32x4Splat; Set V9
+	V128Load 448(R0); Set V10
+	Get V9; Get V10; F32x4Mul; Set V11
+	Get V4; Get V11; F32x4Add; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $16
+	Get V7; Get V1; F32x4Mul; Set V11
+	V128Load 352(R0); Set V13
+	Get V6; Get V13; F32x4Mul; Set V14
+	Get V11; Get V14; F32x4Add; Set V11
+	V128Load 416(R0); Set V14
+	Get V9; Get V14; F32x4Mul; Set V15
+	Get V11; Get V15; F32x4Add; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $32
+	Get V10; Get V1; F32x4Mul; Set V15
+	Get V14; Get V6; F32x4Mul; Set V5
+	Get V15; Get V5; F32x4Add; Set V5
+	V128Load 384(R0); Set V15
+	Get V9; Get V15; F32x4Mul; Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get V4; Get V1; F32x4Mul; Set V5
+	Get V11; Get V6; F32x4Mul; Set V0
+	Get V5; Get V0; F32x4Add; Set V0
+	Get V3; Get V9; F32x4Mul; Set V5
+	Get V0; Get V5; F32x4Add; Set V0
+	Get V0; Get V12; V128And; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $48
+	Get V1; Get V1; F32x4Mul; Set V5
+	Get V6; Get V6; F32x4Mul; Set V1
+	Get V9; Get V9; F32x4Mul; Set V6
+	Get V5; Get V2; F32x4Mul; Set V5
+	Get V1; Get V13; F32x4Mul; Set V1
+	Get V5; Get V1; F32x4Add; Set V1
+	Get V6; Get V15; F32x4Mul; Set V5
+	Get V1; Get V5; F32x4Add; Set V1
+	V128Const $3856831416675743677, $3856831416675743677; Set V5
+	Get V1; Get V5; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	V128Load 256(R0); Set V1
+	Get V1; Get V1; F32x4Mul; Set V5
+	Get V5; Get V8; F32x4Sub; Set V1
+	V128Const $2419438980586246895, $2419438980586246895; Set V5
+	Get V0; Get V5; F32x4Add; Set V0
+	Get V1; Get V0; F32x4Div; Set V0
+	Get V4; Get V0; F32x4Mul; Set V1
+	Get V11; Get V0; F32x4Mul; Set V5
+	Get V3; Get V0; F32x4Mul; Set V0
+	Get V1; Get V4; F32x4Mul; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $48
+	Get V5; Get V11; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $64
+	Get V0; Get V3; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $80
+	Get V5; Get V3; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $96
+	Get V0; Get V4; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $16
+	Get V1; Get V11; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $32
+	Get V2; Get V6; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	Get V13; Get V8; F32x4Add; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	Get V15; Get V9; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	Get V14; Get V3; F32x4Add; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $96
+	Get V10; Get V0; F32x4Add; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $16
+	Get V7; Get V1; F32x4Add; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $32
+	V128Load 0(R0); Set V6
+	F32Load 12(R2); F32x4Splat; Set V7
+	Get V6; Get V7; F32x4Sub; Set V6
+	V128Load 32(R0); Set V7
+	F32Load 16(R2); F32x4Splat; Set V8
+	Get V7; Get V8; F32x4Sub; Set V7
+	V128Load 64(R0); Set V8
+	F32Load 20(R2); F32x4Splat; Set V9
+	Get V8; Get V9; F32x4Sub; Set V8
+	F32Load 24(R2); F32x4Splat; Set V9
+	Get V6; Get V9; F32x4Mul; Set V10
+	F32Load 28(R2); F32x4Splat; Set V11
+	Get V7; Get V11; F32x4Mul; Set V12
+	Get V10; Get V12; F32x4Add; Set V10
+	F32Load 32(R2); F32x4Splat; Set V12
+	Get V8; Get V12; F32x4Mul; Set V13
+	Get V10; Get V13; F32x4Add; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $112
+	Get V2; Get V9; F32x4Mul; Set V13
+	Get V1; Get V11; F32x4Mul; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get V0; Get V12; F32x4Mul; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $128
+	Get V1; Get V9; F32x4Mul; Set V14
+	Get V4; Get V11; F32x4Mul; Set V15
+	Get V14; Get V15; F32x4Add; Set V14
+	Get V3; Get V12; F32x4Mul; Set V15
+	Get V14; Get V15; F32x4Add; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $144
+	Get V0; Get V9; F32x4Mul; Set V15
+	Get V3; Get V11; F32x4Mul; Set V4
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V5; Get V12; F32x4Mul; Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	Get V13; Get V9; F32x4Mul; Set V9
+	Get V14; Get V11; F32x4Mul; Set V11
+	Get V9; Get V11; F32x4Add; Set V9
+	Get V4; Get V12; F32x4Mul; Set V4
+	Get V9; Get V4; F32x4Add; Set V4
+	V128Const $0, $0; Set V9
+	Get V9; Get V4; F32x4Pmax; Set V4
+	Get V10; Get V10; F32x4Mul; Set V11
+	V128Load 192(R0); Set V12
+	Get V10; Get V12; F32x4Mul; Set V10
+	V128Load 0(R1); Set V13
+	Get V12; Get V13; F32x4Add; Set V13
+	Get R1; I32WrapI64; Get V13; V128Store $0, $0
+	V128Load 32(R1); Set V13
+	Get V10; Get V13; F32x4Add; Set V13
+	Get R1; I32WrapI64; Get V13; V128Store $0, $32
+	Get V11; Get V4; F32x4Add; Set V13
+	Get V12; Get V13; F32x4Mul; Set V13
+	V128Load 64(R1); Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get R1; I32WrapI64; Get V13; V128Store $0, $64
+	V128Const $4629700418014806016, $4629700418014806016; Set V13
+	Get V4; Get V13; F32x4Mul; Set V4
+	Get V11; Get V4; F32x4Add; Set V4
+	Get V10; Get V4; F32x4Mul; Set V4
+	V128Load 96(R1); Set V10
+	Get V4; Get V10; F32x4Add; Set V4
+	Get R1; I32WrapI64; Get V4; V128Store $0, $96
+	V128Load 0(R3); Set V4
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V10
+	Get V4; Get V10; V128Xor; Set V4
+	Get V9; Get V4; F32x4Pmax; Set V4
+	Get V12; Get V4; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $0
+	F32Load 48(R2); F32x4Splat; Set V10
+	Get V6; Get V10; F32x4Mul; Set V6
+	F32Load 52(R2); F32x4Splat; Set V11
+	Get V7; Get V11; F32x4Mul; Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	F32Load 56(R2); F32x4Splat; Set V7
+	Get V8; Get V7; F32x4Mul; Set V8
+	Get V6; Get V8; F32x4Add; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $112
+	Get V2; Get V10; F32x4Mul; Set V2
+	Get V1; Get V11; F32x4Mul; Set V8
+	Get V2; Get V8; F32x4Add; Set V2
+	Get V0; Get V7; F32x4Mul; Set V8
+	Get V2; Get V8; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	Get V1; Get V10; F32x4Mul; Set V1
+	V128Load 64(R3); Set V8
+	Get V11; Get V8; F32x4Mul; Set V8
+	Get V1; Get V8; F32x4Add; Set V1
+	Get V3; Get V7; F32x4Mul; Set V8
+	Get V1; Get V8; F32x4Add; Set V1
+	Get V0; Get V10; F32x4Mul; Set V0
+	Get V3; Get V11; F32x4Mul; Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	Get V5; Get V7; F32x4Mul; Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	Get V2; Get V10; F32x4Mul; Set V2
+	Get V1; Get V11; F32x4Mul; Set V1
+	Get V2; Get V1; F32x4Add; Set V1
+	Get V0; Get V7; F32x4Mul; Set V0
+	Get V1; Get V0; F32x4Add; Set V0
+	Get V9; Get V0; F32x4Pmax; Set V0
+	Get V6; Get V6; F32x4Mul; Set V1
+	Get V4; Get V6; F32x4Mul; Set V2
+	V128Load 128(R1); Set V3
+	Get V4; Get V3; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V3; V128Store $0, $128
+	V128Load 160(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V3; V128Store $0, $160
+	Get V1; Get V0; F32x4Add; Set V3
+	Get V4; Get V3; F32x4Mul; Set V3
+	V128Load 192(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V3; V128Store $0, $192
+	Get V13; Get V0; F32x4Mul; Set V0
+	Get V1; Get V0; F32x4Add; Set V0
+	Get V2; Get V0; F32x4Mul; Set V0
+	V128Load 224(R1); Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $224
+	MOVD $16(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	RET
+
+TEXT ·measureWetBottomWide(SB), NOSPLIT, $16-32
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	F32Load 0(R2); F32x4Splat; Set V0
+	V128Load 96(R0); Set V1
+	Get V0; Get V1; F32x4Mul; Set V0
+	F32Load 4(R2); F32x4Splat; Set V2
+	V128Load 128(R0); Set V3
+	Get V2; Get V3; F32x4Mul; Set V2
+	Get V0; Get V2; F32x4Add; Set V0
+	F32Load 8(R2); F32x4Splat; Set V2
+	V128Load 160(R0); Set V4
+	Get V2; Get V4; F32x4Mul; Set V2
+	Get V0; Get V2; F32x4Add; Set V0
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V2
+	Get V0; Get V2; V128Xor; Set V0
+	V128Const $0, $0; Set V2
+	Get V2; Get V0; F32x4Pmax; Set V0
+	V128Load 192(R0); Set V5
+	Get V0; Get V5; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	F32Load 48(R2); F32x4Splat; Set V5
+	Get V1; Get V5; F32x4Mul; Set V5
+	F32Load 52(R2); F32x4Splat; Set V6
+	Get V3; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	F32Load 56(R2); F32x4Splat; Set V6
+	Get V4; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V5; Get V5; F32x4Mul; Set V6
+	V128Const $4474776592515176858, $4474776592515176858; Set V5
+	Get V6; Get V5; F32x4Sub; Set V5
+	V128Const $4656722015785320448, $4656722015785320448; Set V6
+	Get V5; Get V6; F32x4Mul; Set V5
+	Get V2; Get V5; F32x4Pmax; Set V5
+	V128Const $4575657222473777152, $4575657222473777152; Set V6
+	Get V6; Get V5; F32x4Pmin; Set V5
+	Get V5; Get V5; F32x4Mul; Set V7
+	V128Const $4611686019501129728, $4611686019501129728; Set V8
+	Get V5; Get V8; F32x4Mul; Set V5
+	V128Const $4629700418014806016, $4629700418014806016; Set V8
+	Get V8; Get V5; F32x4Sub; Set V5
+	Get V7; Get V5; F32x4Mul; Set V5
+	Get V6; Get V5; F32x4Sub; Set V5
+	Get V0; Get V5; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	V128Load 0(R0); Set V5
+	F32Load 12(R2); F32x4Splat; Set V7
+	Get V5; Get V7; F32x4Sub; Set V7
+	V128Load 32(R0); Set V8
+	F32Load 16(R2); F32x4Splat; Set V9
+	Get V8; Get V9; F32x4Sub; Set V9
+	V128Load 64(R0); Set V10
+	F32Load 20(R2); F32x4Splat; Set V11
+	Get V10; Get V11; F32x4Sub; Set V11
+	F32Load 64(R2); F32x4Splat; Set V12
+	Get V7; Get V12; F32x4Mul; Set V7
+	F32Load 68(R2); F32x4Splat; Set V12
+	Get V9; Get V12; F32x4Mul; Set V9
+	Get V7; Get V9; F32x4Add; Set V7
+	F32Load 72(R2); F32x4Splat; Set V9
+	Get V11; Get V9; F32x4Mul; Set V9
+	Get V7; Get V9; F32x4Add; Set V7
+	V128Const $4539628425446424576, $4539628425446424576; Set V9
+	Get V7; Get V9; F32x4Add; Set V7
+	Get V2; Get V7; F32x4Pmax; Set V2
+	Get V6; Get V2; F32x4Pmin; Set V2
+	Get V0; Get V2; F32x4Mul; Set V7
+	V128Load 0(R1); Set V9
+	Get V7; Get V9; F32x4Add; Set V9
+	Get R1; I32WrapI64; Get V9; V128Store $0, $0
+	Get V1; Get V7; F32x4Mul; Set V9
+	Get V3; Get V7; F32x4Mul; Set V11
+	Get V4; Get V7; F32x4Mul; Set V12
+	V128Load 32(R1); Set V13
+	Get V9; Get V13; F32x4Add; Set V9
+	V128Load 64(R1); Set V13
+	Get V11; Get V13; F32x4Add; Set V11
+	V128Load 96(R1); Set V13
+	Get V12; Get V13; F32x4Add; Set V12
+	Get R1; I32WrapI64; Get V9; V128Store $0, $32
+	Get R1; I32WrapI64; Get V11; V128Store $0, $64
+	Get R1; I32WrapI64; Get V12; V128Store $0, $96
+	Get V5; Get V7; F32x4Mul; Set V9
+	Get V8; Get V7; F32x4Mul; Set V11
+	Get V10; Get V7; F32x4Mul; Set V7
+	V128Load 128(R1); Set V12
+	Get V9; Get V12; F32x4Add; Set V9
+	V128Load 160(R1); Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	V128Load 192(R1); Set V12
+	Get V7; Get V12; F32x4Add; Set V7
+	Get R1; I32WrapI64; Get V9; V128Store $0, $128
+	Get R1; I32WrapI64; Get V11; V128Store $0, $160
+	Get R1; I32WrapI64; Get V7; V128Store $0, $192
+	Get V6; Get V2; F32x4Sub; Set V2
+	Get V0; Get V2; F32x4Mul; Set V0
+	V128Load 224(R1); Set V2
+	Get V0; Get V2; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $224
+	Get V1; Get V0; F32x4Mul; Set V1
+	Get V3; Get V0; F32x4Mul; Set V2
+	Get V4; Get V0; F32x4Mul; Set V3
+	V128Load 256(R1); Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 288(R1); Set V4
+	Get V2; Get V4; F32x4Add; Set V2
+	V128Load 320(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $256
+	Get R1; I32WrapI64; Get V2; V128Store $0, $288
+	Get R1; I32WrapI64; Get V3; V128Store $0, $320
+	Get V5; Get V0; F32x4Mul; Set V1
+	Get V8; Get V0; F32x4Mul; Set V2
+	Get V10; Get V0; F32x4Mul; Set V0
+	V128Load 352(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 384(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	V128Load 416(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $352
+	Get R1; I32WrapI64; Get V2; V128Store $0, $384
+	Get R1; I32WrapI64; Get V0; V128Store $0, $416
+	MOVD $16(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	RET
+
+TEXT ·pressPanelsWide(SB), $304-32
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	V128Load 0(R0); Set V0
+	F32Load 0(R2); F32x4Splat; Set V1
+	Get V0; Get V1; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	V128Load 32(R0); Set V3
+	F32Load 4(R2); F32x4Splat; Set V4
+	Get V3; Get V4; F32x4Sub; Set V5
+	V128Load 64(R0); Set V6
+	F32Load 8(R2); F32x4Splat; Set V7
+	Get V6; Get V7; F32x4Sub; Set V8
+	F32Load 28(R2); F32x4Splat; Set V9
+	Get V8; Get V9; F32x4Mul; Set V10
+	F32Load 32(R2); F32x4Splat; Set V11
+	Get V5; Get V11; F32x4Mul; Set V12
+	Get V10; Get V12; F32x4Sub; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $16
+	Get V11; Get V2; F32x4Mul; Set V11
+	F32Load 24(R2); F32x4Splat; Set V12
+	Get V8; Get V12; F32x4Mul; Set V13
+	Get V11; Get V13; F32x4Sub; Set V11
+	Get V12; Get V5; F32x4Mul; Set V12
+	Get V9; Get V2; F32x4Mul; Set V9
+	Get V12; Get V9; F32x4Sub; Set V9
+	F32Load 12(R2); F32x4Splat; Set V12
+	Get V10; Get V12; F32x4Add; Set V10
+	F32Load 16(R2); F32x4Splat; Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	F32Load 20(R2); F32x4Splat; Set V12
+	Get V9; Get V12; F32x4Add; Set V9
+	V128Load 544(R0); Set V12
+	Get V10; Get V12; F32x4Sub; Set V10
+	V128Load 576(R0); Set V13
+	Get V11; Get V13; F32x4Sub; Set V11
+	V128Load 608(R0); Set V14
+	Get V9; Get V14; F32x4Sub; Set V9
+	V128Load 96(R0); Set V15
+	Get V10; Get V15; F32x4Mul; Set V7
+	V128Load 128(R0); Set V4
+	Get V11; Get V4; F32x4Mul; Set V1
+	Get V7; Get V1; F32x4Add; Set V1
+	V128Load 160(R0); Set V7
+	Get V9; Get V7; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	V128Load 192(R0); Set V6
+	V128Load 512(R0); Set V3
+	Get V6; Get V3; F32x4Mul; Set V3
+	V128Const $4539628425446424576, $4539628425446424576; Set V6
+	Get V3; Get V6; F32x4Mul; Set V3
+	Get V15; Get V1; F32x4Mul; Set V6
+	Get V4; Get V1; F32x4Mul; Set V0
+	Get V7; Get V1; F32x4Mul; Set V14
+	Get V10; Get V6; F32x4Sub; Set V6
+	Get V11; Get V0; F32x4Sub; Set V0
+	Get V9; Get V14; F32x4Sub; Set V14
+	Get R3; I32WrapI64; Get V1; V128Store $0, $16
+	F32Load 104(R2); F32x4Splat; Set V1
+	Get V3; Get V1; F32x4Mul; Set V1
+	Get V6; Get V6; F32x4Mul; Set V13
+	Get V0; Get V0; F32x4Mul; Set V12
+	Get V13; Get V12; F32x4Add; Set V12
+	Get V14; Get V14; F32x4Mul; Set V13
+	Get V12; Get V13; F32x4Add; Set V12
+	Get V12; F32x4Sqrt; Set V12
+	Get V1; Get V12; F32x4Mul; Set V1
+	V128Load 3136(R1); Set V12
+	Get V1; Get V12; F32x4Add; Set V12
+	Get R1; I32WrapI64; Get V12; V128Store $0, $3136
+	Get V2; Get V1; F32x4Mul; Set V12
+	Get V5; Get V1; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V3; V128Store $0, $32
+	Get V8; Get V1; F32x4Mul; Set V3
+	V128Load 3168(R1); Set V2
+	Get V12; Get V2; F32x4Add; Set V2
+	V128Load 3200(R1); Set V12
+	Get V13; Get V12; F32x4Add; Set V12
+	V128Load 3232(R1); Set V13
+	Get V3; Get V13; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V2; V128Store $0, $3168
+	Get R1; I32WrapI64; Get V12; V128Store $0, $3200
+	Get R1; I32WrapI64; Get V3; V128Store $0, $3232
+	Get V6; Get V1; F32x4Mul; Set V2
+	Get V0; Get V1; F32x4Mul; Set V0
+	Get V14; Get V1; F32x4Mul; Set V1
+	V128Load 3264(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	V128Load 3296(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 3328(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V2; V128Store $0, $3264
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3296
+	Get R1; I32WrapI64; Get V1; V128Store $0, $3328
+	F32Load 84(R2); F32x4Splat; Set V0
+	Get V15; Get V0; F32x4Mul; Set V1
+	F32Load 88(R2); F32x4Splat; Set V2
+	Get V4; Get V2; F32x4Mul; Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	F32Load 92(R2); F32x4Splat; Set V3
+	Get V7; Get V3; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	F32Load 96(R2); F32x4Splat; Set V6
+	Get V1; Get V6; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Mul; Set V0
+	Get V2; Get V1; F32x4Mul; Set V2
+	Get V3; Get V1; F32x4Mul; Set V1
+	Get V15; Get V0; F32x4Sub; Set V0
+	Get V4; Get V2; F32x4Sub; Set V2
+	Get V7; Get V1; F32x4Sub; Set V1
+	Get V10; Get V0; F32x4Mul; Set V3
+	Get V11; Get V2; F32x4Mul; Set V6
+	Get V3; Get V6; F32x4Add; Set V3
+	Get V9; Get V1; F32x4Mul; Set V6
+	Get V3; Get V6; F32x4Add; Set V3
+	V128Const $0, $0; Set V6
+	Get V6; Get V3; F32x4Pmax; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	Get V5; Get V1; F32x4Mul; Set V6
+	Get V8; Get V2; F32x4Mul; Set V9
+	Get V6; Get V9; F32x4Sub; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $64
+	Get V8; Get V0; F32x4Mul; Set V8
+	V128Load 0(R3); Set V9
+	Get V1; Get V9; F32x4Mul; Set V10
+	Get V8; Get V10; F32x4Sub; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $80
+	Get V9; Get V2; F32x4Mul; Set V9
+	Get V5; Get V0; F32x4Mul; Set V5
+	Get V9; Get V5; F32x4Sub; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $0
+	F32Load 100(R2); F32x4Splat; Set V9
+	V128Load 32(R3); Set V10
+	Get V9; Get V10; F32x4Mul; Set V9
+	Get V9; Get V3; F32x4Mul; Set V3
+	V128Load 544(R0); Set V9
+	Get V0; Get V9; F32x4Mul; Set V11
+	V128Load 576(R0); Set V12
+	Get V2; Get V12; F32x4Mul; Set V13
+	Get V11; Get V13; F32x4Add; Set V11
+	V128Load 608(R0); Set V13
+	Get V1; Get V13; F32x4Mul; Set V14
+	Get V11; Get V14; F32x4Add; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $48
+	Get V0; Get V3; F32x4Mul; Set V14
+	Get V2; Get V3; F32x4Mul; Set V13
+	Get V1; Get V3; F32x4Mul; Set V12
+	Get V6; Get V3; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $96
+	Get V8; Get V3; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $112
+	Get V5; Get V3; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V15; V128Store $0, $128
+	Get V14; Get V0; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $144
+	Get V13; Get V2; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $160
+	Get R3; I32WrapI64; Get V3; V128Store $0, $176
+	Get V12; Get V1; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $192
+	Get V13; Get V1; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $208
+	Get V12; Get V0; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $224
+	Get V14; Get V2; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $240
+	V128Load 1792(R1); Set V11
+	Get V4; Get V11; F32x4Add; Set V4
+	V128Load 1824(R1); Set V11
+	Get V7; Get V11; F32x4Add; Set V7
+	V128Load 1856(R1); Set V11
+	Get V3; Get V11; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1792
+	Get R1; I32WrapI64; Get V7; V128Store $0, $1824
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1856
+	V128Load 1888(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 1920(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 1952(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1888
+	Get R1; I32WrapI64; Get V0; V128Store $0, $1920
+	Get R1; I32WrapI64; Get V2; V128Store $0, $1952
+	Get V9; Get V6; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $144
+	Get V10; Get V8; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $160
+	Get V15; Get V5; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $192
+	Get V10; Get V5; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $208
+	Get V15; Get V6; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $224
+	Get V9; Get V8; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $240
+	V128Load 1984(R1); Set V11
+	Get V0; Get V11; F32x4Add; Set V0
+	V128Load 2016(R1); Set V11
+	Get V1; Get V11; F32x4Add; Set V1
+	V128Load 2048(R1); Set V11
+	Get V2; Get V11; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V0; V128Store $0, $1984
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2016
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2048
+	V128Load 2080(R1); Set V0
+	Get V3; Get V0; F32x4Add; Set V0
+	V128Load 2112(R1); Set V1
+	Get V4; Get V1; F32x4Add; Set V1
+	V128Load 2144(R1); Set V2
+	Get V7; Get V2; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2080
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2112
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2144
+	Get V14; Get V6; F32x4Mul; Set V0
+	Get V13; Get V6; F32x4Mul; Set V1
+	Get V12; Get V6; F32x4Mul; Set V2
+	V128Load 2176(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 2208(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 2240(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2176
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2208
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2240
+	Get V14; Get V8; F32x4Mul; Set V0
+	Get V13; Get V8; F32x4Mul; Set V1
+	Get V12; Get V8; F32x4Mul; Set V2
+	V128Load 2272(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 2304(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 2336(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2272
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2304
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2336
+	Get V14; Get V5; F32x4Mul; Set V0
+	Get V13; Get V5; F32x4Mul; Set V1
+	Get V12; Get V5; F32x4Mul; Set V2
+	V128Load 2368(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 2400(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 2432(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2368
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2400
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2432
+	V128Load 48(R3); Set V0
+	Get V14; Get V0; F32x4Mul; Set V1
+	Get V13; Get V0; F32x4Mul; Set V2
+	Get V12; Get V0; F32x4Mul; Set V3
+	V128Load 2464(R1); Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 2496(R1); Set V4
+	Get V2; Get V4; F32x4Add; Set V2
+	V128Load 2528(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2464
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2496
+	Get R1; I32WrapI64; Get V3; V128Store $0, $2528
+	Get V9; Get V0; F32x4Mul; Set V1
+	Get V10; Get V0; F32x4Mul; Set V2
+	Get V15; Get V0; F32x4Mul; Set V3
+	V128Load 2560(R1); Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 2592(R1); Set V4
+	Get V2; Get V4; F32x4Add; Set V2
+	V128Load 2624(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2560
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2592
+	Get R1; I32WrapI64; Get V3; V128Store $0, $2624
+	V128Load 176(R3); Set V1
+	Get V0; Get V1; F32x4Mul; Set V1
+	Get V1; Get V0; F32x4Mul; Set V0
+	V128Load 2656(R1); Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2656
+	V128Load 0(R0); Set V0
+	F32Load 48(R2); F32x4Splat; Set V1
+	Get V0; Get V1; F32x4Sub; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	V128Load 32(R0); Set V2
+	F32Load 52(R2); F32x4Splat; Set V3
+	Get V2; Get V3; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	V128Load 64(R0); Set V4
+	F32Load 56(R2); F32x4Splat; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	V128Load 160(R0); Set V6
+	Get V2; Get V6; F32x4Mul; Set V7
+	V128Load 128(R0); Set V8
+	Get V4; Get V8; F32x4Mul; Set V9
+	Get V7; Get V9; F32x4Sub; Set V7
+	V128Load 96(R0); Set V9
+	Get V4; Get V9; F32x4Mul; Set V4
+	Get V0; Get V6; F32x4Mul; Set V10
+	Get V4; Get V10; F32x4Sub; Set V4
+	Get V0; Get V8; F32x4Mul; Set V0
+	Get V2; Get V9; F32x4Mul; Set V2
+	Get V0; Get V2; F32x4Sub; Set V0
+	F32Load 60(R2); F32x4Splat; Set V2
+	Get V7; Get V2; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	F32Load 64(R2); F32x4Splat; Set V7
+	Get V4; Get V7; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $48
+	F32Load 68(R2); F32x4Splat; Set V7
+	Get V0; Get V7; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $64
+	F32Load 0(R2); F32x4Splat; Set V7
+	Get V1; Get V7; F32x4Sub; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $80
+	F32Load 4(R2); F32x4Splat; Set V7
+	Get V3; Get V7; F32x4Sub; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $96
+	F32Load 8(R2); F32x4Splat; Set V7
+	Get V5; Get V7; F32x4Sub; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $112
+	Get V8; Get V0; F32x4Mul; Set V7
+	Get V6; Get V4; F32x4Mul; Set V10
+	Get V7; Get V10; F32x4Sub; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $128
+	Get V6; Get V2; F32x4Mul; Set V10
+	Get V9; Get V0; F32x4Mul; Set V0
+	Get V10; Get V0; F32x4Sub; Set V0
+	Get V9; Get V4; F32x4Mul; Set V4
+	Get V8; Get V2; F32x4Mul; Set V2
+	Get V4; Get V2; F32x4Sub; Set V2
+	Get V1; Get V7; F32x4Add; Set V1
+	Get V3; Get V0; F32x4Add; Set V0
+	Get V5; Get V2; F32x4Add; Set V2
+	Get V0; Get V6; F32x4Mul; Set V3
+	Get V2; Get V8; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Sub; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	Get V2; Get V9; F32x4Mul; Set V2
+	Get V1; Get V6; F32x4Mul; Set V4
+	Get V2; Get V4; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	Get V1; Get V8; F32x4Mul; Set V1
+	Get V0; Get V9; F32x4Mul; Set V0
+	Get V1; Get V0; F32x4Sub; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $64
+	V128Load 32(R3); Set V1
+	V128Const $4611686019501129728, $4611686019501129728; Set V4
+	Get V1; Get V4; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $80
+	Get V9; Get V9; F32x4Mul; Set V5
+	Get V8; Get V8; F32x4Mul; Set V7
+	Get V6; Get V6; F32x4Mul; Set V10
+	F32Load 72(R2); F32x4Splat; Set V11
+	Get V5; Get V11; F32x4Mul; Set V5
+	F32Load 76(R2); F32x4Splat; Set V11
+	Get V7; Get V11; F32x4Mul; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	F32Load 80(R2); F32x4Splat; Set V7
+	Get V10; Get V7; F32x4Mul; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V4; Get V5; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $80
+	F32Load 108(R2); F32x4Splat; Set V5
+	Get V1; Get V5; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $32
+	V128Load 544(R0); Set V5
+	Get V9; Get V5; F32x4Mul; Set V5
+	V128Load 576(R0); Set V7
+	Get V8; Get V7; F32x4Mul; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	V128Load 608(R0); Set V7
+	Get V6; Get V7; F32x4Mul; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $96
+	Get V9; Get V1; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $112
+	Get V8; Get V1; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $128
+	Get V6; Get V1; F32x4Mul; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $144
+	Get V3; Get V1; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $160
+	Get V2; Get V1; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $176
+	Get V0; Get V1; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $192
+	Get V7; Get V9; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V15; V128Store $0, $208
+	Get V10; Get V8; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $224
+	Get V11; Get V6; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $240
+	Get V10; Get V6; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $256
+	Get V11; Get V9; F32x4Mul; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $272
+	Get V7; Get V8; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $288
+	V128Load 896(R1); Set V8
+	Get V15; Get V8; F32x4Add; Set V8
+	V128Load 928(R1); Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	V128Load 960(R1); Set V15
+	Get V1; Get V15; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V8; V128Store $0, $896
+	Get R1; I32WrapI64; Get V4; V128Store $0, $928
+	Get R1; I32WrapI64; Get V1; V128Store $0, $960
+	V128Load 992(R1); Set V1
+	Get V5; Get V1; F32x4Add; Set V1
+	V128Load 1024(R1); Set V4
+	Get V6; Get V4; F32x4Add; Set V4
+	V128Load 1056(R1); Set V5
+	Get V9; Get V5; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $992
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1024
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1056
+	Get V12; Get V3; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $208
+	Get V13; Get V2; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $224
+	Get V14; Get V0; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $240
+	Get V13; Get V0; F32x4Mul; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $256
+	Get V14; Get V3; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $272
+	Get V12; Get V2; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $288
+	V128Load 1088(R1); Set V15
+	Get V1; Get V15; F32x4Add; Set V1
+	V128Load 1120(R1); Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	V128Load 1152(R1); Set V15
+	Get V5; Get V15; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1088
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1120
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1152
+	V128Load 1184(R1); Set V1
+	Get V6; Get V1; F32x4Add; Set V1
+	V128Load 1216(R1); Set V4
+	Get V8; Get V4; F32x4Add; Set V4
+	V128Load 1248(R1); Set V5
+	Get V9; Get V5; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1184
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1216
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1248
+	Get V7; Get V3; F32x4Mul; Set V1
+	Get V10; Get V3; F32x4Mul; Set V4
+	Get V11; Get V3; F32x4Mul; Set V5
+	V128Load 1280(R1); Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	V128Load 1312(R1); Set V6
+	Get V4; Get V6; F32x4Add; Set V4
+	V128Load 1344(R1); Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1280
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1312
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1344
+	Get V7; Get V2; F32x4Mul; Set V1
+	Get V10; Get V2; F32x4Mul; Set V4
+	Get V11; Get V2; F32x4Mul; Set V5
+	V128Load 1376(R1); Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	V128Load 1408(R1); Set V6
+	Get V4; Get V6; F32x4Add; Set V4
+	V128Load 1440(R1); Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1376
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1408
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1440
+	Get V7; Get V0; F32x4Mul; Set V1
+	Get V10; Get V0; F32x4Mul; Set V4
+	Get V11; Get V0; F32x4Mul; Set V5
+	V128Load 1472(R1); Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	V128Load 1504(R1); Set V6
+	Get V4; Get V6; F32x4Add; Set V4
+	V128Load 1536(R1); Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1472
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1504
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1536
+	V128Load 96(R3); Set V1
+	Get V7; Get V1; F32x4Mul; Set V4
+	Get V10; Get V1; F32x4Mul; Set V5
+	Get V11; Get V1; F32x4Mul; Set V6
+	V128Load 1568(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 1600(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	V128Load 1632(R1); Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1568
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1600
+	Get R1; I32WrapI64; Get V6; V128Store $0, $1632
+	Get V12; Get V1; F32x4Mul; Set V4
+	Get V13; Get V1; F32x4Mul; Set V5
+	Get V14; Get V1; F32x4Mul; Set V6
+	V128Load 1664(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 1696(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	V128Load 1728(R1); Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1664
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1696
+	Get R1; I32WrapI64; Get V6; V128Store $0, $1728
+	V128Load 32(R3); Set V4
+	Get V1; Get V4; F32x4Mul; Set V4
+	Get V4; Get V1; F32x4Mul; Set V4
+	V128Load 1760(R1); Set V5
+	Get V4; Get V5; F32x4Add; Set V4
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1760
+	V128Load 80(R3); Set V4
+	V128Load 96(R0); Set V5
+	Get V4; Get V5; F32x4Mul; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $32
+	V128Load 128(R0); Set V7
+	Get V4; Get V7; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $112
+	V128Load 160(R0); Set V9
+	Get V4; Get V9; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $128
+	Get V3; Get V4; F32x4Mul; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $144
+	Get V2; Get V4; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $160
+	Get V0; Get V4; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $176
+	Get V6; Get V5; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $192
+	Get V8; Get V7; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V15; V128Store $0, $208
+	Get V10; Get V9; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $224
+	Get V8; Get V9; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $240
+	Get V10; Get V5; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $256
+	Get V6; Get V7; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $272
+	V128Load 0(R1); Set V7
+	Get V14; Get V7; F32x4Add; Set V7
+	V128Load 32(R1); Set V14
+	Get V15; Get V14; F32x4Add; Set V14
+	V128Load 64(R1); Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	Get R1; I32WrapI64; Get V7; V128Store $0, $0
+	Get R1; I32WrapI64; Get V14; V128Store $0, $32
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	V128Load 96(R1); Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 128(R1); Set V4
+	Get V9; Get V4; F32x4Add; Set V4
+	V128Load 160(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $96
+	Get R1; I32WrapI64; Get V4; V128Store $0, $128
+	Get R1; I32WrapI64; Get V5; V128Store $0, $160
+	Get V11; Get V3; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $192
+	Get V12; Get V2; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $208
+	Get V13; Get V0; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $224
+	Get V12; Get V0; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $240
+	Get V13; Get V3; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $256
+	Get V11; Get V2; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $272
+	V128Load 192(R1); Set V15
+	Get V1; Get V15; F32x4Add; Set V1
+	V128Load 224(R1); Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	V128Load 256(R1); Set V15
+	Get V5; Get V15; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $192
+	Get R1; I32WrapI64; Get V4; V128Store $0, $224
+	Get R1; I32WrapI64; Get V5; V128Store $0, $256
+	V128Load 288(R1); Set V1
+	Get V7; Get V1; F32x4Add; Set V1
+	V128Load 320(R1); Set V4
+	Get V9; Get V4; F32x4Add; Set V4
+	V128Load 352(R1); Set V5
+	Get V14; Get V5; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $288
+	Get R1; I32WrapI64; Get V4; V128Store $0, $320
+	Get R1; I32WrapI64; Get V5; V128Store $0, $352
+	Get V6; Get V3; F32x4Mul; Set V1
+	Get V8; Get V3; F32x4Mul; Set V4
+	Get V10; Get V3; F32x4Mul; Set V5
+	V128Load 384(R1); Set V7
+	Get V1; Get V7; F32x4Add; Set V1
+	V128Load 416(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 448(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $384
+	Get R1; I32WrapI64; Get V4; V128Store $0, $416
+	Get R1; I32WrapI64; Get V5; V128Store $0, $448
+	Get V6; Get V2; F32x4Mul; Set V1
+	Get V8; Get V2; F32x4Mul; Set V4
+	Get V10; Get V2; F32x4Mul; Set V5
+	V128Load 480(R1); Set V7
+	Get V1; Get V7; F32x4Add; Set V1
+	V128Load 512(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 544(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $480
+	Get R1; I32WrapI64; Get V4; V128Store $0, $512
+	Get R1; I32WrapI64; Get V5; V128Store $0, $544
+	Get V6; Get V0; F32x4Mul; Set V1
+	Get V8; Get V0; F32x4Mul; Set V4
+	Get V10; Get V0; F32x4Mul; Set V5
+	V128Load 576(R1); Set V7
+	Get V1; Get V7; F32x4Add; Set V1
+	V128Load 608(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 640(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get R1; I32WrapI64; Get V1; V128Store $0, $576
+	Get R1; I32WrapI64; Get V4; V128Store $0, $608
+	Get R1; I32WrapI64; Get V5; V128Store $0, $640
+	V128Load 96(R3); Set V1
+	Get V6; Get V1; F32x4Mul; Set V4
+	Get V8; Get V1; F32x4Mul; Set V5
+	Get V10; Get V1; F32x4Mul; Set V6
+	V128Load 672(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 704(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	V128Load 736(R1); Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V4; V128Store $0, $672
+	Get R1; I32WrapI64; Get V5; V128Store $0, $704
+	Get R1; I32WrapI64; Get V6; V128Store $0, $736
+	Get V11; Get V1; F32x4Mul; Set V4
+	Get V12; Get V1; F32x4Mul; Set V5
+	Get V13; Get V1; F32x4Mul; Set V6
+	V128Load 768(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 800(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	V128Load 832(R1); Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V4; V128Store $0, $768
+	Get R1; I32WrapI64; Get V5; V128Store $0, $800
+	Get R1; I32WrapI64; Get V6; V128Store $0, $832
+	V128Load 80(R3); Set V4
+	Get V1; Get V4; F32x4Mul; Set V5
+	Get V5; Get V1; F32x4Mul; Set V1
+	V128Load 864(R1); Set V5
+	Get V1; Get V5; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V1; V128Store $0, $864
+	V128Const $4575657222473777152, $4575657222473777152; Set V1
+	V128Load 224(R0); Set V5
+	Get V1; Get V5; F32x4Sub; Set V1
+	Get V4; Get V1; F32x4Mul; Set V1
+	V128Load 96(R0); Set V5
+	Get V1; Get V5; F32x4Mul; Set V6
+	V128Load 128(R0); Set V7
+	Get V1; Get V7; F32x4Mul; Set V8
+	V128Load 160(R0); Set V9
+	Get V1; Get V9; F32x4Mul; Set V1
+	Get V6; Get V5; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $32
+	Get V8; Get V7; F32x4Mul; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $96
+	Get V1; Get V9; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $112
+	Get V8; Get V9; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $128
+	Get V1; Get V5; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $144
+	Get V6; Get V7; F32x4Mul; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $160
+	V128Load 2688(R1); Set V13
+	Get V10; Get V13; F32x4Add; Set V10
+	V128Load 2720(R1); Set V13
+	Get V11; Get V13; F32x4Add; Set V11
+	V128Load 2752(R1); Set V13
+	Get V12; Get V13; F32x4Add; Set V12
+	Get R1; I32WrapI64; Get V10; V128Store $0, $2688
+	Get R1; I32WrapI64; Get V11; V128Store $0, $2720
+	Get R1; I32WrapI64; Get V12; V128Store $0, $2752
+	V128Load 2784(R1); Set V10
+	Get V8; Get V10; F32x4Add; Set V8
+	V128Load 2816(R1); Set V10
+	Get V1; Get V10; F32x4Add; Set V1
+	V128Load 2848(R1); Set V10
+	Get V6; Get V10; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V8; V128Store $0, $2784
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2816
+	Get R1; I32WrapI64; Get V6; V128Store $0, $2848
+	F32Load 36(R2); F32x4Splat; Set V1
+	Get V5; Get V1; F32x4Mul; Set V1
+	F32Load 40(R2); F32x4Splat; Set V6
+	Get V7; Get V6; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	F32Load 44(R2); F32x4Splat; Set V6
+	Get V9; Get V6; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	Get V4; Get V1; F32x4Mul; Set V6
+	Get V6; Get V1; F32x4Mul; Set V1
+	V128Load 2880(R1); Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2880
+	V128Load 640(R0); Set V1
+	Get V5; Get V1; F32x4Mul; Set V1
+	V128Load 672(R0); Set V6
+	Get V7; Get V6; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	V128Load 704(R0); Set V6
+	Get V9; Get V6; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	Get V4; Get V1; F32x4Mul; Set V1
+	Get V5; Get V1; F32x4Mul; Set V4
+	Get V7; Get V1; F32x4Mul; Set V5
+	Get V9; Get V1; F32x4Mul; Set V6
+	V128Load 2944(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 2976(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	V128Load 3008(R1); Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get R1; I32WrapI64; Get V4; V128Store $0, $2944
+	Get R1; I32WrapI64; Get V5; V128Store $0, $2976
+	Get R1; I32WrapI64; Get V6; V128Store $0, $3008
+	Get V3; Get V1; F32x4Mul; Set V3
+	Get V2; Get V1; F32x4Mul; Set V2
+	Get V0; Get V1; F32x4Mul; Set V0
+	V128Load 3040(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	V128Load 3072(R1); Set V4
+	Get V2; Get V4; F32x4Add; Set V2
+	V128Load 3104(R1); Set V4
+	Get V0; Get V4; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V3; V128Store $0, $3040
+	Get R1; I32WrapI64; Get V2; V128Store $0, $3072
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3104
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V0
+	Get V1; Get V0; V128Xor; Set V0
+	V128Load 16(R3); Set V1
+	Get V0; Get V1; F32x4Mul; Set V0
+	V128Load 2912(R1); Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2912
+	MOVD $16(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	RET
+
+TEXT ·rubPanelsWide(SB), $256-24
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD SP, R3
+	MOVD count+16(FP), R5
+	Loop
+	V128Const $3497450139768418399, $3497450139768418399; Set V0
+	V128Load 3136(R1); Set V1
+	Get V0; Get V1; F32x4Lt; Set V0
+	V128Const $4575657222473777152, $4575657222473777152; Set V2
+	Get V2; Get V1; F32x4Div; Set V3
+	V128Const $0, $0; Set V4
+	Get V3; Get V4; Get V0; V128Bitselect; Set V0
+	V128Load 3264(R1); Set V3
+	Get V0; Get V3; F32x4Mul; Set V3
+	V128Load 3296(R1); Set V5
+	Get V0; Get V5; F32x4Mul; Set V5
+	V128Load 3328(R1); Set V6
+	Get V0; Get V6; F32x4Mul; Set V6
+	Get V3; Get V3; F32x4Mul; Set V7
+	Get V5; Get V5; F32x4Mul; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
+	Get V6; Get V6; F32x4Mul; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
+	V128Const $982420649033220704, $982420649033220704; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
+	Get V7; F32x4Sqrt; Set V7
+	Get V2; Get V7; F32x4Div; Set V2
+	Get V3; Get V2; F32x4Mul; Set V3
+	Get V5; Get V2; F32x4Mul; Set V5
+	Get V6; Get V2; F32x4Mul; Set V2
+	V128Load 3168(R1); Set V6
+	Get V0; Get V6; F32x4Mul; Set V6
+	V128Load 3200(R1); Set V7
+	Get V0; Get V7; F32x4Mul; Set V7
+	V128Load 3232(R1); Set V8
+	Get V0; Get V8; F32x4Mul; Set V0
+	Get V7; Get V2; F32x4Mul; Set V8
+	Get V0; Get V5; F32x4Mul; Set V9
+	Get V8; Get V9; F32x4Sub; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $0
+	Get V0; Get V3; F32x4Mul; Set V0
+	Get V6; Get V2; F32x4Mul; Set V9
+	Get V0; Get V9; F32x4Sub; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $16
+	Get V6; Get V5; F32x4Mul; Set V6
+	Get V7; Get V3; F32x4Mul; Set V7
+	Get V6; Get V7; F32x4Sub; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $32
+	V128Load 544(R0); Set V7
+	Get V3; Get V7; F32x4Mul; Set V7
+	V128Load 576(R0); Set V9
+	Get V5; Get V9; F32x4Mul; Set V9
+	Get V7; Get V9; F32x4Add; Set V7
+	V128Load 608(R0); Set V9
+	Get V2; Get V9; F32x4Mul; Set V9
+	Get V7; Get V9; F32x4Add; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $48
+	Get V3; Get V1; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $64
+	Get V5; Get V1; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $80
+	Get V2; Get V1; F32x4Mul; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $96
+	Get V8; Get V1; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $112
+	Get V0; Get V1; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $128
+	Get V6; Get V1; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $144
+	Get V9; Get V3; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V15; V128Store $0, $160
+	Get V10; Get V5; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $176
+	Get V11; Get V2; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $192
+	Get V10; Get V2; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $208
+	Get V11; Get V3; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $224
+	Get V9; Get V5; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $240
+	V128Load 1792(R1); Set V7
+	Get V15; Get V7; F32x4Add; Set V7
+	V128Load 1824(R1); Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	V128Load 1856(R1); Set V15
+	Get V1; Get V15; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V7; V128Store $0, $1792
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1824
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1856
+	V128Load 1888(R1); Set V1
+	Get V2; Get V1; F32x4Add; Set V1
+	V128Load 1920(R1); Set V2
+	Get V3; Get V2; F32x4Add; Set V2
+	V128Load 1952(R1); Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1888
+	Get R1; I32WrapI64; Get V2; V128Store $0, $1920
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1952
+	Get V12; Get V8; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $160
+	Get V13; Get V0; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $176
+	Get V14; Get V6; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $192
+	Get V13; Get V6; F32x4Mul; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $208
+	Get V14; Get V8; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $224
+	Get V12; Get V0; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $240
+	V128Load 1984(R1); Set V15
+	Get V1; Get V15; F32x4Add; Set V1
+	V128Load 2016(R1); Set V15
+	Get V2; Get V15; F32x4Add; Set V2
+	V128Load 2048(R1); Set V15
+	Get V3; Get V15; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1984
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2016
+	Get R1; I32WrapI64; Get V3; V128Store $0, $2048
+	V128Load 2080(R1); Set V1
+	Get V4; Get V1; F32x4Add; Set V1
+	V128Load 2112(R1); Set V2
+	Get V5; Get V2; F32x4Add; Set V2
+	V128Load 2144(R1); Set V3
+	Get V7; Get V3; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2080
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2112
+	Get R1; I32WrapI64; Get V3; V128Store $0, $2144
+	Get V9; Get V8; F32x4Mul; Set V1
+	Get V10; Get V8; F32x4Mul; Set V2
+	Get V11; Get V8; F32x4Mul; Set V3
+	V128Load 2176(R1); Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 2208(R1); Set V4
+	Get V2; Get V4; F32x4Add; Set V2
+	V128Load 2240(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2176
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2208
+	Get R1; I32WrapI64; Get V3; V128Store $0, $2240
+	Get V9; Get V0; F32x4Mul; Set V1
+	Get V10; Get V0; F32x4Mul; Set V2
+	Get V11; Get V0; F32x4Mul; Set V0
+	V128Load 2272(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 2304(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	V128Load 2336(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2272
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2304
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2336
+	Get V9; Get V6; F32x4Mul; Set V0
+	Get V10; Get V6; F32x4Mul; Set V1
+	Get V11; Get V6; F32x4Mul; Set V2
+	V128Load 2368(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 2400(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 2432(R1); Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2368
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2400
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2432
+	V128Load 48(R3); Set V0
+	Get V9; Get V0; F32x4Mul; Set V1
+	Get V10; Get V0; F32x4Mul; Set V2
+	Get V11; Get V0; F32x4Mul; Set V3
+	V128Load 2464(R1); Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 2496(R1); Set V4
+	Get V2; Get V4; F32x4Add; Set V2
+	V128Load 2528(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2464
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2496
+	Get R1; I32WrapI64; Get V3; V128Store $0, $2528
+	Get V12; Get V0; F32x4Mul; Set V1
+	Get V13; Get V0; F32x4Mul; Set V2
+	Get V14; Get V0; F32x4Mul; Set V3
+	V128Load 2560(R1); Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 2592(R1); Set V4
+	Get V2; Get V4; F32x4Add; Set V2
+	V128Load 2624(R1); Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2560
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2592
+	Get R1; I32WrapI64; Get V3; V128Store $0, $2624
+	V128Load 3136(R1); Set V1
+	Get V0; Get V1; F32x4Mul; Set V1
+	Get V1; Get V0; F32x4Mul; Set V0
+	V128Load 2656(R1); Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $2656
+	V128Const $0, $0; Set V0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3136
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3168
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3200
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3232
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3264
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3296
+	Get R1; I32WrapI64; Get V0; V128Store $0, $3328
+	MOVD $16(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	RET
+
+TEXT ·blowOnPanelsWide(SB), NOSPLIT, $80-32
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	V128Load 0(R1); Set V0
+	V128Load 256(R0); Set V1
+	Get V0; Get V1; F32x4Mul; Set V2
+	V128Load 32(R1); Set V3
+	V128Load 416(R0); Set V4
+	Get V3; Get V4; F32x4Mul; Set V5
+	Get V2; Get V5; F32x4Add; Set V2
+	V128Load 64(R1); Set V5
+	V128Load 384(R0); Set V6
+	Get V5; Get V6; F32x4Mul; Set V7
+	Get V2; Get V7; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	Get V4; Get V0; F32x4Mul; Set V4
+	V128Load 288(R0); Set V7
+	Get V3; Get V7; F32x4Mul; Set V8
+	Get V4; Get V8; F32x4Add; Set V4
+	V128Load 352(R0); Set V8
+	Get V5; Get V8; F32x4Mul; Set V9
+	Get V4; Get V9; F32x4Add; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $16
+	Get V6; Get V0; F32x4Mul; Set V6
+	Get V8; Get V3; F32x4Mul; Set V8
+	Get V6; Get V8; F32x4Add; Set V6
+	V128Load 320(R0); Set V8
+	Get V5; Get V8; F32x4Mul; Set V9
+	Get V6; Get V9; F32x4Add; Set V6
+	Get V2; Get V0; F32x4Mul; Set V9
+	Get V4; Get V3; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Add; Set V9
+	Get V6; Get V5; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Add; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V9; Get V10; V128And; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $32
+	Get V0; Get V0; F32x4Mul; Set V10
+	Get V3; Get V3; F32x4Mul; Set V11
+	Get V5; Get V5; F32x4Mul; Set V12
+	Get V10; Get V1; F32x4Mul; Set V1
+	Get V11; Get V7; F32x4Mul; Set V7
+	Get V1; Get V7; F32x4Add; Set V1
+	Get V12; Get V8; F32x4Mul; Set V7
+	Get V1; Get V7; F32x4Add; Set V1
+	V128Const $3856831416675743677, $3856831416675743677; Set V7
+	Get V1; Get V7; F32x4Mul; Set V1
+	Get V9; Get V1; F32x4Add; Set V1
+	V128Const $4629700418014806016, $4629700418014806016; Set V7
+	Get V1; Get V7; F32x4Mul; Set V1
+	Get V1; F32x4Sqrt; Set V1
+	V128Const $3497450139768418399, $3497450139768418399; Set V8
+	Get V1; Get V8; F32x4Add; Set V1
+	V128Const $0, $0; Set V8
+	Get V1; Get V8; F32x4Add; Set V9
+	V128Load 0(R0); Set V10
+	Get V0; Get V10; F32x4Mul; Set V0
+	V128Load 32(R0); Set V11
+	Get V3; Get V11; F32x4Mul; Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 64(R0); Set V3
+	Get V5; Get V3; F32x4Mul; Set V5
+	Get V0; Get V5; F32x4Add; Set V0
+	V128Load 96(R1); Set V5
+	Get V5; Get V0; F32x4Sub; Set V0
+	Get V9; Get V0; F32x4Add; Set V0
+	Get V1; Get V1; F32x4Add; Set V5
+	Get V5; Get V8; F32x4Add; Set V5
+	Get V8; Get V0; F32x4Lt; Set V9
+	Get V0; Get V5; F32x4Lt; Set V12
+	Get V9; Get V12; V128And; Set V9
+	Get V0; Get V5; F32x4Sub; Set V12
+	Get V7; Get V12; F32x4Mul; Set V7
+	Get V5; Get V1; F32x4Mul; Set V1
+	Get V7; Get V1; F32x4Div; Set V1
+	Get V1; Get V8; Get V9; V128Bitselect; Set V1
+	V128Load 128(R1); Set V7
+	Get V7; Get V5; F32x4Pmax; Set V5
+	Get V0; Get V5; F32x4Div; Set V0
+	Get V8; Get V0; F32x4Pmax; Set V0
+	V128Const $4575657222473777152, $4575657222473777152; Set V5
+	Get V5; Get V0; F32x4Pmin; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $32
+	Get V2; Get V1; F32x4Mul; Set V2
+	Get V4; Get V1; F32x4Mul; Set V4
+	Get V6; Get V1; F32x4Mul; Set V1
+	Get V10; Get V2; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	Get V11; Get V4; F32x4Add; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $16
+	Get V3; Get V1; F32x4Add; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $48
+	V128Load 96(R0); Set V6
+	F32Load 0(R2); F32x4Splat; Set V7
+	Get V6; Get V7; F32x4Mul; Set V7
+	V128Load 128(R0); Set V9
+	F32Load 4(R2); F32x4Splat; Set V12
+	Get V9; Get V12; F32x4Mul; Set V12
+	Get V7; Get V12; F32x4Add; Set V7
+	V128Load 160(R0); Set V12
+	F32Load 8(R2); F32x4Splat; Set V13
+	Get V12; Get V13; F32x4Mul; Set V13
+	Get V7; Get V13; F32x4Add; Set V7
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V13
+	Get V7; Get V13; V128Xor; Set V7
+	Get V8; Get V7; F32x4Pmax; Set V7
+	V128Load 192(R0); Set V14
+	Get V7; Get V14; F32x4Mul; Set V14
+	Get V14; Get V7; F32x4Mul; Set V7
+	Get V5; Get V0; F32x4Le; Set V14
+	Get V8; Get V7; Get V14; V128Bitselect; Set V7
+	Get V5; Get V0; F32x4Sub; Set V5
+	Get V7; Get V5; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $64
+	Get V2; Get V0; F32x4Mul; Set V2
+	Get V4; Get V0; F32x4Mul; Set V4
+	Get V1; Get V0; F32x4Mul; Set V0
+	Get V10; Get V2; F32x4Sub; Set V1
+	Get V11; Get V4; F32x4Sub; Set V2
+	Get V3; Get V0; F32x4Sub; Set V0
+	Get V1; Get V7; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $0
+	Get V2; Get V7; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $16
+	Get V0; Get V7; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $32
+	V128Load 160(R1); Set V3
+	Get V5; Get V3; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V3; V128Store $0, $160
+	V128Load 384(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V3
+	V128Load 416(R1); Set V4
+	Get V2; Get V4; F32x4Add; Set V4
+	V128Load 448(R1); Set V7
+	Get V0; Get V7; F32x4Add; Set V7
+	Get R1; I32WrapI64; Get V3; V128Store $0, $384
+	Get R1; I32WrapI64; Get V4; V128Store $0, $416
+	Get R1; I32WrapI64; Get V7; V128Store $0, $448
+	Get V5; Get V13; V128Xor; Set V3
+	Get V6; Get V3; F32x4Mul; Set V4
+	Get V9; Get V3; F32x4Mul; Set V5
+	Get V12; Get V3; F32x4Mul; Set V3
+	V128Load 192(R1); Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 224(R1); Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	V128Load 256(R1); Set V7
+	Get V3; Get V7; F32x4Add; Set V3
+	Get R1; I32WrapI64; Get V4; V128Store $0, $192
+	Get R1; I32WrapI64; Get V5; V128Store $0, $224
+	Get R1; I32WrapI64; Get V3; V128Store $0, $256
+	Get V9; Get V0; F32x4Mul; Set V3
+	Get V12; Get V2; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Sub; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	Get V12; Get V1; F32x4Mul; Set V4
+	Get V6; Get V0; F32x4Mul; Set V0
+	Get V4; Get V0; F32x4Sub; Set V0
+	Get V6; Get V2; F32x4Mul; Set V2
+	Get V9; Get V1; F32x4Mul; Set V1
+	Get V2; Get V1; F32x4Sub; Set V1
+	V128Load 288(R1); Set V2
+	Get V3; Get V2; F32x4Add; Set V2
+	V128Load 320(R1); Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 352(R1); Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V2; V128Store $0, $288
+	Get R1; I32WrapI64; Get V0; V128Store $0, $320
+	Get R1; I32WrapI64; Get V1; V128Store $0, $352
+	MOVD $16(R0), R0
 	MOVD $16(R1), R1
 	MOVD $4(R6), R6
 	Get R6; Get R5; I64LtS; BrIf $0
