@@ -48,3 +48,37 @@ func TestFrozenTreeAgreesWithBruteForce(t *testing.T) {
 		}
 	}
 }
+
+func TestSinglePrecisionHidesNoBoxFromAProbe(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	point := func(scale float64) geom.Vec3 {
+		return geom.Vec3{X: r.Float64(), Y: r.Float64(), Z: r.Float64()}.Scale(scale)
+	}
+	for _, far := range []float64{0, 1e3, 1e6} {
+		var boxes []Box
+		for range 200 {
+			boxes = append(boxes, Round(geom.Around(point(20).Add(geom.Splat(far)), point(1))))
+		}
+		frozen := Freeze(boxes)
+		for trial := range 400 {
+			// It grazes a corner, half of the time along an axis, and its limit is just enough.
+			aim := boxes[r.IntN(len(boxes))].Geom()
+			probe := Probe{Direction: point(2).Sub(geom.Splat(1)).Unit(), Radius: float64(trial%3) * 0.1}
+			if trial%2 == 0 {
+				probe.Direction = geom.Vec3{}.With(r.IntN(3), 1)
+			}
+			probe.Origin = aim.Max.AddScaled(probe.Direction, -30*r.Float64())
+			limit := min(probe.Reach(aim), 30)
+			visited := make([]bool, len(boxes))
+			frozen.Search(&probe, limit, func(i int32) float64 {
+				visited[i] = true
+				return limit
+			})
+			for i := range boxes {
+				if reach := probe.Reach(boxes[i].Geom()); reach <= limit && !visited[i] {
+					t.Fatalf("%+v missed %v, which is %g off, with a limit of %g", probe, boxes[i], reach, limit)
+				}
+			}
+		}
+	}
+}

@@ -1,4 +1,4 @@
-//go:build (amd64 || arm64) && !purego
+//go:build (amd64 || arm64 || (go1.27 && wasm)) && !purego
 
 package kernel_test
 
