@@ -210,7 +210,8 @@ func (b *Body) measure() {
 		core = geom.Around(b.Center.Geom(), geom.Splat(b.gyration()))
 	}
 	reach := core.Center().Sub(b.Center.Geom()).Abs().Add(core.Half()).Len() + round
-	radius := core.Center().Abs().Add(core.Half()).Len() + round
+	corner := core.Center().Abs().Add(core.Half()).Len()
+	radius := corner + round
 	if b.Sole != nil {
 		radius = min(radius, b.Sole.Pose.Position.Len()+b.Sole.Shape.Reach())
 	}
@@ -222,6 +223,7 @@ func (b *Body) measure() {
 		Reach:     float32(reach),
 		Thickness: float32(thickness),
 		Thinnest:  float32(thinnest),
+		Corner:    float32(corner),
 	}
 }
 

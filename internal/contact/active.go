@@ -107,8 +107,8 @@ func (l *activeList) reading(e *Entry) float64 {
 func (l *activeList) postpone(e *Entry, slack float64) {
 	const rounding = 1e-5
 	p := e.Pair
-	e.armA = float32(p.Position.Geom().Len()) + p.Leeway + p.Lever
-	e.armB = p.Lever
+	e.armB = p.B.Extent.Corner
+	e.armA = float32(p.Position.Geom().Len()) + p.Leeway + e.armB
 	e.due = l.reading(e) + slack - float64(rounding*float64(1+e.armA))
 }
 
@@ -132,6 +132,15 @@ func (s *Set) Invalidate(p *Pair) {
 	}
 	p.Stale = true
 	s.Activate(p)
+}
+
+// Reshaped is for a pair whose contacts an edit has left true. A new part may still lie nearer than the old ones,
+// or swing wider, so the pair loses any leeway that it had for being far apart, and is looked at again.
+func (s *Set) Reshaped(p *Pair) {
+	p.Leeway = min(p.Leeway, body.Drift)
+	if p.listing == listed {
+		s.find(p).due = 0
+	}
 }
 
 // Prune tells the set that bodies have fallen asleep.

@@ -191,3 +191,22 @@ func TestRestoredSetGivesTheSameUpdates(t *testing.T) {
 	restored.Restore(&state, restored.named, func(*contact.Pair) {})
 	keepInStep(t, original, restored)
 }
+
+func TestAPairFarApartIsLookedAtSoonerOnceABodyGrowsTowardTheOther(t *testing.T) {
+	w := newWorld(t, 1)
+	ball := shape.Shape{Kind: shape.Sphere, Size: geom.Vec3{X: radius}}
+	still := w.add(body.Dynamic, ball, geom.Vec3{}, geom.Vec3{})
+	grower := w.add(body.Dynamic, ball, geom.Vec3{X: 3}, geom.Vec3{})
+	grower.Fat.Min.X = -1 // as if it were fast
+	w.update()
+	p := w.Find(still, grower)
+
+	pose := geom.Pose{Position: geom.Vec3{X: -2}, Rotation: geom.Identity}
+	grower.SetPart(&body.Part{Key: 9}, body.Spec{Pose: pose, Shape: ball, Mass: 1, Layers: 1, Mask: 1, Collides: true})
+	grower.Commit()
+	w.Reshaped(p)
+	w.move(grower, geom.Vec3{X: -0.5}, geom.Vec3{})
+	if manifolds := w.update().manifolds; len(manifolds) != 1 {
+		t.Errorf("the new part touches, and there are %d manifolds", len(manifolds))
+	}
+}

@@ -74,9 +74,7 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	n.storeContacts(s, p)
 	n.storeManifolds(s, p)
 
-	core := p.B.Extent.Core.Geom()
 	p.Position, p.Rotation = kernel.ToVec(n.seen.Position), kernel.ToQuat(n.seen.Rotation)
-	p.Lever = float32(core.Center().Abs().Add(core.Half()).Len())
 	p.Leeway = float32(n.leeway)
 	p.Stale = false
 }

@@ -34,7 +34,7 @@ type PairCache struct {
 	A, B                   Key
 	Position               Vec3f
 	Rotation               Quatf
-	Lever, Leeway          float32
+	Leeway                 float32
 	Hint                   Vec3f
 	Stale, Waiting, Driven bool
 	Porous                 bool

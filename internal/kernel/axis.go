@@ -68,7 +68,6 @@ func placeShapes(c *Pairs, r *ShapeRows, step *Step, i lane) {
 	memo, extent := c.Memo[i], c.ExtentB[i]
 	position, rotation := c.seen(i)
 	memo.Position, memo.Rotation = position, rotation
-	memo.Lever = extent.Core.Min.abs().greatest(extent.Core.Max.abs()).length()
 	r.axes.set(i, rotation.mat())
 
 	shift, swing := c.path(step.Tick, i)

@@ -10,7 +10,7 @@ type Extent struct {
 	Reach     float32 // from the centre of mass to the farthest point
 	Thickness float32 // about half the least width of the body as a whole
 	Thinnest  float32 // the same, of its thinnest collider
-	_         float32
+	Corner    float32 // from the origin to the farthest corner of Core
 }
 
 // Scale returns the share of the usual tolerances that suits the body's size.
@@ -26,9 +26,9 @@ func (e *Extent) lever() float32 { return e.Reach - e.Round }
 type Memo struct {
 	Position Vec // of B in A's space
 	Rotation Quat
-	Lever    float32 // from B's origin to the farthest point of its core
-	Leeway   float32 // how far such a point may drift
+	Leeway   float32 // how far a point of B's core may drift
 	Hint     Vec     // the last axis, in A's space
+	_        float32
 }
 
 // Pairs is a batch of pairs of bodies that are near each other.

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·placeShapesWide(SB), $512-32
+TEXT ·placeShapesWide(SB), $496-32
 	MOVD first+0(FP), R0
 	MOVD second+8(FP), R1
 	MOVD third+16(FP), R2
@@ -114,7 +114,6 @@ TEXT ·placeShapesWide(SB), $512-32
 	MOVW 80(R0), R10
 	MOVW 88(R0), R11
 	F32Load 0(R8); F32x4Splat; F32Load 0(R9); F32x4ReplaceLane $0, $1; F32Load 0(R10); F32x4ReplaceLane $0, $2; F32Load 0(R11); F32x4ReplaceLane $0, $3; Set V11
-	Get R3; I32WrapI64; Get V11; V128Store $0, $160
 	F32Load 4(R8); F32x4Splat; F32Load 4(R9); F32x4ReplaceLane $0, $1; F32Load 4(R10); F32x4ReplaceLane $0, $2; F32Load 4(R11); F32x4ReplaceLane $0, $3; Set V12
 	F32Load 8(R8); F32x4Splat; F32Load 8(R9); F32x4ReplaceLane $0, $1; F32Load 8(R10); F32x4ReplaceLane $0, $2; F32Load 8(R11); F32x4ReplaceLane $0, $3; Set V13
 	F32Load 12(R8); F32x4Splat; F32Load 12(R9); F32x4ReplaceLane $0, $1; F32Load 12(R10); F32x4ReplaceLane $0, $2; F32Load 12(R11); F32x4ReplaceLane $0, $3; Set V14
@@ -129,7 +128,7 @@ TEXT ·placeShapesWide(SB), $512-32
 	Get V15; Get V1; F32x4Sub; Set V1
 	Get V11; Get V7; F32x4Mul; Set V15
 	Get V12; Get V7; F32x4Mul; Set V3
-	Get R3; I32WrapI64; Get V0; V128Store $0, $176
+	Get R3; I32WrapI64; Get V0; V128Store $0, $160
 	Get V13; Get V7; F32x4Mul; Set V0
 	Get V10; Get V15; F32x4Add; Set V10
 	Get V2; Get V3; F32x4Add; Set V2
@@ -138,11 +137,8 @@ TEXT ·placeShapesWide(SB), $512-32
 	Get V5; Get V14; F32x4Mul; Set V3
 	Get V6; Get V14; F32x4Mul; Set V15
 	Get V10; Get V1; F32x4Add; Set V1
-	Get R3; I32WrapI64; Get V1; V128Store $0, $192
 	Get V2; Get V3; F32x4Add; Set V2
-	Get R3; I32WrapI64; Get V2; V128Store $0, $208
 	Get V0; Get V15; F32x4Add; Set V0
-	Get R3; I32WrapI64; Get V0; V128Store $0, $224
 	Get V7; Get V14; F32x4Mul; Set V3
 	Get V4; Get V11; F32x4Mul; Set V4
 	Get V5; Get V12; F32x4Mul; Set V5
@@ -150,264 +146,236 @@ TEXT ·placeShapesWide(SB), $512-32
 	Get V6; Get V13; F32x4Mul; Set V5
 	Get V4; Get V5; F32x4Add; Set V4
 	Get V3; Get V4; F32x4Sub; Set V3
-	Get R3; I32WrapI64; Get V3; V128Store $0, $16
-	MOVW 192(R0), R8
-	MOVW 200(R0), R9
-	MOVW 208(R0), R10
-	MOVW 216(R0), R11
-	F32Load 0(R8); F32x4Splat; F32Load 0(R9); F32x4ReplaceLane $0, $1; F32Load 0(R10); F32x4ReplaceLane $0, $2; F32Load 0(R11); F32x4ReplaceLane $0, $3; Set V4
-	Get R3; I32WrapI64; Get V4; V128Store $0, $32
-	F32Load 4(R8); F32x4Splat; F32Load 4(R9); F32x4ReplaceLane $0, $1; F32Load 4(R10); F32x4ReplaceLane $0, $2; F32Load 4(R11); F32x4ReplaceLane $0, $3; Set V5
-	F32Load 8(R8); F32x4Splat; F32Load 8(R9); F32x4ReplaceLane $0, $1; F32Load 8(R10); F32x4ReplaceLane $0, $2; F32Load 8(R11); F32x4ReplaceLane $0, $3; Set V6
-	V128Const $9223372034707292159, $9223372034707292159; Set V10
-	Get V4; Get V10; V128And; Set V4
-	Get R3; I32WrapI64; Get V4; V128Store $0, $32
-	Get V5; Get V10; V128And; Set V5
-	Get R3; I32WrapI64; Get V5; V128Store $0, $48
-	Get V6; Get V10; V128And; Set V6
-	Get R3; I32WrapI64; Get V6; V128Store $0, $160
-	F32Load 12(R8); F32x4Splat; F32Load 12(R9); F32x4ReplaceLane $0, $1; F32Load 12(R10); F32x4ReplaceLane $0, $2; F32Load 12(R11); F32x4ReplaceLane $0, $3; Set V11
-	F32Load 16(R8); F32x4Splat; F32Load 16(R9); F32x4ReplaceLane $0, $1; F32Load 16(R10); F32x4ReplaceLane $0, $2; F32Load 16(R11); F32x4ReplaceLane $0, $3; Set V12
-	F32Load 20(R8); F32x4Splat; F32Load 20(R9); F32x4ReplaceLane $0, $1; F32Load 20(R10); F32x4ReplaceLane $0, $2; F32Load 20(R11); F32x4ReplaceLane $0, $3; Set V13
-	Get V11; Get V10; V128And; Set V11
-	Get V12; Get V10; V128And; Set V12
-	Get V13; Get V10; V128And; Set V10
-	Get V11; Get V4; F32x4Pmax; Set V4
-	Get V12; Get V5; F32x4Pmax; Set V5
-	Get V10; Get V6; F32x4Pmax; Set V6
-	Get V4; Get V4; F32x4Mul; Set V10
-	Get V5; Get V5; F32x4Mul; Set V4
-	Get V10; Get V4; F32x4Add; Set V4
-	Get V6; Get V6; F32x4Mul; Set V5
-	Get V4; Get V5; F32x4Add; Set V4
-	Get V4; F32x4Sqrt; Set V4
-	Get R3; I32WrapI64; Get V4; V128Store $0, $32
-	Get V1; Get V1; F32x4Add; Set V5
-	Get V2; Get V2; F32x4Add; Set V6
-	Get V0; Get V0; F32x4Add; Set V10
-	Get V1; Get V5; F32x4Mul; Set V11
-	Get V2; Get V6; F32x4Mul; Set V12
-	Get V0; Get V10; F32x4Mul; Set V13
+	Get V1; Get V1; F32x4Add; Set V4
+	Get V2; Get V2; F32x4Add; Set V5
+	Get V0; Get V0; F32x4Add; Set V6
+	Get V1; Get V4; F32x4Mul; Set V10
+	Get V2; Get V5; F32x4Mul; Set V11
+	Get V0; Get V6; F32x4Mul; Set V12
+	Get V4; Get V3; F32x4Mul; Set V13
 	Get V5; Get V3; F32x4Mul; Set V14
 	Get V6; Get V3; F32x4Mul; Set V15
-	Get V10; Get V3; F32x4Mul; Set V4
-	Get V2; Get V10; F32x4Mul; Set V10
-	Get V0; Get V5; F32x4Mul; Set V5
-	Get V1; Get V6; F32x4Mul; Set V6
+	Get V2; Get V6; F32x4Mul; Set V6
+	Get V0; Get V4; F32x4Mul; Set V4
+	Get V1; Get V5; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V3; V128Store $0, $16
 	V128Const $4575657222473777152, $4575657222473777152; Set V3
-	Get V3; Get V12; F32x4Sub; Set V1
-	Get V1; Get V13; F32x4Sub; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $32
+	Get V3; Get V11; F32x4Sub; Set V1
+	Get V1; Get V12; F32x4Sub; Set V1
 	Get R3; I32WrapI64; Get V1; V128Store $0, $48
-	Get V6; Get V4; F32x4Sub; Set V0
-	Get R3; I32WrapI64; Get V0; V128Store $0, $160
-	Get V5; Get V15; F32x4Add; Set V2
-	Get R3; I32WrapI64; Get V2; V128Store $0, $240
-	Get V6; Get V4; F32x4Add; Set V4
-	Get R3; I32WrapI64; Get V4; V128Store $0, $256
-	Get V3; Get V11; F32x4Sub; Set V6
-	Get V6; Get V13; F32x4Sub; Set V11
-	Get R3; I32WrapI64; Get V11; V128Store $0, $272
-	Get V10; Get V14; F32x4Sub; Set V13
-	Get R3; I32WrapI64; Get V13; V128Store $0, $288
-	Get V5; Get V15; F32x4Sub; Set V5
-	Get R3; I32WrapI64; Get V5; V128Store $0, $304
-	Get V10; Get V14; F32x4Add; Set V10
+	Get R3; I32WrapI64; Get V0; V128Store $0, $176
+	Get V5; Get V15; F32x4Sub; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $192
+	Get R3; I32WrapI64; Get V2; V128Store $0, $208
+	Get V4; Get V14; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $224
+	Get V5; Get V15; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $240
+	Get V3; Get V10; F32x4Sub; Set V10
+	Get V10; Get V12; F32x4Sub; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $256
+	Get V6; Get V13; F32x4Sub; Set V15
+	Get R3; I32WrapI64; Get V15; V128Store $0, $272
+	Get V4; Get V14; F32x4Sub; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $288
+	Get V6; Get V13; F32x4Add; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $304
+	Get V10; Get V11; F32x4Sub; Set V10
 	Get R3; I32WrapI64; Get V10; V128Store $0, $320
-	Get V6; Get V12; F32x4Sub; Set V6
-	Get R3; I32WrapI64; Get V6; V128Store $0, $336
 	Get R1; I32WrapI64; Get V1; V128Store $0, $1376
 	Get R1; I32WrapI64; Get V0; V128Store $0, $1408
 	Get R1; I32WrapI64; Get V2; V128Store $0, $1440
-	Get R1; I32WrapI64; Get V4; V128Store $0, $1472
-	Get R1; I32WrapI64; Get V11; V128Store $0, $1504
-	Get R1; I32WrapI64; Get V13; V128Store $0, $1536
-	Get R1; I32WrapI64; Get V5; V128Store $0, $1568
-	Get R1; I32WrapI64; Get V10; V128Store $0, $1600
-	Get R1; I32WrapI64; Get V6; V128Store $0, $1632
+	Get R1; I32WrapI64; Get V5; V128Store $0, $1472
+	Get R1; I32WrapI64; Get V12; V128Store $0, $1504
+	Get R1; I32WrapI64; Get V15; V128Store $0, $1536
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1568
+	Get R1; I32WrapI64; Get V6; V128Store $0, $1600
+	Get R1; I32WrapI64; Get V10; V128Store $0, $1632
 	MOVW 0(R0), R8
 	MOVW 8(R0), R9
 	MOVW 16(R0), R10
 	MOVW 24(R0), R11
-	F32Load 116(R8); F32x4Splat; F32Load 116(R9); F32x4ReplaceLane $0, $1; F32Load 116(R10); F32x4ReplaceLane $0, $2; F32Load 116(R11); F32x4ReplaceLane $0, $3; Set V12
-	Get R3; I32WrapI64; Get V12; V128Store $0, $352
-	F32Load 120(R8); F32x4Splat; F32Load 120(R9); F32x4ReplaceLane $0, $1; F32Load 120(R10); F32x4ReplaceLane $0, $2; F32Load 120(R11); F32x4ReplaceLane $0, $3; Set V14
+	F32Load 116(R8); F32x4Splat; F32Load 116(R9); F32x4ReplaceLane $0, $1; F32Load 116(R10); F32x4ReplaceLane $0, $2; F32Load 116(R11); F32x4ReplaceLane $0, $3; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $336
+	F32Load 120(R8); F32x4Splat; F32Load 120(R9); F32x4ReplaceLane $0, $1; F32Load 120(R10); F32x4ReplaceLane $0, $2; F32Load 120(R11); F32x4ReplaceLane $0, $3; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $352
+	F32Load 124(R8); F32x4Splat; F32Load 124(R9); F32x4ReplaceLane $0, $1; F32Load 124(R10); F32x4ReplaceLane $0, $2; F32Load 124(R11); F32x4ReplaceLane $0, $3; Set V14
 	Get R3; I32WrapI64; Get V14; V128Store $0, $368
-	F32Load 124(R8); F32x4Splat; F32Load 124(R9); F32x4ReplaceLane $0, $1; F32Load 124(R10); F32x4ReplaceLane $0, $2; F32Load 124(R11); F32x4ReplaceLane $0, $3; Set V15
-	Get R3; I32WrapI64; Get V15; V128Store $0, $384
-	F32Load 0(R2); F32x4Splat; Set V6
-	Get V12; Get V6; F32x4Mul; Set V12
-	Get V14; Get V6; F32x4Mul; Set V14
-	Get V15; Get V6; F32x4Mul; Set V15
+	F32Load 0(R2); F32x4Splat; Set V10
+	Get V11; Get V10; F32x4Mul; Set V11
+	Get V13; Get V10; F32x4Mul; Set V13
+	Get V14; Get V10; F32x4Mul; Set V14
 	MOVW 128(R0), R8
 	MOVW 136(R0), R9
 	MOVW 144(R0), R10
 	MOVW 152(R0), R11
-	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V10
-	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V5
-	Get V10; Get V5; F32x4Eq; Set V5
-	Get V12; Get V12; F32x4Mul; Set V10
-	Get V14; Get V14; F32x4Mul; Set V13
-	Get V10; Get V13; F32x4Add; Set V10
-	Get V15; Get V15; F32x4Mul; Set V13
-	Get V10; Get V13; F32x4Add; Set V10
-	V128Const $4519452301172691436, $4519452301172691436; Set V13
-	Get V13; Get V10; F32x4Lt; Set V10
-	Get V5; Get V10; V128Or; Set V5
-	V128Const $0, $0; Set V10
-	Get V10; Get V12; Get V5; V128Bitselect; Set V12
-	Get R3; I32WrapI64; Get V12; V128Store $0, $352
-	Get V10; Get V14; Get V5; V128Bitselect; Set V14
-	Get R3; I32WrapI64; Get V14; V128Store $0, $368
-	Get V10; Get V15; Get V5; V128Bitselect; Set V5
-	Get R3; I32WrapI64; Get V5; V128Store $0, $384
+	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V6
+	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V4
+	Get V6; Get V4; F32x4Eq; Set V4
+	Get V11; Get V11; F32x4Mul; Set V6
+	Get V13; Get V13; F32x4Mul; Set V15
+	Get V6; Get V15; F32x4Add; Set V6
+	Get V14; Get V14; F32x4Mul; Set V15
+	Get V6; Get V15; F32x4Add; Set V6
+	V128Const $4519452301172691436, $4519452301172691436; Set V15
+	Get V15; Get V6; F32x4Lt; Set V6
+	Get V4; Get V6; V128Or; Set V4
+	V128Const $0, $0; Set V6
+	Get V6; Get V11; Get V4; V128Bitselect; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $336
+	Get V6; Get V13; Get V4; V128Bitselect; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $352
+	Get V6; Get V14; Get V4; V128Bitselect; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $368
 	MOVW 64(R0), R8
 	MOVW 72(R0), R9
 	MOVW 80(R0), R10
 	MOVW 88(R0), R11
-	F32Load 48(R8); F32x4Splat; F32Load 48(R9); F32x4ReplaceLane $0, $1; F32Load 48(R10); F32x4ReplaceLane $0, $2; F32Load 48(R11); F32x4ReplaceLane $0, $3; Set V15
-	Get R3; I32WrapI64; Get V15; V128Store $0, $400
-	F32Load 52(R8); F32x4Splat; F32Load 52(R9); F32x4ReplaceLane $0, $1; F32Load 52(R10); F32x4ReplaceLane $0, $2; F32Load 52(R11); F32x4ReplaceLane $0, $3; Set V11
-	Get R3; I32WrapI64; Get V11; V128Store $0, $416
-	F32Load 56(R8); F32x4Splat; F32Load 56(R9); F32x4ReplaceLane $0, $1; F32Load 56(R10); F32x4ReplaceLane $0, $2; F32Load 56(R11); F32x4ReplaceLane $0, $3; Set V4
-	Get R3; I32WrapI64; Get V4; V128Store $0, $432
+	F32Load 48(R8); F32x4Splat; F32Load 48(R9); F32x4ReplaceLane $0, $1; F32Load 48(R10); F32x4ReplaceLane $0, $2; F32Load 48(R11); F32x4ReplaceLane $0, $3; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $384
+	F32Load 52(R8); F32x4Splat; F32Load 52(R9); F32x4ReplaceLane $0, $1; F32Load 52(R10); F32x4ReplaceLane $0, $2; F32Load 52(R11); F32x4ReplaceLane $0, $3; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $400
+	F32Load 56(R8); F32x4Splat; F32Load 56(R9); F32x4ReplaceLane $0, $1; F32Load 56(R10); F32x4ReplaceLane $0, $2; F32Load 56(R11); F32x4ReplaceLane $0, $3; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $416
 	MOVW 0(R0), R8
 	MOVW 8(R0), R9
 	MOVW 16(R0), R10
 	MOVW 24(R0), R11
 	F32Load 48(R8); F32x4Splat; F32Load 48(R9); F32x4ReplaceLane $0, $1; F32Load 48(R10); F32x4ReplaceLane $0, $2; F32Load 48(R11); F32x4ReplaceLane $0, $3; Set V2
-	Get R3; I32WrapI64; Get V2; V128Store $0, $448
+	Get R3; I32WrapI64; Get V2; V128Store $0, $432
 	F32Load 52(R8); F32x4Splat; F32Load 52(R9); F32x4ReplaceLane $0, $1; F32Load 52(R10); F32x4ReplaceLane $0, $2; F32Load 52(R11); F32x4ReplaceLane $0, $3; Set V0
 	F32Load 56(R8); F32x4Splat; F32Load 56(R9); F32x4ReplaceLane $0, $1; F32Load 56(R10); F32x4ReplaceLane $0, $2; F32Load 56(R11); F32x4ReplaceLane $0, $3; Set V1
-	Get V15; Get V2; F32x4Sub; Set V2
-	Get V11; Get V0; F32x4Sub; Set V0
-	Get V4; Get V1; F32x4Sub; Set V1
+	Get V14; Get V2; F32x4Sub; Set V2
+	Get V12; Get V0; F32x4Sub; Set V0
+	Get V5; Get V1; F32x4Sub; Set V1
 	Get V8; Get V2; F32x4Add; Set V2
-	Get R3; I32WrapI64; Get V2; V128Store $0, $400
+	Get R3; I32WrapI64; Get V2; V128Store $0, $384
 	Get V9; Get V0; F32x4Add; Set V0
-	Get R3; I32WrapI64; Get V0; V128Store $0, $416
-	V128Load 176(R3); Set V4
-	Get V1; Get V4; F32x4Add; Set V1
-	Get R3; I32WrapI64; Get V1; V128Store $0, $176
+	Get R3; I32WrapI64; Get V0; V128Store $0, $400
+	V128Load 160(R3); Set V5
+	Get V1; Get V5; F32x4Add; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $160
 	MOVW 64(R0), R8
 	MOVW 72(R0), R9
 	MOVW 80(R0), R10
 	MOVW 88(R0), R11
-	F32Load 104(R8); F32x4Splat; F32Load 104(R9); F32x4ReplaceLane $0, $1; F32Load 104(R10); F32x4ReplaceLane $0, $2; F32Load 104(R11); F32x4ReplaceLane $0, $3; Set V4
-	Get R3; I32WrapI64; Get V4; V128Store $0, $432
+	F32Load 104(R8); F32x4Splat; F32Load 104(R9); F32x4ReplaceLane $0, $1; F32Load 104(R10); F32x4ReplaceLane $0, $2; F32Load 104(R11); F32x4ReplaceLane $0, $3; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $416
 	F32Load 108(R8); F32x4Splat; F32Load 108(R9); F32x4ReplaceLane $0, $1; F32Load 108(R10); F32x4ReplaceLane $0, $2; F32Load 108(R11); F32x4ReplaceLane $0, $3; Set V8
-	Get R3; I32WrapI64; Get V8; V128Store $0, $448
+	Get R3; I32WrapI64; Get V8; V128Store $0, $432
 	F32Load 112(R8); F32x4Splat; F32Load 112(R9); F32x4ReplaceLane $0, $1; F32Load 112(R10); F32x4ReplaceLane $0, $2; F32Load 112(R11); F32x4ReplaceLane $0, $3; Set V9
-	Get R3; I32WrapI64; Get V9; V128Store $0, $464
+	Get R3; I32WrapI64; Get V9; V128Store $0, $448
 	MOVW 0(R0), R8
 	MOVW 8(R0), R9
 	MOVW 16(R0), R10
 	MOVW 24(R0), R11
-	F32Load 104(R8); F32x4Splat; F32Load 104(R9); F32x4ReplaceLane $0, $1; F32Load 104(R10); F32x4ReplaceLane $0, $2; F32Load 104(R11); F32x4ReplaceLane $0, $3; Set V11
-	Get R3; I32WrapI64; Get V11; V128Store $0, $480
-	F32Load 108(R8); F32x4Splat; F32Load 108(R9); F32x4ReplaceLane $0, $1; F32Load 108(R10); F32x4ReplaceLane $0, $2; F32Load 108(R11); F32x4ReplaceLane $0, $3; Set V15
-	Get R3; I32WrapI64; Get V15; V128Store $0, $496
+	F32Load 104(R8); F32x4Splat; F32Load 104(R9); F32x4ReplaceLane $0, $1; F32Load 104(R10); F32x4ReplaceLane $0, $2; F32Load 104(R11); F32x4ReplaceLane $0, $3; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $464
+	F32Load 108(R8); F32x4Splat; F32Load 108(R9); F32x4ReplaceLane $0, $1; F32Load 108(R10); F32x4ReplaceLane $0, $2; F32Load 108(R11); F32x4ReplaceLane $0, $3; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $480
 	F32Load 112(R8); F32x4Splat; F32Load 112(R9); F32x4ReplaceLane $0, $1; F32Load 112(R10); F32x4ReplaceLane $0, $2; F32Load 112(R11); F32x4ReplaceLane $0, $3; Set V3
-	Get V4; Get V11; F32x4Sub; Set V4
-	Get V8; Get V15; F32x4Sub; Set V8
+	Get V5; Get V12; F32x4Sub; Set V5
+	Get V8; Get V14; F32x4Sub; Set V8
 	Get V9; Get V3; F32x4Sub; Set V3
-	Get V4; Get V6; F32x4Mul; Set V4
-	Get V8; Get V6; F32x4Mul; Set V8
-	Get V3; Get V6; F32x4Mul; Set V3
-	Get V14; Get V1; F32x4Mul; Set V9
-	Get V5; Get V0; F32x4Mul; Set V11
-	Get V9; Get V11; F32x4Sub; Set V9
-	Get V5; Get V2; F32x4Mul; Set V11
-	Get V12; Get V1; F32x4Mul; Set V1
-	Get V11; Get V1; F32x4Sub; Set V1
-	Get V12; Get V0; F32x4Mul; Set V0
-	Get V14; Get V2; F32x4Mul; Set V2
+	Get V5; Get V10; F32x4Mul; Set V5
+	Get V8; Get V10; F32x4Mul; Set V8
+	Get V3; Get V10; F32x4Mul; Set V3
+	Get V13; Get V1; F32x4Mul; Set V9
+	Get V4; Get V0; F32x4Mul; Set V12
+	Get V9; Get V12; F32x4Sub; Set V9
+	Get V4; Get V2; F32x4Mul; Set V12
+	Get V11; Get V1; F32x4Mul; Set V1
+	Get V12; Get V1; F32x4Sub; Set V1
+	Get V11; Get V0; F32x4Mul; Set V0
+	Get V13; Get V2; F32x4Mul; Set V2
 	Get V0; Get V2; F32x4Sub; Set V0
-	Get V4; Get V9; F32x4Sub; Set V2
-	Get R3; I32WrapI64; Get V2; V128Store $0, $176
+	Get V5; Get V9; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $160
 	Get V8; Get V1; F32x4Sub; Set V1
-	Get R3; I32WrapI64; Get V1; V128Store $0, $400
+	Get R3; I32WrapI64; Get V1; V128Store $0, $384
 	Get V3; Get V0; F32x4Sub; Set V0
-	Get R3; I32WrapI64; Get V0; V128Store $0, $416
+	Get R3; I32WrapI64; Get V0; V128Store $0, $400
 	MOVW 64(R0), R8
 	MOVW 72(R0), R9
 	MOVW 80(R0), R10
 	MOVW 88(R0), R11
 	F32Load 116(R8); F32x4Splat; F32Load 116(R9); F32x4ReplaceLane $0, $1; F32Load 116(R10); F32x4ReplaceLane $0, $2; F32Load 116(R11); F32x4ReplaceLane $0, $3; Set V3
-	Get R3; I32WrapI64; Get V3; V128Store $0, $432
-	F32Load 120(R8); F32x4Splat; F32Load 120(R9); F32x4ReplaceLane $0, $1; F32Load 120(R10); F32x4ReplaceLane $0, $2; F32Load 120(R11); F32x4ReplaceLane $0, $3; Set V4
+	Get R3; I32WrapI64; Get V3; V128Store $0, $416
+	F32Load 120(R8); F32x4Splat; F32Load 120(R9); F32x4ReplaceLane $0, $1; F32Load 120(R10); F32x4ReplaceLane $0, $2; F32Load 120(R11); F32x4ReplaceLane $0, $3; Set V5
 	F32Load 124(R8); F32x4Splat; F32Load 124(R9); F32x4ReplaceLane $0, $1; F32Load 124(R10); F32x4ReplaceLane $0, $2; F32Load 124(R11); F32x4ReplaceLane $0, $3; Set V8
-	Get V3; Get V6; F32x4Mul; Set V3
-	Get V4; Get V6; F32x4Mul; Set V4
-	Get V8; Get V6; F32x4Mul; Set V6
+	Get V3; Get V10; F32x4Mul; Set V3
+	Get V5; Get V10; F32x4Mul; Set V5
+	Get V8; Get V10; F32x4Mul; Set V8
 	MOVW 192(R0), R8
 	MOVW 200(R0), R9
 	MOVW 208(R0), R10
 	MOVW 216(R0), R11
-	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V8
-	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V9
-	Get V8; Get V9; F32x4Eq; Set V11
-	Get V3; Get V3; F32x4Mul; Set V15
-	Get V4; Get V4; F32x4Mul; Set V2
-	Get V15; Get V2; F32x4Add; Set V2
-	Get V6; Get V6; F32x4Mul; Set V15
-	Get V2; Get V15; F32x4Add; Set V2
-	Get V13; Get V2; F32x4Lt; Set V2
-	Get V11; Get V2; V128Or; Set V2
-	Get V10; Get V3; Get V2; V128Bitselect; Set V3
-	Get V10; Get V4; Get V2; V128Bitselect; Set V4
-	Get V10; Get V6; Get V2; V128Bitselect; Set V2
-	Get V3; Get V12; F32x4Sub; Set V3
-	Get V4; Get V14; F32x4Sub; Set V4
-	Get V2; Get V5; F32x4Sub; Set V2
-	Get V3; Get V3; F32x4Mul; Set V5
-	Get V4; Get V4; F32x4Mul; Set V3
-	Get V5; Get V3; F32x4Add; Set V3
+	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V9
+	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V10
+	Get V9; Get V10; F32x4Eq; Set V12
+	Get V3; Get V3; F32x4Mul; Set V14
+	Get V5; Get V5; F32x4Mul; Set V2
+	Get V14; Get V2; F32x4Add; Set V2
+	Get V8; Get V8; F32x4Mul; Set V14
+	Get V2; Get V14; F32x4Add; Set V2
+	Get V15; Get V2; F32x4Lt; Set V2
+	Get V12; Get V2; V128Or; Set V2
+	Get V6; Get V3; Get V2; V128Bitselect; Set V3
+	Get V6; Get V5; Get V2; V128Bitselect; Set V5
+	Get V6; Get V8; Get V2; V128Bitselect; Set V2
+	Get V3; Get V11; F32x4Sub; Set V3
+	Get V5; Get V13; F32x4Sub; Set V5
+	Get V2; Get V4; F32x4Sub; Set V2
+	Get V3; Get V3; F32x4Mul; Set V4
+	Get V5; Get V5; F32x4Mul; Set V3
+	Get V4; Get V3; F32x4Add; Set V3
 	Get V2; Get V2; F32x4Mul; Set V4
 	Get V3; Get V4; F32x4Add; Set V2
 	Get V2; F32x4Sqrt; Set V2
-	Get V8; Get V9; F32x4Sub; Set V3
+	Get V9; Get V10; F32x4Sub; Set V3
 	Get V2; Get V3; F32x4Mul; Set V2
 	V128Const $-9223372034707292160, $-9223372034707292160; Set V3
 	Get V7; Get V3; V128Xor; Set V4
 	V128Load 96(R3); Set V5
-	Get V0; Get V5; F32x4Mul; Set V6
-	V128Load 80(R3); Set V7
-	Get V1; Get V7; F32x4Mul; Set V8
-	Get V6; Get V8; F32x4Sub; Set V6
-	V128Load 176(R3); Set V8
-	Get V7; Get V8; F32x4Mul; Set V9
+	Get V0; Get V5; F32x4Mul; Set V7
+	V128Load 80(R3); Set V8
+	Get V1; Get V8; F32x4Mul; Set V9
+	Get V7; Get V9; F32x4Sub; Set V7
+	V128Load 160(R3); Set V9
+	Get V8; Get V9; F32x4Mul; Set V10
 	V128Load 0(R3); Set V11
 	Get V0; Get V11; F32x4Mul; Set V12
-	Get V9; Get V12; F32x4Sub; Set V9
+	Get V10; Get V12; F32x4Sub; Set V10
 	Get V11; Get V1; F32x4Mul; Set V12
-	Get V5; Get V8; F32x4Mul; Set V13
+	Get V5; Get V9; F32x4Mul; Set V13
 	Get V12; Get V13; F32x4Sub; Set V12
-	Get V6; Get V6; F32x4Add; Set V13
-	Get V9; Get V9; F32x4Add; Set V6
-	Get V12; Get V12; F32x4Add; Set V9
+	Get V7; Get V7; F32x4Add; Set V13
+	Get V10; Get V10; F32x4Add; Set V7
+	Get V12; Get V12; F32x4Add; Set V10
 	Get V13; Get V4; F32x4Mul; Set V12
-	Get V6; Get V4; F32x4Mul; Set V14
-	Get V9; Get V4; F32x4Mul; Set V4
-	Get V8; Get V12; F32x4Add; Set V12
+	Get V7; Get V4; F32x4Mul; Set V14
+	Get V10; Get V4; F32x4Mul; Set V4
+	Get V9; Get V12; F32x4Add; Set V12
 	Get V1; Get V14; F32x4Add; Set V14
 	Get V0; Get V4; F32x4Add; Set V4
-	Get V5; Get V9; F32x4Mul; Set V15
-	Get V7; Get V6; F32x4Mul; Set V10
-	Get V15; Get V10; F32x4Sub; Set V10
-	Get V7; Get V13; F32x4Mul; Set V7
-	Get V11; Get V9; F32x4Mul; Set V9
-	Get V7; Get V9; F32x4Sub; Set V7
-	Get V11; Get V6; F32x4Mul; Set V6
+	Get V5; Get V10; F32x4Mul; Set V15
+	Get V8; Get V7; F32x4Mul; Set V6
+	Get V15; Get V6; F32x4Sub; Set V6
+	Get V8; Get V13; F32x4Mul; Set V8
+	Get V11; Get V10; F32x4Mul; Set V10
+	Get V8; Get V10; F32x4Sub; Set V8
+	Get V11; Get V7; F32x4Mul; Set V7
 	Get V5; Get V13; F32x4Mul; Set V5
-	Get V6; Get V5; F32x4Sub; Set V5
-	Get V12; Get V10; F32x4Add; Set V6
-	Get V14; Get V7; F32x4Add; Set V7
+	Get V7; Get V5; F32x4Sub; Set V5
+	Get V12; Get V6; F32x4Add; Set V6
+	Get V14; Get V8; F32x4Add; Set V7
 	Get V4; Get V5; F32x4Add; Set V4
 	Get R1; I32WrapI64; Get V6; V128Store $0, $1696
 	Get R1; I32WrapI64; Get V7; V128Store $0, $1728
 	Get R1; I32WrapI64; Get V4; V128Store $0, $1760
 	Get R1; I32WrapI64; Get V2; V128Store $0, $1792
-	Get V8; Get V8; F32x4Mul; Set V4
+	Get V9; Get V9; F32x4Mul; Set V4
 	Get V1; Get V1; F32x4Mul; Set V5
 	Get V4; Get V5; F32x4Add; Set V1
 	Get V0; Get V0; F32x4Mul; Set V4
@@ -521,9 +489,9 @@ TEXT ·placeShapesWide(SB), $512-32
 	MOVW 264(R0), R9
 	MOVW 272(R0), R10
 	MOVW 280(R0), R11
-	F32Load 36(R8); F32x4Splat; F32Load 36(R9); F32x4ReplaceLane $0, $1; F32Load 36(R10); F32x4ReplaceLane $0, $2; F32Load 36(R11); F32x4ReplaceLane $0, $3; Set V0
-	F32Load 40(R8); F32x4Splat; F32Load 40(R9); F32x4ReplaceLane $0, $1; F32Load 40(R10); F32x4ReplaceLane $0, $2; F32Load 40(R11); F32x4ReplaceLane $0, $3; Set V1
-	F32Load 44(R8); F32x4Splat; F32Load 44(R9); F32x4ReplaceLane $0, $1; F32Load 44(R10); F32x4ReplaceLane $0, $2; F32Load 44(R11); F32x4ReplaceLane $0, $3; Set V2
+	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V0
+	F32Load 36(R8); F32x4Splat; F32Load 36(R9); F32x4ReplaceLane $0, $1; F32Load 36(R10); F32x4ReplaceLane $0, $2; F32Load 36(R11); F32x4ReplaceLane $0, $3; Set V1
+	F32Load 40(R8); F32x4Splat; F32Load 40(R9); F32x4ReplaceLane $0, $1; F32Load 40(R10); F32x4ReplaceLane $0, $2; F32Load 40(R11); F32x4ReplaceLane $0, $3; Set V2
 	Get V0; Get V0; F32x4Mul; Set V3
 	Get V1; Get V1; F32x4Mul; Set V4
 	Get V3; Get V4; F32x4Add; Set V3
@@ -540,11 +508,11 @@ TEXT ·placeShapesWide(SB), $512-32
 	F32Load 172(R8); F32x4Splat; F32Load 172(R9); F32x4ReplaceLane $0, $1; F32Load 172(R10); F32x4ReplaceLane $0, $2; F32Load 172(R11); F32x4ReplaceLane $0, $3; Set V6
 	V128Load 208(R3); Set V7
 	Get V6; Get V7; F32x4Mul; Set V8
-	V128Load 224(R3); Set V9
+	V128Load 176(R3); Set V9
 	Get V5; Get V9; F32x4Mul; Set V10
 	Get V8; Get V10; F32x4Sub; Set V8
 	Get V9; Get V4; F32x4Mul; Set V10
-	V128Load 192(R3); Set V11
+	V128Load 32(R3); Set V11
 	Get V6; Get V11; F32x4Mul; Set V12
 	Get V10; Get V12; F32x4Sub; Set V10
 	Get V11; Get V5; F32x4Mul; Set V12
@@ -621,24 +589,24 @@ TEXT ·placeShapesWide(SB), $512-32
 	Get R1; I32WrapI64; Get V3; V128Store $0, $352
 	V128Load 48(R3); Set V13
 	Get V0; Get V13; F32x4Mul; Set V13
-	V128Load 160(R3); Set V14
+	V128Load 192(R3); Set V14
 	Get V0; Get V14; F32x4Mul; Set V14
-	V128Load 240(R3); Set V15
+	V128Load 224(R3); Set V15
 	Get V0; Get V15; F32x4Mul; Set V0
-	V128Load 256(R3); Set V15
+	V128Load 240(R3); Set V15
 	Get V1; Get V15; F32x4Mul; Set V15
-	V128Load 272(R3); Set V12
+	V128Load 256(R3); Set V12
 	Get V1; Get V12; F32x4Mul; Set V12
-	V128Load 288(R3); Set V9
+	V128Load 272(R3); Set V9
 	Get V1; Get V9; F32x4Mul; Set V1
 	Get V13; Get V15; F32x4Add; Set V9
 	Get V14; Get V12; F32x4Add; Set V12
 	Get V0; Get V1; F32x4Add; Set V0
-	V128Load 304(R3); Set V1
+	V128Load 288(R3); Set V1
 	Get V2; Get V1; F32x4Mul; Set V1
-	V128Load 320(R3); Set V13
+	V128Load 304(R3); Set V13
 	Get V2; Get V13; F32x4Mul; Set V13
-	V128Load 336(R3); Set V14
+	V128Load 320(R3); Set V14
 	Get V2; Get V14; F32x4Mul; Set V2
 	Get V9; Get V1; F32x4Add; Set V1
 	Get V12; Get V13; F32x4Add; Set V9
@@ -682,7 +650,7 @@ TEXT ·placeShapesWide(SB), $512-32
 	Get R9; I32WrapI64; Get V7; F32x4ExtractLane $0, $1; F32Store $16
 	Get R10; I32WrapI64; Get V7; F32x4ExtractLane $0, $2; F32Store $16
 	Get R11; I32WrapI64; Get V7; F32x4ExtractLane $0, $3; F32Store $16
-	V128Load 224(R3); Set V0
+	V128Load 176(R3); Set V0
 	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $20
 	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $20
 	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $20
@@ -692,11 +660,6 @@ TEXT ·placeShapesWide(SB), $512-32
 	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $24
 	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $24
 	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $24
-	V128Load 32(R3); Set V0
-	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $28
-	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $28
-	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $28
-	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $28
 	MOVD $32(R0), R0
 	MOVD $16(R1), R1
 	MOVD $4(R6), R6
@@ -26911,7 +26874,7 @@ TEXT ·measureDriftWide(SB), $352-32
 	Get V15; Get V1; F32x4Mul; Set V1
 	Get V5; Get V1; F32x4Add; Set V1
 	Get V1; Get V0; F32x4Pmax; Set V0
-	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V1
+	F32Load 28(R8); F32x4Splat; F32Load 28(R9); F32x4ReplaceLane $0, $1; F32Load 28(R10); F32x4ReplaceLane $0, $2; F32Load 28(R11); F32x4ReplaceLane $0, $3; Set V1
 	Get V2; Get V2; F32x4Mul; Set V3
 	Get V11; Get V11; F32x4Mul; Set V2
 	Get V3; Get V2; F32x4Add; Set V2

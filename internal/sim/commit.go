@@ -97,6 +97,8 @@ func (s *Bodies) invalidatePairs(e *edit) {
 		touched := e.teleported || slices.ContainsFunc(p.Contacts, edited)
 		if touched || region.Overlaps(other.Fat.Geom()) {
 			s.contacts.Invalidate(p)
+		} else {
+			s.contacts.Reshaped(p)
 		}
 		if len(p.Manifolds) > 0 && (touched || region != geom.Nowhere && region.Overlaps(other.Bounds())) {
 			s.awake.Wake(other)

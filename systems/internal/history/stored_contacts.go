@@ -91,7 +91,7 @@ func loadPair(stored *format.Pair) contact.PairState {
 func storePairCache(p *contact.PairState) format.PairCache {
 	cache := format.PairCache{
 		A: p.A, B: p.B, Position: storeVec(p.Position), Rotation: storeQuat(p.Rotation),
-		Lever: p.Lever, Leeway: p.Leeway, Hint: storeVec(p.Hint),
+		Leeway: p.Leeway, Hint: storeVec(p.Hint),
 		Stale: p.Stale, Waiting: p.Waiting, Driven: p.Driven, Porous: p.Porous,
 	}
 	for i := range p.Manifolds {
@@ -109,7 +109,7 @@ func loadPairCache(p *contact.PairState, cache *format.PairCache) {
 	p.Unmeasured = false
 	p.Memo = kernel.Memo{
 		Position: loadVec(cache.Position), Rotation: loadQuat(cache.Rotation),
-		Lever: cache.Lever, Leeway: cache.Leeway, Hint: loadVec(cache.Hint),
+		Leeway: cache.Leeway, Hint: loadVec(cache.Hint),
 	}
 	p.Stale = cache.Stale
 	p.Waiting = cache.Waiting
