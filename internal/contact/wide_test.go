@@ -50,7 +50,7 @@ func TestKernelsFindTheGapAndPointsThatScalarCodeDoes(t *testing.T) {
 	for i := range gaps {
 		at := geom.Vec3{X: 20_000 + 8*float64(i)}
 		a, b := w.addTurned(at), w.addTurned(at.AddScaled(w.vector(1).Unit(), 2.5))
-		if a.Summary.Blocks == 0 || b.Summary.Blocks == 0 {
+		if a.Blocks == 0 || b.Blocks == 0 {
 			t.Fatalf("pair %d would not go to the kernels", i)
 		}
 		gaps[i] = -0.004 + 0.04*w.random.Float64()

@@ -121,7 +121,7 @@ func soakPanels(p *HullPanels, water *RegionWaters, wet *WetPanels, i lane) bool
 	area := float32(p.area[i] * share)
 	wet.center.set(i, center)
 	wet.area[i], wet.share[i] = area, share
-	wet.depth[i] = greater(water.waterLevels.depth(center, i), 0)
+	wet.depth[i] = greater(water.depth(center, i), 0)
 
 	wet.normal.set(i, p.normal.at(i))
 	wet.foil[i] = p.foil[i]

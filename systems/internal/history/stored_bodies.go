@@ -38,7 +38,7 @@ func (s *Snapshot) storeBodies(stored *format.Snapshot) {
 		})
 		if !b.Unboxed {
 			caches.Contacts.Boxes = append(caches.Contacts.Boxes, format.BoxCache{
-				Key: b.Key, Min: storeVec(kernel.Vec(b.Fat.Min)), Max: storeVec(kernel.Vec(b.Fat.Max)), Searching: b.Searching,
+				Key: b.Key, Min: storeVec(b.Fat.Min), Max: storeVec(b.Fat.Max), Searching: b.Searching,
 			})
 		}
 		if b.Sag != 0 || b.Level != 0 || b.Crowding != body.Clear {
@@ -64,7 +64,7 @@ func (s *Snapshot) loadBodies(stored *format.Snapshot) {
 	for _, box := range stored.Caches.Contacts.Boxes {
 		if i, found := s.sim.FindBody(box.Key); found {
 			b := &s.sim.Bodies[i]
-			b.Fat = bvh.Box{Min: bvh.Point(loadVec(box.Min)), Max: bvh.Point(loadVec(box.Max))}
+			b.Fat = bvh.Box{Min: loadVec(box.Min), Max: loadVec(box.Max)}
 			b.Searching = box.Searching
 			b.Unboxed = false
 		}
