@@ -117,11 +117,12 @@ type WetPanels struct {
 //kernel:export SoakPanels
 func soakPanels(p *HullPanels, water *RegionWaters, wet *WetPanels, i lane) bool {
 	sinking := water.sinking[i] - water.tilt.at(i).dot(p.center.at(i))
-	share, center := p.wet(&water.waterLevels, water.fall[i]+greater(sinking, 0), i)
+	surface := &water.waterLevels
+	share, center := p.wet(surface, water.fall[i]+greater(sinking, 0), i)
 	area := float32(p.area[i] * share)
 	wet.center.set(i, center)
 	wet.area[i], wet.share[i] = area, share
-	wet.depth[i] = greater(water.depth(center, i), 0)
+	wet.depth[i] = greater(surface.depth(center, i), 0)
 
 	wet.normal.set(i, p.normal.at(i))
 	wet.foil[i] = p.foil[i]
