@@ -97,7 +97,7 @@ func pressPanels(p *WetPanels, s *PressureSums, hull *HullMotion, i lane) {
 	arm := p.center.at(i).sub(hull.Center)
 	velocity := hull.Linear.add(hull.Angular.cross(arm)).sub(flow)
 	across := velocity.dot(normal)
-	half := p.density[i] * p.area[i] * 0.5
+	half := float32(p.density[i] * p.area[i] * 0.5)
 
 	sliding := velocity.sub(normal.scale(across))
 	friction := float32(half * hull.Friction * sqrt(sliding.dot(sliding)))
