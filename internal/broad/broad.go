@@ -16,6 +16,7 @@ import (
 // Phase holds the bodies that have colliders.
 type Phase struct {
 	trees   [body.Static + 1]bvh.Tree[*body.Body] // by kind
+	bounds  [body.Static + 1]geom.Box             // of the trees, as last settled
 	entries []entry                               // by body ID
 	changed []*body.Body
 
@@ -123,6 +124,7 @@ func (p *Phase) tree(e *entry) *bvh.Tree[*body.Body] { return &p.trees[e.kind] }
 func (p *Phase) Settle() {
 	for i := range p.trees {
 		p.trees[i].Settle()
+		p.bounds[i] = p.trees[i].Bounds()
 	}
 }
 
@@ -155,8 +157,13 @@ func (p *Phase) DynamicAt(point geom.Vec3, visit func(*body.Body) (more bool)) {
 
 // Search is [bvh.Tree.Search] over the bodies.
 func (p *Phase) Search(probe *bvh.Probe, limit float64, visit func(*body.Body) float64) {
-	for i := len(p.trees) - 1; i >= 0; i-- { // A level's walls are the likeliest to cut the search short.
-		limit = p.trees[i].Search(probe, limit, visit)
+	// The nearest tree goes first. Of equals that is the level's, whose walls are the likeliest to cut the search short.
+	kinds := [...]body.Kind{body.Static, body.Kinematic, body.Dynamic}
+	if p.trees[body.Static].Len() > 0 && probe.Reach(p.bounds[body.Dynamic]) < probe.Reach(p.bounds[body.Static]) {
+		slices.Reverse(kinds[:])
+	}
+	for _, kind := range kinds {
+		limit = p.trees[kind].Search(probe, limit, visit)
 	}
 }
 

@@ -3,6 +3,7 @@ package collide
 import (
 	"math"
 
+	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/shape"
 )
@@ -30,15 +31,53 @@ type line struct{ origin, direction geom.Vec3 }
 // Ray returns where a ray with a unit direction enters a convex shape or a plane's ground,
 // or crosses a triangle from either side. A ray that starts inside does not hit.
 func Ray(c *Convex, origin, direction geom.Vec3) (Hit, bool) {
-	var s span
+	ray := line{origin, direction}
 	if c.IsTriangle() {
-		s = line{origin, direction}.throughTriangle(c)
-	} else {
-		s = line{c.Frame.Unapply(origin), c.Frame.Axes.Unapply(direction)}.through(&c.Shape)
-		s.normal = c.Frame.Axes.Apply(s.normal)
+		return ray.entering(ray.throughTriangle(c.Frame.Axes.X, c.Frame.Axes.Y, c.Frame.Axes.Z))
 	}
-	hit := Hit{Distance: s.enter, Point: origin.AddScaled(direction, s.enter), Normal: s.normal}
-	return hit, s.enter >= 0 && s.enter <= s.leave
+	s := line{c.Frame.Unapply(origin), c.Frame.Axes.Unapply(direction)}.through(&c.Shape)
+	s.normal = c.Frame.Axes.Apply(s.normal)
+	return ray.entering(s)
+}
+
+// LocalRay is [Ray] for any shape at the origin, a mesh included, within a limit.
+func LocalRay(s *shape.Shape, origin, direction geom.Vec3, limit float64) (Hit, bool) {
+	ray := line{origin, direction}
+	var within span
+	if s.Kind == shape.Surface {
+		within = ray.throughMesh(s, limit)
+	} else {
+		within = ray.through(s)
+	}
+	if within.enter > limit {
+		return Hit{}, false
+	}
+	return ray.entering(within)
+}
+
+func (l line) entering(s span) (Hit, bool) {
+	if !(s.enter >= 0 && s.enter <= s.leave) {
+		return Hit{}, false
+	}
+	return Hit{Distance: s.enter, Point: l.origin.AddScaled(l.direction, s.enter), Normal: s.normal}, true
+}
+
+// throughMesh finds the first triangle ahead. Of equals, the one with the lowest number wins.
+func (l line) throughMesh(s *shape.Shape, limit float64) span {
+	const hair = 1e-9 // so that the tree hides no equal
+	scale, first, firstTriangle := s.Size.X, nowhere, 0
+	l.origin = l.origin.Scale(1 / scale)
+	limit /= scale
+	s.Mesh.Search(&bvh.Probe{Origin: l.origin, Direction: l.direction, Radius: hair}, limit+hair, func(i int) float64 {
+		crossing := l.throughTriangle(s.Mesh.Triangle(i))
+		if crossing.enter >= 0 && (crossing.enter < first.enter || crossing.enter == first.enter && i < firstTriangle) {
+			first, firstTriangle = crossing, i
+			limit = min(limit, first.enter)
+		}
+		return limit + hair
+	})
+	first.enter, first.leave = float64(first.enter*scale), float64(first.leave*scale)
+	return first
 }
 
 func (l line) through(s *shape.Shape) span {
@@ -58,10 +97,31 @@ func (l line) through(s *shape.Shape) span {
 		}
 		return barrel.join(l.withinBall(up.Scale(half), radius)).join(l.withinBall(up.Scale(-half), radius))
 	}
-	within := everywhere
+	return l.throughHull(s)
+}
+
+// throughHull shrinks the line by the shape's size, which spares stretching each face.
+func (l line) throughHull(s *shape.Shape) span {
+	shrink := geom.Vec3{X: 1 / s.Size.X, Y: 1 / s.Size.Y, Z: 1 / s.Size.Z}
+	origin, direction := l.origin.Mul(shrink), l.direction.Mul(shrink)
+	within, entrance := everywhere, 0
 	for i := range s.Hull.Faces {
-		within = l.behind(s.FacePlane(&s.Hull.Faces[i]), within)
+		plane := &s.Hull.Faces[i].Plane
+		height, rate := plane.Height(origin), plane.Normal.Dot(direction)
+		crossing := -height / rate
+		switch {
+		case rate < 0 && crossing > within.enter:
+			within.enter, entrance = crossing, i
+		case rate > 0 && crossing < within.leave:
+			within.leave = crossing
+		case rate == 0 && height > 0:
+			return nowhere
+		}
+		if within.enter > within.leave {
+			return nowhere
+		}
 	}
+	within.normal = s.FacePlane(&s.Hull.Faces[entrance]).Normal
 	return within
 }
 
@@ -115,15 +175,17 @@ func (l line) withinBall(center geom.Vec3, radius float64) span {
 
 // throughTriangle lets no ray slip between two triangles, because each edge is tested by
 // one product that only changes its sign when the edge is reversed.
-func (l line) throughTriangle(triangle *Convex) span {
-	corners := &triangle.Frame.Axes
-	front := triangle.Front()
-	a, b, c := corners.X.Sub(l.origin), corners.Y.Sub(l.origin), corners.Z.Sub(l.origin)
-	sides := geom.Vec3{X: a.Cross(b).Dot(l.direction), Y: b.Cross(c).Dot(l.direction), Z: c.Cross(a).Dot(l.direction)}
-	rate := front.Normal.Dot(l.direction)
-	if math.Abs(rate) < 1e-12 || sides.Least() < 0 && sides.Greatest() > 0 {
+func (l line) throughTriangle(p, q, r geom.Vec3) span {
+	a, b, c := p.Sub(l.origin), q.Sub(l.origin), r.Sub(l.origin)
+	ab, bc, ca := a.Cross(b).Dot(l.direction), b.Cross(c).Dot(l.direction), c.Cross(a).Dot(l.direction)
+	if (ab < 0 || bc < 0 || ca < 0) && (ab > 0 || bc > 0 || ca > 0) {
 		return nowhere
 	}
-	distance := -front.Height(l.origin) / rate
-	return span{enter: distance, leave: distance, normal: front.Normal.Scale(-sign(rate))}
+	front := q.Sub(p).Cross(r.Sub(p)).Unit()
+	rate := front.Dot(l.direction)
+	if math.Abs(rate) < 1e-12 {
+		return nowhere
+	}
+	distance := front.Dot(a) / rate
+	return span{enter: distance, leave: distance, normal: front.Scale(-sign(rate))}
 }

@@ -27,7 +27,7 @@ func (q *Query) isRay() bool { return q.Shape.Kind == shape.None && q.Direction 
 // limit. found returns the limit from then on, which is negative to stop.
 func (q *Query) Search(world *broad.Phase, accept func(*body.Part) bool, found func(*body.Part, collide.Hit) float64) {
 	if q.isRay() {
-		q.search(world, nil, accept, found)
+		q.searchRay(world, accept, found)
 		return
 	}
 	scratch := takeScratch()
@@ -40,10 +40,11 @@ func (q *Query) Search(world *broad.Phase, accept func(*body.Part) bool, found f
 
 type receiver = func(*body.Part, collide.Hit) (limit float64)
 
+// A cast stops a hair short. If a box could seem farther than a hit inside it, the winner of a tie would
+// depend on the order of the search, and so on the world's history.
+const hair = 1e-5 // m
+
 func (q *Query) search(world *broad.Phase, scratch *scratch, accept func(*body.Part) bool, found receiver) {
-	// A cast stops a hair short. If a box could seem farther than a hit inside it, the winner of a tie would
-	// depend on the order of the search, and so on the world's history.
-	const hair = 1e-5
 	probe, limit := bvh.Probe{Origin: q.Pose.Position, Direction: q.Direction, Radius: q.Shape.Reach() + hair}, q.Limit
 	world.Search(&probe, limit, func(b *body.Body) float64 {
 		pose := b.UnitPose()
@@ -76,7 +77,7 @@ func (q *Query) search(world *broad.Phase, scratch *scratch, accept func(*body.P
 func (q *Query) against(s *shape.Shape, radius float64, scratch *scratch) (first collide.Hit, ok bool) {
 	whole := collide.Convex{Shape: *s, Frame: geom.Pose{Rotation: geom.Identity}.Frame()}
 	switch {
-	case s.Kind == shape.Plane && (q.Shape.Kind != shape.None || q.Direction == geom.Vec3{}):
+	case s.Kind == shape.Plane:
 		return q.againstGround()
 	case s.Kind != shape.Surface:
 		return q.try(&whole, scratch)
@@ -104,12 +105,9 @@ func before(a, b *collide.Hit, tie bool) bool {
 }
 
 func (q *Query) try(c *collide.Convex, scratch *scratch) (hit collide.Hit, ok bool) {
-	switch still := q.Direction == (geom.Vec3{}); {
-	case q.Shape.Kind == shape.None && still:
+	if q.Shape.Kind == shape.None {
 		hit, ok = scratch.Nearest(c, q.Pose.Position), true
-	case q.Shape.Kind == shape.None:
-		hit, ok = collide.Ray(c, q.Pose.Position, q.Direction)
-	default:
+	} else {
 		start := collide.Convex{Shape: q.Shape, Frame: q.Pose.Frame()}
 		hit, ok = scratch.Cast(c, start, q.Direction, q.Limit, q.graze())
 		ok = ok && !q.glidesOver(c, &start, hit.Distance)
