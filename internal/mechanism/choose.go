@@ -9,7 +9,7 @@ import (
 )
 
 // Choose finds the machines and the contacts that are too hard for the wide kernels, and reports whether
-// they are not those of the last call.
+// they are not those of the last call. The rest are left with a warm start that those kernels can bear.
 func (s *Set) Choose(tick float64) (changed bool) {
 	s.weigh()
 	for i := range s.machines {
@@ -25,6 +25,7 @@ func (s *Set) Choose(tick float64) (changed bool) {
 		changed = changed || hard != o.hard
 		o.hard = hard
 	}
+	s.relieve()
 	return changed
 }
 

@@ -25,6 +25,9 @@ const (
 	twistRows = 1
 	// pushOut is the share of an overlap that a substep removes.
 	pushOut = 0.15
+	// Bodies of one machine part at this share of the usual speed. Their joints may let them do so only by
+	// swinging other limbs many times as fast.
+	innerPushOut = 0.03
 )
 
 // place finds the arms, and returns the normal and each point's offset and separation.
@@ -106,6 +109,9 @@ func (c *contact) noteApproach(p *problem) {
 
 // aim sets the targets of the points. fastest is the speed at which overlap is removed, per metre of slop.
 func (c *contact) aim(p *problem, at stage, fastest float64) {
+	if c.inner {
+		fastest *= innerPushOut
+	}
 	for i := range c.points {
 		r := &p.rows[c.rows.first+i]
 		switch gap := p.axes[r.axis].position; {

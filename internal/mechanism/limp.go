@@ -1,6 +1,8 @@
 package mechanism
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/body"
 )
 
@@ -16,6 +18,7 @@ const (
 	limpBend       = 0.05 // rad, over all its joints
 	limpSpin       = 60   // rad/s
 	limpSpeed      = 20   // m/s, against what it touches
+	limpKick       = 10   // m/s that an impulse of its warm start may give one of its bodies
 )
 
 // mayBeLimp reports whether a machine is of the right make.
@@ -44,4 +47,48 @@ func sag(j *body.Joint) float64 {
 	const give = 0.1 / 60 // rad for each rad/s that its impulse would give the lighter body
 	inertia := min(j.A.LocalInertia.Geom().Trace(), j.B.LocalInertia.Geom().Trace()) / 2
 	return give * j.Couple.Geom().Len() / inertia
+}
+
+// relieve starts limp machines from no impulse if their last ones were great. A direct solve holds a wedged limb with thousands
+// of times its weight, in impulses that cancel only as a whole. The wide kernels would throw it with what no longer cancels.
+func (s *Set) relieve() {
+	for i := range s.machines {
+		m := &s.machines[i]
+		m.wedged = m.limp() && slices.ContainsFunc(s.jointsOf(m), kicks)
+	}
+	for i := range s.offered {
+		o := &s.offered[i]
+		for _, b := range [...]*body.Body{o.A, o.B} {
+			if m := s.machine(b); m != nil && m.limp() && o.impulse() > limpKick*b.Mass {
+				m.wedged = true
+			}
+		}
+	}
+
+	for i := range s.machines {
+		if m := &s.machines[i]; m.wedged {
+			for _, j := range s.jointsOf(m) {
+				j.Rescale(0)
+			}
+		}
+	}
+	for i := range s.offered {
+		if o := &s.offered[i]; s.isWedged(o.A) || s.isWedged(o.B) {
+			o.Manifold.Impulses.Rescale(0)
+		}
+	}
+}
+
+// limp reports whether the machine has been found so in this tick.
+func (m *machine) limp() bool { return m.sparse && !m.direct }
+
+func (s *Set) isWedged(b *body.Body) bool {
+	m := s.machine(b)
+	return m != nil && m.wedged
+}
+
+// kicks reports whether a joint's last impulse is too great for its lighter body.
+func kicks(j *body.Joint) bool {
+	most := limpKick * min(j.A.Mass, j.B.Mass)
+	return j.Impulse.Geom().LenSq() > most*most
 }

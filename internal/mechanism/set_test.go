@@ -66,3 +66,39 @@ func TestOnlyLimpAndDenseMachinesAreLeftToTheWideKernels(t *testing.T) {
 		}
 	}
 }
+
+func TestALimpMachineDoesNotStartFromTheImpulsesOfAWedge(t *testing.T) {
+	ground := &body.Body{}
+	ground.Kind = body.Static
+	const weight, wedge = 0.1, 1000 // N·s
+	for name, test := range map[string]struct {
+		links          int
+		joint, contact float32
+		kept           bool
+	}{
+		"at rest":           {10, weight, weight, true},
+		"wedged at a joint": {10, wedge, weight, false},
+		"pinched":           {10, weight, wedge, false},
+		"solved directly":   {mostLimpBodies + 1, wedge, wedge, true},
+	} {
+		c := newChain(test.links)
+		c.joints[3].Impulse.X = test.joint
+		var inner, floor kernel.Manifold
+		inner.Impulses.Normal[0] = test.contact
+		floor.Impulses.Normal[0] = weight
+
+		var s Set
+		s.Connect(c.bodies, c.joints)
+		s.Offer(Contact{A: c.bodies[2], B: c.bodies[5], Manifold: &inner})
+		s.Offer(Contact{A: ground, B: c.bodies[0], Manifold: &floor})
+		s.Choose(1.0 / 60)
+
+		var want [3]float32
+		if test.kept {
+			want = [3]float32{test.joint, test.contact, weight}
+		}
+		if got := [3]float32{c.joints[3].Impulse.X, inner.Impulses.Normal[0], floor.Impulses.Normal[0]}; got != want {
+			t.Errorf("a chain that is %s starts from %v, want %v", name, got, want)
+		}
+	}
+}
