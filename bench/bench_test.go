@@ -57,3 +57,17 @@ func TestSmallPyramidStands(t *testing.T) {
 		t.Errorf("%+v, %v", r, err)
 	}
 }
+
+// Ragdolls that land on each other wedge their limbs, which must not throw them.
+func TestFallenRagdollsStayDown(t *testing.T) {
+	s := ragdolls(8, 5)
+	s.steps = 150 // The last has landed by 90.
+	r, err := run(s, physics.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const standing = 1.8 + 0.3 // m: a figure on the highest hill
+	if r.TopY > standing || r.Lost != 0 {
+		t.Errorf("the highest limb is at %g m, and %d are lost", r.TopY, r.Lost)
+	}
+}
