@@ -25,9 +25,8 @@ const (
 	twistRows = 1
 	// pushOut is the share of an overlap that a substep removes.
 	pushOut = 0.15
-	// Bodies of one machine part at this share of the usual speed. Their joints may let them do so only by
-	// swinging other limbs many times as fast.
-	innerPushOut = 0.03
+	// wedgedPushOut is the share of the greatest speed at which wedged bodies part.
+	wedgedPushOut = 0.03
 )
 
 // place finds the arms, and returns the normal and each point's offset and separation.
@@ -109,9 +108,6 @@ func (c *contact) noteApproach(p *problem) {
 
 // aim sets the targets of the points. fastest is the speed at which overlap is removed, per metre of slop.
 func (c *contact) aim(p *problem, at stage, fastest float64) {
-	if c.inner {
-		fastest *= innerPushOut
-	}
 	for i := range c.points {
 		r := &p.rows[c.rows.first+i]
 		switch gap := p.axes[r.axis].position; {
@@ -123,6 +119,23 @@ func (c *contact) aim(p *problem, at stage, fastest float64) {
 			r.target = min(-gap*pushOut/at.h, fastest*float64(c.Manifold.Slop))
 		}
 	}
+}
+
+// ease slows the parting of two bodies of one machine if that takes more than it would to move the whole system, and
+// reports whether it did. Their joints then allow it only by flinging other limbs, or not at all.
+func (c *contact) ease(p *problem, fastest float64) (eased bool) {
+	if !c.inner {
+		return false
+	}
+	impulse, _ := c.load(p)
+	slow := wedgedPushOut * fastest * float64(c.Manifold.Slop)
+	for i := range c.points {
+		if r := &p.rows[c.rows.first+i]; r.target > slow && impulse > p.axes[r.axis].bulk*r.target {
+			r.target = slow
+			eased = true
+		}
+	}
+	return eased
 }
 
 // advance opens the points by a substep at their rates.

@@ -21,6 +21,9 @@ func (s *system) followPaths() {
 		s.precess()
 	}
 	s.settle()
+	if s.easeWedges() {
+		s.settle()
+	}
 	for range mostBends {
 		if !s.brace(false) {
 			break

@@ -235,6 +235,13 @@ func (s *system) aim(at stage) {
 	s.thicken()
 }
 
+func (s *system) easeWedges() (eased bool) {
+	for i := range s.contacts {
+		eased = s.contacts[i].ease(&s.problem, float64(s.step.PushOut)) || eased
+	}
+	return eased
+}
+
 // settle solves for the present targets, and sums each joint's rows.
 func (s *system) settle() {
 	s.solve(s.reboundAll)
