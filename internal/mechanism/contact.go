@@ -121,16 +121,13 @@ func (c *contact) aim(p *problem, at stage, fastest float64) {
 	}
 }
 
-// ease slows the parting of two bodies of one machine if that takes more than it would to move the whole system, and
-// reports whether it did. Their joints then allow it only by flinging other limbs, or not at all.
+// ease slows the parting of the bodies if that takes twice what it would to move the whole system, and reports whether
+// it did. They are then wedged: the other constraints allow it only by flinging some limb, or not at all.
 func (c *contact) ease(p *problem, fastest float64) (eased bool) {
-	if !c.inner {
-		return false
-	}
 	impulse, _ := c.load(p)
 	slow := wedgedPushOut * fastest * float64(c.Manifold.Slop)
 	for i := range c.points {
-		if r := &p.rows[c.rows.first+i]; r.target > slow && impulse > p.axes[r.axis].bulk*r.target {
+		if r := &p.rows[c.rows.first+i]; r.target > slow && impulse > 2*p.axes[r.axis].bulk*r.target {
 			r.target = slow
 			eased = true
 		}

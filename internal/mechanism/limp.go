@@ -54,12 +54,16 @@ func sag(j *body.Joint) float64 {
 func (s *Set) relieve() {
 	for i := range s.machines {
 		m := &s.machines[i]
-		m.wedged = m.limp() && slices.ContainsFunc(s.jointsOf(m), kicks)
+		m.wedged = m.sparse && !m.direct && slices.ContainsFunc(s.jointsOf(m), kicks)
 	}
 	for i := range s.offered {
 		o := &s.offered[i]
+		if s.mayJoin(o.A) && s.mayJoin(o.B) {
+			continue
+		}
+		// A direct machine's warm start would be out of balance too, without its contact with a limp one.
 		for _, b := range [...]*body.Body{o.A, o.B} {
-			if m := s.machine(b); m != nil && m.limp() && o.impulse() > limpKick*b.Mass {
+			if m := s.machine(b); m != nil && o.impulse() > limpKick*b.Mass {
 				m.wedged = true
 			}
 		}
@@ -78,9 +82,6 @@ func (s *Set) relieve() {
 		}
 	}
 }
-
-// limp reports whether the machine has been found so in this tick.
-func (m *machine) limp() bool { return m.sparse && !m.direct }
 
 func (s *Set) isWedged(b *body.Body) bool {
 	m := s.machine(b)

@@ -24,7 +24,7 @@ type machine struct {
 	spinSq         float64 // of its fastest body
 	velocities     geom.Box
 	direct         bool // It is, in this tick.
-	wedged         bool // It is limp, and its last impulses were too great to start from.
+	wedged         bool // Its last impulses were too great for the wide kernels to start from.
 	torn           bool // A body has been stopped apart from the rest.
 }
 

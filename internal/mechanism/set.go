@@ -34,8 +34,6 @@ type Contact struct {
 	Ends       solver.Ends
 	Manifold   *kernel.Manifold
 	Constraint int32
-
-	inner bool // Both bodies are in one machine.
 }
 
 type offer struct {
@@ -159,10 +157,7 @@ func (s *Set) Concerns(ends solver.Ends) bool {
 }
 
 // Offer lists a contact that a machine may need to solve with its joints.
-func (s *Set) Offer(c Contact) {
-	c.inner = s.machine(c.A) == s.machine(c.B)
-	s.offered = append(s.offered, offer{Contact: c})
-}
+func (s *Set) Offer(c Contact) { s.offered = append(s.offered, offer{Contact: c}) }
 
 // Build makes the passes for what has been chosen, and tells constraints which are no longer the solver's own.
 func (s *Set) Build(constraints *solver.Constraints) {
