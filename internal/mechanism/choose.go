@@ -25,6 +25,7 @@ func (s *Set) Choose(tick float64) (changed bool) {
 		changed = changed || hard != o.hard
 		o.hard = hard
 	}
+	s.findWedged()
 	s.relieve()
 	return changed
 }

@@ -25,7 +25,7 @@ const (
 	twistRows = 1
 	// pushOut is the share of an overlap that a substep removes.
 	pushOut = 0.15
-	// wedgedPushOut is the share of the greatest speed at which wedged bodies part.
+	// wedgedPushOut is how fast wedged bodies part, as a share of the fastest that any do.
 	wedgedPushOut = 0.03
 )
 

@@ -49,9 +49,9 @@ func sag(j *body.Joint) float64 {
 	return give * j.Couple.Geom().Len() / inertia
 }
 
-// relieve starts limp machines from no impulse if their last ones were great. A direct solve holds a wedged limb with thousands
+// findWedged marks the machines that would hand the wide kernels a great impulse. A direct solve holds a wedged limb with thousands
 // of times its weight, in impulses that cancel only as a whole. The wide kernels would throw it with what no longer cancels.
-func (s *Set) relieve() {
+func (s *Set) findWedged() {
 	for i := range s.machines {
 		m := &s.machines[i]
 		m.wedged = m.sparse && !m.direct && slices.ContainsFunc(s.jointsOf(m), kicks)
@@ -68,7 +68,10 @@ func (s *Set) relieve() {
 			}
 		}
 	}
+}
 
+// relieve starts the wedged machines, and their contacts, from no impulse.
+func (s *Set) relieve() {
 	for i := range s.machines {
 		if m := &s.machines[i]; m.wedged {
 			for _, j := range s.jointsOf(m) {
