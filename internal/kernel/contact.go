@@ -1,35 +1,12 @@
 package kernel
 
-import (
-	"slices"
-	"unsafe"
-)
+import "slices"
 
 // Contacts is a batch of manifolds, no two of which share a dynamic body.
 type Contacts struct {
 	Ends
 	Manifold [Width]*Manifold
-}
-
-// Prefetch starts to fetch what preparing the batch reads.
-func (c *Contacts) Prefetch() {
-	for i := range Width {
-		Prefetch(c.Manifold[i])
-		c.prefetch(i)
-	}
-}
-
-// PrefetchImpulses starts to fetch what storing the batch changes.
-func (c *Contacts) PrefetchImpulses() {
-	for _, m := range &c.Manifold {
-		Prefetch(&m.Impulses)
-	}
-}
-
-func (e *Ends) prefetch(i int) {
-	const read = unsafe.Offsetof(Body{}.Force)
-	prefetch(unsafe.Pointer(e.BodyA[i]), read)
-	prefetch(unsafe.Pointer(e.BodyB[i]), read)
+	Next     *Contacts
 }
 
 // Ends is the bodies of a batch of constraints.

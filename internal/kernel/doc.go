@@ -15,6 +15,9 @@
 //     scattered in rows of 16 bytes, so its layout is padded to whole rows.
 //   - Any other float32 is the same for all lanes.
 //
+// If the first is a batch with a field Next, and the second its rows, the kernel prefetches what it will need for that
+// next batch, whose rows should follow these in memory. Next may be nil.
+//
 // The assembly runs eight lanes at once with AVX2, and four with NEON or WebAssembly SIMD, used or not, so unused
 // lanes repeat the pointers of the last used one. Otherwise no two pointers of a batch may reach a record that changes.
 //

@@ -82,6 +82,7 @@ func (e FreedomImpulses) Sum() float32 { return e.Low - e.High + e.Spring + e.Mo
 type Joints struct {
 	Ends
 	Joint [Width]*Joint
+	Next  *Joints
 }
 
 // anchorRows is what every kind of joint keeps about its anchors.

@@ -1,7 +1,5 @@
 package kernel
 
-import "unsafe"
-
 // PinRows is the scratch space of a batch of plain ball joints, which only hold two points
 // together. Chains and nets are made of them, and they cost a fifth of any other joint.
 type PinRows struct{ anchors anchorRows }
@@ -30,15 +28,6 @@ func (r *PinRows) solve(a, b *State, soft Softness, i lane) {
 	change := soft.correct(k.linearMass.at(i), rate, k.gap.at(i), k.impulse.at(i))
 	k.impulse.set(i, k.impulse.at(i).add(change))
 	applyImpulse(&k.a, &k.b, a, b, change, Vec{}, i)
-}
-
-// PrefetchPins starts to fetch what preparing the batch reads.
-func (c *Joints) PrefetchPins() {
-	for i, j := range &c.Joint {
-		prefetch(unsafe.Pointer(j), unsafe.Offsetof(j.FrameA))
-		prefetch(unsafe.Add(unsafe.Pointer(j), unsafe.Offsetof(j.JointResult)), unsafe.Sizeof(j.Impulse))
-		c.prefetch(i)
-	}
 }
 
 // preparePins also applies the warm start.

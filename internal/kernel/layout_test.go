@@ -13,7 +13,7 @@ func TestEveryRecordThatABatchReachesIsWholeRows(t *testing.T) {
 	const row = 16
 	for _, batch := range []any{kernel.Bodies{}, kernel.Contacts{}, kernel.Joints{}} {
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(batch)) {
-			if field.Anonymous {
+			if field.Anonymous || field.Name == "Next" {
 				continue
 			}
 			perLane := field.Type.Kind() == reflect.Array && field.Type.Len() == kernel.Width

@@ -4,6 +4,7 @@ package kernel
 type Bodies struct {
 	Body  [Width]*Body
 	State [Width]*State
+	Next  *Bodies
 }
 
 // BodyRows is a batch's scratch space for one tick.

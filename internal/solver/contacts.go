@@ -29,6 +29,7 @@ func (f *contacts) link(i int, lanes *[kernel.Width]*constraint) *kernel.Ends {
 	for lane, c := range lanes {
 		f.batches[i].Manifold[lane] = c.manifold
 	}
+	f.batches[i].Next = &f.batches[min(i+1, len(f.batches)-1)]
 	return &f.batches[i].Ends
 }
 
@@ -38,9 +39,6 @@ func (f *contacts) at(b *batch) (*kernel.Contacts, *kernel.ContactRows, *kernel.
 }
 
 func (f *contacts) prepare(b *batch) bool {
-	if next := int(b.index) + 1; next < len(f.batches) {
-		f.batches[next].Prefetch()
-	}
 	kernel.PrepareContacts(f.at(b))
 	b.unsettled = f.step.Recovery > 0 || f.rows[b.index].Unsettled(int(b.count))
 	if b.unsettled {
@@ -66,12 +64,7 @@ func (f *contacts) relax(b *batch) {
 	}
 }
 
-func (f *contacts) store(b *batch) {
-	if next := int(b.index) + 1; next < len(f.batches) {
-		f.batches[next].PrefetchImpulses()
-	}
-	kernel.StoreContacts(f.at(b))
-}
+func (f *contacts) store(b *batch) { kernel.StoreContacts(f.at(b)) }
 
 // finish lists the hits.
 func (f *contacts) finish(b *batch, w *worker) {

@@ -14,6 +14,7 @@ func (f *jointBatches) link(i int, lanes *[kernel.Width]*constraint) *kernel.End
 	for lane, c := range lanes {
 		f.batches[i].Joint[lane] = c.joint
 	}
+	f.batches[i].Next = &f.batches[min(i+1, len(f.batches)-1)]
 	return &f.batches[i].Ends
 }
 
@@ -35,9 +36,6 @@ func (f *pins) at(b *batch) (*kernel.Joints, *kernel.PinRows, *kernel.Step, int)
 }
 
 func (f *pins) prepare(b *batch) bool {
-	if next := int(b.index) + 1; next < len(f.batches) {
-		f.batches[next].PrefetchPins()
-	}
 	kernel.PreparePins(f.at(b))
 	return false
 }

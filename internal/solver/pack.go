@@ -63,6 +63,9 @@ func (b *bundle) pack(work *Work) {
 	for _, index := range work.Bodies {
 		b.addBody(index)
 	}
+	for i := 1; i < len(b.bodies); i++ {
+		b.bodies[i-1].Next = &b.bodies[i].Bodies
+	}
 	all, groups := b.solver.constraints, work.Groups
 	for i, index := range work.Constraints {
 		if family := all.families[index]; family < delegated {

@@ -21,7 +21,7 @@ var (
 )
 
 func (avx2) traits() traits {
-	return traits{arch: "amd64", registers: 16, slotBytes: vectorBytes}
+	return traits{arch: "amd64", registers: 16, slotBytes: vectorBytes, prefetches: len(avx2Pointers)}
 }
 
 func (avx2) readsMemory(op op) bool { return avx2Names[op] != "" }
@@ -54,7 +54,7 @@ func (t avx2) usePointers(at address) string {
 }
 
 func (t avx2) compute(n *node, result int, args [3]int, home address) string {
-	low, high := avx2Pointers[n.lane], avx2Pointers[n.lane+4]
+	low, high := avx2Pointers[n.lane%4], avx2Pointers[n.lane%4+4]
 	switch n.op {
 	case opLoadRow:
 		return fmt.Sprintf("\tVMOVUPS %d(%s), X%d\n", n.part.offset, low, result) +
@@ -62,6 +62,10 @@ func (t avx2) compute(n *node, result int, args [3]int, home address) string {
 	case opStoreRow:
 		return fmt.Sprintf("\tVMOVUPS X%d, %d(%s)\n", args[0], n.part.offset, low) +
 			fmt.Sprintf("\tVEXTRACTF128 $1, Y%d, %d(%s)\n", args[0], n.part.offset, high)
+	case opPrefetch:
+		return fmt.Sprintf("\tPREFETCHT0 %s\n", t.operand(n.at))
+	case opPrefetchRecord:
+		return fmt.Sprintf("\tMOVQ %d(R14), R15\n\tPREFETCHT0 %d(R15)\n", n.part.pointers.offset+int64(8*n.lane), n.part.offset)
 	case opReturn:
 		return fmt.Sprintf("\tVMOVMSKPS Y%d, R14\n", args[0])
 	case opSqrt:
@@ -89,6 +93,9 @@ func (avx2) function(f *function) string {
 	}
 	if f.slots > 0 {
 		text.WriteString("\tLEAQ 31(SP), DX\n\tANDQ $-32, DX\n")
+	}
+	if f.stream != nil { // R14 holds the next batch, or this one again.
+		fmt.Fprintf(&text, "\tMOVQ %d(AX), R14\n\tTESTQ R14, R14\n\tCMOVQEQ AX, R14\n", f.stream.next)
 	}
 	text.WriteString(f.body)
 	if f.reports {

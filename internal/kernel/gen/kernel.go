@@ -14,6 +14,7 @@ type kernel struct {
 	decl       *ast.FuncDecl
 	parameters []*types.Var // without the lane
 	reports    bool         // It returns a bool.
+	stream     *stream      // nil unless it is run on one batch after another
 }
 
 var parameterNames = [...]string{"first", "second", "third"}
@@ -25,7 +26,11 @@ func newKernel(export string, decl *ast.FuncDecl, signature *types.Signature) (k
 	if len(all) < 2 || len(all) > len(parameterNames)+1 || results.Len() > 0 && !reports {
 		return kernel{}, fmt.Errorf("%s must take one to three pointers and a lane, and return nothing or a bool", decl.Name)
 	}
-	return kernel{export: export, decl: decl, parameters: all[:len(all)-1], reports: reports}, nil
+	k := kernel{export: export, decl: decl, parameters: all[:len(all)-1], reports: reports}
+	if !reports {
+		k.stream = streamOf(k.parameters)
+	}
+	return k, nil
 }
 
 func (k *kernel) name() string { return k.decl.Name.Name }

@@ -125,6 +125,9 @@ func assemble(src *source, t target) []byte {
 		if traits.anchors {
 			program.nodes = anchor(program.nodes)
 		}
+		if k.stream != nil && traits.prefetches > 0 {
+			program.nodes = k.stream.prefetch(program.nodes, traits.prefetches)
+		}
 		f := function{kernel: k, strides: program.strides}
 		f.body, f.slots = allocate(program.nodes, t, constants)
 		text.WriteString(t.function(&f))

@@ -43,7 +43,7 @@ func (f neonFloat) on(result, a, b int) string {
 }
 
 func (neon) traits() traits {
-	return traits{arch: "arm64", registers: neonScratch, slotBytes: vectorBytes}
+	return traits{arch: "arm64", registers: neonScratch, slotBytes: vectorBytes, prefetches: 4}
 }
 
 func (neon) readsMemory(op) bool { return false }
@@ -97,6 +97,10 @@ func (t neon) compute(n *node, result int, args [3]int, _ address) string {
 		return t.load(result, n, row)
 	case opStoreRow:
 		return t.store(a, row)
+	case opPrefetch:
+		return fmt.Sprintf("\tPRFM %s, PLDL1KEEP\n", t.operand(n.at))
+	case opPrefetchRecord:
+		return fmt.Sprintf("\tMOVD %d(R14), R15\n\tPRFM %d(R15), PLDL1KEEP\n", n.part.pointers.offset+int64(8*n.lane), n.part.offset)
 	case opReturn:
 		return t.report(a)
 	case opLess:
@@ -126,7 +130,13 @@ func (neon) function(f *function) string {
 	if f.reports {
 		text.WriteString("\tMOVD $0, R12\n\tMOVD $0, R13\n")
 	}
+	if f.stream != nil { // R14 holds the next batch, or this one again.
+		fmt.Fprintf(&text, "\tMOVD %d(R0), R14\n\tCMP $0, R14\n\tCSEL EQ, R0, R14, R14\n", f.stream.next)
+	}
 	text.WriteString("half:\n" + f.body)
+	if f.stream != nil {
+		fmt.Fprintf(&text, "\tADD $%d, R14\n", 4*f.strides[0])
+	}
 	for i := range f.parameters {
 		if f.strides[i] > 0 {
 			fmt.Fprintf(&text, "\tADD $%d, R%d\n", 4*f.strides[i], i)

@@ -42,8 +42,10 @@ const (
 	opStore
 	opStoreRow
 	opScatter
-	opSpill  // to the stack, though the value keeps its register
-	opReturn // a bool, as one bit for each lane
+	opPrefetch       // a line of a parameter
+	opPrefetchRecord // a line of one lane's record in the next batch
+	opSpill          // to the stack, though the value keeps its register
+	opReturn         // a bool, as one bit for each lane
 )
 
 // address is an offset from one of the kernel's parameters.

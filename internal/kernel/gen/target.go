@@ -22,6 +22,7 @@ type traits struct {
 	slotBytes  int64 // of a vector on the stack
 	byField    bool  // It cannot transpose rows, so it gathers and scatters each field.
 	anchors    bool  // Another compiler will reorder its output: see [anchor].
+	prefetches int   // the lanes whose records one pass prefetches; 0 if it cannot
 	immediates bool  // Its constants are in the instructions, and not in a pool.
 }
 
