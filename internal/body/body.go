@@ -25,7 +25,8 @@ const (
 	Joining  = -2 // It has woken since the list was last brought up to date.
 )
 
-// Body is one rigid body. It must not pass 512 bytes, beyond which Go no longer aligns it to a cache line.
+// Body is one rigid body. It fills 512 bytes, beyond which Go would no longer align it to a cache line, and
+// the fields that are read together share lines.
 type Body struct {
 	Origin geom.Vec3
 	Key    uint64 // Orders everything that a result depends on.
@@ -48,19 +49,21 @@ type Body struct {
 	_ [1]byte // What constraints read then fills two cache lines exactly.
 	kernel.Body
 
-	RestTime float32 // s spent nearly still
-	Sag      float32 // m: the most that a contact of its has lately given under a lasting load, as at level 0
-	Extent   kernel.Extent
+	RestTime float32  // s spent nearly still
+	Sag      float32  // m: the most that a contact of its has lately given under a lasting load, as at level 0
+	Joints   []*Joint // by key
+
 	Fat      bvh.Box // its box in the broad phase
-	Summary
 	Previous struct {
 		Origin   geom.Vec3
 		Rotation kernel.Quat
 	} // its pose before the last step that moved it
-	Medium *Medium
-	Joints []*Joint // by key
 
-	Mass float64 // kg
+	Extent kernel.Extent
+	Summary
+
+	Medium *Medium
+	Mass   float64 // kg
 	Compound
 }
 

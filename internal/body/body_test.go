@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"unsafe"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -57,7 +58,7 @@ func assemble(specs ...body.Spec) *body.Body {
 	for key, spec := range specs {
 		b.SetPart(&body.Part{Key: uint64(key)}, spec)
 	}
-	b.Commit()
+	b.Commit(nil)
 	return b
 }
 
@@ -145,4 +146,15 @@ func TestLoadsAddUpUntilTheyAreCleared(t *testing.T) {
 	b.ClearLoads()
 	expectVec(t, "the cleared force", b.Force.Geom(), geom.Vec3{}, 0)
 	expectVec(t, "the cleared torque", b.Torque.Geom(), geom.Vec3{}, 0)
+}
+
+// Go puts a header before a larger object, and the kernels would then read twice the lines.
+func TestABodyIsAlignedToCacheLines(t *testing.T) {
+	const line, largest = 64, 512
+	if size := unsafe.Sizeof(body.Body{}); size > largest {
+		t.Errorf("a Body is %d bytes, want at most %d", size, largest)
+	}
+	if offset := unsafe.Offsetof(body.Body{}.Body); offset%line != 0 {
+		t.Errorf("its part for the kernels is at %d, want a multiple of %d", offset, line)
+	}
 }

@@ -16,8 +16,7 @@ import (
 type Compound struct {
 	Parts    []*Part // by key
 	Sole     *Part   // the collider, if there is exactly one
-	Override *Override
-	Revision uint64 // changes with every commit
+	Revision uint64  // changes with every commit
 
 	tree *bvh.Tree[*Part] // the colliders, once there have been several
 }
@@ -107,9 +106,9 @@ func (c *Compound) index(p *Part) {
 	}
 }
 
-// Commit sums the mass and measures the extent after edits. It reports whether
+// Commit sums the mass and measures the extent after edits. The override may be nil. It reports whether
 // the tree of parts was built anew.
-func (b *Body) Commit() (rebuilt bool) {
+func (b *Body) Commit(override *Override) (rebuilt bool) {
 	b.Parts = slices.DeleteFunc(b.Parts, func(p *Part) bool { return p.Removed })
 	if b.unsorted {
 		slices.SortFunc(b.Parts, ByKey)
@@ -149,7 +148,7 @@ func (b *Body) Commit() (rebuilt bool) {
 		}
 	}
 	rebuilt = b.tree != nil && b.tree.Settle()
-	b.setMass(&total)
+	b.setMass(&total, override)
 	b.measure()
 	return rebuilt
 }

@@ -38,7 +38,7 @@ func (m *model) editAtRandom(r *rand.Rand) {
 			m.SetPart(m.parts[r.IntN(len(m.parts))], spec)
 		}
 	}
-	m.Commit()
+	m.Commit(nil)
 }
 
 func (m *model) specs() (specs []body.Spec) {

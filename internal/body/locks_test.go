@@ -31,7 +31,7 @@ func TestALockedAxisHasNoVelocity(t *testing.T) {
 		b := assemble(solid(ball(1), 1, geom.Vec3{}))
 		b.SetVelocity(linear, angular)
 		b.Locks = locks
-		b.Commit()
+		b.Commit(nil)
 		expectVec(t, "the velocity once locked", b.Linear.Geom(), linear.Mul(freeLinear), 0)
 		expectVec(t, "the spin once locked", b.Angular.Geom(), angular.Mul(freeAngular), 0)
 
@@ -48,7 +48,7 @@ func TestALockedBodyAnswersAnImpulseAsIfOnBearings(t *testing.T) {
 		freeLinear, freeAngular := freeAxes(locks)
 		b := assemble(randomSpecs(r, 3)...)
 		b.Locks = locks
-		b.Commit()
+		b.Commit(nil)
 		placeAtRandom(r, b)
 		expectVec(t, "the inverse mass", b.InverseMass.Geom(), freeLinear.Scale(1/b.Mass), single)
 

@@ -21,8 +21,8 @@ func (b *Body) Movable() bool { return b.Kind != Dynamic || b.LocalInverseInerti
 
 // setMass leaves the velocity of every material point as it was, so the velocity
 // at the centre changes if the centre does.
-func (b *Body) setMass(total *shape.Moments) {
-	mass, center, inertia := b.overridden(total)
+func (b *Body) setMass(total *shape.Moments, override *Override) {
+	mass, center, inertia := b.overridden(total, override)
 	if !center.Within(2*MaxCoordinate) || !inertia.Diagonal.Within(math.MaxFloat32/4) { // So absurd a mass has overflowed.
 		center, inertia = geom.Vec3{}, geom.Sym3{}
 	}
@@ -52,8 +52,7 @@ func (b *Body) setMass(total *shape.Moments) {
 	b.SetVelocity(b.Linear.Geom().Add(b.Angular.Geom().Cross(b.Arm.Geom().Sub(arm))), b.Angular.Geom())
 }
 
-func (b *Body) overridden(total *shape.Moments) (mass float64, center geom.Vec3, inertia geom.Sym3) {
-	o := b.Override
+func (b *Body) overridden(total *shape.Moments, o *Override) (mass float64, center geom.Vec3, inertia geom.Sym3) {
 	if o == nil {
 		return total.Amount, total.Center(), total.Inertia()
 	}

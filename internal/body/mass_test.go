@@ -113,10 +113,10 @@ func TestTheOrderOfAssemblyChangesNoBit(t *testing.T) {
 		for _, key := range r.Perm(len(specs)) {
 			got.SetPart(&body.Part{Key: uint64(key)}, specs[key])
 			if r.IntN(3) == 0 {
-				got.Commit()
+				got.Commit(nil)
 			}
 		}
-		got.Commit()
+		got.Commit(nil)
 		if got.Mass != want.Mass || got.Body != want.Body || got.Extent != want.Extent {
 			t.Fatalf("round %d: shuffled parts give\n%+v, want\n%+v", round, got, want)
 		}
@@ -155,10 +155,10 @@ func TestAddingOrRemovingAPartKeepsTheVelocityOfEveryMaterialPoint(t *testing.T)
 		want := linear.Add(angular.Cross(point.Sub(b.WorldCenter())))
 
 		b.RemovePart(b.Parts[r.IntN(4)])
-		b.Commit()
+		b.Commit(nil)
 		expectVec(t, "the velocity after a removal", b.VelocityAt(point), want, 10*single)
 		b.SetPart(&body.Part{Key: 4}, randomSpec(r))
-		b.Commit()
+		b.Commit(nil)
 		expectVec(t, "the velocity after an addition", b.VelocityAt(point), want, 10*single)
 		expectVec(t, "the spin", b.Angular.Geom(), angular, single)
 	}
@@ -182,11 +182,9 @@ func TestAnOverrideReplacesOnlyWhatItStates(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := assemble(specs...)
-			b.Override = &c.override
-			b.Commit()
+			b.Commit(&c.override)
 			expectMass(t, b, c.want)
-			b.Override = nil
-			b.Commit()
+			b.Commit(nil)
 			expectMass(t, b, sum)
 		})
 	}
@@ -196,8 +194,7 @@ func TestAnOverridingMassSpreadsEvenlyThroughWeightlessParts(t *testing.T) {
 	small := solid(ball(1), 0, geom.Vec3{X: -3})
 	large := solid(ball(2), 0, geom.Vec3{Y: 3})
 	b := assemble(small, large)
-	b.Override = &body.Override{Mass: 18}
-	b.Commit()
+	b.Commit(&body.Override{Mass: 18})
 	small.Mass = 2 // The volumes are as 1 to 8.
 	large.Mass = 16
 	expectMass(t, b, parallelAxisSum(small, large))
@@ -227,7 +224,7 @@ func TestKinematicAndStaticBodiesYieldToNothing(t *testing.T) {
 	for _, kind := range []body.Kind{body.Kinematic, body.Static} {
 		b := assemble(solid(ball(1), 1, geom.Vec3{}))
 		b.Kind = kind
-		b.Commit()
+		b.Commit(nil)
 		if b.InverseMass != (kernel.Vec{}) || b.InverseInertia != (kernel.Sym{}) || !b.Movable() {
 			t.Errorf("kind %d: inverses %v and %v, Movable %v", kind, b.InverseMass, b.InverseInertia, b.Movable())
 		}

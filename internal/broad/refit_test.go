@@ -17,7 +17,7 @@ func newCrate(half, offset geom.Vec3) *body.Body {
 	b.Place(geom.Vec3{}, kernel.Quat{W: 1})
 	pose := geom.Pose{Position: offset, Rotation: geom.Identity}
 	b.SetPart(new(body.Part), body.Spec{Pose: pose, Shape: shape.NewBox(half), Mass: 1, Collides: true})
-	b.Commit()
+	b.Commit(nil)
 	return b
 }
 

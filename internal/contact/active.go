@@ -7,37 +7,43 @@ import (
 	"sort"
 
 	"github.com/clinker-physics/clinker/internal/body"
-	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
 // activeList lists the pairs that have an awake body or are stale. Most of them need nothing done in most
 // ticks, and the list holds enough to see that without fetching the pair or its bodies.
+//
+// Only the order of the pairs that have manifolds reaches a result, so only they are kept in order. The rest come and go far more often.
 type activeList struct {
-	entries, merged []Entry // by keys
-	joining         []Entry
-	vacant          int  // the entries that have lost their pair
-	needsPruning    bool // Some pairs may have fallen asleep.
-	odometers       []odometer
+	near             []entry        // in no order
+	touching, merged []orderedEntry // by keys
+
+	// What the lists have yet to take in.
+	promoted     []*Pair // They are near, and may have manifolds.
+	arrivals     []orderedEntry
+	reorder      bool // Some touching entry is vacant or recounted.
+	needsPruning bool // Some pairs may have fallen asleep.
 }
 
-// Entry is an active pair.
-type Entry struct {
-	keyB, keyA     uint64
-	Pair           *Pair
-	A, B           int32 // the bodies' IDs
-	touching       uint8 // 1 if it has manifolds
-	hooked, bouncy bool
+// entry is an active pair.
+type entry struct {
+	pair *Pair // nil if the entry is vacant
+	a, b int32 // the bodies' IDs
 
 	// The pair cannot have drifted while its bodies' odometers, weighted by these arms, read less than due.
 	armA, armB float32
 	due        float64
+
+	manifolds      int32
+	recounted      bool // That number has changed since the entry was put in order.
+	quiet          bool // It has no contact, and is not stale.
+	hooked, bouncy bool
 }
 
-// odometer holds no less than how far a body's origin has ever moved, and how far it has turned.
-type odometer struct {
-	moved, turned float64
-	speed         float64 // m/s: no less than that of any of its points, if it is awake
+type orderedEntry struct {
+	entry
+	keyB, keyA uint64
+	first      *kernel.Manifold
 }
 
 // listing says where a pair is in the active list.
@@ -45,90 +51,58 @@ type listing uint8
 
 const (
 	unlisted listing = iota
-	joining
-	listed
-	withdrawn // It was removed while it was joining.
+	listedNear
+	listedTouching
 )
 
-func entryOf(p *Pair) Entry {
-	return Entry{keyB: p.B.Key, keyA: p.A.Key, Pair: p, A: p.A.ID, B: p.B.ID}
-}
-
-func (s *Set) noteManifolds(e *Entry) {
-	p := e.Pair
-	e.touching = uint8(min(1, len(p.Manifolds)))
-	e.hooked = e.touching > 0 && (p.A.Hooked || p.B.Hooked)
+// note brings an entry up to date with its pair's contacts.
+func (e *entry) note() {
+	p := e.pair
+	e.recounted = e.recounted || int(e.manifolds) != len(p.Manifolds)
+	e.manifolds = int32(len(p.Manifolds))
+	e.quiet = !p.Stale && len(p.Contacts) == 0
+	e.hooked = e.manifolds > 0 && (p.A.Hooked || p.B.Hooked)
 	e.bouncy = slices.ContainsFunc(p.Manifolds, func(m Manifold) bool { return m.Restitution > 0 })
 }
 
-func (e *Entry) before(f *Entry) bool { return e.keyB < f.keyB || e.keyB == f.keyB && e.keyA < f.keyA }
+func (e *orderedEntry) before(f *orderedEntry) bool {
+	return e.keyB < f.keyB || e.keyB == f.keyB && e.keyA < f.keyA
+}
 
-// Travel records that a body has moved from a pose. It may be called for different bodies at once.
-func (s *Set) Travel(b *body.Body, from geom.Pose) {
-	if int(b.ID) >= len(s.odometers) {
-		return // It has never had a pair.
+// find returns the entry of a listed pair. It is good until a pair is next listed or removed.
+func (l *activeList) find(p *Pair) *entry {
+	if p.listing == listedNear {
+		return &l.near[p.place]
 	}
-	o := &s.odometers[b.ID]
-	o.moved += b.Origin.Sub(from.Position).Len()
-	o.turned += b.Rotation.Geom().Chord(from.Rotation)
-}
-
-// Anticipate must be told the [body.Body.Speed] of each awake body, after its last change before an update. It may
-// be called for different bodies at once.
-func (s *Set) Anticipate(b *body.Body, speed float64) { s.odometers[b.ID].speed = speed }
-
-// Reserve makes room for the bodies whose IDs are below a count.
-func (s *Set) Reserve(count int) {
-	for count > len(s.links) {
-		s.links = append(s.links, nil)
-		s.odometers = append(s.odometers, odometer{})
-	}
-}
-
-// needsLook reports whether a pair may have drifted, may outrun its slack in this tick, or may bounce.
-func (s *Set) needsLook(e *Entry) bool {
-	speed := s.speed(e)
-	reading := s.reading(e)
-	if travel := float64(speed * s.tick); travel > 0.99*leastReach { // A kernel rounds otherwise.
-		reading += travel
-	}
-	return !(reading < e.due) || e.bouncy && speed >= s.bounceSpeed
-}
-
-func (l *activeList) speed(e *Entry) float64 { return l.odometers[e.A].speed + l.odometers[e.B].speed }
-
-func (l *activeList) reading(e *Entry) float64 {
-	a, b := &l.odometers[e.A], &l.odometers[e.B]
-	return a.moved + b.moved + (float64(a.turned*float64(e.armA)) + float64(b.turned*float64(e.armB)))
-}
-
-// postpone spares a pair from being looked at until its bodies may have used up the slack. It errs on the
-// early side, so no result depends on it.
-func (l *activeList) postpone(e *Entry, slack float64) {
-	const rounding = 1e-5
-	p := e.Pair
-	e.armB = p.B.Extent.Corner
-	e.armA = float32(p.Position.Geom().Len()) + p.Leeway + e.armB
-	e.due = l.reading(e) + slack - float64(rounding*float64(1+e.armA))
-}
-
-func (l *activeList) find(p *Pair) *Entry {
-	wanted := entryOf(p)
-	return &l.entries[sort.Search(len(l.entries), func(i int) bool { return !l.entries[i].before(&wanted) })]
+	wanted := orderedEntry{keyB: p.B.Key, keyA: p.A.Key}
+	return &l.touching[sort.Search(len(l.touching), func(i int) bool { return !l.touching[i].before(&wanted) })].entry
 }
 
 // Activate makes sure that p is updated, as it must be once one of its bodies wakes.
 func (s *Set) Activate(p *Pair) {
-	if p.listing == unlisted {
-		p.listing = joining
-		s.joining = append(s.joining, entryOf(p))
+	if p.listing != unlisted {
+		return
 	}
+	e := entry{pair: p, a: p.A.ID, b: p.B.ID}
+	e.note()
+	s.addNear(&e)
+	if e.manifolds > 0 {
+		s.promoted = append(s.promoted, p)
+	}
+}
+
+func (l *activeList) addNear(e *entry) {
+	e.pair.listing = listedNear
+	e.pair.place = int32(len(l.near))
+	l.near = append(l.near, *e)
 }
 
 // Invalidate has p's contacts found anew in the next update, even if its bodies sleep.
 func (s *Set) Invalidate(p *Pair) {
-	if p.listing == listed && !p.Stale {
-		s.find(p).due = 0
+	if p.listing != unlisted && !p.Stale {
+		e := s.find(p)
+		e.due = 0
+		e.quiet = false
 	}
 	p.Stale = true
 	s.Activate(p)
@@ -138,7 +112,7 @@ func (s *Set) Invalidate(p *Pair) {
 // or swing wider, so the pair loses any leeway that it had for being far apart, and is looked at again.
 func (s *Set) Reshaped(p *Pair) {
 	p.Leeway = min(p.Leeway, body.Drift)
-	if p.listing == listed {
+	if p.listing != unlisted {
 		s.find(p).due = 0
 	}
 }
@@ -146,83 +120,110 @@ func (s *Set) Reshaped(p *Pair) {
 // Prune tells the set that bodies have fallen asleep.
 func (s *Set) Prune() { s.needsPruning = true }
 
-// Touching yields the entries that have manifolds, in order of keys.
-func (s *Set) Touching(yield func(*Entry) bool) {
-	var found [128]*Entry
-	for entries := range slices.Chunk(s.active(), len(found)) {
-		count := 0
-		for i := range entries { // No branch here can be guessed wrong.
-			found[count] = &entries[i]
-			count += int(entries[i].touching)
-		}
-		for _, e := range found[:count] {
-			kernel.Prefetch(e.Pair)
-		}
-		for _, e := range found[:count] {
-			if !yield(e) {
-				return
-			}
-		}
-	}
+// Touch is a pair that has manifolds, with what can be known of it without fetching it.
+type Touch struct {
+	Pair  *Pair
+	A, B  int32 // the bodies' IDs
+	Count int   // of its manifolds
+	First *kernel.Manifold
 }
 
-// active brings the list up to date. An entry whose pair has been removed has a nil one.
-func (s *Set) active() []Entry {
-	if s.needsPruning {
-		for i := range s.entries {
-			if e := &s.entries[i]; e.Pair != nil && !e.Pair.needsUpdates() {
-				e.Pair.listing = unlisted
-				s.vacate(e)
-			}
+// Touching yields the active pairs that have manifolds, in order of keys.
+func (s *Set) Touching(yield func(Touch) bool) {
+	s.refresh()
+	for i := range s.touching {
+		if e := &s.touching[i]; !yield(Touch{Pair: e.pair, A: e.a, B: e.b, Count: int(e.manifolds), First: e.first}) {
+			return
 		}
-		s.needsPruning = false
 	}
-	if len(s.joining) > 0 || s.vacant > len(s.entries)/8 {
-		s.merge()
-	}
-	return s.entries
 }
 
 func (p *Pair) needsUpdates() bool { return p.Stale || p.A.Awake || p.B.Awake }
 
-func (l *activeList) vacate(e *Entry) {
-	e.Pair = nil
-	e.touching = 0
-	e.hooked = false
-	e.due = math.Inf(1)
-	l.vacant++
+// unlist takes a listed pair's entry away.
+func (l *activeList) unlist(e *entry) {
+	p := e.pair
+	if p.listing == listedNear {
+		last := len(l.near) - 1
+		*e = l.near[last]
+		e.pair.place = p.place
+		l.near[last] = entry{}
+		l.near = l.near[:last]
+	} else {
+		*e = entry{due: math.Inf(1)}
+		l.reorder = true
+	}
+	p.listing = unlisted
 }
 
-// merge lists the joining pairs, and drops the vacant entries.
-func (s *Set) merge() {
-	s.joining = slices.DeleteFunc(s.joining, func(e Entry) bool {
-		switch p := e.Pair; {
-		case p.listing == withdrawn:
-			s.recycle(p)
-		case p.needsUpdates():
-			p.listing = listed
-			return false
-		default:
-			p.listing = unlisted
+// refresh brings the lists up to date. No entry is vacant then, and each is in the right one.
+func (l *activeList) refresh() {
+	if l.needsPruning {
+		l.prune()
+	}
+	for _, p := range l.promoted {
+		if p.listing == listedNear && len(p.Manifolds) > 0 { // It may have been removed since, or be there twice.
+			e := &l.near[p.place]
+			l.arrivals = append(l.arrivals, orderedEntry{entry: *e, keyB: p.B.Key, keyA: p.A.Key, first: &p.Manifolds[0].Manifold})
+			l.unlist(e)
+			p.listing = listedTouching
 		}
-		return true
+	}
+	l.promoted = l.promoted[:0]
+	if l.reorder || len(l.arrivals) > 0 {
+		l.merge()
+	}
+}
+
+func (l *activeList) prune() {
+	for i := len(l.near) - 1; i >= 0; i-- {
+		if e := &l.near[i]; !e.pair.needsUpdates() {
+			l.unlist(e)
+		}
+	}
+	for i := range l.touching {
+		if e := &l.touching[i].entry; e.pair != nil && !e.pair.needsUpdates() {
+			l.unlist(e)
+		}
+	}
+	l.needsPruning = false
+}
+
+// merge puts the arrivals in order among the pairs that still touch.
+func (l *activeList) merge() {
+	slices.SortFunc(l.arrivals, func(e, f orderedEntry) int {
+		if e.keyB != f.keyB {
+			return cmp.Compare(e.keyB, f.keyB)
+		}
+		return cmp.Compare(e.keyA, f.keyA)
 	})
-	slices.SortFunc(s.joining, func(e, f Entry) int { return cmp.Or(cmp.Compare(e.keyB, f.keyB), cmp.Compare(e.keyA, f.keyA)) })
-	for i := range s.joining {
-		s.noteManifolds(&s.joining[i])
-	}
-	merged := slices.Grow(s.merged[:0], len(s.entries)+len(s.joining))
-	rest := s.joining
-	for i := range s.entries {
-		if e := &s.entries[i]; e.Pair != nil {
-			for ; len(rest) > 0 && rest[0].before(e); rest = rest[1:] {
-				merged = append(merged, rest[0])
-			}
-			merged = append(merged, *e)
+	merged := slices.Grow(l.merged[:0], len(l.touching)+len(l.arrivals))
+	rest := l.arrivals
+	for i := range l.touching {
+		e := &l.touching[i]
+		switch {
+		case e.pair == nil:
+			continue
+		case e.manifolds == 0:
+			l.addNear(&e.entry)
+			continue
+		case e.recounted:
+			e.first = &e.pair.Manifolds[0].Manifold
+			e.recounted = false
 		}
+		for ; len(rest) > 0 && rest[0].before(e); rest = rest[1:] {
+			merged = append(merged, rest[0])
+		}
+		merged = append(merged, *e)
 	}
-	s.merged = s.entries
-	s.entries = append(merged, rest...)
-	s.joining = s.joining[:0]
-	s.vacant = 0
+	l.merged = l.touching
+	l.touching = append(merged, rest...)
+	l.arrivals = l.arrivals[:0]
+	l.reorder = false
+}
+
+// shed frees the scratch space.
+func (l *activeList) shed() {
+	l.refresh()
+	*l = activeList{near: slices.Clone(l.near), touching: slices.Clone(l.touching)}
 }

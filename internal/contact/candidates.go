@@ -29,7 +29,6 @@ func (f *finder) consider(a, b *body.Part) {
 
 // findCandidates lists the pairs of parts whose boxes overlap, in order of keys.
 func (n *narrow) findCandidates(p *Pair) {
-	n.candidates = n.candidates[:0]
 	if p.A.Sole != nil && p.B.Sole != nil {
 		n.consider(p.A.Sole, p.B.Sole)
 		return

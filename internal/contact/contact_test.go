@@ -198,12 +198,13 @@ func TestAPairFarApartIsLookedAtSoonerOnceABodyGrowsTowardTheOther(t *testing.T)
 	still := w.add(body.Dynamic, ball, geom.Vec3{}, geom.Vec3{})
 	grower := w.add(body.Dynamic, ball, geom.Vec3{X: 3}, geom.Vec3{})
 	grower.Fat.Min.X = -1 // as if it were fast
+	w.Anticipate(grower, 0)
 	w.update()
 	p := w.Find(still, grower)
 
 	pose := geom.Pose{Position: geom.Vec3{X: -2}, Rotation: geom.Identity}
 	grower.SetPart(&body.Part{Key: 9}, body.Spec{Pose: pose, Shape: ball, Mass: 1, Layers: 1, Mask: 1, Collides: true})
-	grower.Commit()
+	grower.Commit(nil)
 	w.Reshaped(p)
 	w.move(grower, geom.Vec3{X: -0.5}, geom.Vec3{})
 	if manifolds := w.update().manifolds; len(manifolds) != 1 {

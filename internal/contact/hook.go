@@ -25,8 +25,10 @@ func (s *Set) runHook(disturb func(b *body.Body, carried bool)) {
 	if s.Hook == nil {
 		return
 	}
-	for _, e := range s.active() {
-		p := e.Pair
+	s.refresh()
+	for k := range s.touching {
+		e := &s.touching[k]
+		p := e.pair
 		for i := 0; e.hooked && i < len(p.Manifolds) && (p.A.Awake || p.B.Awake); i++ {
 			m := &p.Manifolds[i]
 			if c := &p.Contacts[m.Contacts[0]]; c.A.Hook || c.B.Hook {

@@ -45,8 +45,13 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	n.leeway = min(body.Drift, n.reach/2)
 	n.tangle = tangle{}
 	n.predict(p, s.tick)
-	n.findCandidates(p)
 	old, solid := p.Contacts, !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic)
+	n.candidates = n.candidates[:0]
+	if solid || p.A.Sensing || p.B.Sensing {
+		n.findCandidates(p)
+	} else { // Only an edit can give it a contact.
+		n.leeway = body.MaxSize
+	}
 	for _, c := range n.candidates {
 		contact := PartContact{A: c.a, B: c.b}
 		for len(old) > 0 && old[0].before(&contact) {

@@ -23,6 +23,7 @@ type Pair struct {
 	Manifolds []Manifold
 	Contacts  []PartContact // by the keys of the parts
 
+	place  int32    // in the list of near pairs, if it is there
 	places [2]int32 // among the links of A and of B
 }
 
@@ -106,7 +107,7 @@ func (p *Plane) Gap(point kernel.Point) float64 {
 // changes a manifold for one tick.
 func (s *Set) Expire(p *Pair) {
 	p.Leeway = 0
-	if p.listing == listed {
+	if p.listing != unlisted {
 		s.find(p).due = 0
 	}
 }

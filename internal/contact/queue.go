@@ -5,32 +5,39 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
-// queue is up to a vector's width of pairs that wait for the same kernels.
-type queue struct {
-	entries [kernel.Width]*Entry
+// batch is up to a vector's width of pairs for the same kernels.
+type batch struct {
+	entries [kernel.Width]*entry
 	count   int
 }
 
-func (q *queue) add(e *Entry) (full bool) {
+// queue holds a full batch back until the next has filled, by when what was prefetched for it has arrived.
+type queue struct {
+	entries [2 * kernel.Width]*entry
+	count   int
+}
+
+func (q *queue) add(e *entry) (full bool) {
 	q.entries[q.count] = e
 	q.count++
 	return q.count == len(q.entries)
 }
 
-func (q *queue) take() queue {
-	taken := *q
-	q.count = 0
+func (q *queue) take() batch {
+	taken := batch{entries: [kernel.Width]*entry(q.entries[:]), count: min(q.count, kernel.Width)}
+	copy(q.entries[:], q.entries[kernel.Width:])
+	q.count -= taken.count
 	return taken
 }
 
 // pairs fills a kernel's batch.
-func (q *queue) pairs(batch *kernel.Pairs) *kernel.Pairs {
-	for lane, e := range q.entries[:q.count] {
-		p := e.Pair
-		batch.Set(lane, &p.A.Body, &p.B.Body, &p.A.Extent, &p.B.Extent, &p.Memo)
+func (b *batch) pairs(pairs *kernel.Pairs) *kernel.Pairs {
+	for lane, e := range b.entries[:b.count] {
+		p := e.pair
+		pairs.Set(lane, &p.A.Body, &p.B.Body, &p.A.Extent, &p.B.Extent, &p.Memo)
 	}
-	batch.Pad(q.count)
-	return batch
+	pairs.Pad(b.count)
+	return pairs
 }
 
 // class is the pairs that cost the kernels about the same.

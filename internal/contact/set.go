@@ -36,7 +36,9 @@ type Set struct {
 	step        kernel.Step
 
 	activeList
-	links   [][]link // by body ID
+	tracker
+	bodies  []*body.Body // by ID, of those that have a pair
+	links   [][]link     // by body ID
 	seams   seams
 	verdict Verdict
 	driven  []*Pair // by the hook
@@ -49,6 +51,7 @@ type Set struct {
 	linkSlab  slab[link]
 
 	workers    []worker
+	jobs       int // of this update
 	updateSome func(worker, start, end int)
 }
 
@@ -71,10 +74,18 @@ func NewSet(workers int, tick, bounceSpeed float64) *Set {
 // Len returns the number of pairs.
 func (s *Set) Len() int { return s.count }
 
-func (s *Set) recycle(p *Pair) {
-	*p = Pair{}
-	s.spare = append(s.spare, p)
+// Reserve makes room for the bodies whose IDs are below a count.
+func (s *Set) Reserve(count int) {
+	for count > len(s.links) {
+		s.links = append(s.links, nil)
+		s.bodies = append(s.bodies, nil)
+		s.odometers = append(s.odometers, odometer{})
+		s.outlines = append(s.outlines, kernel.Outline{})
+	}
 }
+
+// Body returns the body of a pair that has an ID.
+func (s *Set) Body(id int32) *body.Body { return s.bodies[id] }
 
 // Of yields the pairs of a body, in no fixed order. The current one may be removed.
 func (s *Set) Of(b *body.Body) iter.Seq[*Pair] {
@@ -155,6 +166,7 @@ func (s *Set) link(a, b *body.Body) *Pair {
 	p.A, p.B = a, b
 	s.count++
 	s.Reserve(int(max(a.ID, b.ID)) + 1)
+	s.bodies[a.ID], s.bodies[b.ID] = a, b
 	for side := range 2 {
 		list := &s.links[p.body(side).ID]
 		p.places[side] = int32(len(*list))
@@ -180,13 +192,9 @@ func (s *Set) allocate() *Pair {
 
 // Remove ends a pair and its contacts.
 func (s *Set) Remove(p *Pair) {
-	if p.listing == listed {
-		s.vacate(s.find(p))
+	if p.listing != unlisted {
+		s.unlist(s.find(p))
 	}
-	s.unlink(p)
-}
-
-func (s *Set) unlink(p *Pair) {
 	for side := range 2 {
 		owner := p.body(side)
 		list := s.links[owner.ID]
@@ -197,6 +205,7 @@ func (s *Set) unlink(p *Pair) {
 		if len(list) == 1 {
 			s.linkSlab.release(list)
 			s.links[owner.ID] = nil
+			s.bodies[owner.ID] = nil
 		}
 	}
 	for i := range p.Contacts {
@@ -206,18 +215,13 @@ func (s *Set) unlink(p *Pair) {
 	s.manifolds.release(p.Manifolds)
 	s.contacts.release(p.Contacts)
 	s.count--
-	if p.listing == joining {
-		p.Manifolds, p.Contacts = nil, nil
-		p.listing = withdrawn
-	} else {
-		s.recycle(p)
-	}
+	*p = Pair{}
+	s.spare = append(s.spare, p)
 }
 
 // Shed frees the scratch space.
 func (s *Set) Shed() {
-	s.entries = slices.Clone(s.active())
-	s.merged, s.joining = nil, nil
+	s.shed()
 	s.Striking = nil
 	s.Events = slices.Clone(s.Events)
 	clear(s.workers)

@@ -91,7 +91,7 @@ func (s *Set) Clear(b *body.Body) {
 
 // Restore fills a set whose bodies have all been cleared, and calls added with each pair.
 func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
-	s.merge() // This recycles the old pairs.
+	s.refresh() // This forgets the old pairs.
 	for i := range state.Pairs {
 		saved := &state.Pairs[i]
 		a, b := names.Body(saved.A), names.Body(saved.B)

@@ -13,27 +13,34 @@ import (
 type worker struct {
 	narrow
 	wide
+	cold     bool // It has yet to take a job of this update.
+	due      []*entry
 	drifting queue
 
-	parted     []*Entry // Their boxes no longer overlap.
-	unfiltered []*Pair  // They have contacts that the filter has not seen.
-	disturbing []*Pair  // They push a sleeping body, or have a moving surface.
-	waiting    []*Pair  // They have contacts that have not begun.
-	grounded   []*Pair  // They have new manifolds with a body that is not dynamic.
-	lopsided   []*Pair  // They have begun to touch, and one is far heavier.
-	hammering  []*Pair  // They are about to meet hard.
-	striking   []*Pair  // They may need an impact of their own.
+	parted     []*Pair // Their boxes no longer overlap.
+	promoted   []*Pair // They were near, and have manifolds now.
+	unfiltered []*Pair // They have contacts that the filter has not seen.
+	disturbing []*Pair // They push a sleeping body, or have a moving surface.
+	waiting    []*Pair // They have contacts that have not begun.
+	grounded   []*Pair // They have new manifolds with a body that is not dynamic.
+	lopsided   []*Pair // They have begun to touch, and one is far heavier.
+	hammering  []*Pair // They are about to meet hard.
+	striking   []*Pair // They may need an impact of their own.
 	_          [64]byte
 }
 
 // Update brings the manifolds of the active pairs up to date. It calls disturb for
 // each dynamic body that must be awake, with carried set if it must also stay so.
 func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) {
-	const grain = 64
 	s.Striking = s.Striking[:0]
 	s.Hammered = s.Hammered[:0]
 	s.Crushing = false
-	team.For(len(s.active()), grain, s.updateSome)
+	s.refresh()
+	s.jobs = jobsFor(len(s.touching) + len(s.near))
+	for i := range s.workers {
+		s.workers[i].cold = true
+	}
+	team.For(s.jobs, 1, s.updateSome)
 	for i := range s.workers {
 		s.workers[i].drain(s)
 	}
@@ -51,49 +58,100 @@ func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) 
 	s.runHook(disturb)
 }
 
-// updateRange takes pairs through the parallel stages. Those that are left in a queue wait for the worker's next range.
+// entriesPerJob is how many entries a worker takes at once.
+const entriesPerJob = 64
+
+func jobsFor(entries int) int { return (entries + entriesPerJob - 1) / entriesPerJob }
+
+// updateRange takes pairs through the parallel stages. Those that are left in a queue wait for the worker's next job.
+// Each job has a share of both lists, so that the workers' shares cost about the same.
 func (s *Set) updateRange(worker, start, end int) {
 	w := &s.workers[worker]
-	var batch [32]*Entry // Fetching for many at once overlaps the waits for memory.
-	for entries := s.entries[start:end]; len(entries) > 0; {
-		due := batch[:0]
-		for ; len(entries) > 0 && len(due) < len(batch); entries = entries[1:] {
-			if e := &entries[0]; s.needsLook(e) && e.Pair != nil {
-				due = append(due, e)
-				kernel.Prefetch(e.Pair)
-			}
+	if w.cold {
+		w.cold = false
+		s.warm(len(s.near) + len(s.touching))
+	}
+	for job := start; job < end; job++ {
+		touching := s.touching[len(s.touching)*job/s.jobs : len(s.touching)*(job+1)/s.jobs]
+		for i := range touching {
+			w.check(s, &touching[i].entry)
 		}
-		for _, e := range due {
-			switch p := e.Pair; {
-			case p.Stale || p.Leeway <= 0:
-				w.renew(s, e)
-			case w.drifting.add(e):
-				w.triage(s)
-			}
+		for near := range slices.Chunk(s.near[len(s.near)*job/s.jobs:len(s.near)*(job+1)/s.jobs], kernel.Width) {
+			w.cull(s, near)
+		}
+		w.lookAtDue(s)
+	}
+}
+
+// cull checks only those of some near pairs whose outlines can meet.
+func (w *worker) cull(s *Set, near []entry) {
+	var outlines kernel.Outlines
+	var found kernel.Clearances
+	var loud uint
+	for lane := range kernel.Width {
+		e := &near[min(lane, len(near)-1)]
+		outlines.A[lane], outlines.B[lane] = &s.outlines[e.a], &s.outlines[e.b]
+		if !e.quiet && lane < len(near) {
+			loud |= 1 << lane
+		}
+	}
+	for lane := range kernel.Lanes(loud | kernel.CompareOutlines(&outlines, &found, len(near))) {
+		switch e := &near[lane]; {
+		case found.Parted[lane] > 0:
+			w.parted = append(w.parted, e.pair)
+		case found.Clear[lane] > 0 && len(e.pair.Contacts) == 0: // It is stale, but has nothing to find.
+			e.pair.Stale = false
+			e.pair.Leeway = 0
+			e.quiet = true
+			w.idle = w.idle || !e.pair.needsUpdates()
+		default:
+			w.check(s, e)
 		}
 	}
 }
 
+// check lists an entry if it is due. Fetching for many at once overlaps the waits for memory.
+func (w *worker) check(s *Set, e *entry) {
+	if s.needsLook(e) {
+		w.due = append(w.due, e)
+		kernel.Prefetch(e.pair)
+	}
+}
+
+func (w *worker) lookAtDue(s *Set) {
+	for _, e := range w.due {
+		e.pair.A.PrefetchShape()
+		e.pair.B.PrefetchShape()
+		if w.drifting.add(e) {
+			w.triage(s)
+		}
+	}
+	w.due = w.due[:0]
+}
+
 // drain empties the queues.
 func (w *worker) drain(s *Set) {
-	w.triage(s)
+	for w.drifting.count > 0 {
+		w.triage(s)
+	}
 	for class := range classes {
-		w.screen(s, class)
-		w.collideBatch(s, class)
+		for w.screening[class].count > 0 {
+			w.screen(s, class)
+		}
+		for w.colliding[class].count > 0 {
+			w.collideBatch(s, class)
+		}
 	}
 }
 
 // triage recycles the manifolds of the drifting pairs, if they are still true and will be for a tick.
 func (w *worker) triage(s *Set) {
 	batch := w.drifting.take()
-	if batch.count == 0 {
-		return
-	}
 	var drifts kernel.Drifts
 	kernel.MeasureDrift(batch.pairs(&w.pairs), &drifts, &s.step, batch.count)
 	for lane, e := range batch.entries[:batch.count] {
 		slack, travel := drifts.Slack[lane], drifts.Travel[lane]
-		if slack > 0 && (travel <= slack || float64(travel) <= e.Pair.swiftTravel()) {
+		if slack > 0 && !e.pair.Stale && (travel <= slack || float64(travel) <= e.pair.swiftTravel()) {
 			w.schedule(s, e, float64(slack))
 		} else {
 			w.renew(s, e)
@@ -102,44 +160,48 @@ func (w *worker) triage(s *Set) {
 }
 
 // renew has a pair's contacts found anew, now or with a batch of its class.
-func (w *worker) renew(s *Set, e *Entry) {
-	p := e.Pair
-	if !p.A.Fat.Overlaps(&p.B.Fat) {
-		w.parted = append(w.parted, e)
+func (w *worker) renew(s *Set, e *entry) {
+	p := e.pair
+	if p.listing == listedTouching && !s.outlines[e.a].Fat.Overlaps(&s.outlines[e.b].Fat) {
+		w.parted = append(w.parted, p)
 		return
 	}
 	class, wide := p.class()
-	switch {
-	case !wide:
+	if !wide {
 		w.collideEntry(s, e)
-	case e.touching > 0:
+		return
+	}
+	kernel.Prefetch(p.A.Sole)
+	kernel.Prefetch(p.B.Sole)
+	switch {
+	case e.manifolds > 0:
 		w.enqueue(s, class, e)
 	case w.screening[class].add(e):
 		w.screen(s, class)
 	}
 }
 
-func (w *worker) collideEntry(s *Set, e *Entry) {
-	w.collide(s, e.Pair)
+func (w *worker) collideEntry(s *Set, e *entry) {
+	w.collide(s, e.pair)
 	w.review(s, e)
 }
 
 // review lists a pair that has new contacts for the stages that follow.
-func (w *worker) review(s *Set, e *Entry) {
-	p := e.Pair
+func (w *worker) review(s *Set, e *entry) {
+	p := e.pair
 	if s.Filter != nil && slices.ContainsFunc(p.Contacts, func(c PartContact) bool { return !c.Asked }) {
 		w.unfiltered = append(w.unfiltered, p)
 	}
-	if e.touching == 0 && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
+	if e.manifolds == 0 && len(p.Manifolds) > 0 && (p.A.Sleeping() || p.B.Sleeping()) {
 		w.disturbing = append(w.disturbing, p)
 	}
 	if len(p.Manifolds) > 0 && p.A.Kind != body.Dynamic {
 		w.grounded = append(w.grounded, p)
 	}
-	if e.touching == 0 && len(p.Manifolds) > 0 && p.lopsided() {
+	if e.manifolds == 0 && len(p.Manifolds) > 0 && p.lopsided() {
 		w.lopsided = append(w.lopsided, p)
 	}
-	s.noteManifolds(e)
+	w.note(e)
 	w.idle = w.idle || !p.needsUpdates()
 	w.schedule(s, e, float64(p.Leeway))
 }
@@ -148,34 +210,41 @@ func (w *worker) review(s *Set, e *Entry) {
 func (s *Set) collideAgain(p *Pair) {
 	w, e := &s.workers[0], s.find(p)
 	w.collide(s, p)
-	s.noteManifolds(e)
+	w.note(e)
 	w.schedule(s, e, 0)
 }
 
-// schedule decides when a pair is next looked at.
-func (w *worker) schedule(s *Set, e *Entry, slack float64) {
-	s.postpone(e, slack)
-	if e.Pair.driven {
-		e.due = 0
-		w.disturbing = append(w.disturbing, e.Pair)
+// note brings an entry up to date, and has it moved if it is now in the wrong list.
+func (w *worker) note(e *entry) {
+	e.note()
+	if e.pair.listing == listedNear && e.manifolds > 0 {
+		w.promoted = append(w.promoted, e.pair)
 	}
-	if e.Pair.waiting {
+}
+
+// schedule decides when a pair is next looked at.
+func (w *worker) schedule(s *Set, e *entry, slack float64) {
+	s.postpone(e, slack)
+	if e.pair.driven {
 		e.due = 0
-		w.waiting = append(w.waiting, e.Pair)
-		if e.Pair.hammers() {
-			w.hammering = append(w.hammering, e.Pair)
+		w.disturbing = append(w.disturbing, e.pair)
+	}
+	if e.pair.waiting {
+		e.due = 0
+		w.waiting = append(w.waiting, e.pair)
+		if e.pair.hammers() {
+			w.hammering = append(w.hammering, e.pair)
 		}
 	}
-	if (e.bouncy || e.Pair.waiting) && s.speed(e) >= s.bounceSpeed && s.mayStrike(e.Pair) {
-		w.striking = append(w.striking, e.Pair)
+	if (e.bouncy || e.pair.waiting) && s.speed(e) >= s.bounceSpeed && s.mayStrike(e.pair) {
+		w.striking = append(w.striking, e.pair)
 	}
 }
 
 // dropParted comes before the stages that look at a body's other pairs, since these have old manifolds.
 func (s *Set) dropParted(w *worker) {
-	for _, e := range w.parted {
-		s.unlink(e.Pair)
-		s.vacate(e)
+	for _, p := range w.parted {
+		s.Remove(p)
 	}
 	w.parted = w.parted[:0]
 }
@@ -202,6 +271,9 @@ func (s *Set) gather(w *worker, disturb func(b *body.Body, carried bool)) {
 	w.striking = w.striking[:0]
 	s.Events = append(s.Events, w.ended...)
 	w.ended = w.ended[:0]
+	s.promoted = append(s.promoted, w.promoted...)
+	w.promoted = w.promoted[:0]
+	s.reorder = s.reorder || w.changed
 	s.Changed = s.Changed || w.changed
 	s.needsPruning = s.needsPruning || w.idle
 	w.changed, w.idle = false, false

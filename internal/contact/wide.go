@@ -19,10 +19,10 @@ type wide struct {
 }
 
 // separate looks for the axes of a batch, for at most some rounds.
-func (w *wide) separate(s *Set, batch *queue, class class, rounds int) (doubtful uint) {
+func (w *wide) separate(s *Set, batch *batch, class class, rounds int) (doubtful uint) {
 	rows := &w.shapes
 	for lane, e := range batch.entries[:batch.count] {
-		p := e.Pair
+		p := e.pair
 		swift := p.swiftTravel()
 		rows.Set(lane, &p.A.Sole.Shape, &p.B.Sole.Shape)
 		rows.Margin[lane] = float32(p.reach())
@@ -47,17 +47,15 @@ func (p *Pair) shallow(class class) float32 {
 
 // screen takes pairs that were apart. Most still are along their last axis, and should not wait on those that are not.
 func (w *worker) screen(s *Set, class class) {
+	var near batch
 	batch := w.screening[class].take()
-	if batch.count == 0 {
-		return
-	}
 	doubtful := w.separate(s, &batch, class, 1)
-	var near queue
 	for lane, e := range batch.entries[:batch.count] {
 		if doubtful>>lane&1 == 0 && w.isApart(lane) {
 			w.storeApart(s, e, lane)
 		} else {
-			near.add(e)
+			near.entries[near.count] = e
+			near.count++
 		}
 	}
 	for _, e := range near.entries[:near.count] {
@@ -67,8 +65,8 @@ func (w *worker) screen(s *Set, class class) {
 
 func (w *wide) isApart(lane int) bool { return w.shapes.Separation[lane] > w.shapes.Margin[lane] }
 
-func (w *worker) enqueue(s *Set, class class, e *Entry) {
-	if p := e.Pair; len(p.Manifolds) > 0 {
+func (w *worker) enqueue(s *Set, class class, e *entry) {
+	if p := e.pair; len(p.Manifolds) > 0 {
 		kernel.Prefetch(&p.Manifolds[0])
 		kernel.Prefetch(&p.Contacts[0])
 	}
@@ -80,9 +78,6 @@ func (w *worker) enqueue(s *Set, class class, e *Entry) {
 func (w *worker) collideBatch(s *Set, class class) {
 	const mostRounds = 16
 	batch := w.colliding[class].take()
-	if batch.count == 0 {
-		return
-	}
 	doubtful := w.separate(s, &batch, class, mostRounds)
 	unclipped := w.clip(&batch)
 	for lane, e := range batch.entries[:batch.count] {
@@ -98,11 +93,11 @@ func (w *worker) collideBatch(s *Set, class class) {
 }
 
 // clip makes the batch's new manifolds.
-func (w *wide) clip(batch *queue) (doubtful uint) {
+func (w *wide) clip(batch *batch) (doubtful uint) {
 	rows, renewals := &w.shapes, &w.renewals
 	renewals.BodyA, renewals.BodyB = w.pairs.BodyA, w.pairs.BodyB
 	for lane := range kernel.Width {
-		p := batch.entries[min(lane, batch.count-1)].Pair
+		p := batch.entries[min(lane, batch.count-1)].pair
 		rows.Slop[lane] = p.fineness()
 		rows.Keeps[lane] = kernel.Flag(!p.Stale && p.B.Sole.Shape.Kind == shape.Polytope)
 		rows.Static[lane] = kernel.Flag(p.A.Kind == body.Static)
@@ -117,13 +112,13 @@ func (w *wide) clip(batch *queue) (doubtful uint) {
 	return doubtful
 }
 
-func (w *worker) storeApart(s *Set, e *Entry, lane int) {
+func (w *worker) storeApart(s *Set, e *entry, lane int) {
 	w.contacts = w.contacts[:0]
 	w.finish(s, e, lane, w.shapes.Separation[lane]-float32(w.shapes.Margin[lane]*0.5))
 }
 
-func (w *worker) storeNear(s *Set, e *Entry, lane int) {
-	p, rows := e.Pair, &w.shapes
+func (w *worker) storeNear(s *Set, e *entry, lane int) {
+	p, rows := e.pair, &w.shapes
 	a, b := p.A.Sole, p.B.Sole
 	leeway := float32(min(body.Drift, p.reach()/2, leeway(&a.Shape, &b.Shape)))
 	w.contacts = w.contacts[:0]
@@ -148,8 +143,8 @@ func (w *worker) storeNear(s *Set, e *Entry, lane int) {
 }
 
 // finish gives a pair the worker's contact, if it has one, with the lane's manifold.
-func (w *worker) finish(s *Set, e *Entry, lane int, leeway float32) {
-	p, count := e.Pair, len(w.contacts)
+func (w *worker) finish(s *Set, e *entry, lane int, leeway float32) {
+	p, count := e.pair, len(w.contacts)
 	if count+len(p.Manifolds) > 0 {
 		w.changed = w.changed || count != len(p.Manifolds)
 		w.storeContacts(s, p)

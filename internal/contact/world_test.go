@@ -36,8 +36,9 @@ func (w *world) add(kind body.Kind, s shape.Shape, origin, offset geom.Vec3) *bo
 	b.Place(origin, kernel.Quat{W: 1})
 	pose := geom.Pose{Position: offset, Rotation: geom.Identity}
 	b.SetPart(&body.Part{Key: b.Key}, body.Spec{Pose: pose, Shape: s, Mass: 1, Layers: 1, Mask: 1, Collides: true})
-	b.Commit()
+	b.Commit(nil)
 	broad.Refit(b, 0, 1.0/60)
+	w.Anticipate(b, 0)
 	w.bodies = append(w.bodies, b)
 	w.named = append(w.named, b)
 	return b
@@ -69,6 +70,7 @@ func (w *world) move(b *body.Body, shift, turn geom.Vec3) {
 	b.Place(b.Origin.Add(shift), kernel.ToQuat(geom.Turn(turn).Mul(from.Rotation).Unit()))
 	w.Travel(b, from)
 	broad.Refit(b, 0, 1.0/60)
+	w.Anticipate(b, 0)
 }
 
 // shake shifts some bodies and turns others, and now and then removes one.

@@ -394,6 +394,20 @@ func Finish(first *Bodies, second *BodyRows, third *Step, count int) {
 	}
 }
 
+// CompareOutlines runs [compareOutlines] on the first count lanes, and sets the bit of each for which that is true.
+func CompareOutlines(first *Outlines, second *Clearances, count int) uint {
+	if wide {
+		return compareOutlinesWide(first, second, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if compareOutlines(first, second, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
 // MeasureDrift runs [measureDrift] on the first count lanes.
 func MeasureDrift(first *Pairs, second *Drifts, third *Step, count int) {
 	if wide {

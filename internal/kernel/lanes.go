@@ -59,3 +59,14 @@ var wide = wideSupported
 
 // Prefetch starts to bring a record into the cache.
 func Prefetch[T any](record *T) { prefetch(unsafe.Pointer(record), unsafe.Sizeof(*record)) }
+
+// PrefetchPart does so for the bytes of a record from one offset up to another.
+func PrefetchPart[T any](record *T, from, end uintptr) {
+	prefetch(unsafe.Add(unsafe.Pointer(record), from), end-from)
+}
+
+// PrefetchAll does so for a list.
+func PrefetchAll[T any](list []T) {
+	var record T
+	prefetch(unsafe.Pointer(unsafe.SliceData(list)), uintptr(len(list))*unsafe.Sizeof(record))
+}

@@ -74,6 +74,8 @@ func moveWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
 func finishWide(first *Bodies, second *BodyRows, third *Step, count int) {}
 
+func compareOutlinesWide(first *Outlines, second *Clearances, count int) uint { return 0 }
+
 func measureDriftWide(first *Pairs, second *Drifts, third *Step, count int) {}
 
 func soakPanelsWide(first *HullPanels, second *RegionWaters, third *WetPanels, count int) uint {

@@ -18,7 +18,7 @@ var standalone = map[string]any{
 	"MeasureDrift": kernel.MeasureDrift, "GatherBlocks": kernel.GatherBlocks, "SearchVertices": kernel.SearchVertices,
 	"ChooseFace": kernel.ChooseFace, "PlaceShapes": kernel.PlaceShapes, "DoubtAxes": kernel.DoubtAxes,
 	"RefineAxes": kernel.RefineAxes, "SeparateBoxes": kernel.SeparateBoxes, "ClipFaces": kernel.ClipFaces,
-	"ReducePoints": kernel.ReducePoints, "StoreManifolds": kernel.StoreManifolds,
+	"ReducePoints": kernel.ReducePoints, "StoreManifolds": kernel.StoreManifolds, "CompareOutlines": kernel.CompareOutlines,
 }
 
 // noise fills a kernel's arguments with random numbers, and keeps the place of each that belongs to a used lane.

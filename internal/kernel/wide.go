@@ -107,6 +107,9 @@ func moveWide(first *Bodies, second *BodyRows, third *Step, count int)
 func finishWide(first *Bodies, second *BodyRows, third *Step, count int)
 
 //go:noescape
+func compareOutlinesWide(first *Outlines, second *Clearances, count int) uint
+
+//go:noescape
 func measureDriftWide(first *Pairs, second *Drifts, third *Step, count int)
 
 //go:noescape

@@ -26485,6 +26485,211 @@ TEXT ·finishWide(SB), $656-32
 	End
 	RET
 
+TEXT ·compareOutlinesWide(SB), $160-32
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD SP, R3
+	MOVD count+16(FP), R5
+	Loop
+	MOVW 64(R0), R8
+	MOVW 72(R0), R9
+	MOVW 80(R0), R10
+	MOVW 88(R0), R11
+	F32Load 0(R8); F32x4Splat; F32Load 0(R9); F32x4ReplaceLane $0, $1; F32Load 0(R10); F32x4ReplaceLane $0, $2; F32Load 0(R11); F32x4ReplaceLane $0, $3; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	F32Load 4(R8); F32x4Splat; F32Load 4(R9); F32x4ReplaceLane $0, $1; F32Load 4(R10); F32x4ReplaceLane $0, $2; F32Load 4(R11); F32x4ReplaceLane $0, $3; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $16
+	F32Load 8(R8); F32x4Splat; F32Load 8(R9); F32x4ReplaceLane $0, $1; F32Load 8(R10); F32x4ReplaceLane $0, $2; F32Load 8(R11); F32x4ReplaceLane $0, $3; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $32
+	MOVW 0(R0), R8
+	MOVW 8(R0), R9
+	MOVW 16(R0), R10
+	MOVW 24(R0), R11
+	F32Load 0(R8); F32x4Splat; F32Load 0(R9); F32x4ReplaceLane $0, $1; F32Load 0(R10); F32x4ReplaceLane $0, $2; F32Load 0(R11); F32x4ReplaceLane $0, $3; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	F32Load 4(R8); F32x4Splat; F32Load 4(R9); F32x4ReplaceLane $0, $1; F32Load 4(R10); F32x4ReplaceLane $0, $2; F32Load 4(R11); F32x4ReplaceLane $0, $3; Set V4
+	F32Load 8(R8); F32x4Splat; F32Load 8(R9); F32x4ReplaceLane $0, $1; F32Load 8(R10); F32x4ReplaceLane $0, $2; F32Load 8(R11); F32x4ReplaceLane $0, $3; Set V5
+	Get V0; Get V3; F32x4Sub; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	Get V1; Get V4; F32x4Sub; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $16
+	Get V2; Get V5; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $32
+	MOVW 64(R0), R8
+	MOVW 72(R0), R9
+	MOVW 80(R0), R10
+	MOVW 88(R0), R11
+	F32Load 28(R8); F32x4Splat; F32Load 28(R9); F32x4ReplaceLane $0, $1; F32Load 28(R10); F32x4ReplaceLane $0, $2; F32Load 28(R11); F32x4ReplaceLane $0, $3; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	F32Load 36(R8); F32x4Splat; F32Load 36(R9); F32x4ReplaceLane $0, $1; F32Load 36(R10); F32x4ReplaceLane $0, $2; F32Load 36(R11); F32x4ReplaceLane $0, $3; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	MOVW 0(R0), R8
+	MOVW 8(R0), R9
+	MOVW 16(R0), R10
+	MOVW 24(R0), R11
+	F32Load 28(R8); F32x4Splat; F32Load 28(R9); F32x4ReplaceLane $0, $1; F32Load 28(R10); F32x4ReplaceLane $0, $2; F32Load 28(R11); F32x4ReplaceLane $0, $3; Set V6
+	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V7
+	F32Load 36(R8); F32x4Splat; F32Load 36(R9); F32x4ReplaceLane $0, $1; F32Load 36(R10); F32x4ReplaceLane $0, $2; F32Load 36(R11); F32x4ReplaceLane $0, $3; Set V8
+	Get V3; Get V6; F32x4Sub; Set V3
+	Get V4; Get V7; F32x4Sub; Set V4
+	Get V5; Get V8; F32x4Sub; Set V5
+	V128Const $4539628425446424576, $4539628425446424576; Set V6
+	Get V3; Get V6; F32x4Mul; Set V7
+	Get V4; Get V6; F32x4Mul; Set V8
+	Get V5; Get V6; F32x4Mul; Set V6
+	Get V0; Get V7; F32x4Add; Set V9
+	Get V1; Get V8; F32x4Add; Set V10
+	Get V2; Get V6; F32x4Add; Set V11
+	V128Const $9223372034707292159, $9223372034707292159; Set V12
+	Get V9; Get V12; V128And; Set V9
+	Get V10; Get V12; V128And; Set V10
+	Get V11; Get V12; V128And; Set V11
+	Get V7; Get V12; V128And; Set V7
+	Get V8; Get V12; V128And; Set V8
+	Get V6; Get V12; V128And; Set V6
+	Get V9; Get V7; F32x4Sub; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $48
+	Get V10; Get V8; F32x4Sub; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $64
+	Get V11; Get V6; F32x4Sub; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $80
+	F32Load 16(R8); F32x4Splat; F32Load 16(R9); F32x4ReplaceLane $0, $1; F32Load 16(R10); F32x4ReplaceLane $0, $2; F32Load 16(R11); F32x4ReplaceLane $0, $3; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $96
+	F32Load 20(R8); F32x4Splat; F32Load 20(R9); F32x4ReplaceLane $0, $1; F32Load 20(R10); F32x4ReplaceLane $0, $2; F32Load 20(R11); F32x4ReplaceLane $0, $3; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $112
+	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $128
+	MOVW 64(R0), R8
+	MOVW 72(R0), R9
+	MOVW 80(R0), R10
+	MOVW 88(R0), R11
+	F32Load 16(R8); F32x4Splat; F32Load 16(R9); F32x4ReplaceLane $0, $1; F32Load 16(R10); F32x4ReplaceLane $0, $2; F32Load 16(R11); F32x4ReplaceLane $0, $3; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $144
+	F32Load 20(R8); F32x4Splat; F32Load 20(R9); F32x4ReplaceLane $0, $1; F32Load 20(R10); F32x4ReplaceLane $0, $2; F32Load 20(R11); F32x4ReplaceLane $0, $3; Set V13
+	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V14
+	Get V9; Get V12; F32x4Add; Set V9
+	Get V10; Get V13; F32x4Add; Set V10
+	Get V11; Get V14; F32x4Add; Set V11
+	Get V7; Get V9; F32x4Sub; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $48
+	Get V8; Get V10; F32x4Sub; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $64
+	Get V6; Get V11; F32x4Sub; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $80
+	Get V0; Get V3; F32x4Mul; Set V9
+	Get V1; Get V4; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Add; Set V9
+	Get V2; Get V5; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Add; Set V9
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V10
+	Get V9; Get V10; V128Xor; Set V9
+	Get V3; Get V3; F32x4Mul; Set V10
+	Get V4; Get V4; F32x4Mul; Set V11
+	Get V10; Get V11; F32x4Add; Set V10
+	Get V5; Get V5; F32x4Mul; Set V11
+	Get V10; Get V11; F32x4Add; Set V10
+	V128Const $982420649033220704, $982420649033220704; Set V11
+	Get V10; Get V11; F32x4Add; Set V10
+	Get V9; Get V10; F32x4Div; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V10; Get V9; F32x4Pmin; Set V9
+	V128Const $0, $0; Set V11
+	Get V11; Get V9; F32x4Pmax; Set V9
+	Get V3; Get V9; F32x4Mul; Set V3
+	Get V4; Get V9; F32x4Mul; Set V4
+	Get V5; Get V9; F32x4Mul; Set V5
+	Get V0; Get V3; F32x4Add; Set V0
+	Get V1; Get V4; F32x4Add; Set V1
+	Get V2; Get V5; F32x4Add; Set V2
+	MOVW 0(R0), R8
+	MOVW 8(R0), R9
+	MOVW 16(R0), R10
+	MOVW 24(R0), R11
+	F32Load 12(R8); F32x4Splat; F32Load 12(R9); F32x4ReplaceLane $0, $1; F32Load 12(R10); F32x4ReplaceLane $0, $2; F32Load 12(R11); F32x4ReplaceLane $0, $3; Set V3
+	MOVW 64(R0), R8
+	MOVW 72(R0), R9
+	MOVW 80(R0), R10
+	MOVW 88(R0), R11
+	F32Load 12(R8); F32x4Splat; F32Load 12(R9); F32x4ReplaceLane $0, $1; F32Load 12(R10); F32x4ReplaceLane $0, $2; F32Load 12(R11); F32x4ReplaceLane $0, $3; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V8; Get V7; F32x4Pmax; Set V4
+	Get V6; Get V4; F32x4Pmax; Set V4
+	Get V11; Get V4; F32x4Lt; Set V4
+	Get V0; Get V0; F32x4Mul; Set V5
+	Get V1; Get V1; F32x4Mul; Set V0
+	Get V5; Get V0; F32x4Add; Set V0
+	Get V2; Get V2; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get V3; Get V3; F32x4Mul; Set V1
+	Get V1; Get V0; F32x4Lt; Set V0
+	Get V4; Get V0; V128Or; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	MOVW 0(R0), R8
+	MOVW 8(R0), R9
+	MOVW 16(R0), R10
+	MOVW 24(R0), R11
+	F32Load 40(R8); F32x4Splat; F32Load 40(R9); F32x4ReplaceLane $0, $1; F32Load 40(R10); F32x4ReplaceLane $0, $2; F32Load 40(R11); F32x4ReplaceLane $0, $3; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $16
+	F32Load 44(R8); F32x4Splat; F32Load 44(R9); F32x4ReplaceLane $0, $1; F32Load 44(R10); F32x4ReplaceLane $0, $2; F32Load 44(R11); F32x4ReplaceLane $0, $3; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $32
+	F32Load 48(R8); F32x4Splat; F32Load 48(R9); F32x4ReplaceLane $0, $1; F32Load 48(R10); F32x4ReplaceLane $0, $2; F32Load 48(R11); F32x4ReplaceLane $0, $3; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	MOVW 64(R0), R8
+	MOVW 72(R0), R9
+	MOVW 80(R0), R10
+	MOVW 88(R0), R11
+	F32Load 52(R8); F32x4Splat; F32Load 52(R9); F32x4ReplaceLane $0, $1; F32Load 52(R10); F32x4ReplaceLane $0, $2; F32Load 52(R11); F32x4ReplaceLane $0, $3; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	F32Load 56(R8); F32x4Splat; F32Load 56(R9); F32x4ReplaceLane $0, $1; F32Load 56(R10); F32x4ReplaceLane $0, $2; F32Load 56(R11); F32x4ReplaceLane $0, $3; Set V5
+	F32Load 60(R8); F32x4Splat; F32Load 60(R9); F32x4ReplaceLane $0, $1; F32Load 60(R10); F32x4ReplaceLane $0, $2; F32Load 60(R11); F32x4ReplaceLane $0, $3; Set V6
+	Get V1; Get V4; F32x4Sub; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $16
+	Get V2; Get V5; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $32
+	Get V3; Get V6; F32x4Sub; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	F32Load 40(R8); F32x4Splat; F32Load 40(R9); F32x4ReplaceLane $0, $1; F32Load 40(R10); F32x4ReplaceLane $0, $2; F32Load 40(R11); F32x4ReplaceLane $0, $3; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	F32Load 44(R8); F32x4Splat; F32Load 44(R9); F32x4ReplaceLane $0, $1; F32Load 44(R10); F32x4ReplaceLane $0, $2; F32Load 44(R11); F32x4ReplaceLane $0, $3; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	F32Load 48(R8); F32x4Splat; F32Load 48(R9); F32x4ReplaceLane $0, $1; F32Load 48(R10); F32x4ReplaceLane $0, $2; F32Load 48(R11); F32x4ReplaceLane $0, $3; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $96
+	MOVW 0(R0), R8
+	MOVW 8(R0), R9
+	MOVW 16(R0), R10
+	MOVW 24(R0), R11
+	F32Load 52(R8); F32x4Splat; F32Load 52(R9); F32x4ReplaceLane $0, $1; F32Load 52(R10); F32x4ReplaceLane $0, $2; F32Load 52(R11); F32x4ReplaceLane $0, $3; Set V7
+	F32Load 56(R8); F32x4Splat; F32Load 56(R9); F32x4ReplaceLane $0, $1; F32Load 56(R10); F32x4ReplaceLane $0, $2; F32Load 56(R11); F32x4ReplaceLane $0, $3; Set V8
+	F32Load 60(R8); F32x4Splat; F32Load 60(R9); F32x4ReplaceLane $0, $1; F32Load 60(R10); F32x4ReplaceLane $0, $2; F32Load 60(R11); F32x4ReplaceLane $0, $3; Set V9
+	Get V4; Get V7; F32x4Sub; Set V4
+	Get V5; Get V8; F32x4Sub; Set V5
+	Get V6; Get V9; F32x4Sub; Set V6
+	Get V4; Get V1; F32x4Pmax; Set V1
+	Get V5; Get V2; F32x4Pmax; Set V2
+	Get V6; Get V3; F32x4Pmax; Set V3
+	Get V2; Get V1; F32x4Pmax; Set V1
+	Get V3; Get V1; F32x4Pmax; Set V1
+	Get V11; Get V1; F32x4Lt; Set V1
+	Get R1; I32WrapI64; Get V11; V128Store $0, $0
+	Get R1; I32WrapI64; Get V11; V128Store $0, $32
+	Get V10; Get V11; Get V0; V128Bitselect; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	V128Const $-1, $-1; Set V2
+	Get V0; Get V2; V128Xor; Set V0
+	Get V10; Get V11; Get V1; V128Bitselect; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get V1; Get V0; V128Or; Set V0
+	Get V0; I32x4Bitmask; I64ExtendI32U; Get R6; I64Shl; Get R7; I64Or; Set R7
+	MOVD $32(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	MOVD R7, ret+24(FP)
+	RET
+
 TEXT ·measureDriftWide(SB), $352-32
 	MOVD first+0(FP), R0
 	MOVD second+8(FP), R1

@@ -166,13 +166,17 @@ func (p *Plan) listManifolds() {
 			continue
 		}
 		offer := p.mechanisms.Concerns(ends)
-		for i := range e.Pair.Manifolds {
-			m := &e.Pair.Manifolds[i].Manifold
+		a, b := p.sources.Contacts.Body(e.A), p.sources.Contacts.Body(e.B)
+		for i := range e.Count {
+			m := e.First
+			if i > 0 {
+				m = &e.Pair.Manifolds[i].Manifold
+			}
 			if offer {
 				number := int32(len(p.constraints.Ends))
-				p.mechanisms.Offer(mechanism.Contact{A: e.Pair.A, B: e.Pair.B, Ends: ends, Manifold: m, Constraint: number})
+				p.mechanisms.Offer(mechanism.Contact{A: a, B: b, Ends: ends, Manifold: m, Constraint: number})
 			}
-			p.constraints.AddManifold(e.Pair.A, e.Pair.B, m, ends)
+			p.constraints.AddManifold(a, b, m, ends)
 			p.manifolds = append(p.manifolds, source{e.Pair, i})
 		}
 	}

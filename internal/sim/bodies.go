@@ -34,7 +34,8 @@ type Work struct{ PartsFolded, MassUpdates, CompoundRebuilds, BroadMoves int }
 
 type slot struct {
 	body     *body.Body // nil if the ID is free
-	edit     int32      // 1 + its place in pending, or 0
+	override *body.Override
+	edit     int32 // 1 + its place in pending, or 0
 	disabled bool
 	stirred  bool
 }
@@ -155,17 +156,20 @@ func (s *Bodies) dropPairs(b *body.Body) {
 	s.broad.Remove(b)
 }
 
-func traitsOf(b *body.Body) Traits {
+// OverrideOf returns what replaces the sum of a body's parts, or nil. It never changes.
+func (s *Bodies) OverrideOf(b *body.Body) *body.Override { return s.slots[b.ID].override }
+
+func (s *Bodies) traitsOf(b *body.Body) Traits {
 	t := Traits{Options: b.Options, GravityScale: b.GravityScale, LinearDamping: b.LinearDamping, AngularDamping: b.AngularDamping}
-	if b.Override != nil {
-		t.Override = *b.Override
+	if override := s.OverrideOf(b); override != nil {
+		t.Override = *override
 	}
 	return t
 }
 
 // SetTraits changes a body's settings.
 func (s *Bodies) SetTraits(b *body.Body, t Traits) {
-	before := traitsOf(b)
+	before := s.traitsOf(b)
 	if t == before {
 		return
 	}
@@ -179,9 +183,9 @@ func (s *Bodies) SetTraits(b *body.Body, t Traits) {
 	b.Options = t.Options
 	b.GravityScale = t.GravityScale
 	b.LinearDamping, b.AngularDamping = t.LinearDamping, t.AngularDamping
-	b.Override = nil
+	s.slots[b.ID].override = nil
 	if t.Override != (body.Override{}) {
-		b.Override = new(t.Override)
+		s.slots[b.ID].override = new(t.Override)
 	}
 }
 

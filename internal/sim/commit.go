@@ -34,7 +34,7 @@ func (s *Bodies) commit(e *edit) {
 	summary := b.Summary
 	if e.reshaped {
 		s.Work.MassUpdates++
-		if b.Commit() {
+		if b.Commit(s.OverrideOf(b)) {
 			s.Work.CompoundRebuilds++
 		}
 	}
@@ -56,6 +56,7 @@ func (s *Bodies) commit(e *edit) {
 		s.broad.Set(b)
 		s.Work.BroadMoves++
 	}
+	s.contacts.Anticipate(b, b.Speed())
 	if b.Sensing != summary.Sensing {
 		s.contacts.NoteSensing(b)
 	}

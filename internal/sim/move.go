@@ -49,7 +49,6 @@ func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State) {
 // anticipate readies the stages for a body's next step, at its present velocity.
 func (s *Sim) anticipate(w *worker, b *body.Body, speed float64) {
 	s.sweep.Expect(b)
-	s.Contacts.Anticipate(b, speed)
 	w.strained = w.strained || s.Plan.MayRefine(b)
 	if b.Crowding == body.Crowded {
 		w.crowded = append(w.crowded, b)
@@ -57,6 +56,7 @@ func (s *Sim) anticipate(w *worker, b *body.Body, speed float64) {
 	if b.HasColliders() && broad.Refit(b, speed, s.Tick) {
 		w.escaped = append(w.escaped, b)
 	}
+	s.Contacts.Anticipate(b, speed)
 }
 
 func (s *Sim) moveBoxes() {

@@ -259,6 +259,9 @@ func (s *Sim) sleepIslands() {
 			s.Awake.Sleep(islands[i].Bodies)
 		}
 	}
+	for _, b := range s.Awake.Slept {
+		s.Contacts.Anticipate(b, 0)
+	}
 	for _, stopping := range [...][]*body.Body{s.Awake.Slept, s.Awake.Kinematic()} {
 		for _, b := range stopping {
 			s.Bodies.changes[b.ID]++

@@ -111,6 +111,7 @@ func (s *Sim) restoreBody(b *body.Body, state *BodyState) {
 	if b.Fat != fat {
 		s.Broad.Set(b)
 	}
+	s.Contacts.Anticipate(b, b.Speed())
 	s.Broad.SetSearching(b, state.Searching || state.Unboxed)
 }
 

@@ -57,6 +57,9 @@ func (b *bundle) applyMedia(_, i int) {
 
 func (b *bundle) finishBodies(worker, i int) {
 	batch := &b.bodies[i]
+	for _, next := range &b.bodies[min(i+1, len(b.bodies)-1)].owners {
+		kernel.Prefetch(next)
+	}
 	var arms [kernel.Width]kernel.Vec
 	tick := b.tuned.Tick
 	for lane, owner := range batch.owners[:batch.count] {

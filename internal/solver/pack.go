@@ -49,7 +49,7 @@ func (b *bundle) addBody(index int32) {
 	}
 	last, owner := &b.bodies[len(b.bodies)-1], b.solver.bodies[index]
 	for lane := last.count; lane < kernel.Width; lane++ { // Unused lanes repeat the last.
-		last.Body[lane] = &owner.Body
+		last.Body[lane] = owner.Kernel()
 		last.State[lane] = &b.solver.states[index]
 		last.owners[lane] = owner
 	}
@@ -159,7 +159,7 @@ func (b *bundle) link(worker, i int) {
 		return state
 	}
 	for lane, c := range lanes {
-		ends.BodyA[lane], ends.BodyB[lane] = &c.a.Body, &c.b.Body
+		ends.BodyA[lane], ends.BodyB[lane] = c.a.Kernel(), c.b.Kernel()
 		if lane < int(batch.count) {
 			indices := batch.bodies[lane]
 			ends.StateA[lane], ends.StateB[lane] = stateOf(indices.A), stateOf(indices.B)

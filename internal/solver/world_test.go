@@ -46,7 +46,7 @@ func (w *world) cube(mass float64, at geom.Vec3) *body.Body {
 	b.Place(at, kernel.Quat{W: 1})
 	spec := body.Spec{Pose: geom.Pose{Rotation: geom.Identity}, Shape: shape.NewBox(geom.Splat(0.5)), Mass: mass}
 	b.SetPart(new(body.Part), spec)
-	b.Commit()
+	b.Commit(nil)
 	return b
 }
 

@@ -31,8 +31,8 @@ func (r *Rebuilder) Detach(entity ecs.Entity) error {
 	}
 
 	end := r.begin(b)
-	was := formerOf(b)
-	if was.Override != nil {
+	was := r.formerOf(b)
+	if was.override != nil {
 		r.shareOverride(was, r.leaving(was, entity), []ecs.Entity{owner, entity}, place.Pose)
 	}
 	if f := r.Store.Force.Of(entity); f != nil && !f.Point.Set { // On a body it would move to the centre of mass.

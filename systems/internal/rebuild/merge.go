@@ -30,7 +30,7 @@ func (r *Rebuilder) Merge(into, other ecs.Entity) error {
 	}
 
 	end := r.begin(a, b)
-	wasA, wasB := formerOf(a), formerOf(b)
+	wasA, wasB := r.formerOf(a), r.formerOf(b)
 	r.limitDepth(into, other)
 	r.mergeJoints(a, other)
 	r.mergeForce(into, b, within.Rotation)

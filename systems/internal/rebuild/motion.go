@@ -15,7 +15,7 @@ func (r *Rebuilder) carryOn(was *former, pieces []*body.Body) {
 		r.Sim.Bodies.SetVelocity(b, was.VelocityAt(b.WorldCenter()), was.Angular.Geom())
 		carryWater(b, was.carried)
 	}
-	if o := was.Override; o != nil && (o.HasCenter || o.Inertia != geom.Sym3{}) { // Their inertias may not add up to its own.
+	if o := was.override; o != nil && (o.HasCenter || o.Inertia != geom.Sym3{}) { // Their inertias may not add up to its own.
 		r.shareMomentum([]*body.Body{&was.Body}, pieces)
 	}
 }

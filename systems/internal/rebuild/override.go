@@ -17,8 +17,8 @@ import (
 
 // weightsOf returns how each of a body's parts counts toward its mass: by its own mass or, if none has any and an
 // override gives the whole, by its volume. They sum to the body's mass.
-func weightsOf(b *body.Body) []shape.Moments {
-	overridden := b.Override != nil && b.Override.Mass > 0
+func weightsOf(b *body.Body, override *body.Override) []shape.Moments {
+	overridden := override != nil && override.Mass > 0
 	byVolume := overridden && !slices.ContainsFunc(b.Parts, func(p *body.Part) bool { return p.Mass > 0 })
 	weights := make([]shape.Moments, len(b.Parts))
 	var total float64
@@ -30,7 +30,7 @@ func weightsOf(b *body.Body) []shape.Moments {
 		total += weights[i].Amount
 	}
 	for i := 0; i < len(weights) && overridden && total > 0; i++ {
-		weights[i] = weights[i].Scaled(b.Override.Mass / total)
+		weights[i] = weights[i].Scaled(override.Mass / total)
 	}
 	return weights
 }
@@ -51,7 +51,7 @@ func componentOf(o body.Override, pose geom.Pose) (c components.MassOverride) {
 func (r *Rebuilder) shareOverride(was *former, pieceOf []int, roots []ecs.Entity, within geom.Pose) {
 	pieces := make([]shape.Moments, len(roots))
 	var whole shape.Moments
-	for i, weight := range weightsOf(&was.Body) {
+	for i, weight := range weightsOf(&was.Body, was.override) {
 		pieces[pieceOf[i]].Add(&weight)
 		whole.Add(&weight)
 	}
@@ -61,15 +61,15 @@ func (r *Rebuilder) shareOverride(was *former, pieceOf []int, roots []ecs.Entity
 	shares := make([]body.Override, len(pieces))
 	for i := range pieces {
 		shares[i].Center = pieces[i].Center()
-		if was.Override.Mass > 0 {
+		if was.override.Mass > 0 {
 			shares[i].Mass = pieces[i].Amount
 		}
 	}
-	if was.Override.HasCenter {
-		shareOffset(was.Override.Center.Sub(whole.Center()), pieces, shares)
+	if was.override.HasCenter {
+		shareOffset(was.override.Center.Sub(whole.Center()), pieces, shares)
 	}
-	if was.Override.Inertia != (geom.Sym3{}) {
-		shareInertia(was.Override.Inertia, whole.Inertia(), pieces, shares)
+	if was.override.Inertia != (geom.Sym3{}) {
+		shareInertia(was.override.Inertia, whole.Inertia(), pieces, shares)
 	}
 	r.set(roots[0], componentOf(shares[0], atOrigin))
 	for i, root := range roots[1:] {
@@ -123,7 +123,8 @@ func possible(inertia geom.Sym3) bool {
 
 // mergeOverrides makes a's override stand for both bodies. b's pose in its axes is given.
 func (r *Rebuilder) mergeOverrides(a, b *body.Body, within geom.Pose) {
-	if a.Override == nil && b.Override == nil {
+	overrides := [...]*body.Override{r.Sim.Bodies.OverrideOf(a), r.Sim.Bodies.OverrideOf(b)}
+	if overrides[0] == nil && overrides[1] == nil {
 		return
 	}
 	var sum body.Override
@@ -133,7 +134,7 @@ func (r *Rebuilder) mergeOverrides(a, b *body.Body, within geom.Pose) {
 		frame := [...]geom.Pose{atOrigin, within}[i].Frame()
 		points.Add(new(pointMass(from.Mass, frame.Apply(from.Center.Geom()))))
 		sum.Inertia = sum.Inertia.AddScaled(from.LocalInertia.Geom().Rotated(&frame.Axes), 1)
-		if o := from.Override; o != nil {
+		if o := overrides[i]; o != nil {
 			r.weighParts(from)
 			sum.HasCenter = sum.HasCenter || o.HasCenter
 			statesInertia = statesInertia || o.Inertia != geom.Sym3{}
@@ -145,7 +146,7 @@ func (r *Rebuilder) mergeOverrides(a, b *body.Body, within geom.Pose) {
 	if !statesInertia || !possible(sum.Inertia) {
 		sum.Inertia = geom.Sym3{}
 	}
-	if a.Override != nil && a.Override.Mass > 0 {
+	if overrides[0] != nil && overrides[0].Mass > 0 {
 		sum.Mass = min(points.Amount, body.MaxMass)
 	}
 	if sum.Mass > 0 || sum.HasCenter || sum.Inertia != (geom.Sym3{}) {
@@ -158,7 +159,7 @@ func (r *Rebuilder) mergeOverrides(a, b *body.Body, within geom.Pose) {
 func (r *Rebuilder) weighParts(b *body.Body) {
 	const rounding = 1e-12
 	var total float64
-	for i, weight := range weightsOf(b) {
+	for i, weight := range weightsOf(b, r.Sim.Bodies.OverrideOf(b)) {
 		total += weight.Amount
 		if p := b.Parts[i]; math.Abs(weight.Amount-p.Mass) > rounding*p.Mass {
 			r.set(store.EntityOf(p.Tag), components.Mass{Kilograms: max(weight.Amount, math.SmallestNonzeroFloat32)})

@@ -42,13 +42,13 @@ const (
 
 var errHeap = fmt.Errorf("its parts lie in a heap: an Area can be measured for only %d meetings a part", areasPerPart)
 
-func divide(b *body.Body, rule Connection) (division, error) {
+func divide(b *body.Body, override *body.Override, rule Connection) (division, error) {
 	d := division{parts: b.Parts, scratch: new(collide.Scratch), areasLeft: areasPerPart*len(b.Parts) + spareAreas}
 	masses := make([]float64, d.connect(rule))
 	if d.areasLeft < 0 {
 		return d, errHeap
 	}
-	for i, weight := range weightsOf(b) {
+	for i, weight := range weightsOf(b, override) {
 		if d.parts[i].Shape.Kind != shape.None {
 			masses[d.pieceOf[i]] += weight.Amount
 		}

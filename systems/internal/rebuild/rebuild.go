@@ -60,11 +60,12 @@ func (r *Rebuilder) bodyOf(entity ecs.Entity) (*body.Body, error) {
 // former is a body as it was before a rebuild.
 type former struct {
 	body.Body
-	carried float64 // as in its medium
+	override *body.Override
+	carried  float64 // as in its medium
 }
 
-func formerOf(b *body.Body) *former {
-	was := &former{Body: *b}
+func (r *Rebuilder) formerOf(b *body.Body) *former {
+	was := &former{Body: *b, override: r.Sim.Bodies.OverrideOf(b)}
 	was.Parts = slices.Clone(b.Parts)
 	if b.Medium != nil {
 		was.carried = b.Medium.Carried

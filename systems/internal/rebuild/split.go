@@ -18,9 +18,9 @@ func (r *Rebuilder) Split(entity ecs.Entity, rule Connection) ([]ecs.Entity, err
 	if err != nil {
 		return nil, err
 	}
-	was := formerOf(b)
+	was := r.formerOf(b)
 	s := splitting{Rebuilder: r, roots: []ecs.Entity{entity}}
-	s.division, err = divide(&was.Body, rule)
+	s.division, err = divide(&was.Body, was.override, rule)
 	if err != nil {
 		return nil, fmt.Errorf("entity %d: %w", entity.ID(), err)
 	}
@@ -41,7 +41,7 @@ func (r *Rebuilder) Split(entity ecs.Entity, rule Connection) ([]ecs.Entity, err
 	s.makeRoots(moves)
 	s.moveJoints()
 	s.moveForce()
-	if was.Override != nil {
+	if was.override != nil {
 		r.shareOverride(was, s.pieceOf, s.roots, atOrigin)
 	}
 	for _, m := range moves {
