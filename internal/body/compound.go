@@ -233,3 +233,15 @@ func (c *Compound) Search(probe *bvh.Probe, limit float64, visit func(*Part) flo
 	}
 	return c.tree.Search(probe, limit, visit)
 }
+
+// Distance returns no more than that from a point in body space to the nearest collider, or a limit if that is less.
+func (c *Compound) Distance(point geom.Vec3, limit float64) float64 {
+	switch {
+	case c.Sole == nil:
+		return c.tree.Distance(point, limit)
+	case c.Sole.Shape.Kind == shape.Surface:
+		scale := c.Sole.Shape.Size.X
+		return c.Sole.Shape.Mesh.Distance(c.Sole.Pose.Unapply(point).Scale(1/scale), limit/scale) * scale
+	}
+	return min(limit, (&bvh.Probe{Origin: point}).Reach(c.Sole.Bounds()))
+}

@@ -10,19 +10,26 @@ import (
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/jobs"
 )
 
 // Phase holds the bodies that have colliders.
 type Phase struct {
-	trees   [body.Static + 1]bvh.Tree[*body.Body] // by kind
-	bounds  [body.Static + 1]geom.Box             // of the trees, as last settled
-	entries []entry                               // by body ID
+	trees   [body.Static + 1]bvh.Tree[item] // by kind
+	bounds  [body.Static + 1]geom.Box       // of the trees, as last settled
+	entries []entry                         // by body ID
 	changed []*body.Body
 
-	known   func(a, b *body.Body) bool
+	known   func(a, b int32) bool
 	workers []worker
 	search  func(worker, start, end int)
+}
+
+// item has the body's ID, so that a search can pass over known pairs without fetching their bodies.
+type item struct {
+	body *body.Body
+	id   int32
 }
 
 type entry struct {
@@ -33,13 +40,13 @@ type entry struct {
 }
 
 type worker struct {
-	near  []*body.Body
+	near  []item
 	pairs [][2]*body.Body
 	_     [64]byte
 }
 
-// New returns an empty phase. It will not report pairs for which known is true.
-func New(workers int, known func(a, b *body.Body) bool) *Phase {
+// New returns an empty phase. It will not report pairs for whose IDs known is true.
+func New(workers int, known func(a, b int32) bool) *Phase {
 	p := &Phase{known: known, workers: make([]worker, workers)}
 	p.search = p.searchFrom
 	return p
@@ -85,7 +92,7 @@ func (p *Phase) Set(b *body.Body) {
 	e := &p.entries[b.ID]
 	if e.leaf == 0 {
 		e.kind = b.Kind
-		e.leaf = p.tree(e).Add(b.Fat, b)
+		e.leaf = p.tree(e).Add(b.Fat, item{b, b.ID})
 	} else {
 		p.tree(e).Move(e.leaf, b.Fat)
 	}
@@ -118,7 +125,7 @@ func (p *Phase) Remove(b *body.Body) {
 	}
 }
 
-func (p *Phase) tree(e *entry) *bvh.Tree[*body.Body] { return &p.trees[e.kind] }
+func (p *Phase) tree(e *entry) *bvh.Tree[item] { return &p.trees[e.kind] }
 
 // Settle makes the phase ready to be searched.
 func (p *Phase) Settle() {
@@ -140,15 +147,15 @@ func (p *Phase) Shed() {
 // Near appends to found, in no fixed order, the bodies whose fat boxes overlap box.
 func (p *Phase) Near(box *bvh.Box, found []*body.Body) []*body.Body {
 	for i := range p.trees {
-		found = p.trees[i].Overlapping(box, found)
+		p.trees[i].Visit(box, func(near item) { found = append(found, near.body) })
 	}
 	return found
 }
 
 // DynamicAt visits, in no fixed order, the dynamic bodies whose fat boxes hold a point, until visit wants no more.
 func (p *Phase) DynamicAt(point geom.Vec3, visit func(*body.Body) (more bool)) {
-	p.trees[body.Dynamic].Search(&bvh.Probe{Origin: point}, 0, func(b *body.Body) float64 {
-		if visit(b) {
+	p.trees[body.Dynamic].Search(&bvh.Probe{Origin: point}, 0, func(near item) float64 {
+		if visit(near.body) {
 			return 0
 		}
 		return -1
@@ -163,7 +170,7 @@ func (p *Phase) Search(probe *bvh.Probe, limit float64, visit func(*body.Body) f
 		slices.Reverse(kinds[:])
 	}
 	for _, kind := range kinds {
-		limit = p.trees[kind].Search(probe, limit, visit)
+		limit = p.trees[kind].Search(probe, limit, func(near item) float64 { return visit(near.body) })
 	}
 }
 
@@ -187,7 +194,11 @@ func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
 	p.changed = p.changed[:0]
 	for i := range p.workers {
 		w := &p.workers[i]
-		for _, pair := range w.pairs {
+		for k, pair := range w.pairs {
+			const ahead = 6
+			for _, b := range w.pairs[min(k+ahead, len(w.pairs)-1)] {
+				kernel.Prefetch(b)
+			}
 			add(pair[0], pair[1])
 		}
 		w.pairs = w.pairs[:0]
@@ -196,6 +207,7 @@ func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
 
 func (p *Phase) searchFrom(worker, start, end int) {
 	w := &p.workers[worker]
+	first := len(w.pairs)
 	for _, b := range p.changed[start:end] {
 		w.near = p.trees[body.Kinematic].Overlapping(&b.Fat, w.near[:0])
 		if b.Crowding != body.Crowded {
@@ -205,12 +217,15 @@ func (p *Phase) searchFrom(worker, start, end int) {
 			w.near = p.trees[body.Static].Overlapping(&b.Fat, w.near)
 		}
 		for _, other := range w.near {
-			findsUs := p.entries[other.ID].changed && other.ID <= b.ID
-			if !findsUs && canCollide(b, other) && !p.known(b, other) {
-				w.pairs = append(w.pairs, [2]*body.Body{b, other})
+			findsUs := other.id <= b.ID && p.entries[other.id].changed
+			if !findsUs && !p.known(b.ID, other.id) {
+				other.body.PrefetchShape()
+				w.pairs = append(w.pairs, [2]*body.Body{b, other.body})
 			}
 		}
 	}
+	found := slices.DeleteFunc(w.pairs[first:], func(pair [2]*body.Body) bool { return !canCollide(pair[0], pair[1]) })
+	w.pairs = w.pairs[:first+len(found)]
 }
 
 func canCollide(a, b *body.Body) bool {

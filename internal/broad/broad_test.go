@@ -30,7 +30,7 @@ func newWorld(t *testing.T, workers int) *world {
 	pool := jobs.NewPool(jobs.Config{Workers: workers})
 	t.Cleanup(pool.Close)
 	w := &world{team: jobs.NewTeam(pool), known: map[pair]bool{}}
-	w.Phase = broad.New(workers, func(a, b *body.Body) bool { return w.known[pairOf(a, b)] })
+	w.Phase = broad.New(workers, func(a, b int32) bool { return w.known[pair{min(a, b), max(a, b)}] })
 	return w
 }
 

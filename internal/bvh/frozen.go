@@ -60,3 +60,8 @@ func (f *Frozen) Region(within geom.Box) (region geom.Box, found bool) {
 func (f *Frozen) Search(probe *Probe, limit float64, visit func(place int32) float64) float64 {
 	return f.nodes.search(probe, limit, visit)
 }
+
+// Distance returns no more than that from a point to the nearest box, or a limit if that is less.
+func (f *Frozen) Distance(point geom.Vec3, limit float64) float64 {
+	return f.nodes.distance(point, limit)
+}

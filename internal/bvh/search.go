@@ -66,3 +66,24 @@ func (t nodes) search(probe *Probe, limit float64, visit func(leaf int32) float6
 	}
 	return limit
 }
+
+// distance is [Tree.Distance]. It does not depend on the shape of the tree.
+func (t nodes) distance(point geom.Vec3, limit float64) float64 {
+	var probe kernel.Probe
+	var reaches kernel.Measures
+	probe.Aim(point, geom.Vec3{}, 0)
+	stack := make([]child, min(1, len(t)), stackCapacity)
+	for len(stack) > 0 && limit > 0 {
+		n := &t[stack[len(stack)-1]]
+		stack = stack[:len(stack)-1]
+		probe.Limit(limit)
+		for lane := range kernel.Lanes(kernel.GrowProbe(&n.boxes, &reaches, &probe, n.count)) {
+			if n.children[lane].isLeaf() {
+				limit = min(limit, float64(reaches[lane]))
+			} else {
+				stack = append(stack, n.children[lane])
+			}
+		}
+	}
+	return limit
+}

@@ -1,5 +1,7 @@
 package bvh
 
+import "github.com/clinker-physics/clinker/internal/geom"
+
 // Leaf names an item in a tree for as long as it is there. Zero is no leaf.
 type Leaf int32
 
@@ -32,6 +34,11 @@ func (t *Tree[T]) Overlapping(box *Box, found []T) []T {
 	return found
 }
 
+// Visit calls found with each of those items.
+func (t *Tree[T]) Visit(box *Box, found func(T)) {
+	t.nodes.overlapping(box, func(n *node, lane int) { found(t.items[^n.children[lane]]) })
+}
+
 // Boxed is an item with its box.
 type Boxed[T any] struct {
 	Box  Box
@@ -50,4 +57,9 @@ func (t *Tree[T]) Collect(box *Box, found []Boxed[T]) []Boxed[T] {
 // a rounding. visit returns the limit from then on, which is negative to stop. Search returns the last limit.
 func (t *Tree[T]) Search(probe *Probe, limit float64, visit func(item T) float64) float64 {
 	return t.nodes.search(probe, limit, func(leaf int32) float64 { return visit(t.items[leaf]) })
+}
+
+// Distance returns no more than that from a point to the nearest box, or a limit if that is less.
+func (t *Tree[T]) Distance(point geom.Vec3, limit float64) float64 {
+	return t.nodes.distance(point, limit)
 }

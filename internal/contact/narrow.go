@@ -31,6 +31,7 @@ type narrow struct {
 	patchOf    []int32 // by shape pair; −1 for one that gave no point
 	old        []Manifold
 	leeway     float64
+	remote     bool // No convex piece of one body has been measured against one of the other.
 
 	ended   []Event
 	changed bool // the set of manifolds is not the same
@@ -52,6 +53,7 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	} else { // Only an edit can give it a contact.
 		n.leeway = body.MaxSize
 	}
+	n.remote = true
 	for _, c := range n.candidates {
 		contact := PartContact{A: c.a, B: c.b}
 		for len(old) > 0 && old[0].before(&contact) {
@@ -67,6 +69,9 @@ func (n *narrow) collide(s *Set, p *Pair) {
 		if sensor != NoSensor || solid && !n.tangle.found() {
 			n.meet(p, &contact)
 		}
+	}
+	if n.remote && n.leeway < body.MaxSize {
+		n.measureRoom(p)
 	}
 	p.Porous = n.tangle.found()
 	if p.Porous {
@@ -101,6 +106,7 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 	n.plot(p, contact, b)
 	var gap float64
 	if a.Shape.IsConvex() {
+		n.remote = false
 		hint := contact.Normal
 		if sole {
 			hint = p.Hint

@@ -8,23 +8,24 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
-// Pair is two bodies whose fat boxes overlap.
+// Pair is two bodies whose fat boxes overlap. It fills two cache lines.
 type Pair struct {
 	A, B *body.Body
 	kernel.Memo
-	Stale bool // An edit has made the manifolds untrue.
-	Muted bool // A joint keeps the bodies from colliding.
+	Hint  kernel.Vec // the last axis, in A's space
+	Stale bool       // An edit has made the manifolds untrue.
+	Muted bool       // A joint keeps the bodies from colliding.
 
 	listing listing
 	waiting bool // Some contact has not begun yet.
 	driven  bool // Some surface moves.
 	Porous  bool // In this tick its bodies may pass through each other.
 
-	Manifolds []Manifold
-	Contacts  []PartContact // by the keys of the parts
-
 	place  int32    // in the list of near pairs, if it is there
 	places [2]int32 // among the links of A and of B
+
+	Manifolds []Manifold
+	Contacts  []PartContact // by the keys of the parts
 }
 
 // Manifold is a patch of contact with one normal and one material. It may span many parts. It fills three cache lines.

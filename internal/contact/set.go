@@ -115,7 +115,7 @@ func (s *Set) Fixed(b *body.Body, pairs []*Pair) []*Pair {
 func (s *Set) Partners(b *body.Body, all bool, found []*body.Body) []*body.Body {
 	for _, l := range s.linksOf(b) {
 		if all || l.fixed || l.sensing {
-			found = append(found, l.pair.Other(b))
+			found = append(found, s.bodies[l.other])
 		}
 	}
 	return found
@@ -142,16 +142,34 @@ func (s *Set) NoteSensing(b *body.Body) {
 }
 
 // Find returns the pair of two bodies, or nil.
-func (s *Set) Find(a, b *body.Body) *Pair {
-	if len(s.linksOf(b)) < len(s.linksOf(a)) {
+func (s *Set) Find(a, b *body.Body) *Pair { return s.Between(a.ID, b.ID) }
+
+// Between is [Set.Find] by IDs. It is quickest when asked about one first body many times.
+func (s *Set) Between(a, b int32) *Pair {
+	const few = 48
+	if uint(max(a, b)) >= uint(len(s.links)) || min(a, b) < 0 {
+		return nil
+	}
+	if len(s.links[a]) > few && len(s.links[b]) < len(s.links[a]) {
 		a, b = b, a
 	}
-	for _, l := range s.linksOf(a) {
-		if l.other == b.ID {
+	for _, l := range s.links[a] {
+		if l.other == b {
 			return l.pair
 		}
 	}
 	return nil
+}
+
+// Links yields the pairs of a body, each with the other body's ID, and fetches neither.
+func (s *Set) Links(b *body.Body) iter.Seq2[int32, *Pair] {
+	return func(yield func(int32, *Pair) bool) {
+		for _, l := range s.linksOf(b) {
+			if !yield(l.other, l.pair) {
+				return
+			}
+		}
+	}
 }
 
 // Add makes a pair of two bodies that have none.
@@ -177,7 +195,9 @@ func (s *Set) link(a, b *body.Body) *Pair {
 }
 
 func (s *Set) allocate() *Pair {
+	const ahead = 4
 	if last := len(s.spare) - 1; last >= 0 {
+		kernel.Prefetch(s.spare[max(0, last-ahead)])
 		p := s.spare[last]
 		s.spare = s.spare[:last]
 		return p
@@ -217,6 +237,34 @@ func (s *Set) Remove(p *Pair) {
 	s.count--
 	*p = Pair{}
 	s.spare = append(s.spare, p)
+}
+
+// prefetchForRemoval fetches what removing some pairs will touch. Each step needs the last, so it takes all through one at a time.
+func (s *Set) prefetchForRemoval(pairs []*Pair) {
+	for _, p := range pairs {
+		kernel.Prefetch(p)
+	}
+	for _, p := range pairs {
+		kernel.PrefetchPart(p.A, 0, 1)
+		kernel.PrefetchPart(p.B, 0, 1)
+		if p.listing == listedNear {
+			kernel.Prefetch(&s.near[p.place])
+		}
+	}
+	for _, p := range pairs {
+		for side, list := range [...][]link{s.links[p.A.ID], s.links[p.B.ID]} {
+			kernel.Prefetch(&list[p.places[side]])
+			kernel.Prefetch(&list[len(list)-1])
+		}
+	}
+	for i, p := range pairs {
+		for _, list := range [...][]link{s.links[p.A.ID], s.links[p.B.ID]} {
+			kernel.Prefetch(list[len(list)-1].pair)
+		}
+		if i < len(s.near) {
+			kernel.Prefetch(s.near[len(s.near)-1-i].pair)
+		}
+	}
 }
 
 // Shed frees the scratch space.

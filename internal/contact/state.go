@@ -18,6 +18,7 @@ type State struct {
 type PairState struct {
 	A, B uint64
 	kernel.Memo
+	Hint                   kernel.Vec
 	Stale, Waiting, Driven bool
 	Porous                 bool
 	Unmeasured             bool // Its manifolds were not stored, and must be found again.
@@ -67,7 +68,7 @@ func (s *Set) Save(bodies []*body.Body) State {
 			})
 		}
 		state.Pairs[i] = PairState{
-			A: p.A.Key, B: p.B.Key, Memo: p.Memo,
+			A: p.A.Key, B: p.B.Key, Memo: p.Memo, Hint: p.Hint,
 			Stale: p.Stale, Waiting: p.waiting, Driven: p.driven, Porous: p.Porous,
 			Manifolds: manifolds, Contacts: contacts,
 		}
@@ -100,6 +101,7 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 		}
 		p := s.link(a, b)
 		p.Memo = saved.Memo
+		p.Hint = saved.Hint
 		p.Stale = saved.Stale
 		p.waiting = saved.Waiting
 		p.driven = saved.Driven

@@ -18,6 +18,7 @@ func (n *narrow) meetSurface(p *Pair, contact *PartContact, surface, b *collide.
 		bounds = n.swept(b).Bounds()
 	}
 	n.pieces = n.Pieces(surface, bounds.Grown(body.Speculative), n.pieces[:0])
+	n.remote = n.remote && len(n.pieces) == 0
 	n.fences = n.fences[:0]
 	n.shapePairs = slices.Grow(n.shapePairs, len(n.pieces)) // at once, since they are large
 	hint := cmp.Or(contact.Normal, p.Hint).Geom().Unit()

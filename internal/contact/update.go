@@ -243,8 +243,11 @@ func (w *worker) schedule(s *Set, e *entry, slack float64) {
 
 // dropParted comes before the stages that look at a body's other pairs, since these have old manifolds.
 func (s *Set) dropParted(w *worker) {
-	for _, p := range w.parted {
-		s.Remove(p)
+	for some := range slices.Chunk(w.parted, 16) {
+		s.prefetchForRemoval(some)
+		for _, p := range some {
+			s.Remove(p)
+		}
 	}
 	w.parted = w.parted[:0]
 }

@@ -25,6 +25,7 @@ func (w *wide) separate(s *Set, batch *batch, class class, rounds int) (doubtful
 		p := e.pair
 		swift := p.swiftTravel()
 		rows.Set(lane, &p.A.Sole.Shape, &p.B.Sole.Shape)
+		rows.Hint(lane, p.Hint)
 		rows.Margin[lane] = float32(p.reach())
 		rows.Slow[lane] = float32(p.slowTravel(swift))
 		rows.Fast[lane] = float32(swift)

@@ -51,6 +51,9 @@ func Flag(set bool) float32 {
 // Normal returns the axis of a lane.
 func (r *ShapeRows) Normal(i int) Vec { return r.normal.at(lane(i)) }
 
+// Hint gives a lane the axis to begin with, or zero if there is none.
+func (r *ShapeRows) Hint(i int, axis Vec) { r.normal.set(lane(i), axis) }
+
 func (r *ShapeRows) radii(i lane) float32 { return r.A.radius[i] + r.B.radius[i] }
 
 // aim makes a normal the axis, and readies the searches for the vertices that face each other along it.
@@ -83,7 +86,7 @@ func placeShapes(c *Pairs, r *ShapeRows, step *Step, i lane) {
 	}
 	r.scale[i] = extent.Radius + float32(radiusA*0.125)
 
-	guess := memo.Hint
+	guess := r.normal.at(i)
 	if guess.dot(guess) < 0.5 {
 		guess = position.add(rotation.rotate(b.Center)).sub(a.Center)
 	}

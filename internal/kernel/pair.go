@@ -27,8 +27,6 @@ type Memo struct {
 	Position Vec // of B in A's space
 	Rotation Quat
 	Leeway   float32 // how far a point of B's core may drift
-	Hint     Vec     // the last axis, in A's space
-	_        float32
 }
 
 // Pairs is a batch of pairs of bodies that are near each other.

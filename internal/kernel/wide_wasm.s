@@ -485,20 +485,16 @@ TEXT ·placeShapesWide(SB), $496-32
 	V128Load 80(R3); Set V1
 	Get V0; Get V1; F32x4Add; Set V0
 	Get R1; I32WrapI64; Get V0; V128Store $0, $1664
-	MOVW 256(R0), R8
-	MOVW 264(R0), R9
-	MOVW 272(R0), R10
-	MOVW 280(R0), R11
-	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V0
-	F32Load 36(R8); F32x4Splat; F32Load 36(R9); F32x4ReplaceLane $0, $1; F32Load 36(R10); F32x4ReplaceLane $0, $2; F32Load 36(R11); F32x4ReplaceLane $0, $3; Set V1
-	F32Load 40(R8); F32x4Splat; F32Load 40(R9); F32x4ReplaceLane $0, $1; F32Load 40(R10); F32x4ReplaceLane $0, $2; F32Load 40(R11); F32x4ReplaceLane $0, $3; Set V2
-	Get V0; Get V0; F32x4Mul; Set V3
-	Get V1; Get V1; F32x4Mul; Set V4
-	Get V3; Get V4; F32x4Add; Set V3
-	Get V2; Get V2; F32x4Mul; Set V4
-	Get V3; Get V4; F32x4Add; Set V3
-	Get V3; Get V11; F32x4Lt; Set V3
-	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	V128Load 1856(R1); Set V0
+	Get V0; Get V0; F32x4Mul; Set V1
+	V128Load 1888(R1); Set V2
+	Get V2; Get V2; F32x4Mul; Set V3
+	Get V1; Get V3; F32x4Add; Set V1
+	V128Load 1920(R1); Set V3
+	Get V3; Get V3; F32x4Mul; Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	Get V1; Get V11; F32x4Lt; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $0
 	MOVW 64(R0), R8
 	MOVW 72(R0), R9
 	MOVW 80(R0), R10
@@ -524,11 +520,10 @@ TEXT ·placeShapesWide(SB), $496-32
 	V128Load 16(R3); Set V12
 	Get V13; Get V12; F32x4Mul; Set V14
 	Get V8; Get V12; F32x4Mul; Set V15
-	Get R3; I32WrapI64; Get V2; V128Store $0, $64
-	Get V10; Get V12; F32x4Mul; Set V2
+	Get V10; Get V12; F32x4Mul; Set V3
 	Get V4; Get V14; F32x4Add; Set V4
 	Get V5; Get V15; F32x4Add; Set V5
-	Get V6; Get V2; F32x4Add; Set V2
+	Get V6; Get V3; F32x4Add; Set V3
 	Get V7; Get V10; F32x4Mul; Set V6
 	Get V9; Get V8; F32x4Mul; Set V14
 	Get V6; Get V14; F32x4Sub; Set V6
@@ -540,13 +535,16 @@ TEXT ·placeShapesWide(SB), $496-32
 	Get V8; Get V13; F32x4Sub; Set V8
 	Get V4; Get V6; F32x4Add; Set V4
 	Get V5; Get V10; F32x4Add; Set V5
-	Get V2; Get V8; F32x4Add; Set V2
+	Get V3; Get V8; F32x4Add; Set V3
 	V128Load 112(R3); Set V6
 	Get V4; Get V6; F32x4Add; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
 	V128Load 128(R3); Set V8
 	Get V5; Get V8; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
 	V128Load 144(R3); Set V10
-	Get V2; Get V10; F32x4Add; Set V2
+	Get V3; Get V10; F32x4Add; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $96
 	MOVW 0(R0), R8
 	MOVW 8(R0), R9
 	MOVW 16(R0), R10
@@ -556,15 +554,15 @@ TEXT ·placeShapesWide(SB), $496-32
 	F32Load 172(R8); F32x4Splat; F32Load 172(R9); F32x4ReplaceLane $0, $1; F32Load 172(R10); F32x4ReplaceLane $0, $2; F32Load 172(R11); F32x4ReplaceLane $0, $3; Set V15
 	Get V4; Get V13; F32x4Sub; Set V4
 	Get V5; Get V14; F32x4Sub; Set V5
-	Get V2; Get V15; F32x4Sub; Set V2
-	Get V4; Get V0; Get V3; V128Bitselect; Set V0
-	Get V5; Get V1; Get V3; V128Bitselect; Set V1
-	V128Load 64(R3); Set V4
-	Get V2; Get V4; Get V3; V128Bitselect; Set V2
+	Get V3; Get V15; F32x4Sub; Set V3
+	Get V4; Get V0; Get V1; V128Bitselect; Set V0
+	Get V5; Get V2; Get V1; V128Bitselect; Set V2
+	V128Load 1920(R1); Set V4
+	Get V3; Get V4; Get V1; V128Bitselect; Set V1
 	Get V0; Get V0; F32x4Mul; Set V3
-	Get V1; Get V1; F32x4Mul; Set V4
-	Get V3; Get V4; F32x4Add; Set V3
 	Get V2; Get V2; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V1; Get V1; F32x4Mul; Set V4
 	Get V3; Get V4; F32x4Add; Set V3
 	Get V3; F32x4Sqrt; Set V3
 	V128Const $3856831416675743677, $3856831416675743677; Set V4
@@ -572,18 +570,18 @@ TEXT ·placeShapesWide(SB), $496-32
 	V128Const $4575657222473777152, $4575657222473777152; Set V5
 	Get V5; Get V3; F32x4Div; Set V3
 	Get V0; Get V3; F32x4Mul; Set V0
-	Get V1; Get V3; F32x4Mul; Set V1
 	Get V2; Get V3; F32x4Mul; Set V2
+	Get V1; Get V3; F32x4Mul; Set V1
 	V128Const $0, $0; Set V3
 	Get V0; Get V3; Get V4; V128Bitselect; Set V0
-	Get V1; Get V5; Get V4; V128Bitselect; Set V1
-	Get V2; Get V3; Get V4; V128Bitselect; Set V2
+	Get V2; Get V5; Get V4; V128Bitselect; Set V2
+	Get V1; Get V3; Get V4; V128Bitselect; Set V1
 	Get R1; I32WrapI64; Get V0; V128Store $0, $1856
-	Get R1; I32WrapI64; Get V1; V128Store $0, $1888
-	Get R1; I32WrapI64; Get V2; V128Store $0, $1920
+	Get R1; I32WrapI64; Get V2; V128Store $0, $1888
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1920
 	Get R1; I32WrapI64; Get V0; V128Store $0, $128
-	Get R1; I32WrapI64; Get V1; V128Store $0, $160
-	Get R1; I32WrapI64; Get V2; V128Store $0, $192
+	Get R1; I32WrapI64; Get V2; V128Store $0, $160
+	Get R1; I32WrapI64; Get V1; V128Store $0, $192
 	V128Const $-1060049283823570230, $-1060049283823570230; Set V4
 	Get R1; I32WrapI64; Get V4; V128Store $0, $224
 	Get R1; I32WrapI64; Get V3; V128Store $0, $352
@@ -594,28 +592,28 @@ TEXT ·placeShapesWide(SB), $496-32
 	V128Load 224(R3); Set V15
 	Get V0; Get V15; F32x4Mul; Set V0
 	V128Load 240(R3); Set V15
-	Get V1; Get V15; F32x4Mul; Set V15
+	Get V2; Get V15; F32x4Mul; Set V15
 	V128Load 256(R3); Set V12
-	Get V1; Get V12; F32x4Mul; Set V12
+	Get V2; Get V12; F32x4Mul; Set V12
 	V128Load 272(R3); Set V9
-	Get V1; Get V9; F32x4Mul; Set V1
+	Get V2; Get V9; F32x4Mul; Set V2
 	Get V13; Get V15; F32x4Add; Set V9
 	Get V14; Get V12; F32x4Add; Set V12
-	Get V0; Get V1; F32x4Add; Set V0
-	V128Load 288(R3); Set V1
-	Get V2; Get V1; F32x4Mul; Set V1
-	V128Load 304(R3); Set V13
-	Get V2; Get V13; F32x4Mul; Set V13
-	V128Load 320(R3); Set V14
-	Get V2; Get V14; F32x4Mul; Set V2
-	Get V9; Get V1; F32x4Add; Set V1
-	Get V12; Get V13; F32x4Add; Set V9
 	Get V0; Get V2; F32x4Add; Set V0
-	V128Const $-9223372034707292160, $-9223372034707292160; Set V2
-	Get V1; Get V2; V128Xor; Set V1
-	Get V9; Get V2; V128Xor; Set V9
-	Get V0; Get V2; V128Xor; Set V0
-	Get R1; I32WrapI64; Get V1; V128Store $0, $640
+	V128Load 288(R3); Set V2
+	Get V1; Get V2; F32x4Mul; Set V2
+	V128Load 304(R3); Set V13
+	Get V1; Get V13; F32x4Mul; Set V13
+	V128Load 320(R3); Set V14
+	Get V1; Get V14; F32x4Mul; Set V1
+	Get V9; Get V2; F32x4Add; Set V2
+	Get V12; Get V13; F32x4Add; Set V9
+	Get V0; Get V1; F32x4Add; Set V0
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V1
+	Get V2; Get V1; V128Xor; Set V2
+	Get V9; Get V1; V128Xor; Set V9
+	Get V0; Get V1; V128Xor; Set V0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $640
 	Get R1; I32WrapI64; Get V9; V128Store $0, $672
 	Get R1; I32WrapI64; Get V0; V128Store $0, $704
 	Get R1; I32WrapI64; Get V4; V128Store $0, $736

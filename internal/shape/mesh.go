@@ -147,3 +147,6 @@ func (m *Mesh) Search(probe *bvh.Probe, limit float64, visit func(triangle int) 
 		return limit
 	})
 }
+
+// Distance returns no more than that from a point to the nearest triangle, or a limit if that is less.
+func (m *Mesh) Distance(point geom.Vec3, limit float64) float64 { return m.tree.Distance(point, limit) }

@@ -94,28 +94,43 @@ func (w *sweeper) blocks(target, b *body.Body) bool {
 	return true
 }
 
-// pathOf returns a leg as another body sees it.
-func pathOf(b *body.Body, way *leg, target *body.Body) (from geom.Pose, path collide.Path) {
-	space := target.PoseAt(way.begin)
-	from = space.Relative(way.from)
-	to := target.PoseAt(way.end).Relative(way.to)
+// posesIn returns the ends of a leg as another body sees them.
+func posesIn(target *body.Body, way *leg) (from, to geom.Pose) {
+	return target.PoseAt(way.begin).Relative(way.from), target.PoseAt(way.end).Relative(way.to)
+}
+
+// staysClear reports whether a body goes from one pose to another within the room that its pair is known to have.
+func (w *sweeper) staysClear(b, target *body.Body, from, to geom.Pose) bool {
+	if target.Sole != nil && !target.Meshed {
+		return false
+	}
+	p, center := w.contacts.Find(b, target), b.Center.Geom()
+	return p != nil && p.B == b && p.Room(from.Apply(center)) > 0 && p.Room(to.Apply(center)) > 0
+}
+
+// pathOf returns the path between those ends.
+func pathOf(b *body.Body, way *leg, target *body.Body, from, to geom.Pose) (path collide.Path) {
 	path.Pivot = from.Apply(b.Center.Geom())
 	path.Shift = to.Apply(b.Center.Geom()).Sub(path.Pivot)
 	if b.Extent.Reach == b.Extent.Round { // A ball's spin moves no surface.
-		return from, path
+		return path
 	}
 	path.Turn = to.Rotation.Mul(from.Rotation.Inverse()).Log()
-	if axis := path.Turn.Unit(); way.turn.LenSq() > 1 {
-		missing := space.Rotation.Unrotate(way.turn).Sub(path.Turn).Dot(axis)
+	if way.turn.LenSq() > 1 {
+		axis := path.Turn.Unit()
+		missing := target.PoseAt(way.begin).Rotation.Unrotate(way.turn).Sub(path.Turn).Dot(axis)
 		path.Turn = path.Turn.AddScaled(axis, float64(2*math.Pi*math.Round(missing/(2*math.Pi))))
 	}
-	return from, path
+	return path
 }
 
 func (w *sweeper) searchBody(j *journey, way *leg, target *body.Body) {
 	b := j.body
-	var from geom.Pose
-	from, w.path = pathOf(b, way, target)
+	from, to := posesIn(target, way)
+	if w.staysClear(b, target, from, to) {
+		return
+	}
+	w.path = pathOf(b, way, target, from, to)
 	swing := float64(w.path.Turn.Len() * float64(b.Extent.Reach-b.Extent.Round))
 	forced := j.pressed || way.begin > 0 // Short steps must not add up to a way through.
 	if !forced && w.path.Shift.Len()+swing <= float64(b.Extent.Thinnest)/2 {

@@ -37,8 +37,9 @@ type Stage struct {
 
 type velocity struct {
 	linear, angular kernel.Vec
-	menace          float32 // m/s: the speed of the fastest kinematic body near it
-	wary            bool    // Its journey is searched for dynamic bodies too.
+	menace          float32       // m/s: the speed of the fastest kinematic body near it
+	menacer         *contact.Pair // with that body, if there is only one
+	wary            bool          // Its journey is searched for dynamic bodies too.
 }
 
 // journey is one body's way through the tick.
@@ -89,19 +90,42 @@ func (s *Stage) Expect(b *body.Body) {
 // Menace tells the bodies near a kinematic one how fast it is. Against it they may be fast while they are still.
 func (s *Stage) Menace(kinematic *body.Body) {
 	speed := float32(kinematic.Speed())
-	for p := range s.contacts.Of(kinematic) {
-		if other := p.Other(kinematic); other.Kind == body.Dynamic && other.Awake {
-			v := &s.foreseen[other.ID]
-			v.menace = max(v.menace, speed)
+	for other, p := range s.contacts.Links(kinematic) {
+		v := &s.foreseen[other]
+		v.menacer = nil
+		if v.menace == 0 {
+			v.menacer = p
+		}
+		v.menace = max(v.menace, speed)
+	}
+}
+
+// menaceTo returns how far kinematic bodies move against a body in this tick, if any can reach it.
+func (s *Stage) menaceTo(b *body.Body, v *velocity, shift geom.Vec3) float64 {
+	if b.Kind != body.Dynamic {
+		return 0
+	}
+	menace := float64(float64(v.menace) * s.tick)
+	if p := v.menacer; p != nil && menace > 0 { // Kinematic bodies move last, so it is where it was.
+		from := b.PreviousPose().Apply(b.Center.Geom())
+		spin := p.A.Angular.Geom().Len()
+		near := float64(b.Extent.Reach) + shift.Len() + menace // Only what begins so near can reach it.
+		menace = min(menace, float64((p.A.VelocityAt(from).Len()+float64(spin*near))*s.tick))
+		if p.Room(p.A.Pose().Unapply(from)) > menace+shift.Len() {
+			return 0
 		}
 	}
+	return menace
 }
 
 // Offer takes a body that has just moved if it may have gone through something, and reports whether it did.
 func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed float64, bounce impact.Waypoint) bool {
 	lever, thinnest := float64(b.Extent.Reach-b.Extent.Round), float64(b.Extent.Thinnest)
 	v := &s.foreseen[b.ID]
-	menace := float64(float64(v.menace) * s.tick)
+	var menace float64
+	if v.menace > 0 {
+		menace = s.menaceTo(b, v, motion.Shift.Geom())
+	}
 	// A turn is about twice its quaternion's vector part. This quick bound spares most bodies the rest.
 	stepSq := motion.Shift.Geom().LenSq() + float64(4*motion.Turn.V.Geom().LenSq()*lever*lever)
 	if 8*stepSq <= thinnest*thinnest && speed*s.tick <= thinnest/2 && menace == 0 && float64(motion.Depth) <= thinnest/4 {

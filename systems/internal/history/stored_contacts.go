@@ -109,8 +109,9 @@ func loadPairCache(p *contact.PairState, cache *format.PairCache) {
 	p.Unmeasured = false
 	p.Memo = kernel.Memo{
 		Position: loadVec(cache.Position), Rotation: loadQuat(cache.Rotation),
-		Leeway: cache.Leeway, Hint: loadVec(cache.Hint),
+		Leeway: cache.Leeway,
 	}
+	p.Hint = loadVec(cache.Hint)
 	p.Stale = cache.Stale
 	p.Waiting = cache.Waiting
 	p.Driven = cache.Driven
