@@ -19,6 +19,20 @@ type Override struct {
 // Movable reports whether the body has the mass and inertia that its kind needs.
 func (b *Body) Movable() bool { return b.Kind != Dynamic || b.LocalInverseInertia != kernel.Sym{} }
 
+// Single precision cannot turn a tensor whose moments differ by more than this.
+const thinnest = 1e-6
+
+func thickened(inertia geom.Sym3) geom.Sym3 {
+	return inertia.AddScaled(geom.Sym3{Diagonal: geom.Splat(inertia.Trace())}, thinnest)
+}
+
+// SolvedInertia returns, at a rotation, the inertia whose inverse the kernels have. A needle has more about its axis than it should.
+func (b *Body) SolvedInertia(rotation geom.Quat) geom.Sym3 {
+	var axes geom.Mat3
+	axes.SetRotation(rotation)
+	return thickened(b.LocalInertia.Geom()).Rotated(&axes)
+}
+
 // setMass leaves the velocity of every material point as it was, so the velocity
 // at the centre changes if the centre does.
 func (b *Body) setMass(total *shape.Moments, override *Override) {
@@ -33,10 +47,8 @@ func (b *Body) setMass(total *shape.Moments, override *Override) {
 	b.LocalInverseInertia = kernel.Sym{}
 	b.Gyroscopic = 0
 
-	// Single precision cannot turn a tensor whose moments differ by more than this.
-	const thinnest = 1e-6
 	trace := inertia.Trace()
-	inverse, ok := inertia.AddScaled(geom.Sym3{Diagonal: geom.Splat(trace)}, thinnest).Inverse()
+	inverse, ok := thickened(inertia).Inverse()
 	if b.Kind == Dynamic && ok && mass >= MinMass && mass <= MaxMass && trace > mass*MinSize*MinSize/10 {
 		b.InverseMass = kernel.ToVec(b.Locks.free().Scale(1 / mass))
 		b.LocalInverseInertia = kernel.ToSym(inverse)

@@ -64,7 +64,7 @@ type node struct {
 func (n *node) begin(b *body.Body, state *kernel.State, follow bool) {
 	*n = node{body: b, state: state, pose: pose{turn: geom.Identity}}
 	n.velocity = twist{b.Linear.Geom(), b.Angular.Geom()}
-	n.inertia = b.Inertia()
+	n.inertia = b.SolvedInertia(b.Rotation.Geom())
 	n.firstInertia = n.inertia
 	n.leastInertia = 1 / max(b.LocalInverseInertia.Geom().Trace(), 1e-100)
 	n.precesses = follow && b.Gyroscopic > 0
@@ -104,6 +104,10 @@ func (n *node) precess(h float64) {
 		n.lead = n.inertia.Apply(spin).Cross(spin).Scale(h / 2)
 		return
 	}
+	if !spin.Within(2 * body.MaxSpin) { // It will not be kept, and following it would take steps without bound.
+		n.lead = geom.Vec3{}
+		return
+	}
 	from := n.rotation()
 	to, _ := n.body.Coast(kernel.ToQuat(from), kernel.ToVec(spin), float32(h))
 	mean := to.Geom().Mul(from.Inverse()).Log().Scale(1 / h)
@@ -125,9 +129,7 @@ func (n *node) moved() {
 func (n *node) place() {
 	n.read(n.state)
 	if n.precesses {
-		var axes geom.Mat3
-		axes.SetRotation(n.rotation())
-		n.inertia = n.body.LocalInertia.Geom().Rotated(&axes)
+		n.inertia = n.body.SolvedInertia(n.rotation())
 	}
 }
 
