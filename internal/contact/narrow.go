@@ -33,9 +33,10 @@ type narrow struct {
 	leeway     float64
 	remote     bool // No convex piece of one body has been measured against one of the other.
 
-	ended   []Event
-	changed bool // the set of manifolds is not the same
-	idle    bool // a pair with no awake body was updated
+	meetings int // of two parts, since the set last asked
+	ended    []Event
+	changed  bool // the set of manifolds is not the same
+	idle     bool // a pair with no awake body was updated
 }
 
 func (n *narrow) collide(s *Set, p *Pair) {
@@ -53,6 +54,7 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	} else { // Only an edit can give it a contact.
 		n.leeway = body.MaxSize
 	}
+	n.meetings += len(n.candidates)
 	n.remote = true
 	for _, c := range n.candidates {
 		contact := PartContact{A: c.a, B: c.b}

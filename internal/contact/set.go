@@ -50,9 +50,9 @@ type Set struct {
 	contacts  slab[PartContact]
 	linkSlab  slab[link]
 
-	workers    []worker
-	jobs       int // of this update
-	updateSome func(worker, start, end int)
+	workers               []worker
+	jobs                  int // of this update
+	updateSome, drainSome func(worker, start, end int)
 }
 
 // link is one of a body's pairs.
@@ -67,7 +67,7 @@ type link struct {
 func NewSet(workers int, tick, bounceSpeed float64) *Set {
 	s := &Set{tick: tick, bounceSpeed: bounceSpeed, workers: make([]worker, workers)}
 	s.step.Tick = float32(tick)
-	s.updateSome = s.updateRange
+	s.updateSome, s.drainSome = s.updateRange, s.drainRange
 	return s
 }
 

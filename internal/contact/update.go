@@ -36,14 +36,16 @@ func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) 
 	s.Hammered = s.Hammered[:0]
 	s.Crushing = false
 	s.refresh()
-	s.jobs = jobsFor(len(s.touching) + len(s.near))
+	s.jobs = s.countJobs()
 	for i := range s.workers {
 		s.workers[i].cold = true
 	}
 	team.For(s.jobs, 1, s.updateSome)
-	for i := range s.workers {
-		s.workers[i].drain(s)
+	grain := 1
+	if s.jobs <= 1 {
+		grain = len(s.workers)
 	}
+	team.For(len(s.workers), grain, s.drainSome)
 	for i := range s.workers {
 		s.dropParted(&s.workers[i])
 	}
@@ -58,10 +60,17 @@ func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) 
 	s.runHook(disturb)
 }
 
-// entriesPerJob is how many entries a worker takes at once.
-const entriesPerJob = 64
-
-func jobsFor(entries int) int { return (entries + entriesPerJob - 1) / entriesPerJob }
+// countJobs returns into how many pieces an update is cut. A few pairs of compounds can cost as much as thousands of plain ones,
+// so the work of the last update counts too.
+func (s *Set) countJobs() int {
+	const entriesPerJob, meetingsPerJob = 64, 16
+	entries, meetings := len(s.touching)+len(s.near), 0
+	for i := range s.workers {
+		meetings += s.workers[i].meetings
+		s.workers[i].meetings = 0
+	}
+	return min(entries, max((entries+entriesPerJob-1)/entriesPerJob, meetings/meetingsPerJob))
+}
 
 // updateRange takes pairs through the parallel stages. Those that are left in a queue wait for the worker's next job.
 // Each job has a share of both lists, so that the workers' shares cost about the same.
@@ -126,7 +135,19 @@ func (w *worker) lookAtDue(s *Set) {
 			w.triage(s)
 		}
 	}
+	if s.jobs*kernel.Width > len(s.touching)+len(s.near) { // The pairs are few and dear, and left in the queue they could not be shared.
+		for w.drifting.count > 0 {
+			w.triage(s)
+		}
+	}
 	w.due = w.due[:0]
+}
+
+// drainRange may run on any goroutine, since those workers have no other job.
+func (s *Set) drainRange(_, start, end int) {
+	for i := start; i < end; i++ {
+		s.workers[i].drain(s)
+	}
 }
 
 // drain empties the queues.
