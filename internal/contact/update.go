@@ -16,6 +16,7 @@ type worker struct {
 	cold     bool // It has yet to take a job of this update.
 	due      []*entry
 	drifting queue
+	single   queue
 
 	parted     []*Pair // Their boxes no longer overlap.
 	promoted   []*Pair // They were near, and have manifolds now.
@@ -136,9 +137,7 @@ func (w *worker) lookAtDue(s *Set) {
 		}
 	}
 	if s.jobs*kernel.Width > len(s.touching)+len(s.near) { // The pairs are few and dear, and left in the queue they could not be shared.
-		for w.drifting.count > 0 {
-			w.triage(s)
-		}
+		w.drainSingles(s)
 	}
 	w.due = w.due[:0]
 }
@@ -152,9 +151,7 @@ func (s *Set) drainRange(_, start, end int) {
 
 // drain empties the queues.
 func (w *worker) drain(s *Set) {
-	for w.drifting.count > 0 {
-		w.triage(s)
-	}
+	w.drainSingles(s)
 	for class := range classes {
 		for w.screening[class].count > 0 {
 			w.screen(s, class)
@@ -162,6 +159,15 @@ func (w *worker) drain(s *Set) {
 		for w.colliding[class].count > 0 {
 			w.collideBatch(s, class)
 		}
+	}
+}
+
+func (w *worker) drainSingles(s *Set) {
+	for w.drifting.count > 0 {
+		w.triage(s)
+	}
+	for w.single.count > 0 {
+		w.collideSingles(s)
 	}
 }
 
@@ -189,7 +195,7 @@ func (w *worker) renew(s *Set, e *entry) {
 	}
 	class, wide := p.class()
 	if !wide {
-		w.collideEntry(s, e)
+		w.postponeSingle(s, e)
 		return
 	}
 	kernel.Prefetch(p.A.Sole)
@@ -199,6 +205,26 @@ func (w *worker) renew(s *Set, e *entry) {
 		w.enqueue(s, class, e)
 	case w.screening[class].add(e):
 		w.screen(s, class)
+	}
+}
+
+// postponeSingle queues a pair that is collided alone. A run of those shares its code in the cache, and its data has time to arrive.
+func (w *worker) postponeSingle(s *Set, e *entry) {
+	p := e.pair
+	kernel.Prefetch(p.A.Sole)
+	kernel.Prefetch(p.B.Sole)
+	kernel.Prefetch(p.B)
+	kernel.PrefetchAll(p.Manifolds)
+	kernel.PrefetchAll(p.Contacts)
+	if w.single.add(e) {
+		w.collideSingles(s)
+	}
+}
+
+func (w *worker) collideSingles(s *Set) {
+	batch := w.single.take()
+	for _, e := range batch.entries[:batch.count] {
+		w.collideEntry(s, e)
 	}
 }
 
