@@ -19,6 +19,7 @@ func (t nodes) overlapping(box *Box, found func(n *node, lane int)) {
 				found(n, lane)
 			} else {
 				stack = append(stack, n.children[lane])
+				kernel.Prefetch(&t[n.children[lane]])
 			}
 		}
 	}

@@ -106,12 +106,12 @@ func (c *Convex) Bounds() geom.Box {
 func (c *Convex) cornerBounds() geom.Box {
 	axes, size := &c.Frame.Axes, c.Shape.Size
 	x, y, z := axes.X.Scale(size.X), axes.Y.Scale(size.Y), axes.Z.Scale(size.Z)
-	var room [32]geom.Vec3
-	corners := room[:len(c.Shape.Hull.Vertices)]
-	for i, v := range c.Shape.Hull.Vertices {
-		corners[i] = c.Frame.Origin.AddScaled(x, v.X).AddScaled(y, v.Y).AddScaled(z, v.Z)
+	low, negatedHigh := geom.Nowhere.Min, geom.Nowhere.Min // Go's min has no branch, and takes half the instructions of its max.
+	for _, v := range c.Shape.Hull.Vertices {
+		corner := x.Scale(v.X).AddScaled(y, v.Y).AddScaled(z, v.Z)
+		low, negatedHigh = low.Min(corner), negatedHigh.Min(corner.Neg())
 	}
-	return geom.Enclose(corners)
+	return geom.Box{Min: c.Frame.Origin.Add(low), Max: c.Frame.Origin.Sub(negatedHigh)}
 }
 
 // Never is the separation of shapes that do not act on each other however near they are.
@@ -121,6 +121,11 @@ const Never = 1e30
 // b through from behind, unless inside, a point of b's body, is still in front. A nonzero hint is the normal
 // that b has against another triangle nearby.
 func (s *Scratch) AgainstFront(triangle, b *Convex, inside, hint geom.Vec3, margin float64) Axis {
+	return s.AgainstFrontAlong(triangle, b, inside, &Axis{Normal: hint}, margin)
+}
+
+// AgainstFrontAlong takes an axis that is the true one if it has a witness, and otherwise only the hint.
+func (s *Scratch) AgainstFrontAlong(triangle, b *Convex, inside geom.Vec3, known *Axis, margin float64) Axis {
 	const sideways = -0.05 // An edge may push at up to a right angle from the front, and a little more.
 	apart := Axis{Normal: triangle.Frame.Origin, Separation: Never}
 	front := triangle.Front()
@@ -139,6 +144,9 @@ func (s *Scratch) AgainstFront(triangle, b *Convex, inside, hint geom.Vec3, marg
 		to := triangle.Frame.Axes.Column(i)
 		if outward := to.Sub(from).Cross(front.Normal); outward.Dot(deepest.Sub(to)) > 0 {
 			over = false
+			if known.Witnessed {
+				break
+			}
 			side := geom.Through(to, outward.Unit())
 			gap := -b.Extent(side.Normal.Neg()) - side.Offset
 			if gap > margin {
@@ -150,10 +158,14 @@ func (s *Scratch) AgainstFront(triangle, b *Convex, inside, hint geom.Vec3, marg
 	if over {
 		return face
 	}
-	if hint == (geom.Vec3{}) || Along(triangle, b, hint).Separation <= face.Separation {
-		hint = front.Normal
+	axis := *known
+	if !axis.Witnessed {
+		hint := known.Normal
+		if hint == (geom.Vec3{}) || Along(triangle, b, hint).Separation <= face.Separation {
+			hint = front.Normal
+		}
+		axis = s.Separate(triangle, b, hint, margin)
 	}
-	axis := s.Separate(triangle, b, hint, margin)
 	if axis.Separation > margin || axis.Normal.Dot(front.Normal) > sideways {
 		return axis
 	}

@@ -127,12 +127,12 @@ type Approach struct {
 	TwoSided       bool    // A triangle acts from behind too.
 }
 
-// Measure returns the axis between something still and a shape, of whose body inside is a point.
-func (s *Scratch) Measure(still, c *Convex, inside geom.Vec3, to *Approach) Axis {
+// Measure returns the axis between something still and a shape, of whose body inside is a point. The hint may be zero.
+func (s *Scratch) Measure(still, c *Convex, inside, hint geom.Vec3, to *Approach) Axis {
 	if still.IsTriangle() && !to.TwoSided {
-		return s.AgainstFront(still, c, inside, geom.Vec3{}, to.Margin)
+		return s.AgainstFront(still, c, inside, hint, to.Margin)
 	}
-	return s.Separate(still, c, geom.Vec3{}, to.Margin)
+	return s.Separate(still, c, hint, to.Margin)
 }
 
 // Advance finds the first time at which a sweep arrives at something still, given their axis at the start. If it
@@ -156,7 +156,7 @@ func (s *Scratch) Advance(still *Convex, sweep *Sweep, to *Approach, axis *Axis,
 		if time > to.Limit {
 			return time, false
 		}
-		*axis = s.Measure(still, moved, sweep.Pivot.AddScaled(sweep.Shift, time), to)
+		*axis = s.Measure(still, moved, sweep.Pivot.AddScaled(sweep.Shift, time), axis.Normal, to)
 	}
 	return time, to.Eager && axis.Separation < Never
 }

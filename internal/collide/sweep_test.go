@@ -25,7 +25,7 @@ func TestAdvanceAgreesWithSmallSteps(t *testing.T) {
 		var sweep Sweep
 		sweep.Set(&start, &Path{Pivot: from, Shift: from.Scale(-2).Add(some(1.5)), Turn: some(2)})
 		to := Approach{Tolerance: tolerance, Limit: 1, Margin: 0.02}
-		axis := s.Measure(&still, &start, from, &to)
+		axis := s.Measure(&still, &start, from, geom.Vec3{}, &to)
 		var moved Convex
 		time, hit := s.Advance(&still, &sweep, &to, &axis, &moved)
 		if hit {

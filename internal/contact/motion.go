@@ -208,7 +208,7 @@ func (n *narrow) foresee(a, b *collide.Convex, axis *collide.Axis) (time float64
 	// If it only falls short, it keeps a contact at the end of its path.
 	n.sweep.Place(&n.moved, 1)
 	if near {
-		*axis = n.Measure(a, &n.moved, n.path.Pivot.Add(n.path.Shift), &to)
+		*axis = n.Measure(a, &n.moved, n.path.Pivot.Add(n.path.Shift), axis.Normal, &to)
 	}
 	return 1, near && axis.Separation <= n.reach && n.shift.Dot(axis.Normal) < 0
 }

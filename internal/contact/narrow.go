@@ -21,6 +21,7 @@ type narrow struct {
 	tangle     tangle
 	supports   []support // from other pairs, when it is smoothing seams
 	pieces     []collide.Convex
+	triangles  collide.Triangles
 	fences     []geom.Plane
 	contacts   []PartContact
 	places     []int32 // of each of those among the ones that are kept

@@ -11,19 +11,53 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
+// surfaceMeeting is a convex part being measured against the pieces of a mesh or a plane.
+type surfaceMeeting struct {
+	pair    *Pair
+	contact *PartContact
+	b       *collide.Convex
+	hint    geom.Vec3 // the normal of the nearest piece so far, or of the last tick
+	gap     float64   // the least
+}
+
 // meetSurface measures b against a mesh or a plane, and returns the least gap, if that is within reach.
 func (n *narrow) meetSurface(p *Pair, contact *PartContact, surface, b *collide.Convex) float64 {
-	gap, bounds := math.Inf(1), b.Bounds()
+	const worthBatching = 4 // triangles
+	bounds := b.Bounds()
 	if n.pace == sweeping {
 		bounds = n.swept(b).Bounds()
 	}
 	n.pieces = n.Pieces(surface, bounds.Grown(body.Speculative), n.pieces[:0])
 	n.remote = n.remote && len(n.pieces) == 0
-	n.fences = n.fences[:0]
 	n.shapePairs = slices.Grow(n.shapePairs, len(n.pieces)) // at once, since they are large
-	hint := cmp.Or(contact.Normal, p.Hint).Geom().Unit()
-	if len(n.pieces) > 2 && hint != (geom.Vec3{}) {
-		n.fence(hint, -b.Extent(hint.Neg()))
+	m := surfaceMeeting{pair: p, contact: contact, b: b, hint: cmp.Or(contact.Normal, p.Hint).Geom().Unit(), gap: math.Inf(1)}
+	if len(n.pieces) >= worthBatching && contact.Sensor == NoSensor && n.triangles.Takes(b) {
+		n.meetInBatches(&m)
+	} else {
+		n.meetInTurn(&m)
+	}
+	return m.gap
+}
+
+func (n *narrow) meetInBatches(m *surfaceMeeting) {
+	for some := range slices.Chunk(n.pieces, kernel.Width) {
+		for lane := range kernel.Lanes(n.triangles.Measure(some, m.b, n.margin)) {
+			piece := &some[lane]
+			axis := n.triangles.Axis(lane, piece, m.b)
+			if !axis.Witnessed {
+				axis.Normal = m.hint
+			}
+			axis = n.AgainstFrontAlong(piece, m.b, n.path.Pivot, &axis, body.Speculative)
+			n.addPiece(m, piece, &axis)
+		}
+	}
+}
+
+func (n *narrow) meetInTurn(m *surfaceMeeting) {
+	b := m.b
+	n.fences = n.fences[:0]
+	if len(n.pieces) > 2 && m.hint != (geom.Vec3{}) {
+		n.fence(m.hint, -b.Extent(m.hint.Neg()))
 	}
 	for i := range n.pieces {
 		var axis collide.Axis
@@ -32,24 +66,27 @@ func (n *narrow) meetSurface(p *Pair, contact *PartContact, surface, b *collide.
 		case !piece.IsTriangle():
 			axis = collide.Along(piece, b, piece.Frame.Axes.Y)
 			axis.Witness, axis.Witnessed = b.Support(axis.Normal.Neg()), true
-		case contact.Sensor != NoSensor:
+		case m.contact.Sensor != NoSensor:
 			axis = n.Exact(piece, b)
 		case n.fencedOff(piece):
 			continue
 		default:
-			axis = n.AgainstFront(piece, b, n.path.Pivot, hint, body.Speculative)
+			axis = n.AgainstFront(piece, b, n.path.Pivot, m.hint, body.Speculative)
 			if axis.Separation < collide.Never && len(n.pieces)-i > 2 {
 				n.fence(axis.Normal, piece.Extent(axis.Normal)+axis.Separation)
 			}
 		}
-		if axis.Separation < gap {
-			gap, hint = axis.Separation, axis.Normal
-			contact.Normal = kernel.ToVec(hint)
-			p.Hint = contact.Normal
-		}
-		n.addShapePair(contact, piece, b, &axis)
+		n.addPiece(m, piece, &axis)
 	}
-	return gap
+}
+
+func (n *narrow) addPiece(m *surfaceMeeting, piece *collide.Convex, axis *collide.Axis) {
+	if axis.Separation < m.gap {
+		m.gap, m.hint = axis.Separation, axis.Normal
+		m.contact.Normal = kernel.ToVec(m.hint)
+		m.pair.Hint = m.contact.Normal
+	}
+	n.addShapePair(m.contact, piece, m.b, axis)
 }
 
 // fence keeps a plane on which the part lies, such as that of a triangle's axis, drawn back by its reach. Most

@@ -5,6 +5,7 @@ type Core struct {
 	Vertices []Block
 	Fans     []*Block // by vertex: the normals of the faces that meet there, or nil if they are too many
 	Faces    []*Face  // nil for one with too many corners
+	Edges    []EdgeBlock
 }
 
 // BlockSize is the number of vectors in a block.

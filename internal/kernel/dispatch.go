@@ -509,3 +509,42 @@ func ReducePoints(first *ShapeRows, count int) {
 		reducePoints(first, i)
 	}
 }
+
+// PlaceTriangles runs [placeTriangles] on the first count lanes.
+func PlaceTriangles(first *TriangleRows, second *HullTerms, count int) {
+	if wide {
+		placeTrianglesWide(first, second, count)
+		return
+	}
+	for i := range lane(count) {
+		placeTriangles(first, second, i)
+	}
+}
+
+// MeasureVertices runs [measureVertices] on the first count lanes, and sets the bit of each for which that is true.
+func MeasureVertices(first *TriangleRows, second *Block, third *HullTerms, count int) uint {
+	if wide {
+		return measureVerticesWide(first, second, third, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if measureVertices(first, second, third, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// MeasureEdges runs [measureEdges] on the first count lanes, and sets the bit of each for which that is true.
+func MeasureEdges(first *TriangleRows, second *EdgeBlock, third *HullTerms, count int) uint {
+	if wide {
+		return measureEdgesWide(first, second, third, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if measureEdges(first, second, third, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}

@@ -95,3 +95,13 @@ func rubPanelsWide(first *WetPanels, second *PressureSums, count int) {}
 func blowOnPanelsWide(first *HullPanels, second *WindageSums, third *Vec, count int) {}
 
 func reducePointsWide(first *ShapeRows, count int) {}
+
+func placeTrianglesWide(first *TriangleRows, second *HullTerms, count int) {}
+
+func measureVerticesWide(first *TriangleRows, second *Block, third *HullTerms, count int) uint {
+	return 0
+}
+
+func measureEdgesWide(first *TriangleRows, second *EdgeBlock, third *HullTerms, count int) uint {
+	return 0
+}

@@ -19,6 +19,7 @@ var standalone = map[string]any{
 	"ChooseFace": kernel.ChooseFace, "PlaceShapes": kernel.PlaceShapes, "DoubtAxes": kernel.DoubtAxes,
 	"RefineAxes": kernel.RefineAxes, "SeparateBoxes": kernel.SeparateBoxes, "ClipFaces": kernel.ClipFaces,
 	"ReducePoints": kernel.ReducePoints, "StoreManifolds": kernel.StoreManifolds, "CompareOutlines": kernel.CompareOutlines,
+	"PlaceTriangles": kernel.PlaceTriangles, "MeasureVertices": kernel.MeasureVertices, "MeasureEdges": kernel.MeasureEdges,
 }
 
 // noise fills a kernel's arguments with random numbers, and keeps the place of each that belongs to a used lane.

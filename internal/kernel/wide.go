@@ -135,3 +135,12 @@ func blowOnPanelsWide(first *HullPanels, second *WindageSums, third *Vec, count 
 
 //go:noescape
 func reducePointsWide(first *ShapeRows, count int)
+
+//go:noescape
+func placeTrianglesWide(first *TriangleRows, second *HullTerms, count int)
+
+//go:noescape
+func measureVerticesWide(first *TriangleRows, second *Block, third *HullTerms, count int) uint
+
+//go:noescape
+func measureEdgesWide(first *TriangleRows, second *EdgeBlock, third *HullTerms, count int) uint

@@ -31737,3 +31737,1724 @@ TEXT ·reducePointsWide(SB), $832-16
 	Get R6; Get R5; I64LtS; BrIf $0
 	End
 	RET
+
+TEXT ·placeTrianglesWide(SB), NOSPLIT, $96-24
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD SP, R3
+	MOVD count+16(FP), R5
+	Loop
+	V128Load 0(R0); Set V0
+	F32Load 0(R1); F32x4Splat; Set V1
+	Get V0; Get V1; F32x4Mul; Set V2
+	V128Load 32(R0); Set V3
+	F32Load 4(R1); F32x4Splat; Set V4
+	Get V3; Get V4; F32x4Mul; Set V5
+	Get V2; Get V5; F32x4Add; Set V2
+	V128Load 64(R0); Set V5
+	F32Load 8(R1); F32x4Splat; Set V6
+	Get V5; Get V6; F32x4Mul; Set V7
+	Get V2; Get V7; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	F32Load 12(R1); F32x4Splat; Set V7
+	Get V0; Get V7; F32x4Mul; Set V8
+	F32Load 16(R1); F32x4Splat; Set V9
+	Get V3; Get V9; F32x4Mul; Set V10
+	Get V8; Get V10; F32x4Add; Set V8
+	F32Load 20(R1); F32x4Splat; Set V10
+	Get V5; Get V10; F32x4Mul; Set V11
+	Get V8; Get V11; F32x4Add; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $16
+	F32Load 24(R1); F32x4Splat; Set V11
+	Get V0; Get V11; F32x4Mul; Set V0
+	F32Load 28(R1); F32x4Splat; Set V12
+	Get V3; Get V12; F32x4Mul; Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	F32Load 32(R1); F32x4Splat; Set V3
+	Get V5; Get V3; F32x4Mul; Set V5
+	Get V0; Get V5; F32x4Add; Set V0
+	Get R0; I32WrapI64; Get V2; V128Store $0, $0
+	Get R0; I32WrapI64; Get V8; V128Store $0, $32
+	Get R0; I32WrapI64; Get V0; V128Store $0, $64
+	V128Const $9223372034707292159, $9223372034707292159; Set V5
+	Get V2; Get V5; V128And; Set V13
+	Get V8; Get V5; V128And; Set V14
+	Get V0; Get V5; V128And; Set V15
+	Get V14; Get V13; F32x4Pmax; Set V13
+	Get V15; Get V13; F32x4Pmax; Set V13
+	V128Const $0, $0; Set V14
+	Get V14; Get V13; F32x4Pmax; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $32
+	V128Load 96(R0); Set V15
+	Get V1; Get V15; F32x4Mul; Set V14
+	V128Load 128(R0); Set V0
+	Get V4; Get V0; F32x4Mul; Set V8
+	Get V14; Get V8; F32x4Add; Set V8
+	V128Load 160(R0); Set V14
+	Get V6; Get V14; F32x4Mul; Set V2
+	Get V8; Get V2; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	Get V7; Get V15; F32x4Mul; Set V8
+	Get V9; Get V0; F32x4Mul; Set V7
+	Get V8; Get V7; F32x4Add; Set V7
+	Get V10; Get V14; F32x4Mul; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $64
+	Get V11; Get V15; F32x4Mul; Set V8
+	Get V12; Get V0; F32x4Mul; Set V0
+	Get V8; Get V0; F32x4Add; Set V0
+	Get V3; Get V14; F32x4Mul; Set V8
+	Get V0; Get V8; F32x4Add; Set V0
+	Get R0; I32WrapI64; Get V2; V128Store $0, $96
+	Get R0; I32WrapI64; Get V7; V128Store $0, $128
+	Get R0; I32WrapI64; Get V0; V128Store $0, $160
+	Get V2; Get V5; V128And; Set V8
+	Get V7; Get V5; V128And; Set V14
+	Get V0; Get V5; V128And; Set V15
+	Get V14; Get V8; F32x4Pmax; Set V8
+	Get V15; Get V8; F32x4Pmax; Set V8
+	Get V13; Get V8; F32x4Pmax; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $32
+	V128Load 192(R0); Set V13
+	Get V1; Get V13; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $80
+	V128Load 224(R0); Set V14
+	Get V4; Get V14; F32x4Mul; Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 256(R0); Set V4
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V1; Get V6; F32x4Add; Set V1
+	F32Load 12(R1); F32x4Splat; Set V6
+	Get V13; Get V6; F32x4Mul; Set V6
+	Get V9; Get V14; F32x4Mul; Set V9
+	Get V6; Get V9; F32x4Add; Set V6
+	Get V10; Get V4; F32x4Mul; Set V9
+	Get V6; Get V9; F32x4Add; Set V6
+	Get V11; Get V13; F32x4Mul; Set V9
+	Get V12; Get V14; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Add; Set V9
+	Get V3; Get V4; F32x4Mul; Set V3
+	Get V9; Get V3; F32x4Add; Set V3
+	Get R0; I32WrapI64; Get V1; V128Store $0, $192
+	Get R0; I32WrapI64; Get V6; V128Store $0, $224
+	Get R0; I32WrapI64; Get V3; V128Store $0, $256
+	Get V1; Get V5; V128And; Set V4
+	Get V6; Get V5; V128And; Set V9
+	Get V3; Get V5; V128And; Set V5
+	Get V9; Get V4; F32x4Pmax; Set V4
+	Get V5; Get V4; F32x4Pmax; Set V4
+	Get V8; Get V4; F32x4Pmax; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $32
+	V128Load 0(R3); Set V5
+	Get V2; Get V5; F32x4Sub; Set V8
+	V128Load 16(R3); Set V9
+	Get V7; Get V9; F32x4Sub; Set V10
+	V128Load 64(R0); Set V11
+	Get V0; Get V11; F32x4Sub; Set V12
+	Get V1; Get V5; F32x4Sub; Set V13
+	Get V6; Get V9; F32x4Sub; Set V14
+	Get V3; Get V11; F32x4Sub; Set V15
+	Get V10; Get V15; F32x4Mul; Set V4
+	Get V12; Get V14; F32x4Mul; Set V3
+	Get V4; Get V3; F32x4Sub; Set V3
+	Get V12; Get V13; F32x4Mul; Set V4
+	Get V8; Get V15; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Sub; Set V4
+	Get V8; Get V14; F32x4Mul; Set V8
+	Get V10; Get V13; F32x4Mul; Set V10
+	Get V8; Get V10; F32x4Sub; Set V8
+	Get V3; Get V3; F32x4Mul; Set V10
+	Get V4; Get V4; F32x4Mul; Set V12
+	Get V10; Get V12; F32x4Add; Set V10
+	Get V8; Get V8; F32x4Mul; Set V12
+	Get V10; Get V12; F32x4Add; Set V10
+	Get V10; F32x4Sqrt; Set V10
+	V128Const $3856831416675743677, $3856831416675743677; Set V12
+	Get V12; Get V10; F32x4Lt; Set V12
+	V128Const $4575657222473777152, $4575657222473777152; Set V13
+	Get V13; Get V10; F32x4Div; Set V10
+	Get V3; Get V10; F32x4Mul; Set V3
+	Get V4; Get V10; F32x4Mul; Set V4
+	Get V8; Get V10; F32x4Mul; Set V8
+	V128Const $0, $0; Set V10
+	Get V3; Get V10; Get V12; V128Bitselect; Set V3
+	Get V4; Get V13; Get V12; V128Bitselect; Set V4
+	Get V8; Get V10; Get V12; V128Bitselect; Set V8
+	Get V5; Get V3; F32x4Mul; Set V5
+	Get V9; Get V4; F32x4Mul; Set V9
+	Get V5; Get V9; F32x4Add; Set V5
+	Get V11; Get V8; F32x4Mul; Set V9
+	Get V5; Get V9; F32x4Add; Set V5
+	Get V2; Get V3; F32x4Mul; Set V2
+	Get V7; Get V4; F32x4Mul; Set V7
+	Get V2; Get V7; F32x4Add; Set V2
+	Get V0; Get V8; F32x4Mul; Set V0
+	Get V2; Get V0; F32x4Add; Set V0
+	Get V1; Get V3; F32x4Mul; Set V1
+	Get V6; Get V4; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	V128Load 256(R0); Set V2
+	Get V8; Get V2; F32x4Mul; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R0; I32WrapI64; Get V3; V128Store $0, $288
+	Get R0; I32WrapI64; Get V4; V128Store $0, $320
+	Get R0; I32WrapI64; Get V8; V128Store $0, $352
+	Get V0; Get V5; F32x4Pmin; Set V2
+	Get V1; Get V2; F32x4Pmin; Set V2
+	Get V0; Get V5; F32x4Pmax; Set V0
+	Get V1; Get V0; F32x4Pmax; Set V0
+	Get R0; I32WrapI64; Get V2; V128Store $0, $384
+	Get R0; I32WrapI64; Get V0; V128Store $0, $416
+	V128Const $8163322750883721930, $8163322750883721930; Set V0
+	Get R0; I32WrapI64; Get V0; V128Store $0, $448
+	V128Const $-1060049283823570230, $-1060049283823570230; Set V0
+	Get R0; I32WrapI64; Get V0; V128Store $0, $480
+	V128Const $3892860213703096253, $3892860213703096253; Set V1
+	V128Load 32(R3); Set V2
+	Get V1; Get V2; F32x4Mul; Set V1
+	Get R0; I32WrapI64; Get V1; V128Store $0, $512
+	Get R0; I32WrapI64; Get V0; V128Store $0, $544
+	Get R0; I32WrapI64; Get V10; V128Store $0, $576
+	V128Const $4629700418014806016, $4629700418014806016; Set V0
+	Get R0; I32WrapI64; Get V0; V128Store $0, $608
+	MOVD $16(R0), R0
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	RET
+
+TEXT ·measureVerticesWide(SB), NOSPLIT, $0-40
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	F32Load 36(R2); F32x4Splat; Set V0
+	V128Load 288(R0); Set V1
+	Get V0; Get V1; F32x4Mul; Set V0
+	F32Load 40(R2); F32x4Splat; Set V1
+	V128Load 320(R0); Set V2
+	Get V1; Get V2; F32x4Mul; Set V1
+	F32Load 44(R2); F32x4Splat; Set V2
+	V128Load 352(R0); Set V3
+	Get V2; Get V3; F32x4Mul; Set V2
+	F32Load 0(R1); F32x4Splat; Set V3
+	Get V0; Get V3; F32x4Mul; Set V3
+	F32Load 4(R1); F32x4Splat; Set V4
+	Get V1; Get V4; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	F32Load 8(R1); F32x4Splat; Set V4
+	Get V2; Get V4; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	V128Load 448(R0); Set V4
+	Get V4; Get V3; F32x4Pmin; Set V4
+	Get R0; I32WrapI64; Get V4; V128Store $0, $448
+	V128Load 480(R0); Set V5
+	Get V5; Get V3; F32x4Pmax; Set V3
+	Get R0; I32WrapI64; Get V3; V128Store $0, $480
+	F32Load 16(R1); F32x4Splat; Set V5
+	Get V0; Get V5; F32x4Mul; Set V5
+	F32Load 20(R1); F32x4Splat; Set V6
+	Get V1; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	F32Load 24(R1); F32x4Splat; Set V6
+	Get V2; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V4; Get V5; F32x4Pmin; Set V4
+	Get R0; I32WrapI64; Get V4; V128Store $0, $448
+	Get V3; Get V5; F32x4Pmax; Set V3
+	Get R0; I32WrapI64; Get V3; V128Store $0, $480
+	F32Load 32(R1); F32x4Splat; Set V5
+	Get V0; Get V5; F32x4Mul; Set V5
+	F32Load 36(R1); F32x4Splat; Set V6
+	Get V1; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	F32Load 40(R1); F32x4Splat; Set V6
+	Get V2; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V4; Get V5; F32x4Pmin; Set V4
+	Get R0; I32WrapI64; Get V4; V128Store $0, $448
+	Get V3; Get V5; F32x4Pmax; Set V3
+	Get R0; I32WrapI64; Get V3; V128Store $0, $480
+	F32Load 48(R1); F32x4Splat; Set V5
+	Get V0; Get V5; F32x4Mul; Set V5
+	F32Load 52(R1); F32x4Splat; Set V6
+	Get V1; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	F32Load 56(R1); F32x4Splat; Set V6
+	Get V2; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V4; Get V5; F32x4Pmin; Set V4
+	Get R0; I32WrapI64; Get V4; V128Store $0, $448
+	Get V3; Get V5; F32x4Pmax; Set V3
+	Get R0; I32WrapI64; Get V3; V128Store $0, $480
+	F32Load 64(R1); F32x4Splat; Set V5
+	Get V0; Get V5; F32x4Mul; Set V5
+	F32Load 68(R1); F32x4Splat; Set V6
+	Get V1; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	F32Load 72(R1); F32x4Splat; Set V6
+	Get V2; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V4; Get V5; F32x4Pmin; Set V4
+	Get R0; I32WrapI64; Get V4; V128Store $0, $448
+	Get V3; Get V5; F32x4Pmax; Set V3
+	Get R0; I32WrapI64; Get V3; V128Store $0, $480
+	F32Load 80(R1); F32x4Splat; Set V5
+	Get V0; Get V5; F32x4Mul; Set V5
+	F32Load 84(R1); F32x4Splat; Set V6
+	Get V1; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	F32Load 88(R1); F32x4Splat; Set V6
+	Get V2; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V4; Get V5; F32x4Pmin; Set V4
+	Get R0; I32WrapI64; Get V4; V128Store $0, $448
+	Get V3; Get V5; F32x4Pmax; Set V3
+	Get R0; I32WrapI64; Get V3; V128Store $0, $480
+	F32Load 96(R1); F32x4Splat; Set V5
+	Get V0; Get V5; F32x4Mul; Set V5
+	F32Load 100(R1); F32x4Splat; Set V6
+	Get V1; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	F32Load 104(R1); F32x4Splat; Set V6
+	Get V2; Get V6; F32x4Mul; Set V6
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V4; Get V5; F32x4Pmin; Set V4
+	Get R0; I32WrapI64; Get V4; V128Store $0, $448
+	Get V3; Get V5; F32x4Pmax; Set V3
+	Get R0; I32WrapI64; Get V3; V128Store $0, $480
+	F32Load 112(R1); F32x4Splat; Set V5
+	Get V0; Get V5; F32x4Mul; Set V0
+	F32Load 116(R1); F32x4Splat; Set V5
+	Get V1; Get V5; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	F32Load 120(R1); F32x4Splat; Set V1
+	Get V2; Get V1; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	Get V4; Get V0; F32x4Pmin; Set V1
+	Get R0; I32WrapI64; Get V1; V128Store $0, $448
+	Get V3; Get V0; F32x4Pmax; Set V0
+	Get R0; I32WrapI64; Get V0; V128Store $0, $480
+	V128Load 416(R0); Set V0
+	Get V1; Get V0; F32x4Sub; Set V0
+	V128Load 512(R0); Set V1
+	F32Load 48(R2); F32x4Splat; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get V0; Get V1; F32x4Le; Set V0
+	Get V0; I32x4Bitmask; I64ExtendI32U; Get R6; I64Shl; Get R7; I64Or; Set R7
+	MOVD $16(R0), R0
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	MOVD R7, ret+32(FP)
+	RET
+
+TEXT ·measureEdgesWide(SB), $208-40
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	V128Const $4575657222473777152, $4575657222473777152; Set V0
+	F32Load 36(R2); F32x4Splat; Set V1
+	Get V0; Get V1; F32x4Div; Set V1
+	F32Load 40(R2); F32x4Splat; Set V2
+	Get V0; Get V2; F32x4Div; Set V2
+	F32Load 44(R2); F32x4Splat; Set V3
+	Get V0; Get V3; F32x4Div; Set V3
+	V128Load 512(R0); Set V4
+	V128Const $5051983251923288064, $5051983251923288064; Set V5
+	Get V4; Get V5; F32x4Mul; Set V5
+	Get V5; Get V4; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $0
+	F32Load 0(R1); F32x4Splat; Set V6
+	Get V1; Get V6; F32x4Mul; Set V6
+	F32Load 4(R1); F32x4Splat; Set V7
+	Get V2; Get V7; F32x4Mul; Set V7
+	F32Load 8(R1); F32x4Splat; Set V8
+	Get V3; Get V8; F32x4Mul; Set V8
+	Get V6; Get V6; F32x4Mul; Set V9
+	Get V7; Get V7; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Add; Set V9
+	Get V8; Get V8; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Add; Set V9
+	Get V9; F32x4Sqrt; Set V9
+	Get V0; Get V9; F32x4Div; Set V9
+	Get V6; Get V9; F32x4Mul; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $16
+	Get V7; Get V9; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $32
+	Get V8; Get V9; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $48
+	F32Load 12(R1); F32x4Splat; Set V10
+	Get V9; Get V10; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $64
+	F32Load 16(R1); F32x4Splat; Set V10
+	Get V1; Get V10; F32x4Mul; Set V10
+	F32Load 20(R1); F32x4Splat; Set V11
+	Get V2; Get V11; F32x4Mul; Set V11
+	F32Load 24(R1); F32x4Splat; Set V12
+	Get V3; Get V12; F32x4Mul; Set V12
+	Get V10; Get V10; F32x4Mul; Set V13
+	Get V11; Get V11; F32x4Mul; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get V12; Get V12; F32x4Mul; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get V13; F32x4Sqrt; Set V13
+	Get V0; Get V13; F32x4Div; Set V13
+	Get V10; Get V13; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $80
+	Get V11; Get V13; F32x4Mul; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $96
+	Get V12; Get V13; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $112
+	F32Load 28(R1); F32x4Splat; Set V14
+	Get V13; Get V14; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $128
+	V128Load 0(R0); Set V14
+	Get V6; Get V14; F32x4Mul; Set V15
+	V128Load 32(R0); Set V4
+	Get R3; I32WrapI64; Get V3; V128Store $0, $144
+	Get V7; Get V4; F32x4Mul; Set V3
+	Get V15; Get V3; F32x4Add; Set V3
+	V128Load 64(R0); Set V15
+	Get R3; I32WrapI64; Get V2; V128Store $0, $160
+	Get V8; Get V15; F32x4Mul; Set V2
+	Get V3; Get V2; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $176
+	V128Load 96(R0); Set V3
+	Get R3; I32WrapI64; Get V1; V128Store $0, $192
+	Get V6; Get V3; F32x4Mul; Set V1
+	V128Load 128(R0); Set V0
+	Get V7; Get V0; F32x4Mul; Set V5
+	Get V1; Get V5; F32x4Add; Set V1
+	V128Load 160(R0); Set V5
+	Get V8; Get V5; F32x4Mul; Set V13
+	Get V1; Get V13; F32x4Add; Set V1
+	V128Load 192(R0); Set V13
+	Get V6; Get V13; F32x4Mul; Set V5
+	V128Load 224(R0); Set V6
+	Get V7; Get V6; F32x4Mul; Set V13
+	Get V5; Get V13; F32x4Add; Set V5
+	V128Load 256(R0); Set V13
+	Get V8; Get V13; F32x4Mul; Set V7
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V2; Get V9; F32x4Sub; Set V2
+	Get V1; Get V9; F32x4Sub; Set V1
+	Get V5; Get V9; F32x4Sub; Set V5
+	Get V14; Get V10; F32x4Mul; Set V7
+	Get V4; Get V11; F32x4Mul; Set V9
+	Get V7; Get V9; F32x4Add; Set V7
+	Get V15; Get V12; F32x4Mul; Set V9
+	Get V7; Get V9; F32x4Add; Set V7
+	Get V3; Get V10; F32x4Mul; Set V9
+	Get V0; Get V11; F32x4Mul; Set V3
+	Get V9; Get V3; F32x4Add; Set V3
+	V128Load 160(R0); Set V9
+	Get V12; Get V9; F32x4Mul; Set V0
+	Get V3; Get V0; F32x4Add; Set V0
+	V128Load 192(R0); Set V3
+	Get V10; Get V3; F32x4Mul; Set V9
+	Get V6; Get V11; F32x4Mul; Set V3
+	Get V9; Get V3; F32x4Add; Set V3
+	Get V13; Get V12; F32x4Mul; Set V9
+	Get V3; Get V9; F32x4Add; Set V3
+	V128Load 128(R3); Set V9
+	Get V7; Get V9; F32x4Sub; Set V7
+	Get V0; Get V9; F32x4Sub; Set V0
+	Get V3; Get V9; F32x4Sub; Set V3
+	Get V1; Get V2; F32x4Pmin; Set V9
+	Get V5; Get V9; F32x4Pmin; Set V9
+	V128Load 544(R0); Set V13
+	Get V13; Get V9; F32x4Lt; Set V6
+	Get V9; Get V13; Get V6; V128Bitselect; Set V9
+	F32Load 52(R2); F32x4Splat; Set V13
+	V128Load 576(R0); Set V15
+	Get V13; Get V15; Get V6; V128Bitselect; Set V15
+	V128Const $4629700418014806016, $4629700418014806016; Set V4
+	V128Load 608(R0); Set V14
+	Get V4; Get V14; Get V6; V128Bitselect; Set V6
+	Get V0; Get V7; F32x4Pmin; Set V14
+	Get V3; Get V14; F32x4Pmin; Set V14
+	Get V9; Get V14; F32x4Lt; Set V4
+	Get V14; Get V9; Get V4; V128Bitselect; Set V9
+	Get V13; Get V15; Get V4; V128Bitselect; Set V14
+	V128Const $4647714816528482304, $4647714816528482304; Set V15
+	Get V15; Get V6; Get V4; V128Bitselect; Set V4
+	V128Load 16(R3); Set V6
+	Get V10; Get V6; F32x4Mul; Set V6
+	V128Load 32(R3); Set V10
+	Get V11; Get V10; F32x4Mul; Set V10
+	Get V6; Get V10; F32x4Add; Set V6
+	Get V8; Get V12; F32x4Mul; Set V8
+	Get V6; Get V8; F32x4Add; Set V6
+	Get V1; Get V2; F32x4Sub; Set V8
+	Get V0; Get V7; F32x4Sub; Set V10
+	V128Const $9223372034707292159, $9223372034707292159; Set V11
+	Get V10; Get V11; V128And; Set V12
+	Get V8; Get V11; V128And; Set V15
+	Get V2; Get V12; F32x4Mul; Set V11
+	Get R3; I32WrapI64; Get V2; V128Store $0, $16
+	Get V5; Get V12; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V0; V128Store $0, $32
+	Get V7; Get V15; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V7; V128Store $0, $48
+	Get V3; Get V15; F32x4Mul; Set V7
+	Get V11; Get V0; F32x4Add; Set V0
+	Get V2; Get V7; F32x4Add; Set V2
+	V128Const $4611686019501129728, $4611686019501129728; Set V7
+	Get V6; Get V7; F32x4Mul; Set V6
+	Get V6; Get V15; F32x4Mul; Set V11
+	Get V12; Get V11; F32x4Add; Set V11
+	Get V12; Get V11; F32x4Mul; Set V11
+	Get V15; Get V15; F32x4Mul; Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	Get V8; Get V10; F32x4Mul; Set V8
+	V128Const $0, $0; Set V10
+	Get V8; Get V10; F32x4Lt; Set V8
+	Get V0; Get V2; F32x4Le; Set V2
+	Get V8; Get V2; V128And; Set V2
+	V128Load 0(R3); Set V8
+	Get V8; Get V11; F32x4Lt; Set V12
+	Get V2; Get V12; V128And; Set V2
+	Get V11; F32x4Sqrt; Set V11
+	Get V0; Get V11; F32x4Div; Set V0
+	Get V9; Get V0; F32x4Lt; Set V11
+	Get V2; Get V11; V128And; Set V2
+	Get V0; Get V9; Get V2; V128Bitselect; Set V0
+	Get V13; Get V14; Get V2; V128Bitselect; Set V9
+	Get V10; Get V4; Get V2; V128Bitselect; Set V2
+	V128Const $4575657222473777152, $4575657222473777152; Set V4
+	Get V10; Get V4; F32x4Add; Set V11
+	Get V5; Get V1; F32x4Sub; Set V12
+	V128Load 32(R3); Set V14
+	Get V3; Get V14; F32x4Sub; Set V15
+	V128Const $9223372034707292159, $9223372034707292159; Set V7
+	Get R3; I32WrapI64; Get V3; V128Store $0, $64
+	Get V15; Get V7; V128And; Set V3
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	Get V12; Get V7; V128And; Set V5
+	Get V1; Get V3; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V1; V128Store $0, $96
+	V128Load 16(R3); Set V1
+	Get V3; Get V1; F32x4Mul; Set V4
+	Get V14; Get V5; F32x4Mul; Set V1
+	V128Load 48(R3); Set V14
+	Get R3; I32WrapI64; Get V2; V128Store $0, $112
+	Get V5; Get V14; F32x4Mul; Set V2
+	Get V7; Get V1; F32x4Add; Set V1
+	Get V4; Get V2; F32x4Add; Set V2
+	Get V6; Get V5; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V4
+	Get V3; Get V4; F32x4Mul; Set V3
+	Get V5; Get V5; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V12; Get V15; F32x4Mul; Set V4
+	Get V4; Get V10; F32x4Lt; Set V4
+	Get V1; Get V2; F32x4Le; Set V2
+	Get V4; Get V2; V128And; Set V2
+	Get V8; Get V3; F32x4Lt; Set V4
+	Get V2; Get V4; V128And; Set V2
+	Get V3; F32x4Sqrt; Set V3
+	Get V1; Get V3; F32x4Div; Set V1
+	Get V0; Get V1; F32x4Lt; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V1; Get V0; Get V2; V128Bitselect; Set V0
+	Get V13; Get V9; Get V2; V128Bitselect; Set V1
+	V128Load 112(R3); Set V3
+	Get V11; Get V3; Get V2; V128Bitselect; Set V2
+	V128Const $4575657222473777152, $4575657222473777152; Set V3
+	Get V11; Get V3; F32x4Add; Set V4
+	V128Load 16(R3); Set V5
+	V128Load 80(R3); Set V7
+	Get V5; Get V7; F32x4Sub; Set V5
+	V128Load 64(R3); Set V9
+	Get V14; Get V9; F32x4Sub; Set V12
+	V128Const $9223372034707292159, $9223372034707292159; Set V14
+	Get V12; Get V14; V128And; Set V15
+	Get R3; I32WrapI64; Get V11; V128Store $0, $16
+	Get V5; Get V14; V128And; Set V11
+	Get V7; Get V15; F32x4Mul; Set V7
+	V128Load 96(R3); Set V14
+	Get V15; Get V14; F32x4Mul; Set V14
+	Get V9; Get V11; F32x4Mul; Set V9
+	V128Load 32(R3); Set V3
+	Get V11; Get V3; F32x4Mul; Set V3
+	Get V7; Get V9; F32x4Add; Set V7
+	Get V14; Get V3; F32x4Add; Set V3
+	Get V6; Get V11; F32x4Mul; Set V6
+	Get V15; Get V6; F32x4Add; Set V6
+	Get V15; Get V6; F32x4Mul; Set V6
+	Get V11; Get V11; F32x4Mul; Set V9
+	Get V6; Get V9; F32x4Add; Set V6
+	Get V5; Get V12; F32x4Mul; Set V5
+	Get V5; Get V10; F32x4Lt; Set V5
+	Get V7; Get V3; F32x4Le; Set V3
+	Get V5; Get V3; V128And; Set V3
+	Get V8; Get V6; F32x4Lt; Set V5
+	Get V3; Get V5; V128And; Set V3
+	Get V6; F32x4Sqrt; Set V5
+	Get V7; Get V5; F32x4Div; Set V5
+	Get V0; Get V5; F32x4Lt; Set V6
+	Get V3; Get V6; V128And; Set V3
+	Get V5; Get V0; Get V3; V128Bitselect; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $32
+	Get V13; Get V1; Get V3; V128Bitselect; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $48
+	Get V4; Get V2; Get V3; V128Bitselect; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $64
+	V128Const $4575657222473777152, $4575657222473777152; Set V3
+	Get V13; Get V3; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	V128Load 192(R3); Set V6
+	F32Load 32(R1); F32x4Splat; Set V7
+	Get V6; Get V7; F32x4Mul; Set V7
+	V128Load 160(R3); Set V9
+	F32Load 36(R1); F32x4Splat; Set V11
+	Get V9; Get V11; F32x4Mul; Set V11
+	V128Load 144(R3); Set V12
+	F32Load 40(R1); F32x4Splat; Set V13
+	Get V12; Get V13; F32x4Mul; Set V13
+	Get V7; Get V7; F32x4Mul; Set V14
+	Get V11; Get V11; F32x4Mul; Set V15
+	Get V14; Get V15; F32x4Add; Set V14
+	Get V13; Get V13; F32x4Mul; Set V15
+	Get V14; Get V15; F32x4Add; Set V14
+	Get V14; F32x4Sqrt; Set V14
+	Get V3; Get V14; F32x4Div; Set V14
+	Get V7; Get V14; F32x4Mul; Set V7
+	Get V11; Get V14; F32x4Mul; Set V11
+	Get V13; Get V14; F32x4Mul; Set V13
+	F32Load 44(R1); F32x4Splat; Set V15
+	Get V14; Get V15; F32x4Mul; Set V14
+	F32Load 48(R1); F32x4Splat; Set V15
+	Get V6; Get V15; F32x4Mul; Set V15
+	F32Load 52(R1); F32x4Splat; Set V6
+	Get V9; Get V6; F32x4Mul; Set V6
+	F32Load 56(R1); F32x4Splat; Set V9
+	Get V12; Get V9; F32x4Mul; Set V9
+	Get V15; Get V15; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V4; V128Store $0, $96
+	Get V6; Get V6; F32x4Mul; Set V4
+	Get V12; Get V4; F32x4Add; Set V4
+	Get V9; Get V9; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V4; F32x4Sqrt; Set V4
+	Get V3; Get V4; F32x4Div; Set V4
+	Get V15; Get V4; F32x4Mul; Set V12
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V9; Get V4; F32x4Mul; Set V9
+	F32Load 60(R1); F32x4Splat; Set V15
+	Get V4; Get V15; F32x4Mul; Set V4
+	V128Load 0(R0); Set V15
+	Get V7; Get V15; F32x4Mul; Set V3
+	V128Load 32(R0); Set V8
+	Get V11; Get V8; F32x4Mul; Set V10
+	Get V3; Get V10; F32x4Add; Set V3
+	V128Load 64(R0); Set V10
+	Get V13; Get V10; F32x4Mul; Set V2
+	Get V3; Get V2; F32x4Add; Set V2
+	V128Load 96(R0); Set V3
+	Get V7; Get V3; F32x4Mul; Set V1
+	V128Load 128(R0); Set V5
+	Get V11; Get V5; F32x4Mul; Set V0
+	Get V1; Get V0; F32x4Add; Set V0
+	V128Load 160(R0); Set V1
+	Get R3; I32WrapI64; Get V4; V128Store $0, $112
+	Get V13; Get V1; F32x4Mul; Set V4
+	Get V0; Get V4; F32x4Add; Set V0
+	V128Load 192(R0); Set V4
+	Get V7; Get V4; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V7; V128Store $0, $128
+	V128Load 224(R0); Set V7
+	Get V11; Get V7; F32x4Mul; Set V4
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Load 256(R0); Set V4
+	Get R3; I32WrapI64; Get V11; V128Store $0, $176
+	Get V13; Get V4; F32x4Mul; Set V11
+	Get V1; Get V11; F32x4Add; Set V1
+	Get V2; Get V14; F32x4Sub; Set V2
+	Get V0; Get V14; F32x4Sub; Set V0
+	Get V1; Get V14; F32x4Sub; Set V1
+	Get V15; Get V12; F32x4Mul; Set V11
+	Get V8; Get V6; F32x4Mul; Set V14
+	Get V11; Get V14; F32x4Add; Set V11
+	Get V10; Get V9; F32x4Mul; Set V14
+	Get V11; Get V14; F32x4Add; Set V11
+	Get V3; Get V12; F32x4Mul; Set V14
+	Get V5; Get V6; F32x4Mul; Set V3
+	Get V14; Get V3; F32x4Add; Set V3
+	V128Load 160(R0); Set V14
+	Get V9; Get V14; F32x4Mul; Set V5
+	Get V3; Get V5; F32x4Add; Set V3
+	V128Load 192(R0); Set V5
+	Get V12; Get V5; F32x4Mul; Set V14
+	Get V7; Get V6; F32x4Mul; Set V5
+	Get V14; Get V5; F32x4Add; Set V5
+	Get V4; Get V9; F32x4Mul; Set V14
+	Get V5; Get V14; F32x4Add; Set V5
+	V128Load 112(R3); Set V14
+	Get V11; Get V14; F32x4Sub; Set V11
+	Get V3; Get V14; F32x4Sub; Set V3
+	Get V5; Get V14; F32x4Sub; Set V5
+	Get V0; Get V2; F32x4Pmin; Set V14
+	Get V1; Get V14; F32x4Pmin; Set V14
+	V128Load 32(R3); Set V4
+	Get V4; Get V14; F32x4Lt; Set V7
+	Get V14; Get V4; Get V7; V128Bitselect; Set V4
+	V128Load 80(R3); Set V14
+	V128Load 48(R3); Set V10
+	Get V14; Get V10; Get V7; V128Bitselect; Set V10
+	V128Const $4629700418014806016, $4629700418014806016; Set V8
+	V128Load 64(R3); Set V15
+	Get V8; Get V15; Get V7; V128Bitselect; Set V7
+	Get V3; Get V11; F32x4Pmin; Set V15
+	Get V5; Get V15; F32x4Pmin; Set V15
+	Get V4; Get V15; F32x4Lt; Set V8
+	Get V15; Get V4; Get V8; V128Bitselect; Set V4
+	Get V14; Get V10; Get V8; V128Bitselect; Set V10
+	V128Const $4647714816528482304, $4647714816528482304; Set V15
+	Get V15; Get V7; Get V8; V128Bitselect; Set V7
+	V128Load 128(R3); Set V8
+	Get V12; Get V8; F32x4Mul; Set V8
+	V128Load 176(R3); Set V12
+	Get V6; Get V12; F32x4Mul; Set V6
+	Get V8; Get V6; F32x4Add; Set V6
+	Get V13; Get V9; F32x4Mul; Set V8
+	Get V6; Get V8; F32x4Add; Set V6
+	Get V0; Get V2; F32x4Sub; Set V8
+	Get V3; Get V11; F32x4Sub; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V12
+	Get V9; Get V12; V128And; Set V13
+	Get V8; Get V12; V128And; Set V15
+	Get V2; Get V13; F32x4Mul; Set V12
+	Get R3; I32WrapI64; Get V2; V128Store $0, $32
+	Get V1; Get V13; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	Get V11; Get V15; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V11; V128Store $0, $64
+	Get V5; Get V15; F32x4Mul; Set V11
+	Get V12; Get V3; F32x4Add; Set V3
+	Get V2; Get V11; F32x4Add; Set V2
+	V128Const $4611686019501129728, $4611686019501129728; Set V11
+	Get V6; Get V11; F32x4Mul; Set V6
+	Get V6; Get V15; F32x4Mul; Set V12
+	Get V13; Get V12; F32x4Add; Set V12
+	Get V13; Get V12; F32x4Mul; Set V12
+	Get V15; Get V15; F32x4Mul; Set V13
+	Get V12; Get V13; F32x4Add; Set V12
+	Get V8; Get V9; F32x4Mul; Set V8
+	V128Const $0, $0; Set V9
+	Get V8; Get V9; F32x4Lt; Set V8
+	Get V3; Get V2; F32x4Le; Set V2
+	Get V8; Get V2; V128And; Set V2
+	V128Load 0(R3); Set V8
+	Get V8; Get V12; F32x4Lt; Set V13
+	Get V2; Get V13; V128And; Set V2
+	Get V12; F32x4Sqrt; Set V12
+	Get V3; Get V12; F32x4Div; Set V3
+	Get V4; Get V3; F32x4Lt; Set V12
+	Get V2; Get V12; V128And; Set V2
+	Get V3; Get V4; Get V2; V128Bitselect; Set V3
+	Get V14; Get V10; Get V2; V128Bitselect; Set V4
+	Get V9; Get V7; Get V2; V128Bitselect; Set V2
+	Get V1; Get V0; F32x4Sub; Set V7
+	V128Load 48(R3); Set V10
+	Get V5; Get V10; F32x4Sub; Set V12
+	V128Const $9223372034707292159, $9223372034707292159; Set V13
+	Get V12; Get V13; V128And; Set V15
+	Get V7; Get V13; V128And; Set V11
+	Get V0; Get V15; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V0; V128Store $0, $112
+	V128Load 32(R3); Set V0
+	Get R3; I32WrapI64; Get V5; V128Store $0, $128
+	Get V15; Get V0; F32x4Mul; Set V5
+	Get V10; Get V11; F32x4Mul; Set V0
+	V128Load 64(R3); Set V10
+	Get R3; I32WrapI64; Get V1; V128Store $0, $176
+	Get V11; Get V10; F32x4Mul; Set V1
+	Get V13; Get V0; F32x4Add; Set V0
+	Get V5; Get V1; F32x4Add; Set V1
+	Get V6; Get V11; F32x4Mul; Set V5
+	Get V15; Get V5; F32x4Add; Set V5
+	Get V15; Get V5; F32x4Mul; Set V5
+	Get V11; Get V11; F32x4Mul; Set V13
+	Get V5; Get V13; F32x4Add; Set V5
+	Get V7; Get V12; F32x4Mul; Set V7
+	Get V7; Get V9; F32x4Lt; Set V7
+	Get V0; Get V1; F32x4Le; Set V1
+	Get V7; Get V1; V128And; Set V1
+	Get V8; Get V5; F32x4Lt; Set V7
+	Get V1; Get V7; V128And; Set V1
+	Get V5; F32x4Sqrt; Set V5
+	Get V0; Get V5; F32x4Div; Set V0
+	Get V3; Get V0; F32x4Lt; Set V5
+	Get V1; Get V5; V128And; Set V1
+	Get V0; Get V3; Get V1; V128Bitselect; Set V0
+	Get V14; Get V4; Get V1; V128Bitselect; Set V3
+	V128Load 16(R3); Set V4
+	Get V4; Get V2; Get V1; V128Bitselect; Set V1
+	V128Load 32(R3); Set V2
+	V128Load 176(R3); Set V5
+	Get V2; Get V5; F32x4Sub; Set V2
+	V128Load 128(R3); Set V7
+	Get V10; Get V7; F32x4Sub; Set V10
+	V128Const $9223372034707292159, $9223372034707292159; Set V11
+	Get V10; Get V11; V128And; Set V12
+	Get V2; Get V11; V128And; Set V13
+	Get V5; Get V12; F32x4Mul; Set V5
+	V128Load 112(R3); Set V15
+	Get V12; Get V15; F32x4Mul; Set V15
+	Get V7; Get V13; F32x4Mul; Set V7
+	V128Load 48(R3); Set V4
+	Get V13; Get V4; F32x4Mul; Set V4
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V6; Get V13; F32x4Mul; Set V6
+	Get V12; Get V6; F32x4Add; Set V6
+	Get V12; Get V6; F32x4Mul; Set V6
+	Get V13; Get V13; F32x4Mul; Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get V2; Get V10; F32x4Mul; Set V2
+	Get V2; Get V9; F32x4Lt; Set V2
+	Get V5; Get V4; F32x4Le; Set V4
+	Get V2; Get V4; V128And; Set V2
+	Get V8; Get V6; F32x4Lt; Set V4
+	Get V2; Get V4; V128And; Set V2
+	Get V6; F32x4Sqrt; Set V4
+	Get V5; Get V4; F32x4Div; Set V4
+	Get V0; Get V4; F32x4Lt; Set V5
+	Get V2; Get V5; V128And; Set V2
+	Get V4; Get V0; Get V2; V128Bitselect; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $32
+	Get V14; Get V3; Get V2; V128Bitselect; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	V128Load 96(R3); Set V4
+	Get V4; Get V1; Get V2; V128Bitselect; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $64
+	V128Const $4575657222473777152, $4575657222473777152; Set V2
+	Get V14; Get V2; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	V128Load 192(R3); Set V6
+	F32Load 64(R1); F32x4Splat; Set V7
+	Get V6; Get V7; F32x4Mul; Set V7
+	V128Load 160(R3); Set V10
+	F32Load 68(R1); F32x4Splat; Set V12
+	Get V10; Get V12; F32x4Mul; Set V12
+	V128Load 144(R3); Set V13
+	F32Load 72(R1); F32x4Splat; Set V14
+	Get V13; Get V14; F32x4Mul; Set V14
+	Get V7; Get V7; F32x4Mul; Set V15
+	Get V12; Get V12; F32x4Mul; Set V4
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V14; Get V14; F32x4Mul; Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	Get V4; F32x4Sqrt; Set V4
+	Get V2; Get V4; F32x4Div; Set V4
+	Get V7; Get V4; F32x4Mul; Set V7
+	Get V12; Get V4; F32x4Mul; Set V12
+	Get V14; Get V4; F32x4Mul; Set V14
+	F32Load 76(R1); F32x4Splat; Set V15
+	Get V4; Get V15; F32x4Mul; Set V4
+	F32Load 80(R1); F32x4Splat; Set V15
+	Get V6; Get V15; F32x4Mul; Set V15
+	F32Load 84(R1); F32x4Splat; Set V6
+	Get V10; Get V6; F32x4Mul; Set V6
+	F32Load 88(R1); F32x4Splat; Set V10
+	Get V13; Get V10; F32x4Mul; Set V10
+	Get V15; Get V15; F32x4Mul; Set V13
+	Get V6; Get V6; F32x4Mul; Set V8
+	Get V13; Get V8; F32x4Add; Set V8
+	Get V10; Get V10; F32x4Mul; Set V13
+	Get V8; Get V13; F32x4Add; Set V8
+	Get V8; F32x4Sqrt; Set V8
+	Get V2; Get V8; F32x4Div; Set V8
+	Get V15; Get V8; F32x4Mul; Set V13
+	Get V6; Get V8; F32x4Mul; Set V6
+	Get V10; Get V8; F32x4Mul; Set V10
+	F32Load 92(R1); F32x4Splat; Set V15
+	Get V8; Get V15; F32x4Mul; Set V8
+	V128Load 0(R0); Set V15
+	Get V7; Get V15; F32x4Mul; Set V2
+	V128Load 32(R0); Set V9
+	Get V12; Get V9; F32x4Mul; Set V11
+	Get V2; Get V11; F32x4Add; Set V2
+	V128Load 64(R0); Set V11
+	Get V14; Get V11; F32x4Mul; Set V1
+	Get V2; Get V1; F32x4Add; Set V1
+	V128Load 96(R0); Set V2
+	Get V7; Get V2; F32x4Mul; Set V3
+	V128Load 128(R0); Set V5
+	Get V12; Get V5; F32x4Mul; Set V0
+	Get V3; Get V0; F32x4Add; Set V0
+	V128Load 160(R0); Set V3
+	Get R3; I32WrapI64; Get V8; V128Store $0, $112
+	Get V14; Get V3; F32x4Mul; Set V8
+	Get V0; Get V8; F32x4Add; Set V0
+	V128Load 192(R0); Set V8
+	Get V7; Get V8; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V7; V128Store $0, $128
+	V128Load 224(R0); Set V7
+	Get V12; Get V7; F32x4Mul; Set V8
+	Get V3; Get V8; F32x4Add; Set V3
+	V128Load 256(R0); Set V8
+	Get R3; I32WrapI64; Get V12; V128Store $0, $176
+	Get V14; Get V8; F32x4Mul; Set V12
+	Get V3; Get V12; F32x4Add; Set V3
+	Get V1; Get V4; F32x4Sub; Set V1
+	Get V0; Get V4; F32x4Sub; Set V0
+	Get V3; Get V4; F32x4Sub; Set V3
+	Get V15; Get V13; F32x4Mul; Set V4
+	Get V9; Get V6; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V11; Get V10; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V2; Get V13; F32x4Mul; Set V12
+	Get V5; Get V6; F32x4Mul; Set V2
+	Get V12; Get V2; F32x4Add; Set V2
+	V128Load 160(R0); Set V12
+	Get V10; Get V12; F32x4Mul; Set V5
+	Get V2; Get V5; F32x4Add; Set V2
+	V128Load 192(R0); Set V5
+	Get V13; Get V5; F32x4Mul; Set V12
+	Get V7; Get V6; F32x4Mul; Set V5
+	Get V12; Get V5; F32x4Add; Set V5
+	Get V8; Get V10; F32x4Mul; Set V12
+	Get V5; Get V12; F32x4Add; Set V5
+	V128Load 112(R3); Set V12
+	Get V4; Get V12; F32x4Sub; Set V4
+	Get V2; Get V12; F32x4Sub; Set V2
+	Get V5; Get V12; F32x4Sub; Set V5
+	Get V0; Get V1; F32x4Pmin; Set V12
+	Get V3; Get V12; F32x4Pmin; Set V12
+	V128Load 32(R3); Set V8
+	Get V8; Get V12; F32x4Lt; Set V7
+	Get V12; Get V8; Get V7; V128Bitselect; Set V8
+	V128Load 80(R3); Set V12
+	V128Load 48(R3); Set V11
+	Get V12; Get V11; Get V7; V128Bitselect; Set V11
+	V128Const $4629700418014806016, $4629700418014806016; Set V9
+	V128Load 64(R3); Set V15
+	Get V9; Get V15; Get V7; V128Bitselect; Set V7
+	Get V2; Get V4; F32x4Pmin; Set V15
+	Get V5; Get V15; F32x4Pmin; Set V15
+	Get V8; Get V15; F32x4Lt; Set V9
+	Get V15; Get V8; Get V9; V128Bitselect; Set V8
+	Get V12; Get V11; Get V9; V128Bitselect; Set V11
+	V128Const $4647714816528482304, $4647714816528482304; Set V15
+	Get V15; Get V7; Get V9; V128Bitselect; Set V7
+	V128Load 128(R3); Set V9
+	Get V13; Get V9; F32x4Mul; Set V9
+	V128Load 176(R3); Set V13
+	Get V6; Get V13; F32x4Mul; Set V6
+	Get V9; Get V6; F32x4Add; Set V6
+	Get V14; Get V10; F32x4Mul; Set V9
+	Get V6; Get V9; F32x4Add; Set V6
+	Get V0; Get V1; F32x4Sub; Set V9
+	Get V2; Get V4; F32x4Sub; Set V10
+	V128Const $9223372034707292159, $9223372034707292159; Set V13
+	Get V10; Get V13; V128And; Set V14
+	Get V9; Get V13; V128And; Set V15
+	Get V1; Get V14; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V1; V128Store $0, $32
+	Get V3; Get V14; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	Get V4; Get V15; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	Get V5; Get V15; F32x4Mul; Set V4
+	Get V13; Get V2; F32x4Add; Set V2
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Const $4611686019501129728, $4611686019501129728; Set V4
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V6; Get V15; F32x4Mul; Set V13
+	Get V14; Get V13; F32x4Add; Set V13
+	Get V14; Get V13; F32x4Mul; Set V13
+	Get V15; Get V15; F32x4Mul; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get V9; Get V10; F32x4Mul; Set V9
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F32x4Lt; Set V9
+	Get V2; Get V1; F32x4Le; Set V1
+	Get V9; Get V1; V128And; Set V1
+	V128Load 0(R3); Set V9
+	Get V9; Get V13; F32x4Lt; Set V14
+	Get V1; Get V14; V128And; Set V1
+	Get V13; F32x4Sqrt; Set V13
+	Get V2; Get V13; F32x4Div; Set V2
+	Get V8; Get V2; F32x4Lt; Set V13
+	Get V1; Get V13; V128And; Set V1
+	Get V2; Get V8; Get V1; V128Bitselect; Set V2
+	Get V12; Get V11; Get V1; V128Bitselect; Set V8
+	Get V10; Get V7; Get V1; V128Bitselect; Set V1
+	Get V3; Get V0; F32x4Sub; Set V7
+	V128Load 48(R3); Set V11
+	Get V5; Get V11; F32x4Sub; Set V13
+	V128Const $9223372034707292159, $9223372034707292159; Set V14
+	Get V13; Get V14; V128And; Set V15
+	Get V7; Get V14; V128And; Set V4
+	Get V0; Get V15; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V0; V128Store $0, $112
+	V128Load 32(R3); Set V0
+	Get R3; I32WrapI64; Get V5; V128Store $0, $128
+	Get V15; Get V0; F32x4Mul; Set V5
+	Get V11; Get V4; F32x4Mul; Set V0
+	V128Load 64(R3); Set V11
+	Get R3; I32WrapI64; Get V3; V128Store $0, $176
+	Get V4; Get V11; F32x4Mul; Set V3
+	Get V14; Get V0; F32x4Add; Set V0
+	Get V5; Get V3; F32x4Add; Set V3
+	Get V6; Get V4; F32x4Mul; Set V5
+	Get V15; Get V5; F32x4Add; Set V5
+	Get V15; Get V5; F32x4Mul; Set V5
+	Get V4; Get V4; F32x4Mul; Set V14
+	Get V5; Get V14; F32x4Add; Set V4
+	Get V7; Get V13; F32x4Mul; Set V5
+	Get V5; Get V10; F32x4Lt; Set V5
+	Get V0; Get V3; F32x4Le; Set V3
+	Get V5; Get V3; V128And; Set V3
+	Get V9; Get V4; F32x4Lt; Set V5
+	Get V3; Get V5; V128And; Set V3
+	Get V4; F32x4Sqrt; Set V4
+	Get V0; Get V4; F32x4Div; Set V0
+	Get V2; Get V0; F32x4Lt; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V0; Get V2; Get V3; V128Bitselect; Set V0
+	Get V12; Get V8; Get V3; V128Bitselect; Set V2
+	V128Load 16(R3); Set V4
+	Get V4; Get V1; Get V3; V128Bitselect; Set V1
+	V128Load 32(R3); Set V3
+	V128Load 176(R3); Set V5
+	Get V3; Get V5; F32x4Sub; Set V3
+	V128Load 128(R3); Set V7
+	Get V11; Get V7; F32x4Sub; Set V8
+	V128Const $9223372034707292159, $9223372034707292159; Set V11
+	Get V8; Get V11; V128And; Set V13
+	Get V3; Get V11; V128And; Set V14
+	Get V5; Get V13; F32x4Mul; Set V5
+	V128Load 112(R3); Set V15
+	Get V13; Get V15; F32x4Mul; Set V15
+	Get V7; Get V14; F32x4Mul; Set V7
+	V128Load 48(R3); Set V4
+	Get V14; Get V4; F32x4Mul; Set V4
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V6; Get V14; F32x4Mul; Set V6
+	Get V13; Get V6; F32x4Add; Set V6
+	Get V13; Get V6; F32x4Mul; Set V6
+	Get V14; Get V14; F32x4Mul; Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get V3; Get V8; F32x4Mul; Set V3
+	Get V3; Get V10; F32x4Lt; Set V3
+	Get V5; Get V4; F32x4Le; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V9; Get V6; F32x4Lt; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V6; F32x4Sqrt; Set V4
+	Get V5; Get V4; F32x4Div; Set V4
+	Get V0; Get V4; F32x4Lt; Set V5
+	Get V3; Get V5; V128And; Set V3
+	Get V4; Get V0; Get V3; V128Bitselect; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $32
+	Get V12; Get V2; Get V3; V128Bitselect; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	V128Load 96(R3); Set V4
+	Get V4; Get V1; Get V3; V128Bitselect; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $64
+	V128Const $4575657222473777152, $4575657222473777152; Set V3
+	Get V12; Get V3; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	V128Load 192(R3); Set V6
+	F32Load 96(R1); F32x4Splat; Set V7
+	Get V6; Get V7; F32x4Mul; Set V7
+	V128Load 160(R3); Set V8
+	F32Load 100(R1); F32x4Splat; Set V12
+	Get V8; Get V12; F32x4Mul; Set V12
+	V128Load 144(R3); Set V13
+	F32Load 104(R1); F32x4Splat; Set V14
+	Get V13; Get V14; F32x4Mul; Set V14
+	Get V7; Get V7; F32x4Mul; Set V15
+	Get V12; Get V12; F32x4Mul; Set V4
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V14; Get V14; F32x4Mul; Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	Get V4; F32x4Sqrt; Set V4
+	Get V3; Get V4; F32x4Div; Set V4
+	Get V7; Get V4; F32x4Mul; Set V7
+	Get V12; Get V4; F32x4Mul; Set V12
+	Get V14; Get V4; F32x4Mul; Set V14
+	F32Load 108(R1); F32x4Splat; Set V15
+	Get V4; Get V15; F32x4Mul; Set V4
+	F32Load 112(R1); F32x4Splat; Set V15
+	Get V6; Get V15; F32x4Mul; Set V15
+	F32Load 116(R1); F32x4Splat; Set V6
+	Get V8; Get V6; F32x4Mul; Set V6
+	F32Load 120(R1); F32x4Splat; Set V8
+	Get V13; Get V8; F32x4Mul; Set V8
+	Get V15; Get V15; F32x4Mul; Set V13
+	Get V6; Get V6; F32x4Mul; Set V9
+	Get V13; Get V9; F32x4Add; Set V9
+	Get V8; Get V8; F32x4Mul; Set V13
+	Get V9; Get V13; F32x4Add; Set V9
+	Get V9; F32x4Sqrt; Set V9
+	Get V3; Get V9; F32x4Div; Set V9
+	Get V15; Get V9; F32x4Mul; Set V13
+	Get V6; Get V9; F32x4Mul; Set V6
+	Get V8; Get V9; F32x4Mul; Set V8
+	F32Load 124(R1); F32x4Splat; Set V15
+	Get V9; Get V15; F32x4Mul; Set V9
+	V128Load 0(R0); Set V15
+	Get V7; Get V15; F32x4Mul; Set V3
+	V128Load 32(R0); Set V10
+	Get V12; Get V10; F32x4Mul; Set V11
+	Get V3; Get V11; F32x4Add; Set V3
+	V128Load 64(R0); Set V11
+	Get V14; Get V11; F32x4Mul; Set V1
+	Get V3; Get V1; F32x4Add; Set V1
+	V128Load 96(R0); Set V3
+	Get V7; Get V3; F32x4Mul; Set V2
+	V128Load 128(R0); Set V5
+	Get V12; Get V5; F32x4Mul; Set V0
+	Get V2; Get V0; F32x4Add; Set V0
+	V128Load 160(R0); Set V2
+	Get R3; I32WrapI64; Get V9; V128Store $0, $112
+	Get V14; Get V2; F32x4Mul; Set V9
+	Get V0; Get V9; F32x4Add; Set V0
+	V128Load 192(R0); Set V9
+	Get V7; Get V9; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V7; V128Store $0, $128
+	V128Load 224(R0); Set V7
+	Get V12; Get V7; F32x4Mul; Set V9
+	Get V2; Get V9; F32x4Add; Set V2
+	V128Load 256(R0); Set V9
+	Get R3; I32WrapI64; Get V12; V128Store $0, $176
+	Get V14; Get V9; F32x4Mul; Set V12
+	Get V2; Get V12; F32x4Add; Set V2
+	Get V1; Get V4; F32x4Sub; Set V1
+	Get V0; Get V4; F32x4Sub; Set V0
+	Get V2; Get V4; F32x4Sub; Set V2
+	Get V15; Get V13; F32x4Mul; Set V4
+	Get V10; Get V6; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V11; Get V8; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V3; Get V13; F32x4Mul; Set V12
+	Get V5; Get V6; F32x4Mul; Set V3
+	Get V12; Get V3; F32x4Add; Set V3
+	V128Load 160(R0); Set V12
+	Get V8; Get V12; F32x4Mul; Set V5
+	Get V3; Get V5; F32x4Add; Set V3
+	V128Load 192(R0); Set V5
+	Get V13; Get V5; F32x4Mul; Set V12
+	Get V7; Get V6; F32x4Mul; Set V5
+	Get V12; Get V5; F32x4Add; Set V5
+	Get V9; Get V8; F32x4Mul; Set V12
+	Get V5; Get V12; F32x4Add; Set V5
+	V128Load 112(R3); Set V12
+	Get V4; Get V12; F32x4Sub; Set V4
+	Get V3; Get V12; F32x4Sub; Set V3
+	Get V5; Get V12; F32x4Sub; Set V5
+	Get V0; Get V1; F32x4Pmin; Set V12
+	Get V2; Get V12; F32x4Pmin; Set V12
+	V128Load 32(R3); Set V9
+	Get V9; Get V12; F32x4Lt; Set V7
+	Get V12; Get V9; Get V7; V128Bitselect; Set V9
+	V128Load 80(R3); Set V12
+	V128Load 48(R3); Set V11
+	Get V12; Get V11; Get V7; V128Bitselect; Set V11
+	V128Const $4629700418014806016, $4629700418014806016; Set V10
+	V128Load 64(R3); Set V15
+	Get V10; Get V15; Get V7; V128Bitselect; Set V7
+	Get V3; Get V4; F32x4Pmin; Set V15
+	Get V5; Get V15; F32x4Pmin; Set V15
+	Get V9; Get V15; F32x4Lt; Set V10
+	Get V15; Get V9; Get V10; V128Bitselect; Set V9
+	Get V12; Get V11; Get V10; V128Bitselect; Set V11
+	V128Const $4647714816528482304, $4647714816528482304; Set V15
+	Get V15; Get V7; Get V10; V128Bitselect; Set V7
+	V128Load 128(R3); Set V10
+	Get V13; Get V10; F32x4Mul; Set V10
+	V128Load 176(R3); Set V13
+	Get V6; Get V13; F32x4Mul; Set V6
+	Get V10; Get V6; F32x4Add; Set V6
+	Get V14; Get V8; F32x4Mul; Set V8
+	Get V6; Get V8; F32x4Add; Set V6
+	Get V0; Get V1; F32x4Sub; Set V8
+	Get V3; Get V4; F32x4Sub; Set V10
+	V128Const $9223372034707292159, $9223372034707292159; Set V13
+	Get V10; Get V13; V128And; Set V14
+	Get V8; Get V13; V128And; Set V15
+	Get V1; Get V14; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V1; V128Store $0, $32
+	Get V2; Get V14; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	Get V4; Get V15; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	Get V5; Get V15; F32x4Mul; Set V4
+	Get V13; Get V3; F32x4Add; Set V3
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Const $4611686019501129728, $4611686019501129728; Set V4
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V6; Get V15; F32x4Mul; Set V13
+	Get V14; Get V13; F32x4Add; Set V13
+	Get V14; Get V13; F32x4Mul; Set V13
+	Get V15; Get V15; F32x4Mul; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get V8; Get V10; F32x4Mul; Set V8
+	V128Const $0, $0; Set V10
+	Get V8; Get V10; F32x4Lt; Set V8
+	Get V3; Get V1; F32x4Le; Set V1
+	Get V8; Get V1; V128And; Set V1
+	V128Load 0(R3); Set V8
+	Get V8; Get V13; F32x4Lt; Set V14
+	Get V1; Get V14; V128And; Set V1
+	Get V13; F32x4Sqrt; Set V13
+	Get V3; Get V13; F32x4Div; Set V3
+	Get V9; Get V3; F32x4Lt; Set V13
+	Get V1; Get V13; V128And; Set V1
+	Get V3; Get V9; Get V1; V128Bitselect; Set V3
+	Get V12; Get V11; Get V1; V128Bitselect; Set V9
+	Get V10; Get V7; Get V1; V128Bitselect; Set V1
+	Get V2; Get V0; F32x4Sub; Set V7
+	V128Load 48(R3); Set V11
+	Get V5; Get V11; F32x4Sub; Set V13
+	V128Const $9223372034707292159, $9223372034707292159; Set V14
+	Get V13; Get V14; V128And; Set V15
+	Get V7; Get V14; V128And; Set V4
+	Get V0; Get V15; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V0; V128Store $0, $112
+	V128Load 32(R3); Set V0
+	Get R3; I32WrapI64; Get V5; V128Store $0, $128
+	Get V15; Get V0; F32x4Mul; Set V5
+	Get V11; Get V4; F32x4Mul; Set V0
+	V128Load 64(R3); Set V11
+	Get R3; I32WrapI64; Get V2; V128Store $0, $176
+	Get V4; Get V11; F32x4Mul; Set V2
+	Get V14; Get V0; F32x4Add; Set V0
+	Get V5; Get V2; F32x4Add; Set V2
+	Get V6; Get V4; F32x4Mul; Set V5
+	Get V15; Get V5; F32x4Add; Set V5
+	Get V15; Get V5; F32x4Mul; Set V5
+	Get V4; Get V4; F32x4Mul; Set V14
+	Get V5; Get V14; F32x4Add; Set V4
+	Get V7; Get V13; F32x4Mul; Set V5
+	Get V5; Get V10; F32x4Lt; Set V5
+	Get V0; Get V2; F32x4Le; Set V2
+	Get V5; Get V2; V128And; Set V2
+	Get V8; Get V4; F32x4Lt; Set V5
+	Get V2; Get V5; V128And; Set V2
+	Get V4; F32x4Sqrt; Set V4
+	Get V0; Get V4; F32x4Div; Set V0
+	Get V3; Get V0; F32x4Lt; Set V4
+	Get V2; Get V4; V128And; Set V2
+	Get V0; Get V3; Get V2; V128Bitselect; Set V0
+	Get V12; Get V9; Get V2; V128Bitselect; Set V3
+	V128Load 16(R3); Set V4
+	Get V4; Get V1; Get V2; V128Bitselect; Set V1
+	V128Load 32(R3); Set V2
+	V128Load 176(R3); Set V5
+	Get V2; Get V5; F32x4Sub; Set V2
+	V128Load 128(R3); Set V7
+	Get V11; Get V7; F32x4Sub; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V11
+	Get V9; Get V11; V128And; Set V13
+	Get V2; Get V11; V128And; Set V14
+	Get V5; Get V13; F32x4Mul; Set V5
+	V128Load 112(R3); Set V15
+	Get V13; Get V15; F32x4Mul; Set V15
+	Get V7; Get V14; F32x4Mul; Set V7
+	V128Load 48(R3); Set V4
+	Get V14; Get V4; F32x4Mul; Set V4
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V6; Get V14; F32x4Mul; Set V6
+	Get V13; Get V6; F32x4Add; Set V6
+	Get V13; Get V6; F32x4Mul; Set V6
+	Get V14; Get V14; F32x4Mul; Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get V2; Get V9; F32x4Mul; Set V2
+	Get V2; Get V10; F32x4Lt; Set V2
+	Get V5; Get V4; F32x4Le; Set V4
+	Get V2; Get V4; V128And; Set V2
+	Get V8; Get V6; F32x4Lt; Set V4
+	Get V2; Get V4; V128And; Set V2
+	Get V6; F32x4Sqrt; Set V4
+	Get V5; Get V4; F32x4Div; Set V4
+	Get V0; Get V4; F32x4Lt; Set V5
+	Get V2; Get V5; V128And; Set V2
+	Get V4; Get V0; Get V2; V128Bitselect; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $32
+	Get V12; Get V3; Get V2; V128Bitselect; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $48
+	V128Load 96(R3); Set V4
+	Get V4; Get V1; Get V2; V128Bitselect; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $64
+	V128Const $4575657222473777152, $4575657222473777152; Set V2
+	Get V12; Get V2; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	V128Load 192(R3); Set V6
+	F32Load 128(R1); F32x4Splat; Set V7
+	Get V6; Get V7; F32x4Mul; Set V7
+	V128Load 160(R3); Set V9
+	F32Load 132(R1); F32x4Splat; Set V12
+	Get V9; Get V12; F32x4Mul; Set V12
+	V128Load 144(R3); Set V13
+	F32Load 136(R1); F32x4Splat; Set V14
+	Get V13; Get V14; F32x4Mul; Set V14
+	Get V7; Get V7; F32x4Mul; Set V15
+	Get V12; Get V12; F32x4Mul; Set V4
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V14; Get V14; F32x4Mul; Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	Get V4; F32x4Sqrt; Set V4
+	Get V2; Get V4; F32x4Div; Set V4
+	Get V7; Get V4; F32x4Mul; Set V7
+	Get V12; Get V4; F32x4Mul; Set V12
+	Get V14; Get V4; F32x4Mul; Set V14
+	F32Load 140(R1); F32x4Splat; Set V15
+	Get V4; Get V15; F32x4Mul; Set V4
+	F32Load 144(R1); F32x4Splat; Set V15
+	Get V6; Get V15; F32x4Mul; Set V15
+	F32Load 148(R1); F32x4Splat; Set V6
+	Get V9; Get V6; F32x4Mul; Set V6
+	F32Load 152(R1); F32x4Splat; Set V9
+	Get V13; Get V9; F32x4Mul; Set V9
+	Get V15; Get V15; F32x4Mul; Set V13
+	Get V6; Get V6; F32x4Mul; Set V8
+	Get V13; Get V8; F32x4Add; Set V8
+	Get V9; Get V9; F32x4Mul; Set V13
+	Get V8; Get V13; F32x4Add; Set V8
+	Get V8; F32x4Sqrt; Set V8
+	Get V2; Get V8; F32x4Div; Set V8
+	Get V15; Get V8; F32x4Mul; Set V13
+	Get V6; Get V8; F32x4Mul; Set V6
+	Get V9; Get V8; F32x4Mul; Set V9
+	F32Load 156(R1); F32x4Splat; Set V15
+	Get V8; Get V15; F32x4Mul; Set V8
+	V128Load 0(R0); Set V15
+	Get V7; Get V15; F32x4Mul; Set V2
+	V128Load 32(R0); Set V10
+	Get V12; Get V10; F32x4Mul; Set V11
+	Get V2; Get V11; F32x4Add; Set V2
+	V128Load 64(R0); Set V11
+	Get V14; Get V11; F32x4Mul; Set V1
+	Get V2; Get V1; F32x4Add; Set V1
+	V128Load 96(R0); Set V2
+	Get V7; Get V2; F32x4Mul; Set V3
+	V128Load 128(R0); Set V5
+	Get V12; Get V5; F32x4Mul; Set V0
+	Get V3; Get V0; F32x4Add; Set V0
+	V128Load 160(R0); Set V3
+	Get R3; I32WrapI64; Get V8; V128Store $0, $112
+	Get V14; Get V3; F32x4Mul; Set V8
+	Get V0; Get V8; F32x4Add; Set V0
+	V128Load 192(R0); Set V8
+	Get V7; Get V8; F32x4Mul; Set V3
+	Get R3; I32WrapI64; Get V7; V128Store $0, $128
+	V128Load 224(R0); Set V7
+	Get V12; Get V7; F32x4Mul; Set V8
+	Get V3; Get V8; F32x4Add; Set V3
+	V128Load 256(R0); Set V8
+	Get R3; I32WrapI64; Get V12; V128Store $0, $176
+	Get V14; Get V8; F32x4Mul; Set V12
+	Get V3; Get V12; F32x4Add; Set V3
+	Get V1; Get V4; F32x4Sub; Set V1
+	Get V0; Get V4; F32x4Sub; Set V0
+	Get V3; Get V4; F32x4Sub; Set V3
+	Get V15; Get V13; F32x4Mul; Set V4
+	Get V10; Get V6; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V11; Get V9; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V2; Get V13; F32x4Mul; Set V12
+	Get V5; Get V6; F32x4Mul; Set V2
+	Get V12; Get V2; F32x4Add; Set V2
+	V128Load 160(R0); Set V12
+	Get V9; Get V12; F32x4Mul; Set V5
+	Get V2; Get V5; F32x4Add; Set V2
+	V128Load 192(R0); Set V5
+	Get V13; Get V5; F32x4Mul; Set V12
+	Get V7; Get V6; F32x4Mul; Set V5
+	Get V12; Get V5; F32x4Add; Set V5
+	Get V8; Get V9; F32x4Mul; Set V12
+	Get V5; Get V12; F32x4Add; Set V5
+	V128Load 112(R3); Set V12
+	Get V4; Get V12; F32x4Sub; Set V4
+	Get V2; Get V12; F32x4Sub; Set V2
+	Get V5; Get V12; F32x4Sub; Set V5
+	Get V0; Get V1; F32x4Pmin; Set V12
+	Get V3; Get V12; F32x4Pmin; Set V12
+	V128Load 32(R3); Set V8
+	Get V8; Get V12; F32x4Lt; Set V7
+	Get V12; Get V8; Get V7; V128Bitselect; Set V8
+	V128Load 80(R3); Set V12
+	V128Load 48(R3); Set V11
+	Get V12; Get V11; Get V7; V128Bitselect; Set V11
+	V128Const $4629700418014806016, $4629700418014806016; Set V10
+	V128Load 64(R3); Set V15
+	Get V10; Get V15; Get V7; V128Bitselect; Set V7
+	Get V2; Get V4; F32x4Pmin; Set V15
+	Get V5; Get V15; F32x4Pmin; Set V15
+	Get V8; Get V15; F32x4Lt; Set V10
+	Get V15; Get V8; Get V10; V128Bitselect; Set V8
+	Get V12; Get V11; Get V10; V128Bitselect; Set V11
+	V128Const $4647714816528482304, $4647714816528482304; Set V15
+	Get V15; Get V7; Get V10; V128Bitselect; Set V7
+	V128Load 128(R3); Set V10
+	Get V13; Get V10; F32x4Mul; Set V10
+	V128Load 176(R3); Set V13
+	Get V6; Get V13; F32x4Mul; Set V6
+	Get V10; Get V6; F32x4Add; Set V6
+	Get V14; Get V9; F32x4Mul; Set V9
+	Get V6; Get V9; F32x4Add; Set V6
+	Get V0; Get V1; F32x4Sub; Set V9
+	Get V2; Get V4; F32x4Sub; Set V10
+	V128Const $9223372034707292159, $9223372034707292159; Set V13
+	Get V10; Get V13; V128And; Set V14
+	Get V9; Get V13; V128And; Set V15
+	Get V1; Get V14; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V1; V128Store $0, $32
+	Get V3; Get V14; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	Get V4; Get V15; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	Get V5; Get V15; F32x4Mul; Set V4
+	Get V13; Get V2; F32x4Add; Set V2
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Const $4611686019501129728, $4611686019501129728; Set V4
+	Get V6; Get V4; F32x4Mul; Set V6
+	Get V6; Get V15; F32x4Mul; Set V13
+	Get V14; Get V13; F32x4Add; Set V13
+	Get V14; Get V13; F32x4Mul; Set V13
+	Get V15; Get V15; F32x4Mul; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get V9; Get V10; F32x4Mul; Set V9
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F32x4Lt; Set V9
+	Get V2; Get V1; F32x4Le; Set V1
+	Get V9; Get V1; V128And; Set V1
+	V128Load 0(R3); Set V9
+	Get V9; Get V13; F32x4Lt; Set V14
+	Get V1; Get V14; V128And; Set V1
+	Get V13; F32x4Sqrt; Set V13
+	Get V2; Get V13; F32x4Div; Set V2
+	Get V8; Get V2; F32x4Lt; Set V13
+	Get V1; Get V13; V128And; Set V1
+	Get V2; Get V8; Get V1; V128Bitselect; Set V2
+	Get V12; Get V11; Get V1; V128Bitselect; Set V8
+	Get V10; Get V7; Get V1; V128Bitselect; Set V1
+	Get V3; Get V0; F32x4Sub; Set V7
+	V128Load 48(R3); Set V11
+	Get V5; Get V11; F32x4Sub; Set V13
+	V128Const $9223372034707292159, $9223372034707292159; Set V14
+	Get V13; Get V14; V128And; Set V15
+	Get V7; Get V14; V128And; Set V4
+	Get V0; Get V15; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V0; V128Store $0, $112
+	V128Load 32(R3); Set V0
+	Get R3; I32WrapI64; Get V5; V128Store $0, $128
+	Get V15; Get V0; F32x4Mul; Set V5
+	Get V11; Get V4; F32x4Mul; Set V0
+	V128Load 64(R3); Set V11
+	Get R3; I32WrapI64; Get V3; V128Store $0, $176
+	Get V4; Get V11; F32x4Mul; Set V3
+	Get V14; Get V0; F32x4Add; Set V0
+	Get V5; Get V3; F32x4Add; Set V3
+	Get V6; Get V4; F32x4Mul; Set V5
+	Get V15; Get V5; F32x4Add; Set V5
+	Get V15; Get V5; F32x4Mul; Set V5
+	Get V4; Get V4; F32x4Mul; Set V14
+	Get V5; Get V14; F32x4Add; Set V4
+	Get V7; Get V13; F32x4Mul; Set V5
+	Get V5; Get V10; F32x4Lt; Set V5
+	Get V0; Get V3; F32x4Le; Set V3
+	Get V5; Get V3; V128And; Set V3
+	Get V9; Get V4; F32x4Lt; Set V5
+	Get V3; Get V5; V128And; Set V3
+	Get V4; F32x4Sqrt; Set V4
+	Get V0; Get V4; F32x4Div; Set V0
+	Get V2; Get V0; F32x4Lt; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V0; Get V2; Get V3; V128Bitselect; Set V0
+	Get V12; Get V8; Get V3; V128Bitselect; Set V2
+	V128Load 16(R3); Set V4
+	Get V4; Get V1; Get V3; V128Bitselect; Set V1
+	V128Load 32(R3); Set V3
+	V128Load 176(R3); Set V5
+	Get V3; Get V5; F32x4Sub; Set V3
+	V128Load 128(R3); Set V7
+	Get V11; Get V7; F32x4Sub; Set V8
+	V128Const $9223372034707292159, $9223372034707292159; Set V11
+	Get V8; Get V11; V128And; Set V13
+	Get V3; Get V11; V128And; Set V14
+	Get V5; Get V13; F32x4Mul; Set V5
+	V128Load 112(R3); Set V15
+	Get V13; Get V15; F32x4Mul; Set V15
+	Get V7; Get V14; F32x4Mul; Set V7
+	V128Load 48(R3); Set V4
+	Get V14; Get V4; F32x4Mul; Set V4
+	Get V5; Get V7; F32x4Add; Set V5
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V6; Get V14; F32x4Mul; Set V6
+	Get V13; Get V6; F32x4Add; Set V6
+	Get V13; Get V6; F32x4Mul; Set V6
+	Get V14; Get V14; F32x4Mul; Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	Get V3; Get V8; F32x4Mul; Set V3
+	Get V3; Get V10; F32x4Lt; Set V3
+	Get V5; Get V4; F32x4Le; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V9; Get V6; F32x4Lt; Set V4
+	Get V3; Get V4; V128And; Set V3
+	Get V6; F32x4Sqrt; Set V4
+	Get V5; Get V4; F32x4Div; Set V4
+	Get V0; Get V4; F32x4Lt; Set V5
+	Get V3; Get V5; V128And; Set V3
+	Get V4; Get V0; Get V3; V128Bitselect; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $32
+	Get V12; Get V2; Get V3; V128Bitselect; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	V128Load 96(R3); Set V4
+	Get V4; Get V1; Get V3; V128Bitselect; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $64
+	V128Const $4575657222473777152, $4575657222473777152; Set V3
+	Get V12; Get V3; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $80
+	V128Load 192(R3); Set V6
+	F32Load 160(R1); F32x4Splat; Set V7
+	Get V6; Get V7; F32x4Mul; Set V7
+	V128Load 160(R3); Set V8
+	F32Load 164(R1); F32x4Splat; Set V12
+	Get V8; Get V12; F32x4Mul; Set V12
+	V128Load 144(R3); Set V13
+	F32Load 168(R1); F32x4Splat; Set V14
+	Get V13; Get V14; F32x4Mul; Set V14
+	Get V7; Get V7; F32x4Mul; Set V15
+	Get V12; Get V12; F32x4Mul; Set V4
+	Get V15; Get V4; F32x4Add; Set V4
+	Get V14; Get V14; F32x4Mul; Set V15
+	Get V4; Get V15; F32x4Add; Set V4
+	Get V4; F32x4Sqrt; Set V4
+	Get V3; Get V4; F32x4Div; Set V4
+	Get V7; Get V4; F32x4Mul; Set V7
+	Get V12; Get V4; F32x4Mul; Set V12
+	Get V14; Get V4; F32x4Mul; Set V14
+	F32Load 172(R1); F32x4Splat; Set V15
+	Get V4; Get V15; F32x4Mul; Set V4
+	F32Load 176(R1); F32x4Splat; Set V15
+	Get V6; Get V15; F32x4Mul; Set V6
+	F32Load 180(R1); F32x4Splat; Set V15
+	Get V8; Get V15; F32x4Mul; Set V8
+	F32Load 184(R1); F32x4Splat; Set V15
+	Get V13; Get V15; F32x4Mul; Set V13
+	Get V6; Get V6; F32x4Mul; Set V15
+	Get V8; Get V8; F32x4Mul; Set V9
+	Get V15; Get V9; F32x4Add; Set V9
+	Get V13; Get V13; F32x4Mul; Set V15
+	Get V9; Get V15; F32x4Add; Set V9
+	Get V9; F32x4Sqrt; Set V9
+	Get V3; Get V9; F32x4Div; Set V3
+	Get V6; Get V3; F32x4Mul; Set V6
+	Get V8; Get V3; F32x4Mul; Set V8
+	Get V13; Get V3; F32x4Mul; Set V9
+	F32Load 188(R1); F32x4Splat; Set V13
+	Get V3; Get V13; F32x4Mul; Set V3
+	V128Load 0(R0); Set V13
+	Get V7; Get V13; F32x4Mul; Set V15
+	V128Load 32(R0); Set V10
+	Get V12; Get V10; F32x4Mul; Set V11
+	Get V15; Get V11; F32x4Add; Set V11
+	V128Load 64(R0); Set V15
+	Get V14; Get V15; F32x4Mul; Set V1
+	Get V11; Get V1; F32x4Add; Set V1
+	V128Load 96(R0); Set V11
+	Get V7; Get V11; F32x4Mul; Set V2
+	V128Load 128(R0); Set V5
+	Get V12; Get V5; F32x4Mul; Set V0
+	Get V2; Get V0; F32x4Add; Set V0
+	V128Load 160(R0); Set V2
+	Get R3; I32WrapI64; Get V3; V128Store $0, $112
+	Get V14; Get V2; F32x4Mul; Set V3
+	Get V0; Get V3; F32x4Add; Set V0
+	V128Load 192(R0); Set V3
+	Get V7; Get V3; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V7; V128Store $0, $128
+	V128Load 224(R0); Set V7
+	Get V12; Get V7; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	V128Load 256(R0); Set V3
+	Get R3; I32WrapI64; Get V12; V128Store $0, $144
+	Get V14; Get V3; F32x4Mul; Set V12
+	Get V2; Get V12; F32x4Add; Set V2
+	Get V1; Get V4; F32x4Sub; Set V1
+	Get V0; Get V4; F32x4Sub; Set V0
+	Get V2; Get V4; F32x4Sub; Set V2
+	Get V13; Get V6; F32x4Mul; Set V4
+	Get V10; Get V8; F32x4Mul; Set V10
+	Get V4; Get V10; F32x4Add; Set V4
+	Get V15; Get V9; F32x4Mul; Set V10
+	Get V4; Get V10; F32x4Add; Set V4
+	Get V11; Get V6; F32x4Mul; Set V10
+	Get V5; Get V8; F32x4Mul; Set V5
+	Get V10; Get V5; F32x4Add; Set V5
+	V128Load 160(R0); Set V10
+	Get V9; Get V10; F32x4Mul; Set V10
+	Get V5; Get V10; F32x4Add; Set V5
+	V128Load 192(R0); Set V10
+	Get V6; Get V10; F32x4Mul; Set V10
+	Get V7; Get V8; F32x4Mul; Set V7
+	Get V10; Get V7; F32x4Add; Set V7
+	Get V3; Get V9; F32x4Mul; Set V3
+	Get V7; Get V3; F32x4Add; Set V3
+	V128Load 112(R3); Set V7
+	Get V4; Get V7; F32x4Sub; Set V4
+	Get V5; Get V7; F32x4Sub; Set V5
+	Get V3; Get V7; F32x4Sub; Set V3
+	Get V0; Get V1; F32x4Pmin; Set V7
+	Get V2; Get V7; F32x4Pmin; Set V7
+	V128Load 32(R3); Set V10
+	Get V10; Get V7; F32x4Lt; Set V11
+	Get V7; Get V10; Get V11; V128Bitselect; Set V7
+	V128Load 80(R3); Set V10
+	V128Load 48(R3); Set V12
+	Get V10; Get V12; Get V11; V128Bitselect; Set V12
+	V128Const $4629700418014806016, $4629700418014806016; Set V13
+	V128Load 64(R3); Set V15
+	Get V13; Get V15; Get V11; V128Bitselect; Set V11
+	Get V5; Get V4; F32x4Pmin; Set V13
+	Get V3; Get V13; F32x4Pmin; Set V13
+	Get V7; Get V13; F32x4Lt; Set V15
+	Get V13; Get V7; Get V15; V128Bitselect; Set V7
+	Get V10; Get V12; Get V15; V128Bitselect; Set V12
+	V128Const $4647714816528482304, $4647714816528482304; Set V13
+	Get V13; Get V11; Get V15; V128Bitselect; Set V11
+	V128Load 128(R3); Set V13
+	Get V6; Get V13; F32x4Mul; Set V6
+	V128Load 144(R3); Set V13
+	Get V8; Get V13; F32x4Mul; Set V8
+	Get V6; Get V8; F32x4Add; Set V6
+	Get V14; Get V9; F32x4Mul; Set V8
+	Get V6; Get V8; F32x4Add; Set V6
+	Get V0; Get V1; F32x4Sub; Set V8
+	Get V5; Get V4; F32x4Sub; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V13
+	Get V9; Get V13; V128And; Set V14
+	Get V8; Get V13; V128And; Set V15
+	Get V1; Get V14; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V1; V128Store $0, $32
+	Get V2; Get V14; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V5; V128Store $0, $48
+	Get V4; Get V15; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V4; V128Store $0, $64
+	Get V3; Get V15; F32x4Mul; Set V4
+	Get V13; Get V5; F32x4Add; Set V5
+	Get V1; Get V4; F32x4Add; Set V1
+	V128Const $4611686019501129728, $4611686019501129728; Set V4
+	Get V6; Get V4; F32x4Mul; Set V4
+	Get V4; Get V15; F32x4Mul; Set V6
+	Get V14; Get V6; F32x4Add; Set V6
+	Get V14; Get V6; F32x4Mul; Set V6
+	Get V15; Get V15; F32x4Mul; Set V13
+	Get V6; Get V13; F32x4Add; Set V6
+	Get V8; Get V9; F32x4Mul; Set V8
+	V128Const $0, $0; Set V9
+	Get V8; Get V9; F32x4Lt; Set V8
+	Get V5; Get V1; F32x4Le; Set V1
+	Get V8; Get V1; V128And; Set V1
+	V128Load 0(R3); Set V8
+	Get V8; Get V6; F32x4Lt; Set V13
+	Get V1; Get V13; V128And; Set V1
+	Get V6; F32x4Sqrt; Set V6
+	Get V5; Get V6; F32x4Div; Set V5
+	Get V7; Get V5; F32x4Lt; Set V6
+	Get V1; Get V6; V128And; Set V1
+	Get V5; Get V7; Get V1; V128Bitselect; Set V5
+	Get V10; Get V12; Get V1; V128Bitselect; Set V6
+	Get V9; Get V11; Get V1; V128Bitselect; Set V1
+	Get V2; Get V0; F32x4Sub; Set V7
+	V128Load 48(R3); Set V11
+	Get V3; Get V11; F32x4Sub; Set V12
+	V128Const $9223372034707292159, $9223372034707292159; Set V13
+	Get V12; Get V13; V128And; Set V14
+	Get V7; Get V13; V128And; Set V15
+	Get V0; Get V14; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V0; V128Store $0, $112
+	V128Load 32(R3); Set V0
+	Get R3; I32WrapI64; Get V3; V128Store $0, $128
+	Get V14; Get V0; F32x4Mul; Set V3
+	Get V11; Get V15; F32x4Mul; Set V0
+	V128Load 64(R3); Set V11
+	Get R3; I32WrapI64; Get V2; V128Store $0, $144
+	Get V15; Get V11; F32x4Mul; Set V2
+	Get V13; Get V0; F32x4Add; Set V0
+	Get V3; Get V2; F32x4Add; Set V2
+	Get V4; Get V15; F32x4Mul; Set V3
+	Get V14; Get V3; F32x4Add; Set V3
+	Get V14; Get V3; F32x4Mul; Set V3
+	Get V15; Get V15; F32x4Mul; Set V13
+	Get V3; Get V13; F32x4Add; Set V3
+	Get V7; Get V12; F32x4Mul; Set V7
+	Get V7; Get V9; F32x4Lt; Set V7
+	Get V0; Get V2; F32x4Le; Set V2
+	Get V7; Get V2; V128And; Set V2
+	Get V8; Get V3; F32x4Lt; Set V7
+	Get V2; Get V7; V128And; Set V2
+	Get V3; F32x4Sqrt; Set V3
+	Get V0; Get V3; F32x4Div; Set V0
+	Get V5; Get V0; F32x4Lt; Set V3
+	Get V2; Get V3; V128And; Set V2
+	Get V0; Get V5; Get V2; V128Bitselect; Set V0
+	Get V10; Get V6; Get V2; V128Bitselect; Set V3
+	V128Load 16(R3); Set V5
+	Get V5; Get V1; Get V2; V128Bitselect; Set V1
+	V128Load 32(R3); Set V2
+	V128Load 144(R3); Set V5
+	Get V2; Get V5; F32x4Sub; Set V2
+	V128Load 128(R3); Set V6
+	Get V11; Get V6; F32x4Sub; Set V7
+	V128Const $9223372034707292159, $9223372034707292159; Set V11
+	Get V7; Get V11; V128And; Set V12
+	Get V2; Get V11; V128And; Set V11
+	Get V5; Get V12; F32x4Mul; Set V5
+	V128Load 112(R3); Set V13
+	Get V12; Get V13; F32x4Mul; Set V13
+	Get V6; Get V11; F32x4Mul; Set V6
+	V128Load 48(R3); Set V14
+	Get V11; Get V14; F32x4Mul; Set V14
+	Get V5; Get V6; F32x4Add; Set V5
+	Get V13; Get V14; F32x4Add; Set V6
+	Get V4; Get V11; F32x4Mul; Set V4
+	Get V12; Get V4; F32x4Add; Set V4
+	Get V12; Get V4; F32x4Mul; Set V4
+	Get V11; Get V11; F32x4Mul; Set V12
+	Get V4; Get V12; F32x4Add; Set V4
+	Get V2; Get V7; F32x4Mul; Set V2
+	Get V2; Get V9; F32x4Lt; Set V2
+	Get V5; Get V6; F32x4Le; Set V6
+	Get V2; Get V6; V128And; Set V2
+	Get V8; Get V4; F32x4Lt; Set V6
+	Get V2; Get V6; V128And; Set V2
+	Get V4; F32x4Sqrt; Set V4
+	Get V5; Get V4; F32x4Div; Set V4
+	Get V0; Get V4; F32x4Lt; Set V5
+	Get V2; Get V5; V128And; Set V2
+	Get V4; Get V0; Get V2; V128Bitselect; Set V0
+	Get V10; Get V3; Get V2; V128Bitselect; Set V3
+	V128Load 96(R3); Set V4
+	Get V4; Get V1; Get V2; V128Bitselect; Set V1
+	Get R0; I32WrapI64; Get V0; V128Store $0, $544
+	Get R0; I32WrapI64; Get V3; V128Store $0, $576
+	Get R0; I32WrapI64; Get V1; V128Store $0, $608
+	V128Load 512(R0); Set V1
+	F32Load 48(R2); F32x4Splat; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	Get V0; Get V1; F32x4Le; Set V0
+	Get V0; I32x4Bitmask; I64ExtendI32U; Get R6; I64Shl; Get R7; I64Or; Set R7
+	MOVD $16(R0), R0
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	MOVD R7, ret+32(FP)
+	RET

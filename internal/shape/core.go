@@ -73,3 +73,17 @@ func newBlock(vectors []kernel.Numbered) (block kernel.Block) {
 	}
 	return block
 }
+
+func packEdges(edges []Edge, faces []Face) (blocks []kernel.EdgeBlock) {
+	for some := range slices.Chunk(edges, kernel.EdgesPerBlock) {
+		var block kernel.EdgeBlock
+		for i := range block {
+			for side, face := range some[min(i, len(some)-1)].Faces {
+				plane := faces[face].Plane
+				block[i][side] = kernel.FacePlane{Normal: kernel.ToVec(plane.Normal), Offset: float32(plane.Offset)}
+			}
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks
+}

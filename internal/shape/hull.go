@@ -2,6 +2,7 @@ package shape
 
 import (
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
@@ -11,6 +12,7 @@ import (
 type Hull struct {
 	Vertices []geom.Vec3
 	Faces    []Face
+	Edges    []Edge      // only if the kernels can take it
 	Source   []geom.Vec3 // from which it can be built again bit for bit, if whoever built it has kept them
 
 	around    [][]int32 // the faces that meet at each vertex
@@ -26,6 +28,9 @@ type Face struct {
 	Plane   geom.Plane
 	Corners []int32 // counter-clockwise seen from outside
 }
+
+// Edge is where two faces meet.
+type Edge struct{ Ends, Faces [2]int32 }
 
 // Cube reaches from −1 to 1. Its faces are +x, −x, +y, −y, +z, −z, and bits 0, 1
 // and 2 of a vertex's index are set where its x, y and z are positive.
@@ -73,7 +78,25 @@ func NewHull(vertices []geom.Vec3, faces [][]int32) *Hull {
 		h.thickness = min(h.thickness, -plane.Height(vertices[h.farthest(area.Neg())])/2)
 	}
 	h.core = newCore(vertices, h.around, h.Faces)
+	if h.core != nil {
+		h.findEdges()
+		h.core.Edges = packEdges(h.Edges, h.Faces)
+	}
 	return h
+}
+
+func (h *Hull) findEdges() {
+	for i, face := range h.Faces {
+		from := face.Corners[len(face.Corners)-1]
+		for _, to := range face.Corners {
+			for _, other := range h.around[from] {
+				if int(other) > i && slices.Contains(h.around[to], other) {
+					h.Edges = append(h.Edges, Edge{Ends: [2]int32{from, to}, Faces: [2]int32{int32(i), other}})
+				}
+			}
+			from = to
+		}
+	}
 }
 
 // farthest has no branch to guess. Positive numbers are ordered as their bits are, so each height is made

@@ -3,12 +3,13 @@ package sweep
 import (
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/collide"
+	"github.com/clinker-physics/clinker/internal/geom"
 )
 
 // cross notes a sensor that the part enters and leaves again, which no update would see.
 func (w *sweeper) cross(piece *collide.Convex, ours, theirs *body.Part) bool {
 	to := collide.Approach{Tolerance: body.Slop / 50, Limit: 1, Margin: body.Speculative, TwoSided: true}
-	axis := w.Measure(piece, &w.start, w.path.Pivot, &to)
+	axis := w.Measure(piece, &w.start, w.path.Pivot, geom.Vec3{}, &to)
 	time, hit := w.Advance(piece, &w.sweep, &to, &axis, &w.moved)
 	if hit && (time > 0 || axis.Separation < 0) && w.contacts.Allows(theirs, ours) {
 		w.crossings = append(w.crossings, crossing{time, ours, theirs})
@@ -25,7 +26,7 @@ func (w *sweeper) sink(piece *collide.Convex, ours, theirs *body.Part) bool {
 	if piece.IsTriangle() && !w.sweep.Dips(piece.Front(), ours.Thickness*0.4) {
 		return true
 	}
-	axis := w.Measure(piece, &w.start, w.path.Pivot, &to)
+	axis := w.Measure(piece, &w.start, w.path.Pivot, geom.Vec3{}, &to)
 	began := min(axis.Separation, 0)
 	to.Gap = max(began-float64(ours.Thickness*0.5), float64(-0.9*ours.Thickness))
 	if axis.Separation < to.Gap+float64(2*to.Tolerance) {
