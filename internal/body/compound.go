@@ -2,6 +2,7 @@ package body
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -243,5 +244,5 @@ func (c *Compound) Distance(point geom.Vec3, limit float64) float64 {
 		scale := c.Sole.Shape.Size.X
 		return c.Sole.Shape.Mesh.Distance(c.Sole.Pose.Unapply(point).Scale(1/scale), limit/scale) * scale
 	}
-	return min(limit, (&bvh.Probe{Origin: point}).Reach(c.Sole.Bounds()))
+	return min(limit, math.Sqrt(new(c.Sole.Bounds()).DistanceSq(point)))
 }

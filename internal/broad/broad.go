@@ -166,11 +166,14 @@ func (p *Phase) DynamicAt(point geom.Vec3, visit func(*body.Body) (more bool)) {
 func (p *Phase) Search(probe *bvh.Probe, limit float64, visit func(*body.Body) float64) {
 	// The nearest tree goes first. Of equals that is the level's, whose walls are the likeliest to cut the search short.
 	kinds := [...]body.Kind{body.Static, body.Kinematic, body.Dynamic}
-	if p.trees[body.Static].Len() > 0 && probe.Reach(p.bounds[body.Dynamic]) < probe.Reach(p.bounds[body.Static]) {
+	if p.bounds[body.Dynamic].DistanceSq(probe.Origin) < p.bounds[body.Static].DistanceSq(probe.Origin) {
 		slices.Reverse(kinds[:])
 	}
 	for _, kind := range kinds {
-		limit = p.trees[kind].Search(probe, limit, func(near item) float64 { return visit(near.body) })
+		limit = p.trees[kind].Search(probe, limit, func(near item) float64 {
+			near.body.PrefetchShape()
+			return visit(near.body)
+		})
 	}
 }
 

@@ -60,6 +60,9 @@ func (t nodes) search(probe *Probe, limit float64, visit func(leaf int32) float6
 		}
 		for lane := range kernel.Lanes(reached) {
 			stack = append(stack, entry{n.children[lane], reaches[lane]})
+			if !n.children[lane].isLeaf() {
+				kernel.Prefetch(&t[n.children[lane]])
+			}
 			for k := len(stack) - 1; k > first && stack[k].reach > stack[k-1].reach; k-- { // The nearest goes on top.
 				stack[k], stack[k-1] = stack[k-1], stack[k]
 			}

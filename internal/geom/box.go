@@ -76,3 +76,8 @@ func (b Box) Contains(c Box) bool {
 		b.Min.Y <= c.Min.Y && c.Max.Y <= b.Max.Y &&
 		b.Min.Z <= c.Min.Z && c.Max.Z <= b.Max.Z
 }
+
+// DistanceSq returns the square of the distance from a point to b.
+func (b *Box) DistanceSq(point Vec3) float64 {
+	return point.Sub(b.Min).Min(b.Max.Sub(point)).Min(Vec3{}).LenSq()
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/collide"
+	"github.com/clinker-physics/clinker/internal/query"
 )
 
 // Queries see the colliders as of the last fold, solve or [Engine.Sync]. Any number of goroutines
@@ -44,12 +45,16 @@ type Hit struct {
 
 // Raycast returns the nearest hit along a ray. A ray does not hit a shape that it starts inside.
 func (e *Engine) Raycast(ray Ray, filter Filter) (Hit, bool) {
-	return e.queries.nearest(e.queries.ray("Raycast", &ray), &filter)
+	var q query.Query
+	e.queries.ray("Raycast", &q, &ray)
+	return e.queries.nearest(&q, &filter)
 }
 
 // RaycastAny reports whether a ray hits anything, which is quicker than finding the nearest.
 func (e *Engine) RaycastAny(ray Ray, filter Filter) (hit bool) {
-	e.queries.search(e.queries.ray("RaycastAny", &ray), &filter, func(*body.Part, collide.Hit) float64 {
+	var q query.Query
+	e.queries.ray("RaycastAny", &q, &ray)
+	e.queries.search(&q, &filter, func(*body.Part, collide.Hit) float64 {
 		hit = true
 		return -1
 	})
@@ -58,7 +63,9 @@ func (e *Engine) RaycastAny(ray Ray, filter Filter) (hit bool) {
 
 // RaycastAll appends to hits the first hit on each part along a ray, the nearest first.
 func (e *Engine) RaycastAll(ray Ray, filter Filter, hits []Hit) []Hit {
-	return e.queries.all(e.queries.ray("RaycastAll", &ray), &filter, hits)
+	var q query.Query
+	e.queries.ray("RaycastAll", &q, &ray)
+	return e.queries.all(&q, &filter, hits)
 }
 
 // RaycastBatch casts rays on the engine's workers, and appends one Hit for each to hits. Unlike the
@@ -73,20 +80,24 @@ func (e *Engine) RaycastBatch(rays []Ray, filter Filter, hits []Hit) []Hit {
 // ShapeCast moves a convex shape with a given rotation along a ray, and returns what it first
 // touches. If it starts more than 5 mm deep in something, the distance is zero.
 func (e *Engine) ShapeCast(shape components.Shape, rotation mgl64.Quat, ray Ray, filter Filter) (Hit, bool) {
-	q := e.queries.ray("ShapeCast", &ray)
+	var q query.Query
+	e.queries.ray("ShapeCast", &q, &ray)
 	e.queries.addShape("ShapeCast", &q, &shape, rotation)
-	return e.queries.nearest(q, &filter)
+	return e.queries.nearest(&q, &filter)
 }
 
 // Overlap appends to hits each part that a convex shape overlaps, in order of keys, with a normal and a depth.
 func (e *Engine) Overlap(shape components.Shape, position mgl64.Vec3, rotation mgl64.Quat, filter Filter, hits []Hit) []Hit {
-	q := e.queries.point("Overlap", position, 0)
+	var q query.Query
+	e.queries.point("Overlap", &q, position, 0)
 	e.queries.addShape("Overlap", &q, &shape, rotation)
-	return e.queries.all(q, &filter, hits)
+	return e.queries.all(&q, &filter, hits)
 }
 
 // ClosestPoint returns the point of any part that is nearest to a point, within a distance; zero
 // is no limit. For a point inside a part it is that point itself.
 func (e *Engine) ClosestPoint(point mgl64.Vec3, within float64, filter Filter) (Hit, bool) {
-	return e.queries.nearest(e.queries.point("ClosestPoint", point, cmp.Or(within, anyDistance)), &filter)
+	var q query.Query
+	e.queries.point("ClosestPoint", &q, point, cmp.Or(within, anyDistance))
+	return e.queries.nearest(&q, &filter)
 }

@@ -37,7 +37,9 @@ func newQueries(e *Engine) *queries {
 	s := &queries{Parts: &e.parts, engine: e}
 	s.castSome = func(_, start, end int) {
 		for i := start; i < end; i++ {
-			s.batch.hits[i], _ = s.nearest(s.ray("Raycast", &s.batch.rays[i]), &s.batch.filter)
+			var q query.Query
+			s.ray("Raycast", &q, &s.batch.rays[i])
+			s.batch.hits[i], _ = s.nearest(&q, &s.batch.filter)
 		}
 	}
 	return s
@@ -53,27 +55,25 @@ func (s *queries) castBatch(batch rayBatch) {
 
 const anyDistance = 10 * body.MaxCoordinate
 
-// The next three give a query a negative limit if its input is bad.
+// The next three fill in a query, and give it a negative limit if its input is bad.
 
-func (s *queries) point(call string, point mgl64.Vec3, limit float64) query.Query {
+func (s *queries) point(call string, q *query.Query, point mgl64.Vec3, limit float64) {
 	var fault check.First
-	q := query.Query{Pose: geom.Pose{Rotation: geom.Identity}}
+	q.Pose.Rotation = geom.Identity
 	q.Pose.Position = fault.Vector(call, geom.V(point), body.MaxCoordinate, " m")
 	q.Limit = fault.Between(call, min(limit, anyDistance), 0, anyDistance, " m")
 	if !s.Problems.Sound(ecs.Entity{}, &fault) {
 		q.Limit = -1
 	}
-	return q
 }
 
-func (s *queries) ray(call string, ray *Ray) query.Query {
-	q := s.point(call, ray.Origin, cmp.Or(ray.Length, anyDistance))
+func (s *queries) ray(call string, q *query.Query, ray *Ray) {
+	s.point(call, q, ray.Origin, cmp.Or(ray.Length, anyDistance))
 	q.Direction = geom.V(ray.Direction).Unit()
 	if !(q.Direction.LenSq() > 0.5) {
 		s.Problems.Report(ecs.Entity{}, call, errors.New("the ray's Direction is zero or not finite"))
 		q.Limit = -1
 	}
-	return q
 }
 
 func (s *queries) addShape(call string, q *query.Query, shape *components.Shape, rotation mgl64.Quat) {
@@ -88,7 +88,7 @@ func (s *queries) addShape(call string, q *query.Query, shape *components.Shape,
 	}
 }
 
-func (s *queries) search(q query.Query, f *Filter, found func(*body.Part, collide.Hit) float64) {
+func (s *queries) search(q *query.Query, f *Filter, found func(*body.Part, collide.Hit) float64) {
 	if s.WasReset() {
 		return
 	}
@@ -105,7 +105,7 @@ func hitOn(p *body.Part, hit collide.Hit) Hit {
 }
 
 // nearest breaks ties by key, since the order of the search depends on the world's history.
-func (s *queries) nearest(q query.Query, filter *Filter) (best Hit, ok bool) {
+func (s *queries) nearest(q *query.Query, filter *Filter) (best Hit, ok bool) {
 	var key uint64
 	s.search(q, filter, func(p *body.Part, hit collide.Hit) float64 {
 		if !ok || hit.Distance < best.Distance || hit.Distance == best.Distance && p.Key < key {
@@ -117,7 +117,7 @@ func (s *queries) nearest(q query.Query, filter *Filter) (best Hit, ok bool) {
 	return best, ok
 }
 
-func (s *queries) all(q query.Query, filter *Filter, hits []Hit) []Hit {
+func (s *queries) all(q *query.Query, filter *Filter, hits []Hit) []Hit {
 	first := len(hits)
 	s.search(q, filter, func(p *body.Part, hit collide.Hit) float64 {
 		hits = append(hits, hitOn(p, hit))
