@@ -176,12 +176,12 @@ func (c *Compound) Colliders(box geom.Box, found []*Part) []*Part {
 // Boxed is a collider with a box around it in body space.
 type Boxed = bvh.Boxed[*Part]
 
-// Collect is [Compound.Colliders] with their boxes.
-func (c *Compound) Collect(box geom.Box, found []Boxed) []Boxed {
+// Collect is [Compound.Colliders] for a box at any angle, and with their boxes.
+func (c *Compound) Collect(box *bvh.Oriented, found []Boxed) []Boxed {
 	if c.Sole != nil {
 		return append(found, Boxed{Box: bvh.Round(c.Sole.Bounds()), Item: c.Sole})
 	}
-	return c.tree.Collect(new(bvh.Round(box)), found)
+	return c.tree.Collect(box, found)
 }
 
 func (b *Body) measure() {

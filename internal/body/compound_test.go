@@ -107,7 +107,9 @@ func TestCollidersAgreesWithBruteForceThroughEdits(t *testing.T) {
 			continue
 		}
 		var collected []*body.Part
-		for _, boxed := range m.Collect(box, nil) {
+		var upright bvh.Oriented
+		upright.Set(new(geom.Pose{Rotation: geom.Identity}.Frame()), &box)
+		for _, boxed := range m.Collect(&upright, nil) {
 			if !boxed.Box.Geom().Contains(boxed.Item.Bounds()) {
 				t.Fatalf("round %d: the box %v does not hold its part, %v", round, boxed.Box, boxed.Item.Bounds())
 			}

@@ -1,6 +1,9 @@
 package bvh
 
-import "github.com/clinker-physics/clinker/internal/geom"
+import (
+	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
 
 // Leaf names an item in a tree for as long as it is there. Zero is no leaf.
 type Leaf int32
@@ -45,11 +48,28 @@ type Boxed[T any] struct {
 	Item T
 }
 
-// Collect is [Tree.Overlapping] with the boxes.
-func (t *Tree[T]) Collect(box *Box, found []Boxed[T]) []Boxed[T] {
-	t.nodes.overlapping(box, func(n *node, lane int) {
-		found = append(found, Boxed[T]{n.boxes.At(lane), t.items[^n.children[lane]]})
-	})
+// Collect appends to found, with their boxes, the items that overlap a box along its axes and along the tree's. Only
+// leaves are tried along the former, where rounding could otherwise let the shape of the tree decide.
+func (t *Tree[T]) Collect(box *Oriented, found []Boxed[T]) []Boxed[T] {
+	stack := make([]child, min(1, len(t.nodes)), stackCapacity)
+	for len(stack) > 0 {
+		n := &t.nodes[stack[len(stack)-1]]
+		stack = stack[:len(stack)-1]
+		var leaves uint
+		for lane := range kernel.Lanes(kernel.Overlap(&n.boxes, &box.around, n.count)) {
+			if n.children[lane].isLeaf() {
+				leaves |= 1 << lane
+			} else {
+				stack = append(stack, n.children[lane])
+				kernel.Prefetch(&t.nodes[n.children[lane]])
+			}
+		}
+		if leaves != 0 {
+			for lane := range kernel.Lanes(leaves & kernel.OverlapOriented(&n.boxes, &box.own, n.count)) {
+				found = append(found, Boxed[T]{n.boxes.At(lane), t.items[^n.children[lane]]})
+			}
+		}
+	}
 	return found
 }
 

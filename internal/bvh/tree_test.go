@@ -72,10 +72,12 @@ func TestASearchThatFindsMuchAllocatesNothing(t *testing.T) {
 	}
 	tree.Settle()
 	all := Round(geom.Around(geom.Vec3{}, geom.Splat(100)))
+	var turned Oriented
+	turned.Set(new(geom.Pose{Rotation: geom.Turn(geom.Vec3{X: 1})}.Frame()), new(all.Geom()))
 	var items []int
 	var boxed []Boxed[int]
 	allocations := testing.AllocsPerRun(5, func() {
-		items, boxed = tree.Overlapping(&all, items[:0]), tree.Collect(&all, boxed[:0])
+		items, boxed = tree.Overlapping(&all, items[:0]), tree.Collect(&turned, boxed[:0])
 	})
 	if allocations != 0 || len(items) != count || len(boxed) != count {
 		t.Errorf("found %d and %d of %d, with %v allocations", len(items), len(boxed), count, allocations)

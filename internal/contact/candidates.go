@@ -7,6 +7,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/shape"
 )
 
@@ -22,42 +23,57 @@ type candidate struct {
 }
 
 func (f *finder) consider(a, b *body.Part) {
-	if a.Sees(b) {
-		f.candidates = append(f.candidates, candidate{b.Key, a.Key, a, b})
+	kernel.Prefetch(a)
+	kernel.Prefetch(b)
+	f.candidates = append(f.candidates, candidate{a: a, b: b})
+}
+
+// sortCandidates keeps those that may meet, in order of keys.
+func (f *finder) sortCandidates() {
+	kept := f.candidates[:0]
+	for _, c := range f.candidates {
+		if c.a.Sees(c.b) {
+			kept = append(kept, candidate{c.b.Key, c.a.Key, c.a, c.b})
+		}
 	}
+	slices.SortFunc(kept, func(c, d candidate) int {
+		if c.keyB != d.keyB {
+			return cmp.Compare(c.keyB, d.keyB)
+		}
+		return cmp.Compare(c.keyA, d.keyA)
+	})
+	f.candidates = kept
 }
 
 // findCandidates lists the pairs of parts whose boxes overlap, in order of keys.
 func (n *narrow) findCandidates(p *Pair) {
 	if p.A.Sole != nil && p.B.Sole != nil {
-		n.consider(p.A.Sole, p.B.Sole)
+		if p.A.Sole.Sees(p.B.Sole) {
+			n.candidates = append(n.candidates, candidate{a: p.A.Sole, b: p.B.Sole})
+		}
 		return
 	}
 	frame := n.seen.Frame()
-	within := frame.Bound(p.B.Extent.Core.Geom())
 	var shift geom.Vec3
 	margin := body.Speculative
 	if n.swift {
 		shift = n.path.Shift
 		margin += float64(n.path.Turn.Len() * float64(p.B.Extent.Reach))
 	}
-	within = within.Swept(shift).Grown(float64(p.B.Extent.Round) + margin)
-	n.ours = p.A.Collect(within, n.ours[:0])
+	var within bvh.Oriented
+	within.Set(&frame, new(p.B.Extent.Core.Geom().Swept(frame.Axes.Unapply(shift)).Grown(float64(p.B.Extent.Round)+margin)))
+	n.ours = p.A.Collect(&within, n.ours[:0])
+	n.remote = len(n.ours) == 0 || p.A.Meshed
 	if p.B.Sole != nil {
 		for i := range n.ours {
 			n.consider(n.ours[i].Item, p.B.Sole)
 		}
-	} else if region := n.region(p, within); region.Min.X <= region.Max.X {
-		back := n.seen.Inverse().Frame()
-		n.theirs = p.B.Collect(back.Bound(region.Swept(shift.Neg())).Grown(margin), n.theirs[:0])
+	} else if region := n.region(p, within.Around()); region.Min.X <= region.Max.X {
+		within.Set(new(n.seen.Inverse().Frame()), new(region.Swept(shift.Neg()).Grown(margin)))
+		n.theirs = p.B.Collect(&within, n.theirs[:0])
 		n.pairUp(p.A, &frame)
 	}
-	slices.SortFunc(n.candidates, func(c, d candidate) int {
-		if c.keyB != d.keyB {
-			return cmp.Compare(c.keyB, d.keyB)
-		}
-		return cmp.Compare(c.keyA, d.keyA)
-	})
+	n.sortCandidates()
 }
 
 // region returns a box around what A has within another box. That spares a boat over the seabed, or
@@ -67,7 +83,7 @@ func (n *narrow) region(p *Pair, within geom.Box) geom.Box {
 	region := geom.Nowhere
 	for i := range n.ours {
 		if our := &n.ours[i]; !search || our.Item.Shape.Kind != shape.Surface {
-			region.Include([]geom.Vec3{our.Box.Min.Geom(), our.Box.Max.Geom()})
+			region.Min, region.Max = region.Min.Min(our.Box.Min.Geom()), region.Max.Max(our.Box.Max.Geom())
 			continue
 		}
 		mesh := n.ours[i].Item.Convex(geom.Pose{Rotation: geom.Identity})
@@ -97,7 +113,9 @@ func (n *narrow) pairUp(a *body.Body, frame *geom.Frame) {
 		}
 		reach := spans.Apply(half).Add(geom.Splat(margin))
 		if search {
-			n.ours = a.Collect(geom.Around(center, reach), n.ours[:0])
+			var within bvh.Oriented
+			within.Set(&geom.Frame{Axes: frame.Axes, Origin: center}, new(geom.Around(geom.Vec3{}, half.Add(geom.Splat(margin)))))
+			n.ours = a.Collect(&within, n.ours[:0])
 		}
 		seen := bvh.Box{Min: bvh.At(center.Sub(reach)), Max: bvh.At(center.Add(reach))}
 		for k := range n.ours {

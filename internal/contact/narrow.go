@@ -50,13 +50,13 @@ func (n *narrow) collide(s *Set, p *Pair) {
 	n.predict(p, s.tick)
 	old, solid := p.Contacts, !p.Muted && (p.A.Kind == body.Dynamic || p.B.Kind == body.Dynamic)
 	n.candidates = n.candidates[:0]
+	n.remote = true
 	if solid || p.A.Sensing || p.B.Sensing {
 		n.findCandidates(p)
 	} else { // Only an edit can give it a contact.
 		n.leeway = body.MaxSize
 	}
 	n.meetings += len(n.candidates)
-	n.remote = true
 	for _, c := range n.candidates {
 		contact := PartContact{A: c.a, B: c.b}
 		for len(old) > 0 && old[0].before(&contact) {
@@ -73,7 +73,7 @@ func (n *narrow) collide(s *Set, p *Pair) {
 			n.meet(p, &contact)
 		}
 	}
-	if n.remote && n.leeway < body.MaxSize {
+	if n.remote && n.leeway < body.MaxSize && !p.twoShapes() {
 		n.measureRoom(p)
 	}
 	p.Porous = n.tangle.found()

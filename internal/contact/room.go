@@ -17,10 +17,12 @@ func (n *narrow) measureRoom(p *Pair) {
 	n.leeway = max(n.leeway, room/2)
 }
 
+// twoShapes reports whether the pair's leeway is that of an axis.
+func (p *Pair) twoShapes() bool { return p.A.Sole != nil && p.B.Sole != nil && !p.A.Meshed }
+
 // Room returns how far B's centre of mass may go from a place in A's space before any of it could touch A. It is 0 if that is not known.
 func (p *Pair) Room(center geom.Vec3) float64 {
-	twoShapes := p.A.Sole != nil && p.B.Sole != nil && !p.A.Meshed // Their leeway is that of an axis.
-	if p.Stale || p.Leeway <= body.Drift || twoShapes {
+	if p.Stale || p.Leeway <= body.Drift || p.twoShapes() {
 		return 0
 	}
 	measured := geom.Pose{Position: p.Position.Geom(), Rotation: p.Rotation.Geom()}.Apply(p.B.Center.Geom())

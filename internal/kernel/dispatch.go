@@ -105,6 +105,20 @@ func GrowProbe(first *Boxes, second *Measures, third *Probe, count int) uint {
 	return set
 }
 
+// OverlapOriented runs [overlapOriented] on the first count lanes, and sets the bit of each for which that is true.
+func OverlapOriented(first *Boxes, second *OrientedBox, count int) uint {
+	if wide {
+		return overlapOrientedWide(first, second, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if overlapOriented(first, second, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
 // ClipFaces runs [clipFaces] on the first count lanes, and sets the bit of each for which that is true.
 func ClipFaces(first *Faces, second *ShapeRows, count int) uint {
 	if wide {

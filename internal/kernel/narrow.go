@@ -22,6 +22,8 @@ func moveProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint
 
 func growProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint { return 0 }
 
+func overlapOrientedWide(first *Boxes, second *OrientedBox, count int) uint { return 0 }
+
 func clipFacesWide(first *Faces, second *ShapeRows, count int) uint { return 0 }
 
 func prepareBlocksWide(first *Contacts, second *ContactRows, third *Step, count int) {}

@@ -29,6 +29,9 @@ func moveProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint
 func growProbeWide(first *Boxes, second *Measures, third *Probe, count int) uint
 
 //go:noescape
+func overlapOrientedWide(first *Boxes, second *OrientedBox, count int) uint
+
+//go:noescape
 func clipFacesWide(first *Faces, second *ShapeRows, count int) uint
 
 //go:noescape

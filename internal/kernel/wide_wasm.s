@@ -2932,6 +2932,141 @@ TEXT ·growProbeWide(SB), NOSPLIT, $16-40
 	MOVD R7, ret+32(FP)
 	RET
 
+TEXT ·overlapOrientedWide(SB), $240-32
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD SP, R3
+	MOVD count+16(FP), R5
+	Loop
+	V128Load 0(R0); Set V0
+	F32Load 0(R1); F32x4Splat; Set V1
+	Get V0; Get V1; F32x4Sub; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	V128Load 32(R0); Set V2
+	F32Load 4(R1); F32x4Splat; Set V3
+	Get V2; Get V3; F32x4Sub; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $16
+	V128Load 64(R0); Set V4
+	F32Load 8(R1); F32x4Splat; Set V5
+	Get V4; Get V5; F32x4Sub; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $32
+	V128Load 96(R0); Set V6
+	Get V6; Get V1; F32x4Sub; Set V1
+	V128Load 128(R0); Set V6
+	Get V6; Get V3; F32x4Sub; Set V3
+	V128Load 160(R0); Set V6
+	Get V6; Get V5; F32x4Sub; Set V5
+	Get V0; Get V1; F32x4Add; Set V6
+	Get V2; Get V3; F32x4Add; Set V7
+	Get V4; Get V5; F32x4Add; Set V8
+	V128Const $4539628425446424576, $4539628425446424576; Set V9
+	Get V6; Get V9; F32x4Mul; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $48
+	Get V7; Get V9; F32x4Mul; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $64
+	Get V8; Get V9; F32x4Mul; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $80
+	Get V1; Get V0; F32x4Sub; Set V0
+	Get V3; Get V2; F32x4Sub; Set V1
+	Get V5; Get V4; F32x4Sub; Set V2
+	V128Const $4539628571475312674, $4539628571475312674; Set V3
+	Get V0; Get V3; F32x4Mul; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	Get V1; Get V3; F32x4Mul; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $16
+	Get V2; Get V3; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $32
+	F32Load 12(R1); F32x4Splat; Set V3
+	V128Const $9223372034707292159, $9223372034707292159; Set V4
+	Get V3; Get V4; V128And; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $96
+	F32Load 16(R1); F32x4Splat; Set V9
+	Get V9; Get V4; V128And; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $112
+	F32Load 20(R1); F32x4Splat; Set V11
+	Get V11; Get V4; V128And; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $128
+	F32Load 24(R1); F32x4Splat; Set V13
+	Get V13; Get V4; V128And; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $144
+	F32Load 28(R1); F32x4Splat; Set V15
+	Get V15; Get V4; V128And; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $160
+	F32Load 32(R1); F32x4Splat; Set V14
+	Get V14; Get V4; V128And; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $176
+	F32Load 36(R1); F32x4Splat; Set V2
+	Get V2; Get V4; V128And; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $192
+	F32Load 40(R1); F32x4Splat; Set V12
+	Get V12; Get V4; V128And; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $208
+	F32Load 44(R1); F32x4Splat; Set V1
+	Get V1; Get V4; V128And; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $224
+	Get V3; Get V6; F32x4Mul; Set V3
+	Get V9; Get V7; F32x4Mul; Set V9
+	Get V3; Get V9; F32x4Add; Set V3
+	Get V11; Get V8; F32x4Mul; Set V9
+	Get V3; Get V9; F32x4Add; Set V3
+	Get V13; Get V6; F32x4Mul; Set V9
+	Get V15; Get V7; F32x4Mul; Set V11
+	Get V9; Get V11; F32x4Add; Set V9
+	Get V14; Get V8; F32x4Mul; Set V11
+	Get V9; Get V11; F32x4Add; Set V9
+	Get V2; Get V6; F32x4Mul; Set V2
+	Get V12; Get V7; F32x4Mul; Set V6
+	Get V2; Get V6; F32x4Add; Set V2
+	Get V1; Get V8; F32x4Mul; Set V1
+	Get V2; Get V1; F32x4Add; Set V1
+	Get V3; Get V4; V128And; Set V2
+	Get V9; Get V4; V128And; Set V3
+	Get V1; Get V4; V128And; Set V1
+	Get V5; Get V0; F32x4Mul; Set V4
+	V128Load 16(R3); Set V5
+	V128Load 112(R3); Set V6
+	Get V5; Get V6; F32x4Mul; Set V6
+	Get V4; Get V6; F32x4Add; Set V4
+	V128Load 32(R3); Set V6
+	V128Load 128(R3); Set V7
+	Get V6; Get V7; F32x4Mul; Set V7
+	Get V4; Get V7; F32x4Add; Set V4
+	V128Load 144(R3); Set V7
+	Get V0; Get V7; F32x4Mul; Set V7
+	V128Load 160(R3); Set V8
+	Get V5; Get V8; F32x4Mul; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
+	V128Load 176(R3); Set V8
+	Get V6; Get V8; F32x4Mul; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
+	V128Load 192(R3); Set V8
+	Get V0; Get V8; F32x4Mul; Set V0
+	V128Load 208(R3); Set V8
+	Get V5; Get V8; F32x4Mul; Set V5
+	Get V0; Get V5; F32x4Add; Set V0
+	Get V10; Get V6; F32x4Mul; Set V5
+	Get V0; Get V5; F32x4Add; Set V0
+	Get V2; Get V4; F32x4Sub; Set V2
+	Get V3; Get V7; F32x4Sub; Set V3
+	Get V1; Get V0; F32x4Sub; Set V0
+	F32Load 48(R1); F32x4Splat; Set V1
+	Get V2; Get V1; F32x4Sub; Set V1
+	F32Load 52(R1); F32x4Splat; Set V2
+	Get V3; Get V2; F32x4Sub; Set V2
+	F32Load 56(R1); F32x4Splat; Set V3
+	Get V0; Get V3; F32x4Sub; Set V0
+	Get V2; Get V1; F32x4Pmax; Set V1
+	Get V0; Get V1; F32x4Pmax; Set V0
+	V128Const $0, $0; Set V1
+	Get V0; Get V1; F32x4Le; Set V0
+	Get V0; I32x4Bitmask; I64ExtendI32U; Get R6; I64Shl; Get R7; I64Or; Set R7
+	MOVD $16(R0), R0
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	MOVD R7, ret+24(FP)
+	RET
+
 TEXT ·clipFacesWide(SB), $1344-32
 	MOVD first+0(FP), R0
 	MOVD second+8(FP), R1
