@@ -16,3 +16,10 @@ func (b *Body) PrefetchShape() {
 func (b *Body) Kernel() *kernel.Body {
 	return (*kernel.Body)(unsafe.Add(unsafe.Pointer(b), unsafe.Offsetof(b.Body)))
 }
+
+// PrefetchState starts to fetch a joint's anchors, impulses and bodies' addresses.
+func (j *Joint) PrefetchState() {
+	kernel.PrefetchPart(j, 0, unsafe.Offsetof(j.FrameA))
+	kernel.PrefetchPart(j, unsafe.Offsetof(j.JointResult), unsafe.Offsetof(j.LockImpulse))
+	kernel.PrefetchPart(j, unsafe.Offsetof(j.JointOptions), unsafe.Offsetof(j.BreakForce))
+}

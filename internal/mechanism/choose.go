@@ -6,22 +6,23 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/solver"
+	"github.com/clinker-physics/clinker/jobs"
 )
 
 // Choose finds the machines and the contacts that are too hard for the wide kernels, and reports whether
 // they are not those of the last call. The rest are left with a warm start that those kernels can bear.
-func (s *Set) Choose(tick float64) (changed bool) {
-	s.weigh()
+func (s *Set) Choose(team *jobs.Team, tick float64) (changed bool) {
+	s.weigh(team)
 	for i := range s.machines {
 		m := &s.machines[i]
-		direct := m.sparse && !m.isLimp(s.jointsOf(m))
+		direct := m.sparse && !m.isLimp()
 		changed = changed || direct != m.direct
 		m.direct = direct
 	}
 	for i := range s.offered {
 		o := &s.offered[i]
-		hard := s.strains(o, o.A, o.B, tick) || s.strains(o, o.B, o.A, tick)
-		hard = hard && s.mayJoin(o.A) && s.mayJoin(o.B)
+		hard := s.mayJoin(o.Ends) && (s.strains(o, o.A, o.B, tick) || s.strains(o, o.B, o.A, tick))
 		changed = changed || hard != o.hard
 		o.hard = hard
 	}
@@ -65,45 +66,6 @@ func swingSq(b *body.Body, anchor kernel.Vec) float64 {
 	return spin.LenSq()
 }
 
-// weigh brings up to date what the machines are, and what they bear.
-func (s *Set) weigh() {
-	for i := range s.machines {
-		m := &s.machines[i]
-		m.mass, m.load = 0, 0
-		m.thrust, m.spinSq = 0, 0
-		if m.loose || !m.sparse {
-			continue
-		}
-		for _, j := range s.jointsOf(m) {
-			m.thrust = max(m.thrust, thrustOf(j))
-		}
-	}
-	for _, i := range s.members {
-		s.machines[s.machineOf[i]].weigh(s.bodies[i])
-	}
-	for i := range s.offered {
-		o := &s.offered[i]
-		s.bear(o, o.A, o.B)
-		s.bear(o, o.B, o.A)
-	}
-}
-
-// bear counts what another body does to b as a load on b's machine, if it comes down on it or crashes into it.
-func (s *Set) bear(o *offer, b, other *body.Body) {
-	m := s.machine(b)
-	if m == nil || !m.mayBeLimp() {
-		return
-	}
-	// Limbs that are wedged among other limbs press hard, but with no load behind them.
-	wedged := s.machine(other) != nil && s.machine(other).mayBeLimp()
-	if m.speedSqAgainst(other) > limpSpeed*limpSpeed || !wedged && o.impulse() > limpSpeed*b.Mass {
-		m.load = unbounded
-	}
-	if moves(other) && s.massOf(other) > m.load && !s.upholds(o, other) {
-		m.load = s.massOf(other)
-	}
-}
-
 // impulse returns that of the contact's last substep.
 func (o *offer) impulse() (sum float64) {
 	for _, point := range o.Manifold.Impulses.Normal {
@@ -127,10 +89,10 @@ func (s *Set) massOf(b *body.Body) float64 {
 	return b.Mass
 }
 
-// mayJoin reports whether a body can be in a system: it cannot if the wide kernels have its joints.
-func (s *Set) mayJoin(b *body.Body) bool {
-	m := s.machine(b)
-	return m == nil || m.direct
+// mayJoin reports whether a contact can be in a system: it cannot if the wide kernels have the joints of one of its bodies.
+func (s *Set) mayJoin(ends solver.Ends) bool {
+	a, b := s.machineByIndex(ends.A), s.machineByIndex(ends.B)
+	return (a == nil || a.direct) && (b == nil || b.direct)
 }
 
 // strains reports whether b's contact with another body is hard. The wide kernels know only of the mass of b itself, so they

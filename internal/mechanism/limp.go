@@ -1,10 +1,6 @@
 package mechanism
 
-import (
-	"slices"
-
-	"github.com/clinker-physics/clinker/internal/body"
-)
+import "github.com/clinker-physics/clinker/internal/body"
 
 // A direct solve costs several times what the wide kernels do, and a crowd of ragdolls does not need it. A limp machine is a
 // few bodies of like mass, loose in the world, on balls and hinges that nothing drives. It can put no load on a joint that
@@ -27,19 +23,22 @@ func (m *machine) mayBeLimp() bool {
 }
 
 // isLimp also goes by how it moves, and by what its joints bore in the last tick.
-func (m *machine) isLimp(joints []*body.Joint) bool {
+func (m *machine) isLimp() bool {
 	if !m.mayBeLimp() || m.load > heavy*m.lightest || m.spinSq > limpSpin*limpSpin {
 		return false
 	}
 	const still = 1 // m/s. A blow is soon over, so only the load of a machine at rest counts.
-	if m.velocities.Max.Sub(m.velocities.Min).LenSq() > still*still {
-		return true
+	return m.velocities.Max.Sub(m.velocities.Min).LenSq() > still*still || m.bend < limpBend
+}
+
+// weighJoint counts in one of the machine's joints.
+func (m *machine) weighJoint(j *body.Joint) {
+	if !m.loose {
+		m.thrust = max(m.thrust, thrustOf(j))
+	} else if m.mayBeLimp() {
+		m.bend += float64(sag(j))
+		m.kicked = m.kicked || kicks(j)
 	}
-	var bend float64
-	for _, j := range joints {
-		bend += float64(sag(j))
-	}
-	return bend < limpBend
 }
 
 // sag returns about how far, in radians, the wide kernels let a joint give under its couple.
@@ -54,16 +53,16 @@ func sag(j *body.Joint) float64 {
 func (s *Set) findWedged() {
 	for i := range s.machines {
 		m := &s.machines[i]
-		m.wedged = m.sparse && !m.direct && slices.ContainsFunc(s.jointsOf(m), kicks)
+		m.wedged = !m.direct && m.kicked
 	}
 	for i := range s.offered {
 		o := &s.offered[i]
-		if s.mayJoin(o.A) && s.mayJoin(o.B) {
+		if s.mayJoin(o.Ends) {
 			continue
 		}
 		// A direct machine's warm start would be out of balance too, without its contact with a limp one.
-		for _, b := range [...]*body.Body{o.A, o.B} {
-			if m := s.machine(b); m != nil && o.impulse() > limpKick*b.Mass {
+		for side, end := range [...]int32{o.Ends.A, o.Ends.B} {
+			if m := s.machineByIndex(end); m != nil && o.kicks[side] {
 				m.wedged = true
 			}
 		}
@@ -80,14 +79,14 @@ func (s *Set) relieve() {
 		}
 	}
 	for i := range s.offered {
-		if o := &s.offered[i]; s.isWedged(o.A) || s.isWedged(o.B) {
+		if o := &s.offered[i]; s.isWedged(o.Ends.A) || s.isWedged(o.Ends.B) {
 			o.Manifold.Impulses.Rescale(0)
 		}
 	}
 }
 
-func (s *Set) isWedged(b *body.Body) bool {
-	m := s.machine(b)
+func (s *Set) isWedged(index int32) bool {
+	m := s.machineByIndex(index)
 	return m != nil && m.wedged
 }
 

@@ -16,6 +16,7 @@ type machine struct {
 	loose          bool  // All its joints are.
 	sparse         bool  // It can be solved directly.
 	first          int32 // of its joints, in the set's list by machine
+	firstBody      int32 // the same of its bodies, if it is sparse
 	group          int32 // the Index of its first body
 
 	// These follow its bodies and motors from tick to tick.
@@ -23,9 +24,11 @@ type machine struct {
 	thrust, load   float64 // kg whose weight is that of its strongest motor, and of all that acts on it
 	spinSq         float64 // of its fastest body
 	velocities     geom.Box
-	direct         bool // It is, in this tick.
-	wedged         bool // Its last impulses were too great for the wide kernels to start from.
-	torn           bool // A body has been stopped apart from the rest.
+	bend           float64 // rad: how far the wide kernels would let all its joints give, if it may be limp
+	kicked         bool    // One of those joints' last impulses was too great for them.
+	direct         bool    // It is, in this tick.
+	wedged         bool    // Its last impulses were too great for the wide kernels to start from.
+	torn           bool    // A body has been stopped apart from the rest.
 }
 
 func (m *machine) hasLoop() bool {

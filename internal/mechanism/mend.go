@@ -39,6 +39,7 @@ func NewMender(set *Set, workers int) *Mender {
 	m := &Mender{set: set, workers: make([]mendWorker, workers)}
 	m.mendSome = func(worker, start, end int) {
 		for i := start; i < end; i++ {
+			set.prefetch(&set.machines[min(i+1, end-1)])
 			if machine := &set.machines[i]; machine.sparse && (machine.torn || !machine.direct && isAjar(set.jointsOf(machine))) {
 				m.mend(&m.workers[worker], int32(i))
 			}
@@ -53,7 +54,7 @@ func (m *Mender) Run(team *jobs.Team, stopped []*body.Body, moved func(b *body.B
 	if len(s.members) == 0 {
 		return
 	}
-	const grain = 8
+	const grain = 16
 	m.markTorn(stopped)
 	m.listOffers()
 	team.For(len(s.machines), grain, m.mendSome)

@@ -18,7 +18,7 @@ type Set struct {
 	joints    []*body.Joint // by their number as constraints
 	machines  []machine
 	machineOf []int32       // by Index
-	members   []int32       // the bodies of the machines that are sparse
+	members   []*body.Body  // the bodies of the machines that are sparse, by machine
 	sorted    []*body.Joint // by machine
 	numbers   []int32       // of those, as constraints
 	shared    []int32       // the numbers of the joints that the wide kernels cannot solve, in machines that are theirs
@@ -26,6 +26,8 @@ type Set struct {
 
 	joined, groups groups // by joints, and by hard contacts too
 	builder        builder
+
+	weighMachines, weighOffers func(worker, start, end int)
 }
 
 // Contact is a manifold, and its number as a constraint.
@@ -38,6 +40,8 @@ type Contact struct {
 
 type offer struct {
 	Contact
+	loads   [2]float64 // kg that it puts on the machines of A and of B
+	kicks   [2]bool    // Its last impulse is too great for that body.
 	hard    bool
 	refused bool // It would make its system too dense.
 }
@@ -71,12 +75,28 @@ func (s *Set) Connect(bodies []*body.Body, joints []*body.Joint) {
 			s.shared = append(s.shared, int32(i))
 		}
 	}
-	for i, m := range s.machineOf {
-		if m != none && s.machines[m].sparse {
-			s.members = append(s.members, int32(i))
+	s.sortMembers()
+}
+
+// sortMembers lists the bodies of the sparse machines by machine.
+func (s *Set) sortMembers() {
+	var end int32
+	for i := range s.machines {
+		if m := &s.machines[i]; m.sparse {
+			end += m.bodies
+			m.firstBody = end
+		}
+	}
+	s.members = sized(s.members, int(end))
+	for i, b := range slices.Backward(s.bodies) {
+		if m := s.machineByIndex(int32(i)); m != nil && m.sparse {
+			m.firstBody--
+			s.members[m.firstBody] = b
 		}
 	}
 }
+
+func (s *Set) bodiesOf(m *machine) []*body.Body { return s.members[m.firstBody:][:m.bodies] }
 
 // sortJoints lists the joints by machine.
 func (s *Set) sortJoints() {
@@ -128,10 +148,18 @@ func (s *Set) findMachines() {
 
 // machine returns the one that a body is in, or nil.
 func (s *Set) machine(b *body.Body) *machine {
-	if !moves(b) || s.machineOf[b.Index] == none {
+	if !moves(b) {
 		return nil
 	}
-	return &s.machines[s.machineOf[b.Index]]
+	return s.machineByIndex(b.Index)
+}
+
+// machineByIndex takes one of a constraint's ends.
+func (s *Set) machineByIndex(index int32) *machine {
+	if index < 0 || s.machineOf[index] == none {
+		return nil
+	}
+	return &s.machines[s.machineOf[index]]
 }
 
 func (s *Set) machineAt(j *body.Joint) *machine { return &s.machines[s.machineOf[movingEnd(j.A, j.B)]] }

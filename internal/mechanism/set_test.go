@@ -5,6 +5,8 @@ import (
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/solver"
+	"github.com/clinker-physics/clinker/jobs"
 )
 
 // chain is some bodies of 1 kg on ball joints.
@@ -60,7 +62,7 @@ func TestOnlyLimpAndDenseMachinesAreLeftToTheWideKernels(t *testing.T) {
 		test.change(c)
 		var s Set
 		s.Connect(c.bodies, c.joints)
-		s.Choose(1.0 / 60)
+		s.Choose(teamOfOne(t), 1.0/60)
 		if len(s.machines) != 1 || s.machines[0].direct != test.direct {
 			t.Errorf("a chain that is %s gives %+v", name, s.machines)
 		}
@@ -89,9 +91,9 @@ func TestALimpMachineDoesNotStartFromTheImpulsesOfAWedge(t *testing.T) {
 
 		var s Set
 		s.Connect(c.bodies, c.joints)
-		s.Offer(Contact{A: c.bodies[2], B: c.bodies[5], Manifold: &inner})
-		s.Offer(Contact{A: ground, B: c.bodies[0], Manifold: &floor})
-		s.Choose(1.0 / 60)
+		s.Offer(Contact{A: c.bodies[2], B: c.bodies[5], Ends: solver.Ends{A: 2, B: 5}, Manifold: &inner})
+		s.Offer(Contact{A: ground, B: c.bodies[0], Ends: solver.Ends{A: none}, Manifold: &floor})
+		s.Choose(teamOfOne(t), 1.0/60)
 
 		var want [3]float32
 		if test.kept {
@@ -101,4 +103,10 @@ func TestALimpMachineDoesNotStartFromTheImpulsesOfAWedge(t *testing.T) {
 			t.Errorf("a chain that is %s starts from %v, want %v", name, got, want)
 		}
 	}
+}
+
+func teamOfOne(t *testing.T) *jobs.Team {
+	pool := jobs.NewPool(jobs.Config{Workers: 1})
+	t.Cleanup(pool.Close)
+	return jobs.NewTeam(pool)
 }

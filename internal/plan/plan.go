@@ -89,7 +89,7 @@ func (p *Plan) Update(team *jobs.Team) {
 		p.graph.Connect(len(awake.Dynamic()), p.constraints.Ends)
 	}
 	p.mechanisms.Down = p.solver.Gravity.Unit()
-	chosen := p.mechanisms.Choose(p.solver.Tick)
+	chosen := p.mechanisms.Choose(team, p.solver.Tick)
 	p.listAsks()
 	regraded := (p.regrade || len(p.asks) > 0) && p.grader.grade(&p.graph, awake.Dynamic(), p.asks, &p.solver.Tuning)
 	p.regrade = false
