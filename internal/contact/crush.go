@@ -43,7 +43,7 @@ func (s *Set) backed(b *body.Body, p *Pair) bool {
 	const opposite = -0.5 // a cosine
 	push := p.pushOn(b, &p.Manifolds[0])
 	bearsDown := push.Dot(s.Gravity.Unit()) > -opposite
-	for q := range s.Of(b) {
+	for q := range s.Touches(b) {
 		backing := q.Other(b)
 		firm := bearsDown || backing.Kind != body.Dynamic || backing.Mass >= crushingRatio*b.Mass
 		for i := 0; q != p && firm && i < len(q.Manifolds); i++ {
@@ -71,7 +71,7 @@ func (s *Set) foreseeBlow(p *Pair) {
 
 // meetsAnother reports whether a body hammers in a pair other than p.
 func (s *Set) meetsAnother(b *body.Body, p *Pair) bool {
-	for q := range s.Of(b) {
+	for q := range s.Touches(b) {
 		if q != p && q.hammers() {
 			return true
 		}

@@ -57,10 +57,11 @@ type Set struct {
 
 // link is one of a body's pairs.
 type link struct {
-	pair    *Pair
-	other   int32 // the other body's ID
-	fixed   bool  // That body is not dynamic.
-	sensing bool  // It has a sensor.
+	pair     *Pair
+	other    int32 // the other body's ID
+	fixed    bool  // That body is not dynamic.
+	sensing  bool  // It has a sensor.
+	touching bool  // The pair has manifolds.
 }
 
 // NewSet returns an empty set.
@@ -98,11 +99,28 @@ func (s *Set) Of(b *body.Body) iter.Seq[*Pair] {
 	}
 }
 
+// Touches yields those of a body's pairs that have manifolds, and fetches no other.
+func (s *Set) Touches(b *body.Body) iter.Seq[*Pair] {
+	return func(yield func(*Pair) bool) {
+		for _, l := range s.linksOf(b) {
+			if l.touching && !yield(l.pair) {
+				return
+			}
+		}
+	}
+}
+
+// noteTouching follows a pair's gaining its first manifold or losing its last. It may be called for different pairs at once.
+func (s *Set) noteTouching(p *Pair) {
+	s.links[p.A.ID][p.places[0]].touching = len(p.Manifolds) > 0
+	s.links[p.B.ID][p.places[1]].touching = len(p.Manifolds) > 0
+}
+
 // Fixed appends the pairs in which a static or kinematic body holds b, in order of keys.
 func (s *Set) Fixed(b *body.Body, pairs []*Pair) []*Pair {
 	first := len(pairs)
 	for _, l := range s.linksOf(b) {
-		if l.fixed && len(l.pair.Manifolds) > 0 {
+		if l.fixed && l.touching {
 			pairs = append(pairs, l.pair)
 		}
 	}

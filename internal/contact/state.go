@@ -120,6 +120,7 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 		if saved.Unmeasured {
 			s.measure(p)
 		}
+		s.noteTouching(p)
 		if p.needsUpdates() {
 			s.Activate(p)
 		}

@@ -248,7 +248,7 @@ func (w *worker) review(s *Set, e *entry) {
 	if e.manifolds == 0 && len(p.Manifolds) > 0 && p.lopsided() {
 		w.lopsided = append(w.lopsided, p)
 	}
-	w.note(e)
+	w.note(s, e)
 	w.idle = w.idle || !p.needsUpdates()
 	w.schedule(s, e, float64(p.Leeway))
 }
@@ -257,12 +257,15 @@ func (w *worker) review(s *Set, e *entry) {
 func (s *Set) collideAgain(p *Pair) {
 	w, e := &s.workers[0], s.find(p)
 	w.collide(s, p)
-	w.note(e)
+	w.note(s, e)
 	w.schedule(s, e, 0)
 }
 
 // note brings an entry up to date, and has it moved if it is now in the wrong list.
-func (w *worker) note(e *entry) {
+func (w *worker) note(s *Set, e *entry) {
+	if (e.manifolds > 0) != (len(e.pair.Manifolds) > 0) {
+		s.noteTouching(e.pair)
+	}
 	e.note()
 	if e.pair.listing == listedNear && e.manifolds > 0 {
 		w.promoted = append(w.promoted, e.pair)

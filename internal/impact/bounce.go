@@ -9,30 +9,25 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
-// Steps is how the solver divides time.
-type Steps struct {
-	Tick, Substep float64 // s
-}
+// islandBouncer finds the bounces of one island at a time, and applies them in order of time.
+type islandBouncer struct {
+	*Bouncer
+	number  int32
+	flights []flight // of all its islands in this tick
+	hits    Hits
+	pressed []pressure
 
-// Bouncer finds a tick's bounces before the solver runs, and applies them in order of time.
-type Bouncer struct {
-	Steps
-	contacts *contact.Set
-	hits     *Hits
-
-	flights []flight
-	slots   []int32 // by body ID: 1 + its place in flights, or 0
 	due     []candidate
 	next    []candidate
 	late    []candidate  // They strike just after the tick.
 	changed []*body.Body // in this round
-	pressed []pressure
 
 	// Of one bounce.
 	pairs   []*contact.Pair
 	movers  []Mover
 	points  []Point
 	patches []patch
+	_       [64]byte
 }
 
 // candidate is a manifold, with the flights of its bodies.
@@ -49,27 +44,18 @@ type pressure struct {
 	impulse  float32
 }
 
-// NewBouncer returns a bouncer that reports to hits.
-func NewBouncer(steps Steps, contacts *contact.Set, hits *Hits) *Bouncer {
-	return &Bouncer{Steps: steps, contacts: contacts, hits: hits}
-}
-
-// Run changes the velocities of the bodies that bounce in the coming tick.
-func (s *Bouncer) Run() {
-	for i := range s.flights {
-		s.slots[s.flights[i].body.ID] = 0
-	}
-	clear(s.flights)
-	s.flights = s.flights[:0]
+// run takes the pairs of one island that may strike.
+func (s *islandBouncer) run(pairs []strike) {
+	first := len(s.flights)
 	s.next, s.late = s.next[:0], s.late[:0]
-	for _, p := range s.contacts.Striking {
-		s.consider(p, true)
+	for _, p := range pairs {
+		s.consider(p.pair, true)
 	}
 
 	// A round takes the manifolds whose bodies the last one changed. What the budget leaves, the solver stops dead.
-	const allowance, perStrike = 1024, 16
+	const perBody, mostBodies, perStrike = 128, 8, 16
 	s.next = inOrder(s.next)
-	budget := allowance + perStrike*len(s.next)
+	budget := perBody*min(int(pairs[0].bodies), mostBodies) + perStrike*len(s.next)
 	for round := 0; len(s.next) > 0 && budget > 0; round++ {
 		s.due, s.next = inOrder(s.next), s.due[:0]
 		s.changed = s.changed[:0]
@@ -81,12 +67,12 @@ func (s *Bouncer) Run() {
 		}
 		budget -= len(s.due)
 		for _, b := range s.changed {
-			for p := range s.contacts.Of(b) {
+			for p := range s.contacts.Touches(b) {
 				s.consider(p, false)
 			}
 		}
 	}
-	for i := range s.flights {
+	for i := first; i < len(s.flights); i++ {
 		s.shiftManifolds(&s.flights[i])
 	}
 	slices.SortFunc(s.late, func(c, d candidate) int { return cmp.Or(byKeys(c, d), cmp.Compare(d.speed, c.speed)) })
@@ -113,7 +99,7 @@ func inOrder(list []candidate) []candidate {
 }
 
 // consider lists the manifolds of a pair that strike.
-func (s *Bouncer) consider(p *contact.Pair, landing bool) {
+func (s *islandBouncer) consider(p *contact.Pair, landing bool) {
 	for i := range p.Manifolds {
 		m := &p.Manifolds[i]
 		if m.Restitution == 0 && (!landing || !s.lands(p, m)) {
@@ -130,7 +116,7 @@ func (s *Bouncer) consider(p *contact.Pair, landing bool) {
 
 // lands reports whether a manifold is the flat landing of a free body. That needs an impact of its own even
 // with no bounce, since the solver would not balance its friction and normal impulses in time.
-func (s *Bouncer) lands(p *contact.Pair, m *contact.Manifold) bool {
+func (s *islandBouncer) lands(p *contact.Pair, m *contact.Manifold) bool {
 	if !p.Landing() || m.Count == 1 {
 		return false
 	}
@@ -141,9 +127,9 @@ func (s *Bouncer) lands(p *contact.Pair, m *contact.Manifold) bool {
 }
 
 // alone reports whether a body touches no dynamic body but that of one pair.
-func (s *Bouncer) alone(p *contact.Pair, b *body.Body) bool {
-	for q := range s.contacts.Of(b) {
-		if q != p && len(q.Manifolds) > 0 && q.A.Kind == body.Dynamic {
+func (s *islandBouncer) alone(p *contact.Pair, b *body.Body) bool {
+	for q := range s.contacts.Touches(b) {
+		if q != p && q.A.Kind == body.Dynamic {
 			return false
 		}
 	}
@@ -152,33 +138,36 @@ func (s *Bouncer) alone(p *contact.Pair, b *body.Body) bool {
 
 func held(b *body.Body) bool { return len(b.Joints) > 0 || b.Medium != nil && b.Medium.Active }
 
-func (s *Bouncer) candidate(p *contact.Pair, manifold int) candidate {
+func (s *islandBouncer) candidate(p *contact.Pair, manifold int) candidate {
 	return candidate{pair: p, manifold: manifold, a: s.enlist(p.A), b: s.enlist(p.B)}
 }
 
-func (s *Bouncer) enlist(b *body.Body) int32 {
-	for int(b.ID) >= len(s.slots) {
-		s.slots = append(s.slots, 0)
-	}
-	if s.slots[b.ID] == 0 {
-		f := flight{body: b, last: -s.Tick}
-		if s.falls(b) {
-			f.fall = s.contacts.Gravity.Scale(float64(b.GravityScale)).AddScaled(b.Force.Geom(), 1/b.Mass)
-			f.fall = f.fall.Mul(b.InverseMass.Geom()).Scale(b.Mass)
-			f.skew = f.fall.Scale(s.Substep / float64(int(2)<<b.Level))
+// enlist returns the place of a body's flight. One that cannot yield is in no island, and its flight never changes, so it may have many.
+func (s *islandBouncer) enlist(b *body.Body) int32 {
+	place := int32(len(s.flights))
+	f := flight{body: b, last: -s.Tick}
+	if b.Kind == body.Dynamic {
+		slot := &s.slots[b.ID]
+		if slot.place > 0 {
+			return slot.place - 1
 		}
-		s.flights = append(s.flights, f)
-		s.slots[b.ID] = int32(len(s.flights))
+		slot.worker, slot.place = s.number, place+1
 	}
-	return s.slots[b.ID] - 1
+	if s.falls(b) {
+		f.fall = s.contacts.Gravity.Scale(float64(b.GravityScale)).AddScaled(b.Force.Geom(), 1/b.Mass)
+		f.fall = f.fall.Mul(b.InverseMass.Geom()).Scale(b.Mass)
+		f.skew = f.fall.Scale(s.Substep / float64(int(2)<<b.Level))
+	}
+	s.flights = append(s.flights, f)
+	return place
 }
 
 // falls reports whether nothing holds a body up. Any other is taken to keep its velocity.
-func (s *Bouncer) falls(b *body.Body) bool {
+func (s *islandBouncer) falls(b *body.Body) bool {
 	if b.Kind != body.Dynamic || held(b) {
 		return false
 	}
-	for p := range s.contacts.Of(b) {
+	for p := range s.contacts.Touches(b) {
 		for i := range p.Manifolds {
 			if p.Manifolds[i].Impulses.Normal != [kernel.MaxPoints]float32{} {
 				return false

@@ -7,13 +7,13 @@ import (
 )
 
 // shiftManifolds shows the solver the gaps of the body's true way. Those that it has bounced from have none.
-func (s *Bouncer) shiftManifolds(f *flight) {
+func (s *islandBouncer) shiftManifolds(f *flight) {
 	if f.round == 0 {
 		return
 	}
-	for p := range s.contacts.Of(f.body) {
+	for p := range s.contacts.Touches(f.body) {
 		other := s.flightOf(p.Other(f.body))
-		if len(p.Manifolds) == 0 || other.round > 0 && p.A == f.body { // The other's turn covers both.
+		if other.round > 0 && p.A == f.body { // The other's turn covers both.
 			continue
 		}
 		a, b := other, f
@@ -37,10 +37,11 @@ func (s *Bouncer) shiftManifolds(f *flight) {
 var steady flight
 
 func (s *Bouncer) flightOf(b *body.Body) *flight {
-	if int(b.ID) >= len(s.slots) || s.slots[b.ID] == 0 {
+	if int(b.ID) >= len(s.slots) || s.slots[b.ID].place == 0 {
 		return &steady
 	}
-	return &s.flights[s.slots[b.ID]-1]
+	slot := s.slots[b.ID]
+	return &s.workers[slot.worker].flights[slot.place-1]
 }
 
 // Waypoint is where a body last bounced, at a share of the tick.
@@ -63,14 +64,17 @@ func (s *Bouncer) Land(b *body.Body, motion *kernel.State) Waypoint {
 
 // Credit adds the bounces to the impulses that the solver has stored.
 func (s *Bouncer) Credit() {
-	for _, p := range s.pressed {
-		p.manifold.Impulses.Total += p.impulse
+	for i := range s.workers {
+		w := &s.workers[i]
+		for _, p := range w.pressed {
+			p.manifold.Impulses.Total += p.impulse
+		}
+		w.pressed = w.pressed[:0]
 	}
-	s.pressed = s.pressed[:0]
 }
 
 // spare keeps the solver, which looks a substep ahead, from braking an impact that belongs to the next tick.
-func (s *Bouncer) spare(c *candidate) {
+func (s *islandBouncer) spare(c *candidate) {
 	m := &c.pair.Manifolds[c.manifold]
 	for i := range m.Count {
 		m.Points[i].Offset -= float32(c.speed * s.Substep)

@@ -20,7 +20,7 @@ func (o *opening) at(time float64) float64 {
 func (o *opening) speedAt(time float64) float64 { return -o.rate - float64(o.curve*time) }
 
 // openings returns the normal of a manifold, and the opening of each of its points.
-func (s *Bouncer) openings(c *candidate, points *[kernel.MaxPoints]opening) (normal geom.Vec3, _ []opening) {
+func (s *islandBouncer) openings(c *candidate, points *[kernel.MaxPoints]opening) (normal geom.Vec3, _ []opening) {
 	p, a, b := c.pair, &s.flights[c.a], &s.flights[c.b]
 	m := &p.Manifolds[c.manifold]
 	plane := m.Plane(p.A.Pose(), p.B.Pose())
@@ -42,7 +42,7 @@ func (s *Bouncer) openings(c *candidate, points *[kernel.MaxPoints]opening) (nor
 
 // schedule finds when a manifold first strikes hard enough to bounce, and reports whether it does in this tick.
 // If it is already sunk in, that was in the last tick.
-func (s *Bouncer) schedule(c *candidate) bool {
+func (s *islandBouncer) schedule(c *candidate) bool {
 	var space [kernel.MaxPoints]opening
 	normal, points := s.openings(c, &space)
 	least := s.contacts.LeastStrike(c.pair, &c.pair.Manifolds[c.manifold], normal)

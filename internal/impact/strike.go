@@ -15,7 +15,7 @@ type patch struct {
 }
 
 // bounce resolves a manifold together with all that backs its bodies, or touches them at the same moment.
-func (s *Bouncer) bounce(c *candidate, round int) {
+func (s *islandBouncer) bounce(c *candidate, round int) {
 	const mostPairs = 16
 	s.pairs = append(s.pairs[:0], c.pair)
 	s.pairs = s.contacts.Fixed(c.pair.B, s.pairs)
@@ -61,7 +61,7 @@ func (s *Bouncer) bounce(c *candidate, round int) {
 
 // addPoints takes the points of a manifold that touch at its time. It reports whether the manifold would have
 // stopped the body well before then.
-func (s *Bouncer) addPoints(c *candidate, a, b *Mover, leading bool) (blocked bool) {
+func (s *islandBouncer) addPoints(c *candidate, a, b *Mover, leading bool) (blocked bool) {
 	var space [kernel.MaxPoints]opening
 	normal, points := s.openings(c, &space)
 	m := &c.pair.Manifolds[c.manifold]
@@ -90,7 +90,7 @@ func (s *Bouncer) addPoints(c *candidate, a, b *Mover, leading bool) (blocked bo
 }
 
 // report runs before the flights have taken the bounce.
-func (s *Bouncer) report(p *patch) {
+func (s *islandBouncer) report(p *patch) {
 	var impulse, fastest float64
 	for i := p.first; i < p.end; i++ {
 		impulse += s.points[i].Impulse

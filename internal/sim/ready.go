@@ -12,6 +12,7 @@ func (s *Sim) readyStirred() {
 	const grain = 128
 	bodies := s.Bodies
 	s.sweep.Reserve(len(bodies.slots))
+	s.bouncer.Reserve(len(bodies.slots))
 	s.Contacts.Reserve(len(bodies.slots))
 	s.team.For(len(bodies.stirred), grain, s.readySome)
 	for _, b := range bodies.stirred {

@@ -93,7 +93,7 @@ func (s *Sim) newScratch() {
 	tuning := solver.Tuning{Tick: s.Tick, Substeps: s.Substeps, HitSpeed: float32(s.HitSpeed), Moved: s.moved}
 	s.solver = solver.New(workers, tuning)
 	s.hits = impact.Hits{Speed: s.HitSpeed, List: slices.Clone(s.hits.List)}
-	s.bouncer = impact.NewBouncer(impact.Steps{Tick: s.Tick, Substep: s.Tick / float64(s.Substeps)}, s.Contacts, &s.hits)
+	s.bouncer = impact.NewBouncer(workers, impact.Steps{Tick: s.Tick, Substep: s.Tick / float64(s.Substeps)}, s.Contacts, &s.hits)
 	s.Plan = plan.New(plan.Sources{Awake: s.Awake, Contacts: s.Contacts, Joints: s.Joints, Splitting: s.Splitting}, s.solver)
 	s.sweep = sweep.New(workers, s.Tick, s.Broad, s.Contacts, &s.hits)
 	s.mender = mechanism.NewMender(s.Plan.Mechanisms(), workers)
@@ -231,7 +231,7 @@ func (s *Sim) solveIslands() {
 	for _, b := range s.Awake.Kinematic() {
 		s.sweep.Menace(b)
 	}
-	s.bouncer.Run()
+	s.bouncer.Run(s.team, s.Plan)
 	s.solver.Solve(s.team)
 	s.describeHits()
 	s.bouncer.Credit()

@@ -177,8 +177,8 @@ func (l *List) Neighbours(b *body.Body) iter.Seq[*body.Body] {
 				return
 			}
 		}
-		for p := range l.contacts.Of(b) {
-			if len(p.Manifolds) > 0 && !yield(p.Other(b)) {
+		for p := range l.contacts.Touches(b) {
+			if !yield(p.Other(b)) {
 				return
 			}
 		}
