@@ -121,7 +121,7 @@ func (t *Team) work(worker int) bool {
 	done := 0
 	for i := range t.seats {
 		owner := (worker + i) % len(t.seats)
-		done += t.shares.Work(steal.Loop{}, worker, owner, func(block int) { t.run(worker, block) })
+		done += t.shares.Work(worker, owner, func(block int) { t.run(worker, block) })
 	}
 	if done > 0 {
 		t.remaining.Add(-int64(done))

@@ -20,11 +20,7 @@ func (g *Graph) Colour(b *Bundle) {
 	serial := g.settings.Groups - 1
 	var starts [MaxGroups + 1]int32
 	for _, i := range b.unsorted {
-		e := g.edges[i]
-		first, second := bodyOf(e), min(e.A, e.B)
-		if second == None {
-			second = first
-		}
+		first, second := ends(g.edges[i])
 		group := min(bits.TrailingZeros32(^(g.masks[first] | g.masks[second])), serial)
 		g.masks[first] |= 1 << group
 		g.masks[second] |= 1 << group
@@ -42,3 +38,19 @@ func (g *Graph) Colour(b *Bundle) {
 		starts[g.groups[i]]++
 	}
 }
+
+// ends returns an edge's dynamic bodies, or its only one twice. None is the greatest without a sign.
+func ends(e Edge) (first, second int32) {
+	return bodyOf(e), int32(min(uint32(e.A), uint32(e.B)))
+}
+
+// serial returns where a bundle's serial edges begin.
+func (b *Bundle) serial() int {
+	if len(b.Groups) == 0 {
+		return 0
+	}
+	return int(b.Groups[len(b.Groups)-1])
+}
+
+// Serial returns how many of a split bundle's edges are in no shared group.
+func (b *Bundle) Serial() int { return len(b.Edges) - b.serial() }

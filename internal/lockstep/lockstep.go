@@ -1,27 +1,35 @@
-// Package lockstep runs a long series of short parallel loops on a team.
+// Package lockstep takes the regions of one job through a long series of short steps, each on its own worker.
 //
-// When a team's leader hands out a loop and gathers it in, about a dozen cache lines pass between the
-// cores, one after another. That takes longer than most of the solver's loops. Here every member runs the
-// whole series itself, and so knows its share of each loop unasked. It writes only to its own lines, and
-// to learn that a loop has ended it reads one of each other member's.
+// When a team's leader hands out a loop and gathers it in, about a dozen cache lines pass between the cores, one
+// after another. That takes longer than most of the solver's loops. Here every member runs the whole series itself,
+// and keeps to its own region, whose data then stays in its cache. In each step it does the region's border first and
+// says so at once. The news travels while it does the interior, so that the others seldom wait for it.
 package lockstep
 
 import (
-	"math"
 	"runtime"
 	"sync/atomic"
 
-	"github.com/clinker-physics/clinker/internal/steal"
 	"github.com/clinker-physics/clinker/jobs"
 	"golang.org/x/sys/cpu"
 )
 
-// Series is a function that calls [Member.For] again and again. It must make the same calls on every member,
-// so between them it may read what an earlier loop left for good, and write nothing.
+// Series is a function that calls [Member.Step] again and again. It must make the same calls on every member, and
+// between them touch nothing that a step changes.
 type Series struct {
-	members []Member
-	shares  steal.Shares
-	join    func(worker, _, _ int)
+	regions []region
+	members []Member // by region
+	failed  atomic.Bool
+	join    func(worker, start, end int)
+}
+
+// region counts steps. The last is on a line of its own, since all the others poll it.
+type region struct {
+	claimed, finished atomic.Int32
+	_                 cpu.CacheLinePad
+	bordered          atomic.Int32
+	attended          atomic.Bool // Its own member has come.
+	_                 cpu.CacheLinePad
 }
 
 // Member is one goroutine's way through a series.
@@ -29,89 +37,94 @@ type Member struct {
 	Worker int
 
 	series *Series
-	loop   steal.Loop // the last that it has begun
-	total  int64      // the blocks of all those
-	eager  bool       // Someone did not turn up for the last one.
-
-	_    cpu.CacheLinePad
-	done atomic.Int64 // the blocks that it has run, in all loops
-	_    cpu.CacheLinePad
+	region int
+	step   int32 // the last that it has begun
+	_      cpu.CacheLinePad
 }
 
-// New returns a series for a team of the given size. It may have up to 65,535 loops.
+// Part is one of the two parts of a region's step.
+type Part bool
+
+// A border may touch what other regions' borders do in other steps. An interior touches only what is the region's own.
+const (
+	Border   Part = true
+	Interior Part = false
+)
+
+// New returns a series for a team of the given size.
 func New(workers int, run func(*Member)) *Series {
-	s := &Series{members: make([]Member, workers), shares: make(steal.Shares, workers)}
-	s.join = func(worker, _, _ int) {
-		m, finished := &s.members[worker], false
+	s := &Series{members: make([]Member, workers), regions: make([]region, workers)}
+	s.join = func(worker, start, end int) {
+		finished := false
 		defer func() {
 			if !finished { // It has panicked. Nobody must wait for it, and the team will pass the panic on.
-				m.done.Store(math.MaxInt32)
+				s.failed.Store(true)
 			}
 		}()
-		if m.loop.Round == 0 {
-			run(m)
+		for region := start; region < min(end, len(s.regions)); region++ {
+			s.members[region] = Member{Worker: worker, series: s, region: region}
+			s.regions[region].attended.Store(true)
+			run(&s.members[region])
 		}
 		finished = true
 	}
 	return s
 }
 
-// Run returns when the series has ended. Any one member can finish it alone.
-func (s *Series) Run(team *jobs.Team) {
-	for i := range s.members {
-		s.members[i] = Member{Worker: i, series: s}
-	}
-	s.shares.Deal(0)
-	team.For(len(s.members), 1, s.join)
+// Run returns when the series has ended for some regions, no more than the workers. Any one member can finish it alone.
+func (s *Series) Run(team *jobs.Team, regions int) {
+	s.regions = s.regions[:regions]
+	clear(s.regions)
+	s.failed.Store(false)
+	team.For(len(s.members), 1, s.join) // With a block for each, a worker gets the same region every time.
 }
 
-// For calls fn on ranges that together cover 0 to count, and returns when all members' calls have.
-func (m *Member) For(count, grain int, fn func(start, end int)) {
+// Step has fn called with the border and then the interior of each region. It returns once all borders are done, and
+// the interior of the member's own.
+func (m *Member) Step(fn func(region int, part Part)) {
 	const (
-		patience      = 1500 // polls before it takes from another's share: about as long as a block runs
+		patience      = 300     // polls before it does the step of a region whose member has not come
+		longPatience  = 1 << 15 // or has stalled
 		pollsPerYield = 4096
 	)
-	grain = max(grain, count/steal.MaxBlocks+1)
-	m.loop.Round++
-	m.loop.Blocks = (count + grain - 1) / grain
-	m.total += int64(m.loop.Blocks)
-	run := func(block int) { fn(block*grain, min((block+1)*grain, count)) }
-
-	m.work(m.Worker, run)
-	for polls := 0; !m.ended(); polls++ {
-		if polls%pollsPerYield == pollsPerYield-1 {
+	m.step++
+	regions := m.series.regions
+	for polls := 0; regions[m.region].finished.Load() < m.step && !m.series.failed.Load(); polls++ {
+		if !m.try(m.region, fn) && polls%pollsPerYield == pollsPerYield-1 {
 			runtime.Gosched()
 		}
-		if polls == patience || polls == 0 && m.eager && m.loop.Blocks > 1 {
-			m.eager = false
-			members := len(m.series.members)
-			for i := 1; i < members; i++ {
-				m.work((m.Worker+i)%members, run)
+	}
+	for i := range regions {
+		r := &regions[i]
+		for polls := 0; r.bordered.Load() < m.step && !m.series.failed.Load(); polls++ {
+			if polls >= longPatience || !r.attended.Load() && (m.step > 1 || polls >= patience) {
+				m.try(i, fn)
+			}
+			if polls%pollsPerYield == pollsPerYield-1 {
+				runtime.Gosched()
 			}
 		}
 	}
 }
 
-func (m *Member) ended() bool {
-	var done int64
-	for i := range m.series.members {
-		done += m.series.members[i].done.Load()
+// try does a region's step, if it has finished the last and nobody else has begun this one.
+func (m *Member) try(region int, fn func(region int, part Part)) bool {
+	r := &m.series.regions[region]
+	if r.finished.Load() != m.step-1 || !r.claimed.CompareAndSwap(m.step-1, m.step) {
+		return false
 	}
-	return done >= m.total
+	fn(region, Border)
+	r.bordered.Store(m.step)
+	fn(region, Interior)
+	r.finished.Store(m.step)
+	return true
 }
 
-// work runs what is left of a member's share.
-func (m *Member) work(owner int, run func(block int)) {
-	shares := m.series.shares
-	first, end := shares.Range(owner, m.loop.Blocks)
-	if first == end {
-		return
-	}
-	ran := shares.Work(m.loop, m.Worker, owner, run)
-	if ran > 0 {
-		m.done.Add(int64(ran))
-	}
-	if owner != m.Worker && ran == end-first {
-		m.eager = true
+// Join waits for every interior of the last step too.
+func (m *Member) Join() {
+	for i := range m.series.regions {
+		for r := &m.series.regions[i]; r.finished.Load() < m.step && !m.series.failed.Load(); {
+			runtime.Gosched()
+		}
 	}
 }

@@ -11,30 +11,41 @@ type absent struct{}
 func (absent) Workers() int { return 3 }
 func (absent) Go(func())    {}
 
-// Each loop reads what other members wrote in the one before, so a missed barrier shows, and races.
-func TestEachLoopSeesAllOfTheOneBefore(t *testing.T) {
+// Each border reads what its neighbour wrote in the step before, and each interior what its own border did. So a
+// missed wait shows, and races.
+func TestEachStepSeesTheBordersAndItsOwnInteriorOfTheOneBefore(t *testing.T) {
 	pool := jobs.NewPool(jobs.Config{Workers: 5})
 	defer pool.Close()
 	for _, executor := range []jobs.Executor{pool, absent{}} {
-		const loops, count = 200, 37
-		var rows [loops + 1][count]int
+		const steps = 200
+		var regions int
+		var borders, interiors [steps + 1][5]int
+		var total int
 		series := New(executor.Workers(), func(m *Member) {
-			for loop := range loops {
-				m.For(count, 1+loop%40, func(start, end int) {
-					for i := start; i < end; i++ {
-						rows[loop+1][i] += rows[loop][count-1-i] + 1
+			for step := range steps {
+				m.Step(func(region int, part Part) {
+					if part == Border {
+						borders[step+1][region] += (borders[step][(region+1)%regions]+interiors[step][region])/2 + 1
+					} else {
+						interiors[step+1][region] += borders[step+1][region]
 					}
 				})
 			}
+			m.Join()
+			m.Step(func(region int, part Part) {
+				for i := 0; i < regions && region == 0 && part == Border; i++ {
+					total += interiors[steps][i]
+				}
+			})
 		})
 		team := jobs.NewTeam(executor)
-		for range 20 {
-			clear(rows[:])
-			series.Run(team)
-			for _, got := range rows[loops] {
-				if got != loops {
-					t.Fatalf("%d loops counted to %d", loops, got)
-				}
+		for round := range 20 {
+			regions, total = 1+round%executor.Workers(), 0
+			clear(borders[:])
+			clear(interiors[:])
+			series.Run(team, regions)
+			if total != regions*steps {
+				t.Fatalf("%d regions counted to %d in %d steps", regions, total, steps)
 			}
 		}
 	}
@@ -49,7 +60,7 @@ func TestPanicReachesTheLeader(t *testing.T) {
 		}
 	}()
 	New(3, func(m *Member) {
-		m.For(9, 1, func(start, _ int) { _ = 1 / (start - 7) })
-		m.For(9, 1, func(int, int) {})
-	}).Run(jobs.NewTeam(pool))
+		m.Step(func(region int, _ Part) { _ = 1 / (region - 2) })
+		m.Step(func(int, Part) {})
+	}).Run(jobs.NewTeam(pool), 3)
 }

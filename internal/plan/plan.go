@@ -39,7 +39,11 @@ type Plan struct {
 	manifolds   []source      // of the constraints after those
 	mechanisms  mechanism.Set
 	passes      [][]solver.IslandPass // by bundle
-	packSome    func(worker, start, end int)
+	regions     island.Regions
+
+	// Bound once, so that a tick does not allocate.
+	packSome, packRegions func(worker, start, end int)
+	placeOf               func(index int32) [3]float32
 }
 
 type source struct {
@@ -50,7 +54,11 @@ type source struct {
 // New returns a plan that has yet to be made.
 func New(sources Sources, s *solver.Solver) *Plan {
 	p := &Plan{sources: sources, solver: s, outdated: true}
-	p.packSome = p.pack
+	p.packSome, p.packRegions = p.pack, p.packRegionRange
+	p.placeOf = func(index int32) [3]float32 {
+		at := sources.Awake.Dynamic()[index].High
+		return [...]float32{at.X, at.Y, at.Z}
+	}
 	return p
 }
 
@@ -82,6 +90,7 @@ func (p *Plan) Update(team *jobs.Team) {
 		p.sources.Contacts.Changed = false
 
 		if reconnect {
+			p.regions.Invalidate()
 			p.listJoints()
 			p.mechanisms.Connect(awake.Dynamic(), p.joints)
 		}
@@ -113,8 +122,10 @@ func (p *Plan) listAsks() {
 func (p *Plan) layOut(team *jobs.Team) {
 	awake := p.sources.Awake
 	p.graph.Bundle(p.sources.Splitting, team.Workers())
+	p.regions.Resize(&p.graph, team.Workers())
 	p.assignPasses()
-	p.solver.Reset(awake.Bodies(), len(awake.Dynamic()), &p.constraints, len(p.graph.Bundles))
+	regions := len(p.regions.List)
+	p.solver.Reset(awake.Bodies(), len(awake.Dynamic()), &p.constraints, regions, regions+len(p.graph.Bundles)-1)
 
 	const worthSharing = 512
 	grain := 1
@@ -122,6 +133,7 @@ func (p *Plan) layOut(team *jobs.Team) {
 		grain = len(p.graph.Bundles)
 	}
 	team.For(len(p.graph.Bundles), grain, p.packSome)
+	team.For(regions, 1, p.packRegions)
 }
 
 func (p *Plan) assignPasses() {
@@ -186,7 +198,22 @@ func (p *Plan) pack(_, start, end int) {
 	for i := start; i < end; i++ {
 		b := &p.graph.Bundles[i]
 		p.graph.Colour(b)
-		p.solver.Pack(i, &solver.Work{Bodies: b.Bodies, Constraints: b.Edges, Groups: b.Groups, Passes: p.passes[i], Level: b.Level})
+		if b.Split {
+			p.regions.Cut(&p.graph, p.placeOf)
+			continue
+		}
+		p.solver.Pack(len(p.regions.List)+i-1, &solver.Work{Bodies: b.Bodies, Constraints: b.Edges, Passes: p.passes[i], Level: b.Level})
+	}
+}
+
+func (p *Plan) packRegionRange(_, start, end int) {
+	passes, count := p.passes[0], len(p.regions.List)
+	for i := start; i < end; i++ {
+		r := p.regions.Fill(&p.graph, i)
+		p.solver.Pack(i, &solver.Work{
+			Bodies: r.Bodies, Border: r.Border, Constraints: r.Edges, Groups: r.Groups, Serial: p.graph.Bundles[0].Serial() > 0,
+			Passes: passes[len(passes)*i/count : len(passes)*(i+1)/count],
+		})
 	}
 }
 
@@ -255,9 +282,6 @@ func (p *Plan) Count() Counts {
 	split := &p.graph.Bundles[0]
 	c.Split = len(split.Edges)
 	c.Groups = len(split.Groups)
-	c.Serial = c.Split
-	if c.Groups > 0 {
-		c.Serial -= int(split.Groups[c.Groups-1])
-	}
+	c.Serial = split.Serial()
 	return c
 }

@@ -25,33 +25,23 @@ func (b *bundle) startBodies(_, i int) {
 	for lane, owner := range batch.owners[:batch.count] {
 		if owner.Medium != nil && owner.Medium.Active && owner.Kind == body.Dynamic {
 			batch.immersed |= 1 << lane
-
-			raise(&b.immersed)
-		}
-	}
-}
-
-func (b *bundle) integrateVelocities(_, i int) { kernel.Accelerate(b.bodiesAt(i)) }
-func (b *bundle) integratePositions(_, i int)  { kernel.Move(b.bodiesAt(i)) }
-
-// reserveMedia runs only for a bundle that has any, so that dry land needs no memory for them.
-func (b *bundle) reserveMedia(int, int) { b.scratch.media = sized(b.scratch.media, len(b.bodies)) }
-
-func (b *bundle) prepareMedia(_, i int) {
-	batch := &b.bodies[i]
-	for lane, owner := range batch.owners[:batch.count] {
-		if batch.immersed>>lane&1 != 0 {
+			b.scratch.media = sized(b.scratch.media, len(b.bodies)) // only now, so that dry land needs no memory for them
 			b.scratch.media[i][lane].prepare(owner, float64(b.tuned.Substep))
 		}
 	}
 }
 
+func (b *bundle) integrateVelocities(worker, i int) {
+	kernel.Accelerate(b.bodiesAt(i))
+	b.applyMedia(worker, i)
+}
+
+func (b *bundle) integratePositions(_, i int) { kernel.Move(b.bodiesAt(i)) }
+
 func (b *bundle) applyMedia(_, i int) {
 	batch := &b.bodies[i]
-	for lane, owner := range batch.owners[:batch.count] {
-		if batch.immersed>>lane&1 != 0 {
-			b.scratch.media[i][lane].apply(owner, batch.State[lane], float64(b.tuned.Substep))
-		}
+	for lane := range kernel.Lanes(uint(batch.immersed)) {
+		b.scratch.media[i][lane].apply(batch.owners[lane], batch.State[lane], float64(b.tuned.Substep))
 	}
 }
 
@@ -92,17 +82,14 @@ type kinematicState struct {
 
 func isMovingKinematic(b *body.Body) bool { return b.Kind == body.Kinematic && b.Awake }
 
-func (b *bundle) startKinematics(int, int) {
-	if b.relink {
-		b.findKinematics()
-	}
+func (b *bundle) startKinematics() {
 	for _, k := range b.kinematics {
 		k.state.Start(k.body.Linear, k.body.Angular)
 	}
 }
 
 func (b *bundle) findKinematics() {
-	for i := range b.batches {
+	for i := 0; i < len(b.batches) && len(b.solver.kinematic[0].bodies) > 0; i++ {
 		batch := &b.batches[i]
 		for lane, index := range batch.constraints[:batch.count] {
 			switch c := &b.solver.constraints.records[index]; {
@@ -115,7 +102,7 @@ func (b *bundle) findKinematics() {
 	}
 }
 
-func (b *bundle) advanceKinematics(int, int) {
+func (b *bundle) advanceKinematics(int) {
 	for _, k := range b.kinematics {
 		k.state.Advance(b.tuned.Substep)
 	}

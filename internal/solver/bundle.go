@@ -1,13 +1,8 @@
 package solver
 
-import (
-	"sync/atomic"
+import "github.com/clinker-physics/clinker/internal/kernel"
 
-	"github.com/clinker-physics/clinker/internal/kernel"
-	"github.com/clinker-physics/clinker/internal/lockstep"
-)
-
-// bundle is a set of islands that go through the substeps together.
+// bundle is a set of islands that go through the substeps together, or one region of the islands that are split.
 type bundle struct {
 	solver   *Solver
 	families [familyCount]family
@@ -17,8 +12,8 @@ type bundle struct {
 	tuned      kernel.Step // for its level
 	scratch    *scratch
 	bodyRows   []kernel.BodyRows
-	immersed   atomic.Bool // Some body has a medium.
-	unfinished atomic.Bool // Some batch has work to do after the substeps.
+	unfinished bool // Some batch has work to do after the substeps.
+	_          [64]byte
 }
 
 func newBundle(s *Solver) *bundle {
@@ -30,13 +25,7 @@ func newBundle(s *Solver) *bundle {
 // cuts returns how many of its substeps make one of level 0.
 func (b *bundle) cuts() int { return 1 << b.level }
 
-func (b *bundle) solveAlone(worker int) {
-	if len(b.bodies) > 0 {
-		b.begin(worker)
-		workerContext{bundle: b, worker: worker}.step()
-	}
-}
-
+// begin takes a worker's scratch space.
 func (b *bundle) begin(worker int) {
 	scratch := &b.solver.workers[worker].scratch
 	scratch.bodies = sized(scratch.bodies, len(b.bodies))
@@ -46,60 +35,39 @@ func (b *bundle) begin(worker int) {
 	for _, family := range b.families {
 		family.begin(scratch)
 	}
-	b.immersed.Store(false)
-	b.unfinished.Store(false)
-	b.relink = b.packed
-	b.packed = false
-}
-
-// workerContext is one worker's part in solving a bundle.
-type workerContext struct {
-	*bundle
-	worker int
-	member *lockstep.Member // nil if it has the bundle to itself
+	b.unfinished = false
 }
 
 // stage does one thing to batch or pass i.
 type stage func(b *bundle, worker, i int)
 
-func (c workerContext) step() {
-	if c.relink {
-		c.share((*bundle).link, 0, len(c.batches))
+func (b *bundle) each(s stage, worker, first, end int) {
+	for i := first; i < end; i++ {
+		s(b, worker, i)
 	}
-	c.forKinematics((*bundle).startKinematics)
-	c.eachBody((*bundle).startBodies)
-	if c.immersed.Load() {
-		c.share((*bundle).reserveMedia, 0, 1)
-		c.eachBody((*bundle).prepareMedia)
+}
+
+// readyConstraints is all that comes before the first sweep, and touches no body.
+func (b *bundle) readyConstraints(worker int) {
+	if b.packed {
+		b.each((*bundle).link, worker, 0, len(b.batches))
+		b.findKinematics()
+		b.packed = false
 	}
-	if c.level > 0 {
-		c.eachBatch((*bundle).refineImpulses)
+	b.startKinematics()
+	if b.level > 0 {
+		b.each((*bundle).refineImpulses, worker, 0, len(b.batches))
 	}
-	c.sweep((*bundle).prepareBatch, (*bundle).preparePass)
-	substeps := c.solver.Substeps * c.cuts()
-	for substep := range substeps {
-		if substep > 0 {
-			c.eachBody((*bundle).integrateVelocities)
-		}
-		if c.immersed.Load() {
-			c.eachBody((*bundle).applyMedia)
-		}
-		c.sweep((*bundle).solveBatch, (*bundle).solvePass)
-		c.eachBody((*bundle).integratePositions)
-		c.forKinematics((*bundle).advanceKinematics)
-		if substep < substeps-1 {
-			c.sweep((*bundle).relaxBatch, (*bundle).relaxPass)
-		} else { // Storing now saves fetching the rows again.
-			c.sweep((*bundle).relaxAndStoreBatch, (*bundle).relaxAndStorePass)
-		}
+}
+
+// finishConstraints is the same after the last.
+func (b *bundle) finishConstraints(worker int) {
+	if b.level > 0 {
+		b.each((*bundle).coarsenImpulses, worker, 0, len(b.batches))
 	}
-	if c.level > 0 {
-		c.eachBatch((*bundle).coarsenImpulses)
+	if b.unfinished {
+		b.each((*bundle).finishBatch, worker, 0, len(b.batches))
 	}
-	if c.unfinished.Load() {
-		c.eachBatch((*bundle).finishBatch)
-	}
-	c.eachBody((*bundle).finishBodies)
 }
 
 func (b *bundle) at(i int) (family, *batch) { return b.families[b.batches[i].family], &b.batches[i] }
@@ -116,7 +84,7 @@ func (b *bundle) rescale(batch *batch, k float32) {
 
 func (b *bundle) prepareBatch(_, i int) {
 	if family, batch := b.at(i); family.prepare(batch) {
-		raise(&b.unfinished)
+		b.unfinished = true
 	}
 }
 
@@ -149,53 +117,4 @@ func (b *bundle) relaxAndStorePass(worker, i int) {
 	w := &b.solver.workers[worker]
 	b.passes[i].Relax()
 	w.hits = b.passes[i].Store(w.hits, b.solver.HitSpeed)
-}
-
-// sweep visits every constraint.
-func (c workerContext) sweep(onBatch, onPass stage) {
-	c.eachBatch(onBatch)
-	if len(c.passes) > 0 {
-		c.run(onPass, 0, len(c.passes), 1)
-	}
-}
-
-// eachBatch takes the groups one after another, each shared among the workers, and then the serial rest.
-func (c workerContext) eachBatch(s stage) {
-	first := 0
-	for _, end := range c.groups {
-		c.share(s, first, int(end))
-		first = int(end)
-	}
-	c.serial(s, first, len(c.batches))
-}
-
-func (c workerContext) eachBody(s stage) { c.share(s, 0, len(c.bodies)) }
-
-func (c workerContext) forKinematics(s stage) {
-	if len(c.solver.kinematic.bodies) > 0 {
-		c.serial(s, 0, 1)
-	}
-}
-
-func (c workerContext) share(s stage, first, end int)  { c.run(s, first, end, 4) }
-func (c workerContext) serial(s stage, first, end int) { c.run(s, first, end, end-first) }
-
-func (c workerContext) run(s stage, first, end, grain int) {
-	some := func(start, end int) {
-		for i := start; i < end; i++ {
-			s(c.bundle, c.worker, first+i)
-		}
-	}
-	if c.member == nil {
-		some(0, end-first)
-	} else {
-		c.member.For(end-first, grain, some)
-	}
-}
-
-// raise sets a flag without taking its cache line from other workers if it is set already.
-func raise(flag *atomic.Bool) {
-	if !flag.Load() {
-		flag.Store(true)
-	}
 }

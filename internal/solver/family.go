@@ -69,7 +69,7 @@ type IslandPass interface {
 	Store(hits []Hit, hitSpeed float32) []Hit
 }
 
-// Ends is the Index of each of a constraint's bodies that is dynamic, and negative for any other.
+// Ends is the Index of each of a constraint's bodies that is dynamic, and −1 for any other.
 type Ends = struct{ A, B int32 }
 
 // Constraints lists manifolds and joints, each with at least one dynamic body, and numbers them from 0.

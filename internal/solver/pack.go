@@ -1,12 +1,17 @@
 package solver
 
-import "github.com/clinker-physics/clinker/internal/kernel"
+import (
+	"slices"
+
+	"github.com/clinker-physics/clinker/internal/kernel"
+)
 
 // layout is a bundle's bodies and constraints in batches.
 type layout struct {
 	bodies  []bodyBatch
+	border  int     // how many of those are on the border of a region
 	batches []batch // in the order in which they are solved
-	groups  []int32 // where each run of independent batches ends
+	groups  []Group // of those
 	passes  []IslandPass
 	level   uint8
 
@@ -15,8 +20,7 @@ type layout struct {
 	statics    []kernel.State
 	kinematics []kinematicState // those of them that move
 
-	packed bool // The layout is new since the last tick,
-	relink bool // or in this one.
+	packed bool // The layout is new since the last tick.
 
 	counts [familyCount]int32 // of batches
 	open   [familyCount]int32 // No batch of the family before this has a free lane.
@@ -43,39 +47,45 @@ func (l *layout) reset() {
 	}
 }
 
-func (b *bundle) addBody(index int32) {
-	if len(b.bodies) == 0 || b.bodies[len(b.bodies)-1].count == kernel.Width {
-		b.bodies = append(b.bodies, bodyBatch{})
+// addBodies puts bodies, given by Index, into new batches.
+func (b *bundle) addBodies(indices []int32) {
+	for some := range slices.Chunk(indices, kernel.Width) {
+		b.bodies = slices.Grow(b.bodies, 1)[:len(b.bodies)+1]
+		batch := &b.bodies[len(b.bodies)-1]
+		batch.count = len(some)
+		for lane := range kernel.Width {
+			index := some[min(lane, len(some)-1)] // Unused lanes repeat the last.
+			owner := b.solver.bodies[index]
+			batch.Body[lane] = owner.Kernel()
+			batch.State[lane] = &b.solver.states[index]
+			batch.owners[lane] = owner
+		}
 	}
-	last, owner := &b.bodies[len(b.bodies)-1], b.solver.bodies[index]
-	for lane := last.count; lane < kernel.Width; lane++ { // Unused lanes repeat the last.
-		last.Body[lane] = owner.Kernel()
-		last.State[lane] = &b.solver.states[index]
-		last.owners[lane] = owner
-	}
-	last.count++
 }
 
 func (b *bundle) pack(work *Work) {
 	b.reset()
 	b.passes = work.Passes
 	b.level = work.Level
-	for _, index := range work.Bodies {
-		b.addBody(index)
+	b.addBodies(work.Bodies[:work.Border])
+	b.border = len(b.bodies)
+	b.addBodies(work.Bodies[work.Border:])
+	for i := range b.bodies {
+		b.bodies[i].Next = &b.bodies[min(i+1, len(b.bodies)-1)].Bodies
 	}
-	for i := 1; i < len(b.bodies); i++ {
-		b.bodies[i-1].Next = &b.bodies[i].Bodies
+
+	var end int32
+	for _, g := range work.Groups {
+		first := b.addIndependent(work.Constraints[g.First:g.Interior])
+		interior := b.addIndependent(work.Constraints[g.Interior:g.End])
+		b.groups = append(b.groups, Group{First: first, Interior: interior, End: int32(len(b.batches))})
+		end = g.End
 	}
-	all, groups := b.solver.constraints, work.Groups
-	for i, index := range work.Constraints {
-		if family := all.families[index]; family < delegated {
-			b.place(index, family, all.Ends[index])
-		}
-		if len(groups) > 0 && int(groups[0]) == i+1 {
-			groups = groups[1:]
-			b.closeGroup()
-		}
+	if end < int32(len(work.Constraints)) || work.Serial {
+		first := b.addInTurn(work.Constraints[end:])
+		b.groups = append(b.groups, Group{First: first, Interior: int32(len(b.batches)), End: int32(len(b.batches))})
 	}
+
 	statics := int32(0)
 	for i := range b.batches {
 		needed := b.batches[i].statics
@@ -89,27 +99,50 @@ func (b *bundle) pack(work *Work) {
 	b.packed = true
 }
 
-// closeGroup keeps later constraints out of the batches so far.
-func (l *layout) closeGroup() {
-	end := int32(len(l.batches))
-	l.groups = append(l.groups, end)
+// beginRun keeps later constraints out of the batches so far, and returns where theirs begin.
+func (l *layout) beginRun() int32 {
+	first := int32(len(l.batches))
 	for family := range l.open {
-		l.open[family] = end
+		l.open[family] = first
 	}
+	return first
 }
 
-// place puts a constraint into the first batch with a free lane that comes after
-// every batch that uses its bodies. Each body thus meets its constraints in the
-// order given, and the result is that of solving them one by one.
-func (b *bundle) place(index int32, family familyID, ends Ends) {
-	ready, at := b.solver.ready, b.open[family]
-	if ends.A >= 0 {
-		at = max(at, ready[ends.A])
+// addIndependent takes constraints that have no body in common, and returns where their batches begin.
+func (b *bundle) addIndependent(constraints []int32) (first int32) {
+	first = b.beginRun()
+	all := b.solver.constraints
+	for _, index := range constraints {
+		if family := all.families[index]; family < delegated {
+			b.place(index, family, b.open[family])
+		}
 	}
-	if ends.B >= 0 {
-		at = max(at, ready[ends.B])
+	return first
+}
+
+// addInTurn puts each constraint into the first batch with a free lane that comes after every batch that uses its
+// bodies. Each body thus meets its constraints in the order given, and the result is that of solving them one by one.
+func (b *bundle) addInTurn(constraints []int32) (first int32) {
+	first = b.beginRun()
+	all, ready := b.solver.constraints, b.solver.ready
+	for _, index := range constraints {
+		family, ends := all.families[index], all.Ends[index]
+		if family >= delegated {
+			continue
+		}
+		one, other := max(ends.A, ends.B), min(ends.A, ends.B)
+		if other < 0 {
+			other = one
+		}
+		next := 1 + b.place(index, family, max(b.open[family], ready[one], ready[other]))
+		ready[one], ready[other] = next, next
 	}
-	at = b.nextWithRoom(at, family)
+	return first
+}
+
+// place puts a constraint into the first batch from some place on that has a lane for it, and returns which that is.
+func (b *bundle) place(index int32, family familyID, from int32) int32 {
+	at, ends := b.nextWithRoom(from, family), b.solver.constraints.Ends[index]
 	if int(at) == len(b.batches) {
 		b.batches = append(b.batches, batch{family: family, index: b.counts[family]})
 		b.counts[family]++
@@ -118,16 +151,9 @@ func (b *bundle) place(index int32, family familyID, ends Ends) {
 	chosen.constraints[chosen.count] = index
 	chosen.bodies[chosen.count] = ends
 	chosen.count++
-	if min(ends.A, ends.B) < 0 {
-		chosen.statics++
-	}
+	chosen.statics -= min(ends.A, ends.B, 0) // An end that is not dynamic is −1.
 	b.open[family] = b.nextWithRoom(b.open[family], family)
-	if ends.A >= 0 {
-		ready[ends.A] = at + 1
-	}
-	if ends.B >= 0 {
-		ready[ends.B] = at + 1
-	}
+	return at
 }
 
 func (l *layout) nextWithRoom(at int32, family familyID) int32 {

@@ -60,9 +60,11 @@ type Solver struct {
 	states      []kernel.State // by Index
 	ready       []int32        // by Index, while packing: the first batch that may use the body
 	bundles     []*bundle
-	split       *bundle   // the first, which all workers share
+	regions     []*bundle // the first, which are the parts of the split islands
 	whole       []*bundle // the rest
-	kinematic   *bundle
+	kinematic   [1]*bundle
+	kinematics  []int32 // the Index of each of its bodies
+	splitPasses bool    // Some region has passes.
 
 	workers   []worker
 	together  *lockstep.Series
@@ -79,21 +81,17 @@ type worker struct {
 // New returns a solver for a team of the given size.
 func New(workers int, tuning Tuning) *Solver {
 	s := &Solver{Tuning: tuning, workers: make([]worker, workers)}
-	s.solveSome = func(worker, start, end int) {
-		for _, b := range s.whole[start:end] {
-			b.solveAlone(worker)
-		}
-	}
+	s.solveSome = func(worker, start, end int) { s.solveAlone(s.whole[start:end], worker) }
 	s.together = lockstep.New(workers, func(m *lockstep.Member) {
-		workerContext{bundle: s.split, worker: m.Worker, member: m}.step()
+		crew{regions: s.regions, worker: m.Worker, member: m, passes: s.splitPasses}.solve(s.Substeps)
 	})
-	s.kinematic = newBundle(s)
+	s.kinematic[0] = newBundle(s)
 	return s
 }
 
-// Reset begins a new layout of the given number of bundles, each of which then needs
-// [Solver.Pack]. The dynamic bodies come before the kinematic.
-func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints *Constraints, bundles int) {
+// Reset begins a new layout of some bundles, each of which then needs [Solver.Pack]. The first
+// few, no more than the workers, are regions. The dynamic bodies come before the kinematic.
+func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints *Constraints, regions, bundles int) {
 	s.bodies = bodies
 	s.constraints = constraints
 	s.states = sized(s.states, len(bodies))
@@ -102,19 +100,27 @@ func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints *Constraint
 	for len(s.bundles) < bundles {
 		s.bundles = append(s.bundles, newBundle(s))
 	}
-	s.split, s.whole = s.bundles[0], s.bundles[1:bundles]
-	s.kinematic.reset()
+	s.regions, s.whole = s.bundles[:regions], s.bundles[regions:bundles]
+	s.kinematics = s.kinematics[:0]
 	for i := dynamic; i < len(bodies); i++ {
-		s.kinematic.addBody(int32(i))
+		s.kinematics = append(s.kinematics, int32(i))
 	}
+	s.kinematic[0].pack(&Work{Bodies: s.kinematics})
 }
 
-// Work is the whole islands that make up one bundle.
+// Group is a run of a list, of which the first are on the border of a region.
+type Group = struct{ First, Interior, End int32 }
+
+// Work is the whole islands that make up one bundle, or a region. A body is on a border if the constraints of
+// another region touch it, and a constraint is if it touches such a body.
 type Work struct {
 	Bodies      []int32 // by Index
+	Border      int     // how many of those, from the first, are on a border
 	Constraints []int32 // in the order in which to solve them
-	// Groups holds where each set of independent constraints ends, for bundle 0, which all workers share.
-	Groups []int32
+	// Groups are runs of constraints that have no body in common, in all the regions together. Each region has
+	// as many. Only one may have more constraints after them, and then all must be marked Serial.
+	Groups []Group
+	Serial bool
 	Passes []IslandPass // No two have a body in common.
 	Level  uint8        // see [Stiffness]
 }
@@ -124,14 +130,17 @@ func (s *Solver) Pack(bundle int, work *Work) { s.bundles[bundle].pack(work) }
 
 // Solve advances every body by one tick.
 func (s *Solver) Solve(team *jobs.Team) {
-	if len(s.workers) == 1 || len(s.split.bodies) == 0 {
-		s.split.solveAlone(0)
+	if len(s.regions) <= 1 {
+		s.solveAlone(s.regions, 0)
 	} else {
-		s.split.begin(0)
-		s.together.Run(team)
+		s.splitPasses = slices.ContainsFunc(s.regions, func(b *bundle) bool { return len(b.passes) > 0 })
+		for i, b := range s.regions {
+			b.begin(i)
+		}
+		s.together.Run(team, len(s.regions))
 	}
 	team.For(len(s.whole), 1, s.solveSome)
-	s.kinematic.solveAlone(0) // Last, because constraints read where these bodies were.
+	s.solveAlone(s.kinematic[:], 0) // Last, because constraints read where these bodies were.
 }
 
 // Hits moves the last tick's hits to the end of list, in order of constraints.

@@ -108,12 +108,28 @@ func TestLayoutAndWorkersChangeNoBit(t *testing.T) {
 				work := bundleOf(ends.A)
 				work.Constraints = append(work.Constraints, int32(i))
 			}
-			w.layOut(solver.Work{}, bundles...)
+			w.layOut(0, bundles...)
 		},
-		"a split bundle": func(w *world) {
-			work := w.everything()
-			work.Groups = []int32{towers, 2 * towers} // The last storey is serial.
-			w.layOut(work)
+		"a region for each storey": func(w *world) {
+			if w.team.Workers() == 1 {
+				work := w.everything()
+				work.Groups = []solver.Group{{End: towers}, {First: towers, Interior: towers, End: 2 * towers}} // The last storey is serial.
+				w.layOut(1, work)
+				return
+			}
+			regions, all := make([]solver.Work, 3), w.everything()
+			for i := range regions { // Each has one of the three groups. All is on a border.
+				region := &regions[i]
+				region.Bodies = all.Bodies[len(all.Bodies)*i/3 : len(all.Bodies)*(i+1)/3]
+				region.Border = len(region.Bodies)
+				region.Constraints = all.Constraints[i*towers:][:towers]
+				region.Groups = make([]solver.Group, 3)
+				region.Groups[i] = solver.Group{Interior: towers, End: towers}
+				for k := i + 1; k < 3; k++ {
+					region.Groups[k] = solver.Group{First: towers, Interior: towers, End: towers}
+				}
+			}
+			w.layOut(3, regions...)
 		},
 	}
 	run := func(layOut func(*world), workers int) (states []body.State) {
@@ -169,9 +185,9 @@ func TestIslandPassHasTheLastWordInEverySweep(t *testing.T) {
 		work := w.everything()
 		work.Passes = []solver.IslandPass{pass}
 		if split {
-			w.layOut(work)
+			w.layOut(1, work)
 		} else {
-			w.layOut(solver.Work{}, work)
+			w.layOut(0, work)
 		}
 		w.run(1)
 

@@ -83,16 +83,15 @@ func (w *world) everything() (work solver.Work) {
 	return work
 }
 
-// layOut gives all workers the split bundle to share, and each of the others to one of them.
-func (w *world) layOut(split solver.Work, whole ...solver.Work) {
-	w.Reset(w.bodies, len(w.bodies), &w.constraints, 1+len(whole))
-	w.Pack(0, &split)
-	for i := range whole {
-		w.Pack(1+i, &whole[i])
+// layOut takes the first few bundles for regions.
+func (w *world) layOut(regions int, bundles ...solver.Work) {
+	w.Reset(w.bodies, len(w.bodies), &w.constraints, regions, len(bundles))
+	for i := range bundles {
+		w.Pack(i, &bundles[i])
 	}
 }
 
-func (w *world) layOutWhole() { w.layOut(solver.Work{}, w.everything()) }
+func (w *world) layOutWhole() { w.layOut(0, w.everything()) }
 
 func (w *world) run(ticks int) {
 	for range ticks {

@@ -60,7 +60,7 @@ type Config struct {
 // Splitting says how an island that is too large for one worker is shared. Its
 // constraints are coloured into groups within which no two have a body in common.
 type Splitting struct {
-	// Threshold is the fewest constraints in an island that is split. Zero is 3,000: one worker solves a
+	// Threshold is the fewest constraints in an island that is split. Zero is 1,000: one worker solves a
 	// smaller island sooner than two.
 	Threshold int
 	// Groups is the number of colours, 2 to 32. The last is solved by one worker. Zero is
@@ -81,7 +81,7 @@ func (c *Config) check() (core.Config, error) {
 		Sleep:    sleep.Rule{Enabled: !c.NeverSleep, Speed: cmp.Or(c.SleepSpeed, 0.05), Time: cmp.Or(c.SleepTime, 0.5)},
 		HitSpeed: cmp.Or(c.HitSpeed, 1), BounceSpeed: cmp.Or(c.BounceSpeed, 0.05),
 		Splitting: island.Splitting{
-			Threshold: cmp.Or(c.Splitting.Threshold, 3000),
+			Threshold: cmp.Or(c.Splitting.Threshold, 1000),
 			Groups:    cmp.Or(c.Splitting.Groups, island.MaxGroups),
 			MinGroup:  cmp.Or(c.Splitting.MinGroup, 64),
 		},
