@@ -239,11 +239,8 @@ func (b *Body) Sleeping() bool { return b.Kind == Dynamic && !b.Awake }
 
 // PoseAt returns where the body was at a time from 0 to 1 in the last step. Its centre moves in a line.
 func (b *Body) PoseAt(time float64) geom.Pose {
-	switch {
-	case !b.Awake || time == 1:
+	if !b.Awake {
 		return b.Pose()
-	case time == 0:
-		return b.PreviousPose()
 	}
 	from, center := b.PreviousPose(), b.Center.Geom()
 	rotation := from.Rotation.Blend(b.Rotation.Geom(), time)

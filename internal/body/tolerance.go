@@ -8,12 +8,12 @@ const (
 	Slop = kernel.Slop
 	// Speculative is the gap within which they get a contact, so that the solver
 	// can stop them as they meet.
-	Speculative = 4 * Slop
+	Speculative = kernel.Speculative
 	// Drift is how far two bodies may move against each other before their
 	// contact points are found anew.
 	Drift = 2 * Slop
 	// Padding is the room that a body has in its broad-phase box.
-	Padding = 10 * Slop
+	Padding = kernel.Padding
 	// Flush is how far out of line the faces of two parts may be and still form one surface.
 	Flush = kernel.Flush
 )

@@ -56,7 +56,7 @@ func New(workers int, known func(a, b int32) bool) *Phase {
 // and no longer needs so much, and reports whether it did. speed is its [body.Body.Speed]. It may be called for
 // different bodies at once.
 func Refit(b *body.Body, speed, tick float64) bool {
-	const ticksAhead = 4
+	const ticksAhead = kernel.TicksAhead
 	step := b.Linear.Geom().Scale(tick)
 	center, half := b.Span()
 	half = half.Add(geom.Splat(body.Speculative / 2))

@@ -31,21 +31,17 @@ func (s *Set) Travel(b *body.Body, from geom.Pose) {
 // Anticipate must be told the [body.Body.Speed] of each body, after the last change to its pose, velocity, shape or fat
 // box before an update. Once the set has room for them, it may be called for different bodies at once.
 func (s *Set) Anticipate(b *body.Body, speed float64) {
-	const rounding = 4e-7 // of a coordinate or a size, in single precision
 	s.Reserve(int(b.ID) + 1)
+	s.outlines[b.ID].Set(&b.Body, &b.Extent, s.step.Tick)
+	s.outlines[b.ID].Fat = b.Fat
 	s.odometers[b.ID].speed = speed
-
-	middle, half := b.Span()
-	center, reach := b.WorldCenter(), float64(b.Extent.Reach)
-	swing := float64(b.Angular.Geom().Len() * s.tick * float64(b.Extent.Reach-b.Extent.Round))
-	margin := body.Speculative/2 + float64(rounding*(center.Abs().Dot(geom.Splat(1))+reach))
-	o := &s.outlines[b.ID]
-	o.Center = kernel.ToVec(center)
-	o.Reach = float32(reach + margin)
-	o.Half = kernel.ToVec(half.Add(middle.Sub(center).Abs()).Add(geom.Splat(swing + margin)))
-	o.Step = kernel.ToVec(b.Linear.Geom().Scale(s.tick))
-	o.Fat = b.Fat
 }
+
+// Outline returns a body's, for [kernel.Appraise] to renew. If the fat box stays the same, [Set.AnticipateSpeed] is then enough.
+func (s *Set) Outline(b *body.Body) *kernel.Outline { return &s.outlines[b.ID] }
+
+// AnticipateSpeed is [Set.Anticipate] for a body whose outline is up to date.
+func (s *Set) AnticipateSpeed(b *body.Body, speed float64) { s.odometers[b.ID].speed = speed }
 
 // warm fetches all the records, if so many pairs will read most of them. In a row that is many times quicker than in their order.
 func (t *tracker) warm(pairs int) {

@@ -17,8 +17,8 @@ type flight struct {
 	shift geom.Vec3
 	turn  geom.Vec3
 	last  float64 // s: the time of its last bounce
-	where geom.Pose
-	round int // 1 + the round of that; 0 if it has had none
+	round int     // 1 + the round of that; 0 if it has had none
+	Waypoint
 }
 
 // at returns how far the body has moved and turned at a time after its last bounce.
@@ -52,7 +52,8 @@ func displaced(b *body.Body, pose geom.Pose, shift, turn geom.Vec3) geom.Pose {
 func (f *flight) bounce(after *Mover, time float64, round int) {
 	b, before := f.body, f.moverAt(time)
 	linear, angular := after.Linear.Sub(before.Linear), after.Angular.Sub(before.Angular)
-	f.where = f.poseAt(time)
+	f.Pose = f.poseAt(time)
+	f.Bounced = true
 	b.SetVelocity(b.Linear.Geom().Add(linear), after.Angular)
 	f.last = time
 	f.round = round + 1

@@ -53,13 +53,13 @@ type Waypoint struct {
 
 // Land corrects a body that the solver has just moved, and returns where it last bounced. It
 // may be called for different bodies at once.
-func (s *Bouncer) Land(b *body.Body, motion *kernel.State) Waypoint {
+func (s *Bouncer) Land(b *body.Body, motion *kernel.State) *Waypoint {
 	f := s.flightOf(b)
-	if f.shift == (geom.Vec3{}) && f.turn == (geom.Vec3{}) {
-		return Waypoint{Bounced: f.round > 0}
+	if f.Bounced && (f.shift != geom.Vec3{} || f.turn != geom.Vec3{}) {
+		f.land(motion)
+		f.Time = max(0, f.last/s.Tick)
 	}
-	f.land(motion)
-	return Waypoint{Bounced: true, Time: max(0, f.last/s.Tick), Pose: f.where}
+	return &f.Waypoint
 }
 
 // Credit adds the bounces to the impulses that the solver has stored.

@@ -11,10 +11,10 @@ type OrientedBox struct {
 //
 //kernel:export OverlapOriented
 func overlapOriented(boxes *Boxes, box *OrientedBox, i lane) bool {
-	const rounding = 4e-6 // A plane's box is so large that its middle is known only to a metre.
+	const extra = 4e-6 // A plane's box is so large that its middle is known only to a metre.
 	own := boxes.at(i)
 	low, high := own.Min.sub(box.Center), own.Max.sub(box.Center)
-	center, half := low.add(high).scale(0.5), high.sub(low).scale(0.5*(1+rounding))
+	center, half := low.add(high).scale(0.5), high.sub(low).scale(0.5*(1+extra))
 	axes, spans := mat{box.X, box.Y, box.Z}, mat{box.X.abs(), box.Y.abs(), box.Z.abs()}
 	return axes.apply(center).abs().sub(spans.apply(half)).sub(box.Half).top() <= 0
 }

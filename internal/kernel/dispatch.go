@@ -2,6 +2,20 @@
 
 package kernel
 
+// Appraise runs [appraise] on the first count lanes, and sets the bit of each for which that is true.
+func Appraise(first *Appraised, second *Appraisals, third *Step, count int) uint {
+	if wide {
+		return appraiseWide(first, second, third, count) & (1<<(count&15) - 1)
+	}
+	var set uint
+	for i := range lane(count) {
+		if appraise(first, second, third, i) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
 // PlaceShapes runs [placeShapes] on the first count lanes.
 func PlaceShapes(first *Pairs, second *ShapeRows, third *Step, count int) {
 	if wide {

@@ -6,6 +6,8 @@ package kernel
 
 const wideSupported = false
 
+func appraiseWide(first *Appraised, second *Appraisals, third *Step, count int) uint { return 0 }
+
 func placeShapesWide(first *Pairs, second *ShapeRows, third *Step, count int) {}
 
 func doubtAxesWide(first *ShapeRows, count int) uint { return 0 }

@@ -20,7 +20,7 @@ var standalone = map[string]any{
 	"RefineAxes": kernel.RefineAxes, "SeparateBoxes": kernel.SeparateBoxes, "ClipFaces": kernel.ClipFaces,
 	"ReducePoints": kernel.ReducePoints, "StoreManifolds": kernel.StoreManifolds, "CompareOutlines": kernel.CompareOutlines,
 	"PlaceTriangles": kernel.PlaceTriangles, "MeasureVertices": kernel.MeasureVertices, "MeasureEdges": kernel.MeasureEdges,
-	"OverlapOriented": kernel.OverlapOriented,
+	"OverlapOriented": kernel.OverlapOriented, "Appraise": kernel.Appraise,
 }
 
 // noise fills a kernel's arguments with random numbers, and keeps the place of each that belongs to a used lane.

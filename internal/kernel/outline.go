@@ -9,6 +9,16 @@ type Outline struct {
 	Fat    Box     // the body's box in the broad phase
 }
 
+// Set measures a body, and leaves the fat box as it is.
+func (o *Outline) Set(b *Body, e *Extent, tick float32) {
+	own, margin := span(b, e), Speculative/2+rounding(b, e)
+	swing := float32(b.Angular.length() * tick * e.lever())
+	o.Center = b.High.add(b.Arm)
+	o.Reach = e.Reach + margin
+	o.Half = own.Max.sub(b.Arm).greatest(b.Arm.sub(own.Min)).add(splat(swing + margin))
+	o.Step = b.Linear.scale(tick)
+}
+
 // Outlines is a batch of pairs of outlines.
 type Outlines struct{ A, B [Width]*Outline }
 

@@ -4,6 +4,8 @@ package kernel
 const (
 	// Slop is the gap within which two surfaces count as touching.
 	Slop = 0.005
+	// Speculative is the gap within which they get a contact.
+	Speculative = 4 * Slop
 	// Flush is how far out of line the faces of two parts may be and still form one surface.
 	Flush = 0.4 * Slop
 	// Arrival is the gap at which a path counts as meeting something.

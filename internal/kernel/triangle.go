@@ -53,7 +53,7 @@ type FacePlane struct {
 
 //kernel:export PlaceTriangles
 func placeTriangles(r *TriangleRows, hull *HullTerms, i lane) {
-	const rounding = 2e-6 // of a coordinate
+	const share = 2e-6 // of a coordinate
 	var corners [3]Vec
 	var farthest float32
 	for k := range 3 {
@@ -66,7 +66,7 @@ func placeTriangles(r *TriangleRows, hull *HullTerms, i lane) {
 	r.front.set(i, front)
 	r.ownLow[i], r.ownHigh[i] = heights.bottom(), heights.top()
 	r.low[i], r.high[i] = huge, -huge
-	r.Rounding[i] = farthest * rounding
+	r.Rounding[i] = farthest * share
 	r.Separation[i] = -huge
 	r.Edge[i], r.Feature[i] = 0, FirstFace
 }

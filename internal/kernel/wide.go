@@ -5,6 +5,9 @@
 package kernel
 
 //go:noescape
+func appraiseWide(first *Appraised, second *Appraisals, third *Step, count int) uint
+
+//go:noescape
 func placeShapesWide(first *Pairs, second *ShapeRows, third *Step, count int)
 
 //go:noescape

@@ -4,6 +4,560 @@
 
 #include "textflag.h"
 
+TEXT ·appraiseWide(SB), $480-40
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD SP, R3
+	MOVD count+24(FP), R5
+	Loop
+	MOVW 0(R0), R8
+	MOVW 8(R0), R9
+	MOVW 16(R0), R10
+	MOVW 24(R0), R11
+	F32Load 104(R8); F32x4Splat; F32Load 104(R9); F32x4ReplaceLane $0, $1; F32Load 104(R10); F32x4ReplaceLane $0, $2; F32Load 104(R11); F32x4ReplaceLane $0, $3; Set V0
+	F32Load 108(R8); F32x4Splat; F32Load 108(R9); F32x4ReplaceLane $0, $1; F32Load 108(R10); F32x4ReplaceLane $0, $2; F32Load 108(R11); F32x4ReplaceLane $0, $3; Set V1
+	F32Load 112(R8); F32x4Splat; F32Load 112(R9); F32x4ReplaceLane $0, $1; F32Load 112(R10); F32x4ReplaceLane $0, $2; F32Load 112(R11); F32x4ReplaceLane $0, $3; Set V2
+	Get V0; Get V0; F32x4Mul; Set V3
+	Get V1; Get V1; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V2; Get V2; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V3; F32x4Sqrt; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $0
+	F32Load 116(R8); F32x4Splat; F32Load 116(R9); F32x4ReplaceLane $0, $1; F32Load 116(R10); F32x4ReplaceLane $0, $2; F32Load 116(R11); F32x4ReplaceLane $0, $3; Set V4
+	F32Load 120(R8); F32x4Splat; F32Load 120(R9); F32x4ReplaceLane $0, $1; F32Load 120(R10); F32x4ReplaceLane $0, $2; F32Load 120(R11); F32x4ReplaceLane $0, $3; Set V5
+	F32Load 124(R8); F32x4Splat; F32Load 124(R9); F32x4ReplaceLane $0, $1; F32Load 124(R10); F32x4ReplaceLane $0, $2; F32Load 124(R11); F32x4ReplaceLane $0, $3; Set V6
+	Get V4; Get V4; F32x4Mul; Set V7
+	Get V5; Get V5; F32x4Mul; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
+	Get V6; Get V6; F32x4Mul; Set V8
+	Get V7; Get V8; F32x4Add; Set V7
+	Get V7; F32x4Sqrt; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $16
+	MOVW 64(R0), R8
+	MOVW 72(R0), R9
+	MOVW 80(R0), R10
+	MOVW 88(R0), R11
+	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V8
+	F32Load 36(R8); F32x4Splat; F32Load 36(R9); F32x4ReplaceLane $0, $1; F32Load 36(R10); F32x4ReplaceLane $0, $2; F32Load 36(R11); F32x4ReplaceLane $0, $3; Set V9
+	F32Load 40(R8); F32x4Splat; F32Load 40(R9); F32x4ReplaceLane $0, $1; F32Load 40(R10); F32x4ReplaceLane $0, $2; F32Load 40(R11); F32x4ReplaceLane $0, $3; Set V10
+	Get V8; Get V8; F32x4Mul; Set V11
+	Get V9; Get V9; F32x4Mul; Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	Get V10; Get V10; F32x4Mul; Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	Get V11; F32x4Sqrt; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $32
+	F32Load 48(R8); F32x4Splat; F32Load 48(R9); F32x4ReplaceLane $0, $1; F32Load 48(R10); F32x4ReplaceLane $0, $2; F32Load 48(R11); F32x4ReplaceLane $0, $3; Set V12
+	F32Load 52(R8); F32x4Splat; F32Load 52(R9); F32x4ReplaceLane $0, $1; F32Load 52(R10); F32x4ReplaceLane $0, $2; F32Load 52(R11); F32x4ReplaceLane $0, $3; Set V13
+	F32Load 56(R8); F32x4Splat; F32Load 56(R9); F32x4ReplaceLane $0, $1; F32Load 56(R10); F32x4ReplaceLane $0, $2; F32Load 56(R11); F32x4ReplaceLane $0, $3; Set V14
+	Get V12; Get V12; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V2; V128Store $0, $48
+	Get V13; Get V13; F32x4Mul; Set V2
+	Get V15; Get V2; F32x4Add; Set V2
+	Get V14; Get V14; F32x4Mul; Set V15
+	Get V2; Get V15; F32x4Add; Set V2
+	Get V2; F32x4Sqrt; Set V2
+	V128Const $4611686019501129728, $4611686019501129728; Set V15
+	Get V2; Get V15; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $64
+	MOVW 128(R0), R8
+	MOVW 136(R0), R9
+	MOVW 144(R0), R10
+	MOVW 152(R0), R11
+	Get R3; I32WrapI64; Get V1; V128Store $0, $80
+	F32Load 32(R8); F32x4Splat; F32Load 32(R9); F32x4ReplaceLane $0, $1; F32Load 32(R10); F32x4ReplaceLane $0, $2; F32Load 32(R11); F32x4ReplaceLane $0, $3; Set V1
+	Get R3; I32WrapI64; Get V0; V128Store $0, $96
+	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V0
+	Get R3; I32WrapI64; Get V10; V128Store $0, $112
+	Get V1; Get V0; F32x4Sub; Set V10
+	Get R3; I32WrapI64; Get V0; V128Store $0, $128
+	Get V7; Get V10; F32x4Mul; Set V0
+	Get V3; Get V0; F32x4Add; Set V0
+	Get R3; I32WrapI64; Get V9; V128Store $0, $144
+	V128Const $4575657256833515528, $4575657256833515528; Set V9
+	Get V0; Get V9; F32x4Mul; Set V0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get V7; Get V1; F32x4Mul; Set V0
+	Get V3; Get V0; F32x4Add; Set V0
+	Get V2; Get V1; F32x4Mul; Set V3
+	Get V11; Get V3; F32x4Add; Set V3
+	F32Load 0(R2); F32x4Splat; Set V9
+	Get V15; Get V9; F32x4Mul; Set V15
+	Get V3; Get V15; F32x4Div; Set V3
+	Get V3; Get V0; F32x4Pmax; Set V0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $32
+	Get V7; Get V9; F32x4Mul; Set V0
+	Get V0; Get V2; F32x4Pmax; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $64
+	Get V2; Get V10; F32x4Mul; Set V2
+	Get V11; Get V2; F32x4Add; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $96
+	Get V12; Get V12; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $0
+	Get V13; Get V13; F32x4Add; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $16
+	Get V14; Get V14; F32x4Add; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $32
+	MOVW 192(R0), R8
+	MOVW 200(R0), R9
+	MOVW 208(R0), R10
+	MOVW 216(R0), R11
+	F32Load 16(R8); F32x4Splat; F32Load 16(R9); F32x4ReplaceLane $0, $1; F32Load 16(R10); F32x4ReplaceLane $0, $2; F32Load 16(R11); F32x4ReplaceLane $0, $3; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $64
+	F32Load 20(R8); F32x4Splat; F32Load 20(R9); F32x4ReplaceLane $0, $1; F32Load 20(R10); F32x4ReplaceLane $0, $2; F32Load 20(R11); F32x4ReplaceLane $0, $3; Set V12
+	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V13
+	Get V11; Get V9; F32x4Mul; Set V14
+	Get V12; Get V9; F32x4Mul; Set V15
+	Get R3; I32WrapI64; Get V0; V128Store $0, $160
+	Get V13; Get V9; F32x4Mul; Set V0
+	Get V2; Get V14; F32x4Sub; Set V2
+	Get V3; Get V15; F32x4Sub; Set V3
+	Get V7; Get V0; F32x4Sub; Set V0
+	Get V2; Get V2; F32x4Mul; Set V7
+	Get V3; Get V3; F32x4Mul; Set V2
+	Get V7; Get V2; F32x4Add; Set V2
+	Get V0; Get V0; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V0
+	Get V0; F32x4Sqrt; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	Get V4; Get V11; F32x4Sub; Set V2
+	Get V5; Get V12; F32x4Sub; Set V3
+	Get V6; Get V13; F32x4Sub; Set V4
+	Get V2; Get V2; F32x4Mul; Set V5
+	Get V3; Get V3; F32x4Mul; Set V2
+	Get V5; Get V2; F32x4Add; Set V2
+	Get V4; Get V4; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get V2; F32x4Sqrt; Set V2
+	Get V2; Get V9; F32x4Mul; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $16
+	F32Load 0(R8); F32x4Splat; F32Load 0(R9); F32x4ReplaceLane $0, $1; F32Load 0(R10); F32x4ReplaceLane $0, $2; F32Load 0(R11); F32x4ReplaceLane $0, $3; Set V3
+	F32Load 4(R8); F32x4Splat; F32Load 4(R9); F32x4ReplaceLane $0, $1; F32Load 4(R10); F32x4ReplaceLane $0, $2; F32Load 4(R11); F32x4ReplaceLane $0, $3; Set V4
+	F32Load 8(R8); F32x4Splat; F32Load 8(R9); F32x4ReplaceLane $0, $1; F32Load 8(R10); F32x4ReplaceLane $0, $2; F32Load 8(R11); F32x4ReplaceLane $0, $3; Set V5
+	Get V3; Get V9; F32x4Mul; Set V3
+	Get V4; Get V9; F32x4Mul; Set V4
+	Get V5; Get V9; F32x4Mul; Set V5
+	Get V8; Get V3; F32x4Sub; Set V3
+	V128Load 144(R3); Set V6
+	Get V6; Get V4; F32x4Sub; Set V4
+	V128Load 112(R3); Set V6
+	Get V6; Get V5; F32x4Sub; Set V5
+	Get V3; Get V3; F32x4Mul; Set V6
+	Get V4; Get V4; F32x4Mul; Set V3
+	Get V6; Get V3; F32x4Add; Set V3
+	Get V5; Get V5; F32x4Mul; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V3; F32x4Sqrt; Set V3
+	Get V0; Get V2; F32x4Add; Set V0
+	Get V0; Get V10; F32x4Mul; Set V0
+	Get V3; Get V0; F32x4Add; Set V0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $128
+	MOVW 0(R0), R8
+	MOVW 8(R0), R9
+	MOVW 16(R0), R10
+	MOVW 24(R0), R11
+	F32Load 0(R8); F32x4Splat; F32Load 0(R9); F32x4ReplaceLane $0, $1; F32Load 0(R10); F32x4ReplaceLane $0, $2; F32Load 0(R11); F32x4ReplaceLane $0, $3; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $0
+	F32Load 4(R8); F32x4Splat; F32Load 4(R9); F32x4ReplaceLane $0, $1; F32Load 4(R10); F32x4ReplaceLane $0, $2; F32Load 4(R11); F32x4ReplaceLane $0, $3; Set V2
+	F32Load 8(R8); F32x4Splat; F32Load 8(R9); F32x4ReplaceLane $0, $1; F32Load 8(R10); F32x4ReplaceLane $0, $2; F32Load 8(R11); F32x4ReplaceLane $0, $3; Set V3
+	F32Load 12(R8); F32x4Splat; F32Load 12(R9); F32x4ReplaceLane $0, $1; F32Load 12(R10); F32x4ReplaceLane $0, $2; F32Load 12(R11); F32x4ReplaceLane $0, $3; Set V4
+	Get V0; Get V0; F32x4Add; Set V5
+	Get V2; Get V2; F32x4Add; Set V6
+	Get V3; Get V3; F32x4Add; Set V7
+	Get V0; Get V5; F32x4Mul; Set V8
+	Get V2; Get V6; F32x4Mul; Set V11
+	Get V3; Get V7; F32x4Mul; Set V12
+	Get V5; Get V4; F32x4Mul; Set V13
+	Get V6; Get V4; F32x4Mul; Set V14
+	Get V7; Get V4; F32x4Mul; Set V4
+	Get V2; Get V7; F32x4Mul; Set V2
+	Get V3; Get V5; F32x4Mul; Set V3
+	Get V0; Get V6; F32x4Mul; Set V0
+	V128Const $4575657222473777152, $4575657222473777152; Set V5
+	Get V5; Get V11; F32x4Sub; Set V6
+	Get V6; Get V12; F32x4Sub; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $0
+	Get V0; Get V4; F32x4Sub; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $16
+	Get V3; Get V14; F32x4Add; Set V15
+	Get R3; I32WrapI64; Get V15; V128Store $0, $32
+	Get V0; Get V4; F32x4Add; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $64
+	Get V5; Get V8; F32x4Sub; Set V4
+	Get V4; Get V12; F32x4Sub; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $112
+	Get V2; Get V13; F32x4Sub; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $144
+	Get V3; Get V14; F32x4Sub; Set V3
+	Get R3; I32WrapI64; Get V3; V128Store $0, $176
+	Get V2; Get V13; F32x4Add; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $192
+	Get V4; Get V11; F32x4Sub; Set V4
+	Get R3; I32WrapI64; Get V4; V128Store $0, $208
+	MOVW 128(R0), R8
+	MOVW 136(R0), R9
+	MOVW 144(R0), R10
+	MOVW 152(R0), R11
+	F32Load 12(R8); F32x4Splat; F32Load 12(R9); F32x4ReplaceLane $0, $1; F32Load 12(R10); F32x4ReplaceLane $0, $2; F32Load 12(R11); F32x4ReplaceLane $0, $3; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $224
+	F32Load 16(R8); F32x4Splat; F32Load 16(R9); F32x4ReplaceLane $0, $1; F32Load 16(R10); F32x4ReplaceLane $0, $2; F32Load 16(R11); F32x4ReplaceLane $0, $3; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $240
+	F32Load 20(R8); F32x4Splat; F32Load 20(R9); F32x4ReplaceLane $0, $1; F32Load 20(R10); F32x4ReplaceLane $0, $2; F32Load 20(R11); F32x4ReplaceLane $0, $3; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $256
+	F32Load 0(R8); F32x4Splat; F32Load 0(R9); F32x4ReplaceLane $0, $1; F32Load 0(R10); F32x4ReplaceLane $0, $2; F32Load 0(R11); F32x4ReplaceLane $0, $3; Set V9
+	Get R3; I32WrapI64; Get V10; V128Store $0, $272
+	F32Load 4(R8); F32x4Splat; F32Load 4(R9); F32x4ReplaceLane $0, $1; F32Load 4(R10); F32x4ReplaceLane $0, $2; F32Load 4(R11); F32x4ReplaceLane $0, $3; Set V10
+	Get R3; I32WrapI64; Get V1; V128Store $0, $288
+	F32Load 8(R8); F32x4Splat; F32Load 8(R9); F32x4ReplaceLane $0, $1; F32Load 8(R10); F32x4ReplaceLane $0, $2; F32Load 8(R11); F32x4ReplaceLane $0, $3; Set V1
+	Get V11; Get V9; F32x4Sub; Set V11
+	Get V13; Get V10; F32x4Sub; Set V13
+	Get V14; Get V1; F32x4Sub; Set V14
+	V128Const $4539628425446424576, $4539628425446424576; Set V5
+	Get V11; Get V5; F32x4Mul; Set V11
+	Get V13; Get V5; F32x4Mul; Set V13
+	Get V14; Get V5; F32x4Mul; Set V14
+	Get V9; Get V11; F32x4Add; Set V9
+	Get V10; Get V13; F32x4Add; Set V10
+	Get V1; Get V14; F32x4Add; Set V1
+	Get V6; Get V9; F32x4Mul; Set V5
+	Get R3; I32WrapI64; Get V14; V128Store $0, $224
+	Get V7; Get V10; F32x4Mul; Set V14
+	Get V5; Get V14; F32x4Add; Set V5
+	Get V15; Get V1; F32x4Mul; Set V14
+	Get V5; Get V14; F32x4Add; Set V5
+	Get V0; Get V9; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V5; V128Store $0, $240
+	Get V8; Get V10; F32x4Mul; Set V5
+	Get V14; Get V5; F32x4Add; Set V5
+	Get V12; Get V1; F32x4Mul; Set V14
+	Get V5; Get V14; F32x4Add; Set V5
+	Get V3; Get V9; F32x4Mul; Set V9
+	Get V2; Get V10; F32x4Mul; Set V10
+	Get V9; Get V10; F32x4Add; Set V9
+	Get V4; Get V1; F32x4Mul; Set V1
+	Get V9; Get V1; F32x4Add; Set V1
+	V128Const $9223372034707292159, $9223372034707292159; Set V9
+	Get V6; Get V9; V128And; Set V6
+	Get V7; Get V9; V128And; Set V7
+	Get V15; Get V9; V128And; Set V10
+	Get V0; Get V9; V128And; Set V0
+	Get V8; Get V9; V128And; Set V8
+	Get V12; Get V9; V128And; Set V12
+	Get V3; Get V9; V128And; Set V3
+	Get V2; Get V9; V128And; Set V2
+	Get V4; Get V9; V128And; Set V4
+	Get V6; Get V11; F32x4Mul; Set V6
+	Get V7; Get V13; F32x4Mul; Set V7
+	Get V6; Get V7; F32x4Add; Set V6
+	V128Load 224(R3); Set V7
+	Get V10; Get V7; F32x4Mul; Set V10
+	Get V6; Get V10; F32x4Add; Set V6
+	Get V0; Get V11; F32x4Mul; Set V0
+	Get V8; Get V13; F32x4Mul; Set V8
+	Get V0; Get V8; F32x4Add; Set V0
+	Get V12; Get V7; F32x4Mul; Set V8
+	Get V0; Get V8; F32x4Add; Set V0
+	Get V3; Get V11; F32x4Mul; Set V3
+	Get V2; Get V13; F32x4Mul; Set V2
+	Get V3; Get V2; F32x4Add; Set V2
+	Get V4; Get V7; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	V128Load 128(R3); Set V3
+	Get V6; Get V3; F32x4Add; Set V4
+	Get V0; Get V3; F32x4Add; Set V0
+	Get V2; Get V3; F32x4Add; Set V2
+	V128Load 240(R3); Set V3
+	Get V3; Get V4; F32x4Sub; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $0
+	Get V5; Get V0; F32x4Sub; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $16
+	Get V1; Get V2; F32x4Sub; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $32
+	F32Load 28(R8); F32x4Splat; F32Load 28(R9); F32x4ReplaceLane $0, $1; F32Load 28(R10); F32x4ReplaceLane $0, $2; F32Load 28(R11); F32x4ReplaceLane $0, $3; Set V10
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V11
+	Get V10; Get V11; V128Xor; Set V11
+	Get V11; Get V6; F32x4Pmax; Set V6
+	Get R3; I32WrapI64; Get V6; V128Store $0, $0
+	Get V11; Get V7; F32x4Pmax; Set V7
+	Get R3; I32WrapI64; Get V7; V128Store $0, $16
+	Get V11; Get V8; F32x4Pmax; Set V8
+	Get R3; I32WrapI64; Get V8; V128Store $0, $32
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V5; Get V0; F32x4Add; Set V0
+	Get V1; Get V2; F32x4Add; Set V1
+	Get V10; Get V3; F32x4Pmin; Set V2
+	Get R3; I32WrapI64; Get V2; V128Store $0, $64
+	Get V10; Get V0; F32x4Pmin; Set V0
+	Get R3; I32WrapI64; Get V0; V128Store $0, $112
+	Get V10; Get V1; F32x4Pmin; Set V1
+	Get R3; I32WrapI64; Get V1; V128Store $0, $128
+	MOVW 0(R0), R8
+	MOVW 8(R0), R9
+	MOVW 16(R0), R10
+	MOVW 24(R0), R11
+	F32Load 16(R8); F32x4Splat; F32Load 16(R9); F32x4ReplaceLane $0, $1; F32Load 16(R10); F32x4ReplaceLane $0, $2; F32Load 16(R11); F32x4ReplaceLane $0, $3; Set V3
+	F32Load 20(R8); F32x4Splat; F32Load 20(R9); F32x4ReplaceLane $0, $1; F32Load 20(R10); F32x4ReplaceLane $0, $2; F32Load 20(R11); F32x4ReplaceLane $0, $3; Set V4
+	F32Load 24(R8); F32x4Splat; F32Load 24(R9); F32x4ReplaceLane $0, $1; F32Load 24(R10); F32x4ReplaceLane $0, $2; F32Load 24(R11); F32x4ReplaceLane $0, $3; Set V5
+	Get V3; Get V9; V128And; Set V11
+	Get V4; Get V9; V128And; Set V12
+	Get V5; Get V9; V128And; Set V13
+	V128Const $4575657222473777152, $4575657222473777152; Set V14
+	Get V11; Get V14; F32x4Mul; Set V11
+	Get V12; Get V14; F32x4Mul; Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	Get V13; Get V14; F32x4Mul; Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	Get V11; Get V10; F32x4Add; Set V10
+	V128Load 288(R3); Set V11
+	Get V10; Get V11; F32x4Add; Set V10
+	V128Const $3856831416675743677, $3856831416675743677; Set V12
+	Get V10; Get V12; F32x4Mul; Set V10
+	V128Const $4333543705419175690, $4333543705419175690; Set V12
+	Get V10; Get V12; F32x4Add; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $144
+	V128Load 272(R3); Set V15
+	Get R3; I32WrapI64; Get V10; V128Store $0, $176
+	V128Load 160(R3); Set V10
+	Get V15; Get V10; F32x4Mul; Set V9
+	Get R3; I32WrapI64; Get V9; V128Store $0, $192
+	F32Load 48(R8); F32x4Splat; F32Load 48(R9); F32x4ReplaceLane $0, $1; F32Load 48(R10); F32x4ReplaceLane $0, $2; F32Load 48(R11); F32x4ReplaceLane $0, $3; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $208
+	F32Load 52(R8); F32x4Splat; F32Load 52(R9); F32x4ReplaceLane $0, $1; F32Load 52(R10); F32x4ReplaceLane $0, $2; F32Load 52(R11); F32x4ReplaceLane $0, $3; Set V15
+	F32Load 56(R8); F32x4Splat; F32Load 56(R9); F32x4ReplaceLane $0, $1; F32Load 56(R10); F32x4ReplaceLane $0, $2; F32Load 56(R11); F32x4ReplaceLane $0, $3; Set V10
+	Get V3; Get V12; F32x4Add; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $224
+	Get V4; Get V15; F32x4Add; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $240
+	Get V5; Get V10; F32x4Add; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $256
+	Get V11; Get V13; F32x4Add; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $288
+	Get V2; Get V12; F32x4Sub; Set V11
+	Get V0; Get V15; F32x4Sub; Set V14
+	Get R3; I32WrapI64; Get V5; V128Store $0, $304
+	Get V1; Get V10; F32x4Sub; Set V5
+	Get V12; Get V6; F32x4Sub; Set V12
+	Get V15; Get V7; F32x4Sub; Set V15
+	Get V10; Get V8; F32x4Sub; Set V10
+	Get V12; Get V11; F32x4Pmax; Set V11
+	Get V15; Get V14; F32x4Pmax; Set V12
+	Get V10; Get V5; F32x4Pmax; Set V5
+	Get V9; Get V13; F32x4Add; Set V10
+	Get V11; Get V10; F32x4Add; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $144
+	Get V12; Get V10; F32x4Add; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $208
+	Get V5; Get V10; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $320
+	F32Load 0(R2); F32x4Splat; Set V10
+	V128Load 96(R3); Set V13
+	Get V10; Get V13; F32x4Mul; Set V13
+	Get R3; I32WrapI64; Get V13; V128Store $0, $96
+	V128Load 80(R3); Set V14
+	Get V10; Get V14; F32x4Mul; Set V14
+	Get R3; I32WrapI64; Get V14; V128Store $0, $80
+	V128Load 48(R3); Set V15
+	Get V10; Get V15; F32x4Mul; Set V10
+	Get R3; I32WrapI64; Get V10; V128Store $0, $48
+	MOVW 256(R0), R8
+	MOVW 264(R0), R9
+	MOVW 272(R0), R10
+	MOVW 280(R0), R11
+	F32Load 40(R8); F32x4Splat; F32Load 40(R9); F32x4ReplaceLane $0, $1; F32Load 40(R10); F32x4ReplaceLane $0, $2; F32Load 40(R11); F32x4ReplaceLane $0, $3; Set V15
+	Get R3; I32WrapI64; Get V15; V128Store $0, $336
+	F32Load 44(R8); F32x4Splat; F32Load 44(R9); F32x4ReplaceLane $0, $1; F32Load 44(R10); F32x4ReplaceLane $0, $2; F32Load 44(R11); F32x4ReplaceLane $0, $3; Set V5
+	Get R3; I32WrapI64; Get V5; V128Store $0, $352
+	F32Load 48(R8); F32x4Splat; F32Load 48(R9); F32x4ReplaceLane $0, $1; F32Load 48(R10); F32x4ReplaceLane $0, $2; F32Load 48(R11); F32x4ReplaceLane $0, $3; Set V12
+	Get R3; I32WrapI64; Get V12; V128Store $0, $368
+	F32Load 52(R8); F32x4Splat; F32Load 52(R9); F32x4ReplaceLane $0, $1; F32Load 52(R10); F32x4ReplaceLane $0, $2; F32Load 52(R11); F32x4ReplaceLane $0, $3; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $384
+	F32Load 56(R8); F32x4Splat; F32Load 56(R9); F32x4ReplaceLane $0, $1; F32Load 56(R10); F32x4ReplaceLane $0, $2; F32Load 56(R11); F32x4ReplaceLane $0, $3; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $400
+	F32Load 60(R8); F32x4Splat; F32Load 60(R9); F32x4ReplaceLane $0, $1; F32Load 60(R10); F32x4ReplaceLane $0, $2; F32Load 60(R11); F32x4ReplaceLane $0, $3; Set V11
+	Get R3; I32WrapI64; Get V11; V128Store $0, $416
+	Get V13; Get V13; F32x4Mul; Set V11
+	Get V14; Get V14; F32x4Mul; Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	Get V10; Get V10; F32x4Mul; Set V12
+	Get V11; Get V12; F32x4Add; Set V11
+	Get V11; F32x4Sqrt; Set V11
+	Get V11; Get V9; F32x4Add; Set V9
+	MOVW 128(R0), R8
+	MOVW 136(R0), R9
+	MOVW 144(R0), R10
+	MOVW 152(R0), R11
+	F32Load 40(R8); F32x4Splat; F32Load 40(R9); F32x4ReplaceLane $0, $1; F32Load 40(R10); F32x4ReplaceLane $0, $2; F32Load 40(R11); F32x4ReplaceLane $0, $3; Set V12
+	Get R3; I32WrapI64; Get V11; V128Store $0, $192
+	V128Const $4539628425446424576, $4539628425446424576; Set V11
+	Get V12; Get V11; F32x4Mul; Set V11
+	Get V9; Get V11; F32x4Sub; Set V9
+	V128Const $0, $0; Set V11
+	Get R3; I32WrapI64; Get V12; V128Store $0, $432
+	Get V11; Get V9; F32x4Lt; Set V12
+	Get R3; I32WrapI64; Get V9; V128Store $0, $448
+	V128Load 160(R3); Set V9
+	Get R3; I32WrapI64; Get V4; V128Store $0, $464
+	V128Const $4575657222473777152, $4575657222473777152; Set V4
+	Get V4; Get V9; F32x4Pmin; Set V9
+	V128Load 272(R3); Set V4
+	Get V9; Get V4; F32x4Mul; Set V4
+	V128Const $4333543705419175690, $4333543705419175690; Set V9
+	Get V4; Get V9; F32x4Add; Set V4
+	Get V4; Get V9; Get V12; V128Bitselect; Set V4
+	Get V11; Get V13; F32x4Pmin; Set V9
+	Get R3; I32WrapI64; Get V4; V128Store $0, $160
+	Get V11; Get V14; F32x4Pmin; Set V4
+	Get V11; Get V10; F32x4Pmin; Set V5
+	Get V6; Get V9; F32x4Add; Set V9
+	Get V7; Get V4; F32x4Add; Set V4
+	Get V8; Get V5; F32x4Add; Set V5
+	Get R3; I32WrapI64; Get V3; V128Store $0, $272
+	Get V11; Get V13; F32x4Pmax; Set V3
+	Get V11; Get V14; F32x4Pmax; Set V13
+	Get V11; Get V10; F32x4Pmax; Set V11
+	Get V2; Get V3; F32x4Add; Set V3
+	Get V0; Get V13; F32x4Add; Set V13
+	Get V1; Get V11; F32x4Add; Set V11
+	Get V9; Get V6; Get V12; V128Bitselect; Set V6
+	Get V4; Get V7; Get V12; V128Bitselect; Set V4
+	Get V5; Get V8; Get V12; V128Bitselect; Set V5
+	Get V3; Get V2; Get V12; V128Bitselect; Set V2
+	Get V13; Get V0; Get V12; V128Bitselect; Set V0
+	Get V11; Get V1; Get V12; V128Bitselect; Set V1
+	V128Load 272(R3); Set V3
+	Get V15; Get V3; F32x4Sub; Set V7
+	V128Load 352(R3); Set V8
+	V128Load 464(R3); Set V9
+	Get V8; Get V9; F32x4Sub; Set V8
+	V128Load 368(R3); Set V11
+	V128Load 304(R3); Set V12
+	Get V11; Get V12; F32x4Sub; Set V11
+	Get V6; Get V7; F32x4Sub; Set V7
+	Get V4; Get V8; F32x4Sub; Set V8
+	Get V5; Get V11; F32x4Sub; Set V11
+	V128Load 160(R3); Set V13
+	Get V7; Get V13; F32x4Sub; Set V7
+	Get V8; Get V13; F32x4Sub; Set V8
+	Get V11; Get V13; F32x4Sub; Set V11
+	V128Load 384(R3); Set V15
+	Get V15; Get V3; F32x4Sub; Set V3
+	V128Load 400(R3); Set V15
+	Get V15; Get V9; F32x4Sub; Set V9
+	V128Load 416(R3); Set V15
+	Get V15; Get V12; F32x4Sub; Set V12
+	Get V3; Get V2; F32x4Sub; Set V3
+	Get V9; Get V0; F32x4Sub; Set V9
+	Get V12; Get V1; F32x4Sub; Set V12
+	Get V3; Get V13; F32x4Sub; Set V3
+	Get V9; Get V13; F32x4Sub; Set V9
+	Get V12; Get V13; F32x4Sub; Set V12
+	Get V2; Get V6; F32x4Sub; Set V2
+	Get V0; Get V4; F32x4Sub; Set V0
+	Get V1; Get V5; F32x4Sub; Set V1
+	V128Const $4575657222473777152, $4575657222473777152; Set V4
+	Get V2; Get V4; F32x4Mul; Set V2
+	Get V0; Get V4; F32x4Mul; Set V0
+	Get V2; Get V0; F32x4Add; Set V0
+	Get V1; Get V4; F32x4Mul; Set V1
+	Get V0; Get V1; F32x4Add; Set V0
+	V128Load 192(R3); Set V1
+	V128Const $4701758012069511168, $4701758012069511168; Set V2
+	Get V1; Get V2; F32x4Mul; Set V1
+	V128Const $4546834186569882010, $4546834186569882010; Set V2
+	Get V1; Get V2; F32x4Add; Set V1
+	V128Const $4431542034364366848, $4431542034364366848; Set V2
+	Get V0; Get V2; F32x4Mul; Set V0
+	Get V1; Get V0; F32x4Add; Set V0
+	V128Load 448(R3); Set V1
+	V128Const $9223372034707292159, $9223372034707292159; Set V2
+	Get V1; Get V2; V128And; Set V1
+	V128Load 432(R3); Set V2
+	V128Const $4094254846621890327, $4094254846621890327; Set V5
+	Get V2; Get V5; F32x4Mul; Set V2
+	Get V2; Get V1; F32x4Lt; Set V1
+	Get V3; Get V7; F32x4Pmin; Set V2
+	Get V9; Get V8; F32x4Pmin; Set V5
+	Get V12; Get V11; F32x4Pmin; Set V6
+	Get V5; Get V2; F32x4Pmin; Set V2
+	Get V6; Get V2; F32x4Pmin; Set V2
+	V128Load 176(R3); Set V5
+	Get V5; Get V2; F32x4Lt; Set V2
+	Get V1; Get V2; V128And; Set V1
+	Get V7; Get V3; F32x4Add; Set V2
+	Get V8; Get V9; F32x4Add; Set V3
+	Get V11; Get V12; F32x4Add; Set V5
+	Get V2; Get V4; F32x4Mul; Set V2
+	Get V3; Get V4; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get V5; Get V4; F32x4Mul; Set V3
+	Get V2; Get V3; F32x4Add; Set V2
+	Get V2; Get V0; F32x4Lt; Set V0
+	Get V1; Get V0; V128And; Set V0
+	V128Const $-1, $-1; Set V1
+	Get V0; Get V1; V128Xor; Set V0
+	Get V0; I32x4Bitmask; I64ExtendI32U; Get R6; I64Shl; Get R7; I64Or; Set R7
+	MOVW 256(R0), R8
+	MOVW 264(R0), R9
+	MOVW 272(R0), R10
+	MOVW 280(R0), R11
+	V128Load 224(R3); Set V0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $0
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $0
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $0
+	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $0
+	V128Load 240(R3); Set V0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $4
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $4
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $4
+	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $4
+	V128Load 256(R3); Set V0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $8
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $8
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $8
+	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $8
+	V128Load 288(R3); Set V0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $12
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $12
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $12
+	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $12
+	V128Load 144(R3); Set V0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $16
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $16
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $16
+	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $16
+	V128Load 208(R3); Set V0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $20
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $20
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $20
+	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $20
+	V128Load 320(R3); Set V0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $24
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $24
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $24
+	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $24
+	V128Load 96(R3); Set V0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $28
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $28
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $28
+	Get R11; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $28
+	Get R8; I32WrapI64; Get V14; F32x4ExtractLane $0, $0; F32Store $32
+	Get R9; I32WrapI64; Get V14; F32x4ExtractLane $0, $1; F32Store $32
+	Get R10; I32WrapI64; Get V14; F32x4ExtractLane $0, $2; F32Store $32
+	Get R11; I32WrapI64; Get V14; F32x4ExtractLane $0, $3; F32Store $32
+	Get R8; I32WrapI64; Get V10; F32x4ExtractLane $0, $0; F32Store $36
+	Get R9; I32WrapI64; Get V10; F32x4ExtractLane $0, $1; F32Store $36
+	Get R10; I32WrapI64; Get V10; F32x4ExtractLane $0, $2; F32Store $36
+	Get R11; I32WrapI64; Get V10; F32x4ExtractLane $0, $3; F32Store $36
+	MOVD $32(R0), R0
+	MOVD $16(R1), R1
+	MOVD $4(R6), R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	MOVD R7, ret+32(FP)
+	RET
+
 TEXT ·placeShapesWide(SB), $496-32
 	MOVD first+0(FP), R0
 	MOVD second+8(FP), R1

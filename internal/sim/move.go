@@ -7,6 +7,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/broad"
 	"github.com/clinker-physics/clinker/internal/crowd"
 	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/sweep"
 )
 
 // worker holds what one goroutine found out about the bodies it moved.
@@ -20,43 +21,86 @@ type worker struct {
 	_        [64]byte
 }
 
-// moved runs on a worker, while the body is still in its cache.
-func (s *Sim) moved(worker int, b *body.Body, motion *kernel.State) {
+// moved runs on a worker, while the bodies are still in its cache.
+func (s *Sim) moved(worker int, bodies []*body.Body, batch *kernel.Bodies) {
 	w := &s.workers[worker]
-	bounce := s.bouncer.Land(b, motion)
-	overflowed := math.IsNaN(b.Linear.Geom().LenSq()+b.Angular.Geom().LenSq()) || !b.Origin.Within(math.MaxFloat32)
-	if overflowed || !b.Origin.Within(body.MaxCoordinate) {
-		w.lost = append(w.lost, b)
+	var passages [kernel.Width]sweep.Passage
+	var overflowed uint
+	for lane, b := range bodies {
+		passages[lane] = sweep.Passage{State: batch.State[lane], Bounce: s.bouncer.Land(b, batch.State[lane])}
+		if !w.checkRange(b) {
+			overflowed |= 1 << lane
+		}
 	}
-	if overflowed {
-		b.Place(b.Previous.Origin, b.Previous.Rotation)
-		b.Linear, b.Angular = kernel.Vec{}, kernel.Vec{}
-		b.Medium = nil
-		b.Sag = 0
-		s.anticipate(w, b, 0)
-		s.rest.Postpone(b)
-		return
+	var found kernel.Appraisals
+	escaping := s.appraise(bodies, batch, &found)
+	for lane, b := range bodies {
+		if overflowed>>lane&1 != 0 {
+			s.anticipate(w, b, 0)
+			s.rest.Postpone(b)
+			continue
+		}
+		p, speed := &passages[lane], float64(found.Speed[lane])
+		p.Angle, p.Travel = found.Angle[lane], found.Travel[lane]
+		p.Strayed = found.Strayed[lane]
+		s.Contacts.Travel(b, b.PreviousPose())
+		s.rest.Count(b, float64(found.Unrest[lane]))
+		b.Bear(p.State.Sag)
+		switch {
+		case b.HasColliders() && s.sweep.Offer(worker, b, p):
+		case escaping>>lane&1 != 0:
+			s.anticipate(w, b, b.Speed())
+		default:
+			s.expect(w, b)
+			s.Contacts.AnticipateSpeed(b, speed)
+		}
 	}
-	s.Contacts.Travel(b, b.PreviousPose())
-	s.rest.Count(b, motion)
-	b.Bear(motion.Sag)
-	speed := b.Speed()
-	if !b.HasColliders() || !s.sweep.Offer(worker, b, motion, speed, bounce) {
-		s.anticipate(w, b, speed)
+}
+
+func (s *Sim) appraise(bodies []*body.Body, batch *kernel.Bodies, found *kernel.Appraisals) (escaping uint) {
+	all := kernel.Appraised{Body: batch.Body, State: batch.State}
+	for lane := range kernel.Width {
+		b := bodies[min(lane, len(bodies)-1)]
+		all.Extent[lane] = &b.Extent
+		all.Foreseen[lane] = s.sweep.Foreseen(b)
+		all.Outline[lane] = s.Contacts.Outline(b)
 	}
+	return kernel.Appraise(&all, found, &s.step, len(bodies))
+}
+
+// checkRange lists a body that has left the world. It reports false, and stops the body where it was, if its motion has overflowed.
+func (w *worker) checkRange(b *body.Body) bool {
+	finite := !math.IsNaN(b.Linear.Geom().LenSq() + b.Angular.Geom().LenSq())
+	if finite && b.Origin.Within(body.MaxCoordinate) {
+		return true
+	}
+	w.lost = append(w.lost, b)
+	if finite && b.Origin.Within(math.MaxFloat32) {
+		return true
+	}
+	b.Place(b.Previous.Origin, b.Previous.Rotation)
+	b.Linear, b.Angular = kernel.Vec{}, kernel.Vec{}
+	b.Medium = nil
+	b.Sag = 0
+	return false
 }
 
 // anticipate readies the stages for a body's next step, at its present velocity.
 func (s *Sim) anticipate(w *worker, b *body.Body, speed float64) {
+	s.expect(w, b)
+	if b.HasColliders() && broad.Refit(b, speed, s.Tick) {
+		w.escaped = append(w.escaped, b)
+	}
+	s.Contacts.Anticipate(b, speed)
+}
+
+// expect is the part of that which does not go by where the body is.
+func (s *Sim) expect(w *worker, b *body.Body) {
 	s.sweep.Expect(b)
 	w.strained = w.strained || s.Plan.MayRefine(b)
 	if b.Crowding == body.Crowded {
 		w.crowded = append(w.crowded, b)
 	}
-	if b.HasColliders() && broad.Refit(b, speed, s.Tick) {
-		w.escaped = append(w.escaped, b)
-	}
-	s.Contacts.Anticipate(b, speed)
 }
 
 func (s *Sim) moveBoxes() {

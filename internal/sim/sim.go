@@ -12,6 +12,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/impact"
 	"github.com/clinker-physics/clinker/internal/island"
 	"github.com/clinker-physics/clinker/internal/joint"
+	"github.com/clinker-physics/clinker/internal/kernel"
 	"github.com/clinker-physics/clinker/internal/mechanism"
 	"github.com/clinker-physics/clinker/internal/plan"
 	"github.com/clinker-physics/clinker/internal/sleep"
@@ -44,6 +45,7 @@ type Sim struct {
 
 	team    *jobs.Team
 	gravity geom.Vec3
+	step    kernel.Step // It has only the tick.
 	solver  *solver.Solver
 	sweep   *sweep.Stage
 	mender  *mechanism.Mender
@@ -58,7 +60,7 @@ type Sim struct {
 	// Bound once, so that a tick does not allocate.
 	addPair   func(a, b *body.Body)
 	disturb   func(b *body.Body, carried bool)
-	swept     func(b *body.Body)
+	swept     func(worker int, b *body.Body)
 	mended    func(b *body.Body, from geom.Pose)
 	readySome func(worker, start, end int)
 }
@@ -77,12 +79,13 @@ func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 	s.Awake.Added = s.Bodies.Stir
 	s.addPair = func(a, b *body.Body) { s.Contacts.Add(a, b).Muted = body.Muted(a, b) }
 	s.disturb = s.Awake.Disturb
-	s.swept = func(b *body.Body) { s.anticipate(&s.workers[0], b, b.Speed()) }
+	s.swept = func(worker int, b *body.Body) { s.anticipate(&s.workers[worker], b, b.Speed()) }
 	s.mended = func(b *body.Body, from geom.Pose) {
 		s.Contacts.Travel(b, from)
-		s.swept(b)
+		s.swept(0, b)
 	}
 	s.readySome = s.readyRange
+	s.step.Tick = float32(settings.Tick)
 	s.newScratch()
 	return s
 }

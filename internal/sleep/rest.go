@@ -30,19 +30,14 @@ func (t *Timer) Begin(l *List) { t.ready = slices.Grow(t.ready[:0], len(l.bodies
 func maySleep(b *body.Body) bool { return b.Veto == body.NoVeto && !b.NeverSleep }
 
 // Count adds a tick to the time for which the body's farthest point has been slow. Being pushed out
-// of an overlap leaves no velocity, so the distance moved counts too. Workers may call it.
-func (t *Timer) Count(b *body.Body, motion *kernel.State) {
+// of an overlap leaves no velocity, so the speed should count the distance moved too. Workers may call it.
+func (t *Timer) Count(b *body.Body, speed float64) {
 	if !t.Enabled {
 		return
 	}
-	reach := float64(b.Extent.Reach)
-	speed := b.Linear.Geom().Len() + float64(b.Angular.Geom().Len()*reach)
 	limit := t.Speed
 	if scale := b.Extent.Scale(); scale < 1 { // What topples does so at a speed that goes as the root of its size.
 		limit *= math.Sqrt(scale)
-	}
-	if speed < limit {
-		speed = (motion.Shift.Geom().Len() + float64(2*motion.Turn.V.Geom().Len()*reach)) / (2 * t.Tick)
 	}
 	b.RestTime += float32(t.Tick)
 	if speed >= limit || !maySleep(b) {

@@ -70,8 +70,8 @@ func (b *bundle) finishBodies(worker, i int) {
 		}
 		owner.Travel(batch.State[lane].Shift, arms[lane])
 		batch.State[lane].Sag *= float32(Stiffness(b.level))
-		b.solver.Moved(worker, owner, batch.State[lane])
 	}
+	b.solver.Moved(worker, batch.owners[:batch.count], &batch.Bodies)
 }
 
 // kinematicState is the solver's stand-in for a moving kinematic body in one constraint.

@@ -17,8 +17,8 @@ type Tuning struct {
 	Substeps int     // at level 0
 	Gravity  geom.Vec3
 	HitSpeed float32 // m/s
-	// Moved is called, from any worker, when a body has its new pose. The motion's sag is as at level 0.
-	Moved func(worker int, b *body.Body, motion *kernel.State)
+	// Moved is called, from any worker, when some bodies have their new poses. The sag of their states is as at level 0.
+	Moved func(worker int, bodies []*body.Body, batch *kernel.Bodies)
 }
 
 // Stiffness returns how many times stiffer the springs of a level are than those of level 0. Each level has twice

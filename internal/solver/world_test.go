@@ -29,7 +29,7 @@ func newWorld(t *testing.T, workers int, gravity float32) *world {
 	pool := jobs.NewPool(jobs.Config{Workers: workers})
 	t.Cleanup(pool.Close)
 	tuning := solver.Tuning{Tick: tick, Substeps: substeps, Gravity: geom.Vec3{Y: -float64(gravity)}, HitSpeed: 1}
-	tuning.Moved = func(int, *body.Body, *kernel.State) {}
+	tuning.Moved = func(int, []*body.Body, *kernel.Bodies) {}
 	return &world{Solver: solver.New(workers, tuning), team: jobs.NewTeam(pool)}
 }
 

@@ -11,9 +11,10 @@ import (
 // sweeper follows one journey at a time.
 type sweeper struct {
 	*Stage
-	offered []journey
-	met     []meeting
-	place   int // of the journey
+	offered  []journey
+	met      []meeting
+	diverted []*body.Body
+	place    int // of the journey
 
 	searcher
 	clipped []collide.Point

@@ -96,6 +96,9 @@ func (w *sweeper) blocks(target, b *body.Body) bool {
 
 // posesIn returns the ends of a leg as another body sees them.
 func posesIn(target *body.Body, way *leg) (from, to geom.Pose) {
+	if way.begin == 0 && way.end == 1 && target.Awake {
+		return target.PreviousPose().Relative(way.from), target.Pose().Relative(way.to)
+	}
 	return target.PoseAt(way.begin).Relative(way.from), target.PoseAt(way.end).Relative(way.to)
 }
 

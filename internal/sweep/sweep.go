@@ -28,24 +28,26 @@ type Stage struct {
 	contacts *contact.Set
 	hits     *impact.Hits
 
-	foreseen  []velocity // by body ID: what the narrow phase was told
-	journeys  []journey
-	meetings  []meeting
-	workers   []sweeper
-	sweepSome func(worker, start, end int)
+	foreseen []velocity // by body ID: what the narrow phase was told
+	journeys []journey
+	meetings []meeting
+	workers  []sweeper
+	done     func(worker int, b *body.Body)
+
+	sweepSome, arriveSome func(worker, start, end int)
 }
 
 type velocity struct {
-	linear, angular kernel.Vec
-	menace          float32       // m/s: the speed of the fastest kinematic body near it
-	menacer         *contact.Pair // with that body, if there is only one
-	wary            bool          // Its journey is searched for dynamic bodies too.
+	kernel.Twist
+	menace  float32       // m/s: the speed of the fastest kinematic body near it
+	menacer *contact.Pair // with that body, if there is only one
+	wary    bool          // Its journey is searched for dynamic bodies too.
 }
 
 // journey is one body's way through the tick.
 type journey struct {
 	body     *body.Body
-	bounce   impact.Waypoint
+	bounce   *impact.Waypoint
 	pressed  bool
 	foreseen bool // Only sensors can be in its way.
 	waiting  bool // It has met what it must wait at, and heeds only what can be struck at once.
@@ -69,9 +71,11 @@ func New(workers int, tick float64, broad *broad.Phase, contacts *contact.Set, h
 		w := &s.workers[worker]
 		w.Stage = s
 		for w.place = start; w.place < end; w.place++ {
+			kernel.Prefetch(s.journeys[min(w.place+1, end-1)].body)
 			w.follow(&s.journeys[w.place])
 		}
 	}
+	s.arriveSome = s.arriveRange
 	return s
 }
 
@@ -84,7 +88,7 @@ func (s *Stage) Reserve(count int) {
 
 // Expect notes the velocity with which an awake body will begin the next step. It may be called for different bodies at once.
 func (s *Stage) Expect(b *body.Body) {
-	s.foreseen[b.ID] = velocity{linear: b.Linear, angular: b.Angular}
+	s.foreseen[b.ID] = velocity{Twist: kernel.Twist{Linear: b.Linear, Angular: b.Angular}}
 }
 
 // Menace tells the bodies near a kinematic one how fast it is. Against it they may be fast while they are still.
@@ -118,45 +122,43 @@ func (s *Stage) menaceTo(b *body.Body, v *velocity, shift geom.Vec3) float64 {
 	return menace
 }
 
+// Passage is how a body has moved in a tick. [kernel.Appraisals] explains the lengths.
+type Passage struct {
+	State                  *kernel.State
+	Angle, Travel, Strayed float32
+	Bounce                 *impact.Waypoint
+}
+
+// Foreseen returns the velocity with which a body began the step.
+func (s *Stage) Foreseen(b *body.Body) *kernel.Twist { return &s.foreseen[b.ID].Twist }
+
 // Offer takes a body that has just moved if it may have gone through something, and reports whether it did.
-func (s *Stage) Offer(worker int, b *body.Body, motion *kernel.State, speed float64, bounce impact.Waypoint) bool {
-	lever, thinnest := float64(b.Extent.Reach-b.Extent.Round), float64(b.Extent.Thinnest)
-	v := &s.foreseen[b.ID]
+func (s *Stage) Offer(worker int, b *body.Body, p *Passage) bool {
+	thinnest, v := float64(b.Extent.Thinnest), &s.foreseen[b.ID]
 	var menace float64
 	if v.menace > 0 {
-		menace = s.menaceTo(b, v, motion.Shift.Geom())
+		menace = s.menaceTo(b, v, p.State.Shift.Geom())
 	}
-	// A turn is about twice its quaternion's vector part. This quick bound spares most bodies the rest.
-	stepSq := motion.Shift.Geom().LenSq() + float64(4*motion.Turn.V.Geom().LenSq()*lever*lever)
-	if 8*stepSq <= thinnest*thinnest && speed*s.tick <= thinnest/2 && menace == 0 && float64(motion.Depth) <= thinnest/4 {
-		return false
-	}
-	angle := max(2*motion.Turn.V.Geom().Len(), b.Angular.Geom().Len()*s.tick)
-	travel := motion.Shift.Geom().Len() + float64(angle*lever) + menace
-	if bounce.Time > 0 {
+	travel, pressed := float64(p.Travel)+menace, float64(p.State.Depth) > thinnest/4
+	if p.Bounce.Time > 0 {
 		travel += float64(b.Linear.Geom().Len() * s.tick)
 	}
-	j := journey{body: b, bounce: bounce, pressed: float64(motion.Depth) > thinnest/4}
-	if travel <= thinnest/2 && !j.pressed {
+	if travel <= thinnest/2 && !pressed {
 		return false
 	}
-	if !j.pressed && (angle < kernel.FastestTurn/2 || lever == 0) {
-		strayed := motion.Shift.Geom().AddScaled(v.linear.Geom(), -s.tick).Len()
-		strayed += float64(lever * motion.Turn.V.Geom().Scale(2).AddScaled(v.angular.Geom(), -s.tick).Len())
-		strayed += float64(lever * b.Angular.Geom().Sub(v.angular.Geom()).Len() * s.tick) // It may have struck late.
-		j.foreseen = strayed+menace < thinnest/4 && !bounce.Bounced
-	}
-	if (j.foreseen || b.Kind != body.Dynamic) && !s.contacts.NearSensor(b) {
+	followed := p.Angle < kernel.FastestTurn/2 || b.Extent.Reach == b.Extent.Round
+	foreseen := !pressed && followed && float64(p.Strayed)+menace < thinnest/4 && !p.Bounce.Bounced
+	if (foreseen || b.Kind != body.Dynamic) && !s.contacts.NearSensor(b) {
 		return false
 	}
-	v.wary = (b.Bullet || bounce.Bounced) && !j.foreseen && b.Crowding != body.Crowded
+	v.wary = (b.Bullet || p.Bounce.Bounced) && !foreseen && b.Crowding != body.Crowded
 	w := &s.workers[worker]
-	w.offered = append(w.offered, j)
+	w.offered = append(w.offered, journey{body: b, bounce: p.Bounce, pressed: pressed, foreseen: foreseen})
 	return true
 }
 
-// Run sweeps the bodies that it took, and then calls done with each.
-func (s *Stage) Run(team *jobs.Team, done func(*body.Body)) {
+// Run sweeps the bodies that it took, and then calls done with each, from any worker.
+func (s *Stage) Run(team *jobs.Team, done func(worker int, b *body.Body)) {
 	s.journeys, s.meetings = s.journeys[:0], s.meetings[:0]
 	s.Diverted = s.Diverted[:0]
 	for i := range s.workers {
@@ -171,18 +173,26 @@ func (s *Stage) Run(team *jobs.Team, done func(*body.Body)) {
 	}
 	team.For(len(s.journeys), grain, s.sweepSome)
 
-	for i := range s.journeys {
+	const arrivalsPerJob = 64
+	s.done = done
+	team.For(len(s.journeys), arrivalsPerJob, s.arriveSome)
+	s.report()
+}
+
+// arriveRange waits until all have been swept, since each journey goes by where the others ended.
+func (s *Stage) arriveRange(worker, start, end int) {
+	w := &s.workers[worker]
+	for i := start; i < end; i++ {
 		j := &s.journeys[i]
 		if b := j.body; j.diverted {
 			from := b.Pose()
 			b.Place(j.pose.Position, kernel.ToQuat(j.pose.Rotation.Unit()))
 			b.SetVelocity(j.linear, j.angular)
 			s.contacts.Travel(b, from)
-			s.Diverted = append(s.Diverted, b)
+			w.diverted = append(w.diverted, b)
 		}
-		done(j.body)
+		s.done(worker, j.body)
 	}
-	s.report()
 }
 
 func (s *Stage) report() {
@@ -190,6 +200,8 @@ func (s *Stage) report() {
 		w := &s.workers[i]
 		s.meetings = append(s.meetings, w.met...)
 		w.met = w.met[:0]
+		s.Diverted = append(s.Diverted, w.diverted...)
+		w.diverted = w.diverted[:0]
 	}
 	slices.SortStableFunc(s.meetings, func(a, b meeting) int {
 		return cmp.Compare(s.journeys[a.journey].body.Index, s.journeys[b.journey].body.Index)
