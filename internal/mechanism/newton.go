@@ -175,12 +175,19 @@ func (p *problem) sum() {
 
 // review has the rows take hold that need to, and if it may, lets go those that are beyond their bounds.
 // It reports whether any did.
+//
+// A motor at its bound may have flung its axis past a stop. It takes hold again alone, or the stop would pull against it.
 func (p *problem) review(letGo bool) (changed bool) {
-	for i := range p.rows {
+	caught := int32(none)
+	for i := len(p.rows) - 1; i >= 0; i-- { // An axis's motor comes after its stops.
 		r := &p.rows[i]
-		if r.bounded() && (letGo || r.grip != holding) && r.review(&p.axes[r.axis]) {
+		mayChange := r.grip == holding && letGo || r.grip != holding && r.axis != caught
+		if r.bounded() && mayChange && r.review(&p.axes[r.axis]) {
 			changed = true
 			p.factored = false
+			if r.role == motor && r.grip == holding {
+				caught = r.axis
+			}
 		}
 	}
 	return changed

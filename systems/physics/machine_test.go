@@ -8,6 +8,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	c "github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/physics"
 )
@@ -163,6 +164,32 @@ func TestLightWheelsCarryAndDriveAHeavyCart(t *testing.T) {
 	}
 	r.During(3, func() { r.Want("height", height(r.World, cart), 0.6, 0.006) })
 	r.WantVelocity(cart, x.Mul(3*4*2000/0.4/20_000), vec{}, 0.05)
+}
+
+// The ground resists the first steps of the solve, so the servo reaches its bound, and would fling the wheel to its stop.
+func TestAStrongServoSteersALoadedWheelThatRolls(t *testing.T) {
+	const speed, steer = 9, 0.1
+	for _, torque := range []float64{1e5, 3e5, 1e6, 3e6} {
+		for _, mass := range []float64{1000, 3000, 9000} {
+			r := &rig{World: earth(t)}
+			floor(r.World)
+			car := r.add(vec{0, 1, 0}, c.Box(2, 0.2, 0.9), mass, c.Velocity{Linear: vec{speed, 0, 0}})
+			for _, at := range []vec{{1.4, 0.3, -0.9}, {1.4, 0.3, 0.9}, {-1.4, 0.3, -0.9}, {-1.4, 0.3, 0.9}} {
+				rolling := c.Velocity{Linear: vec{speed, 0, 0}, Angular: vec{0, 0, -speed / 0.3}}
+				wheel := r.Spawn(c.Body{}, turned(at, math.Pi/2, x), c.Cylinder(0.3, 0.05), c.Collider{}, c.Mass{Kilograms: 280}, rolling)
+				axle := c.Wheel(car, wheel, at, y, z)
+				axle.Slide = c.Freedom{Limit: c.Between(-0.5, 0.5), Spring: c.Spring{Stiffness: 20 * mass, Damping: 2 * mass}}
+				axle.Twist = c.Freedom{Limit: c.Between(-0.8, 0.8), Motor: c.Motor{MaxForce: torque, Target: c.Some(0.0)}}
+				r.join(axle)
+			}
+			r.Run(1)
+			for _, front := range r.joints[:2] {
+				clinker.Get[c.Joint](r.World.World, front).Twist.Motor.Target = c.Some(steer)
+			}
+			r.Run(1)
+			r.Want(fmt.Sprintf("the angle of %g N·m under %g kg", torque, mass), stateOf(r.World, r.joints[0]).Twist, steer, 0.005)
+		}
+	}
 }
 
 // lattice fills a cube with blocks, each joined to its neighbours. From a side of about six it is too dense to be solved directly.
