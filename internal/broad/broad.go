@@ -83,6 +83,19 @@ func Refit(b *body.Body, speed, tick float64) bool {
 	return true
 }
 
+// Reserve makes room for the bodies whose IDs are below a count, of which some of each kind are about to enter.
+func (p *Phase) Reserve(count int, entering [body.Static + 1]int) {
+	if count > len(p.entries) {
+		p.entries = append(p.entries, make([]entry, count-len(p.entries))...)
+	}
+	total := 0
+	for kind, some := range entering {
+		p.trees[kind].Grow(some)
+		total += some
+	}
+	p.changed = slices.Grow(p.changed, total)
+}
+
 // Set enters b with its fat box, or moves its entry there, and looks for its pairs
 // in the next search.
 func (p *Phase) Set(b *body.Body) {

@@ -1,6 +1,8 @@
 package bvh
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
@@ -13,6 +15,15 @@ type Leaf int32
 type Tree[T any] struct {
 	layout
 	items []T // by leaf
+}
+
+// Grow makes room for some more items.
+func (t *Tree[T]) Grow(count int) {
+	t.unlinked = slices.Grow(t.unlinked, count)
+	if fresh := count - len(t.freeLeaves); fresh > 0 {
+		t.leaves = slices.Grow(t.leaves, fresh+1)
+		t.items = slices.Grow(t.items, fresh+1)
+	}
 }
 
 // Add puts an item into the tree.

@@ -77,11 +77,11 @@ func (s *Set) Len() int { return s.count }
 
 // Reserve makes room for the bodies whose IDs are below a count.
 func (s *Set) Reserve(count int) {
-	for count > len(s.links) {
-		s.links = append(s.links, nil)
-		s.bodies = append(s.bodies, nil)
-		s.odometers = append(s.odometers, odometer{})
-		s.outlines = append(s.outlines, kernel.Outline{})
+	if more := count - len(s.links); more > 0 {
+		s.links = append(s.links, make([][]link, more)...)
+		s.bodies = append(s.bodies, make([]*body.Body, more)...)
+		s.odometers = append(s.odometers, make([]odometer, more)...)
+		s.outlines = append(s.outlines, make([]kernel.Outline, more)...)
 	}
 }
 

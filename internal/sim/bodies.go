@@ -88,6 +88,13 @@ func (s *Bodies) edit(b *body.Body) *edit {
 	return &s.pending[slot.edit-1]
 }
 
+// Expect grows the lists once for some new bodies. One at a time, a level would copy them five times over.
+func (s *Bodies) Expect(count int) {
+	s.slots = slices.Grow(s.slots, max(0, count-len(s.freeIDs)))
+	s.changes = slices.Grow(s.changes, max(0, count-len(s.freeIDs)))
+	s.pending = slices.Grow(s.pending, count)
+}
+
 // New adds a dynamic body with no parts at the origin.
 func (s *Bodies) New(key uint64, tag body.Tag) *body.Body {
 	b := &body.Body{Key: key, Tag: tag, Index: body.Unlisted}

@@ -11,6 +11,7 @@ import (
 
 // Commit makes the edits take effect, and then calls done for each edited body.
 func (s *Bodies) Commit(done func(b *body.Body)) {
+	s.makeRoom()
 	for i := range s.pending {
 		if e := &s.pending[i]; !e.body.Removed {
 			s.commit(e)
@@ -25,6 +26,18 @@ func (s *Bodies) Commit(done func(b *body.Body)) {
 		s.pending = nil
 	}
 	s.broad.Settle()
+}
+
+// makeRoom does for the stages what [Bodies.Expect] does.
+func (s *Bodies) makeRoom() {
+	var entering [body.Static + 1]int
+	for i := range s.pending {
+		if b := s.pending[i].body; !b.Present && !b.Removed {
+			entering[b.Kind]++
+		}
+	}
+	s.contacts.Reserve(len(s.slots))
+	s.broad.Reserve(len(s.slots), entering)
 }
 
 func (s *Bodies) commit(e *edit) {

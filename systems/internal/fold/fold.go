@@ -131,6 +131,13 @@ func (f *Folder) Commit() { f.bodies.Commit(f.onCommitted) }
 
 // makeBodies comes first, so that a part finds its body whichever has the lower key.
 func (f *Folder) makeBodies() {
+	roots := 0 // A collider with no parent gets a body too.
+	for _, id := range f.queue {
+		if n := &f.nodes[id]; n.body == nil && (n.declared || n.parent.IsZero() && !n.entity.IsZero() && f.store.Collider.Has(n.entity)) {
+			roots++
+		}
+	}
+	f.bodies.Expect(roots)
 	for _, id := range f.queue {
 		f.noteFolded(id)
 		if n := &f.nodes[id]; n.declared && n.body == nil {
