@@ -21,9 +21,16 @@ type Phase struct {
 	entries []entry                         // by body ID
 	changed []*body.Body
 
-	known   func(a, b int32) bool
+	known   Known
 	workers []worker
 	search  func(worker, start, end int)
+}
+
+// Known is the pairs that have been found already, by the IDs of their bodies.
+type Known interface {
+	Has(a, b int32) bool
+	// PrefetchLinks says that many questions about one first body will follow.
+	PrefetchLinks(a int32)
 }
 
 // item has the body's ID, so that a search can pass over known pairs without fetching their bodies.
@@ -45,8 +52,8 @@ type worker struct {
 	_     [64]byte
 }
 
-// New returns an empty phase. It will not report pairs for whose IDs known is true.
-func New(workers int, known func(a, b int32) bool) *Phase {
+// New returns an empty phase. It will not report the pairs that are known.
+func New(workers int, known Known) *Phase {
 	p := &Phase{known: known, workers: make([]worker, workers)}
 	p.search = p.searchFrom
 	return p
@@ -224,7 +231,9 @@ func (p *Phase) FindPairs(team *jobs.Team, add func(a, b *body.Body)) {
 func (p *Phase) searchFrom(worker, start, end int) {
 	w := &p.workers[worker]
 	first := len(w.pairs)
-	for _, b := range p.changed[start:end] {
+	for i, b := range p.changed[start:end] {
+		kernel.Prefetch(p.changed[min(start+i+1, end-1)])
+		p.known.PrefetchLinks(b.ID)
 		w.near = p.trees[body.Kinematic].Overlapping(&b.Fat, w.near[:0])
 		if b.Crowding != body.Crowded {
 			w.near = p.trees[body.Dynamic].Overlapping(&b.Fat, w.near)
@@ -234,7 +243,7 @@ func (p *Phase) searchFrom(worker, start, end int) {
 		}
 		for _, other := range w.near {
 			findsUs := other.id <= b.ID && p.entries[other.id].changed
-			if !findsUs && !p.known(b.ID, other.id) {
+			if !findsUs && !p.known.Has(b.ID, other.id) {
 				other.body.PrefetchShape()
 				w.pairs = append(w.pairs, [2]*body.Body{b, other.body})
 			}

@@ -17,6 +17,12 @@ type pair [2]int32
 
 func pairOf(a, b *body.Body) pair { return pair{min(a.ID, b.ID), max(a.ID, b.ID)} }
 
+// knowledge is what a world's owner knows.
+type knowledge struct{ *world }
+
+func (k knowledge) Has(a, b int32) bool { return k.known[pair{min(a, b), max(a, b)}] }
+func (knowledge) PrefetchLinks(int32)   {}
+
 // world is a phase, with the lists that its owner would keep.
 type world struct {
 	*broad.Phase
@@ -30,7 +36,7 @@ func newWorld(t *testing.T, workers int) *world {
 	pool := jobs.NewPool(jobs.Config{Workers: workers})
 	t.Cleanup(pool.Close)
 	w := &world{team: jobs.NewTeam(pool), known: map[pair]bool{}}
-	w.Phase = broad.New(workers, func(a, b int32) bool { return w.known[pair{min(a, b), max(a, b)}] })
+	w.Phase = broad.New(workers, knowledge{w})
 	return w
 }
 

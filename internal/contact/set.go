@@ -160,10 +160,10 @@ func (s *Set) NoteSensing(b *body.Body) {
 }
 
 // Find returns the pair of two bodies, or nil.
-func (s *Set) Find(a, b *body.Body) *Pair { return s.Between(a.ID, b.ID) }
+func (s *Set) Find(a, b *body.Body) *Pair { return s.between(a.ID, b.ID) }
 
-// Between is [Set.Find] by IDs. It is quickest when asked about one first body many times.
-func (s *Set) Between(a, b int32) *Pair {
+// between is [Set.Find] by IDs. It is quickest when asked about one first body many times.
+func (s *Set) between(a, b int32) *Pair {
 	const few = 48
 	if uint(max(a, b)) >= uint(len(s.links)) || min(a, b) < 0 {
 		return nil
@@ -178,6 +178,17 @@ func (s *Set) Between(a, b int32) *Pair {
 	}
 	return nil
 }
+
+// PrefetchLinks starts to fetch the list of a body's pairs, or the start of a long one.
+func (s *Set) PrefetchLinks(id int32) {
+	const most = 48
+	if uint(id) < uint(len(s.links)) {
+		kernel.PrefetchAll(s.links[id][:min(len(s.links[id]), most)])
+	}
+}
+
+// Has reports whether two bodies, given by their IDs, have a pair.
+func (s *Set) Has(a, b int32) bool { return s.between(a, b) != nil }
 
 // Links yields the pairs of a body, each with the other body's ID, and fetches neither.
 func (s *Set) Links(b *body.Body) iter.Seq2[int32, *Pair] {

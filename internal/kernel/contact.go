@@ -141,11 +141,16 @@ type Approach struct {
 	Slope Vec     // and its gradient
 }
 
-// Approach returns that of one lane, and the greatest speed among its points.
-func (r *ContactRows) Approach(index int) (approach Approach, fastest float32) {
+// Strikes reports whether a lane has carried an impulse, and had a point that was closing faster than some speed.
+func (r *ContactRows) Strikes(i int, speed float32) bool {
+	return r.fastest[i] > speed && r.total[i] > 0
+}
+
+// Approach returns that of one lane.
+func (r *ContactRows) Approach(index int) Approach {
 	i := lane(index)
 	p, field := r.plane(i), r.approach.at(i).scale(-1)
-	return Approach{Arm: r.b.arm.at(i), Speed: field.X, Slope: p.u.scale(field.Y).add(p.v.scale(field.Z))}, r.fastest[i]
+	return Approach{Arm: r.b.arm.at(i), Speed: field.X, Slope: p.u.scale(field.Y).add(p.v.scale(field.Z))}
 }
 
 // Approaches reports whether, in any of the first count lanes, a point was closing

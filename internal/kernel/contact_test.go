@@ -285,8 +285,10 @@ func TestAnImpactIsReportedWithItsSpeedAtEveryPoint(t *testing.T) {
 	const wantSpeed = 3.0 // The corner at (−0.5, 0.5) gains 0.5 m/s from each spin.
 	g := contactRig(c)
 	g.advance(1)
-	approach, speed := g.contactRows.Approach(0)
-	expectNear(t, "the greatest speed", float64(speed), wantSpeed, 1e-5)
+	approach := g.contactRows.Approach(0)
+	if !g.contactRows.Strikes(0, wantSpeed-1e-5) || g.contactRows.Strikes(0, wantSpeed+1e-5) {
+		t.Errorf("Strikes does not change its answer at %g m/s", wantSpeed)
+	}
 	opposite := geom.Vec3{X: 0.5, Y: -0.5, Z: -0.5}.Sub(approach.Arm.Geom())
 	expectNear(t, "the speed at the opposite corner", float64(approach.Speed)+approach.Slope.Geom().Dot(opposite), 1, 1e-5)
 	if !g.contactRows.Approaches(wantSpeed-0.01, 1) || g.contactRows.Approaches(wantSpeed+0.01, 1) {

@@ -72,7 +72,7 @@ type Timing struct{ BroadPhase, Contacts, Islands, Solver time.Duration }
 func New(settings Settings, gravity geom.Vec3, team *jobs.Team) *Sim {
 	s := &Sim{Settings: settings, team: team, gravity: gravity}
 	s.Contacts = contact.NewSet(team.Workers(), settings.Tick, settings.BounceSpeed)
-	s.Broad = broad.New(team.Workers(), func(a, b int32) bool { return s.Contacts.Between(a, b) != nil })
+	s.Broad = broad.New(team.Workers(), s.Contacts)
 	s.Awake = sleep.NewList(s.Contacts)
 	s.Joints = joint.NewSet(s.Contacts, s.Awake)
 	s.Bodies = &Bodies{tick: settings.Tick, broad: s.Broad, contacts: s.Contacts, awake: s.Awake}

@@ -68,10 +68,10 @@ func (f *contacts) store(b *batch) { kernel.StoreContacts(f.at(b)) }
 
 // finish lists the hits.
 func (f *contacts) finish(b *batch, w *worker) {
+	rows := &f.rows[b.index]
 	for lane, constraint := range b.constraints[:b.count] {
-		approach, fastest := f.rows[b.index].Approach(lane)
-		if fastest > f.solver.HitSpeed && f.batches[b.index].Manifold[lane].Impulses.Total > 0 {
-			w.hits = append(w.hits, Hit{Constraint: constraint, Approach: approach})
+		if rows.Strikes(lane, f.solver.HitSpeed) {
+			w.hits = append(w.hits, Hit{Constraint: constraint, Approach: rows.Approach(lane)})
 		}
 	}
 }

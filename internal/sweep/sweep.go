@@ -71,7 +71,8 @@ func New(workers int, tick float64, broad *broad.Phase, contacts *contact.Set, h
 		w := &s.workers[worker]
 		w.Stage = s
 		for w.place = start; w.place < end; w.place++ {
-			kernel.Prefetch(s.journeys[min(w.place+1, end-1)].body)
+			kernel.Prefetch(s.journeys[min(w.place+2, end-1)].body)
+			s.contacts.PrefetchLinks(s.journeys[min(w.place+1, end-1)].body.ID)
 			w.follow(&s.journeys[w.place])
 		}
 	}
@@ -130,20 +131,26 @@ type Passage struct {
 }
 
 // Foreseen returns the velocity with which a body began the step.
-func (s *Stage) Foreseen(b *body.Body) *kernel.Twist { return &s.foreseen[b.ID].Twist }
+func (s *Stage) Foreseen(b *body.Body) *kernel.Twist {
+	v := &s.foreseen[b.ID]
+	if v.menacer != nil {
+		kernel.Prefetch(v.menacer) // for the offer that follows
+	}
+	return &v.Twist
+}
 
 // Offer takes a body that has just moved if it may have gone through something, and reports whether it did.
 func (s *Stage) Offer(worker int, b *body.Body, p *Passage) bool {
 	thinnest, v := float64(b.Extent.Thinnest), &s.foreseen[b.ID]
-	var menace float64
-	if v.menace > 0 {
-		menace = s.menaceTo(b, v, p.State.Shift.Geom())
-	}
-	travel, pressed := float64(p.Travel)+menace, float64(p.State.Depth) > thinnest/4
+	travel, pressed := float64(p.Travel), float64(p.State.Depth) > thinnest/4
 	if p.Bounce.Time > 0 {
 		travel += float64(b.Linear.Geom().Len() * s.tick)
 	}
-	if travel <= thinnest/2 && !pressed {
+	menace := float64(float64(v.menace) * s.tick)
+	if menace > 0 && travel+menace > thinnest/2 {
+		menace = s.menaceTo(b, v, p.State.Shift.Geom())
+	}
+	if travel+menace <= thinnest/2 && !pressed {
 		return false
 	}
 	followed := p.Angle < kernel.FastestTurn/2 || b.Extent.Reach == b.Extent.Round
