@@ -1,10 +1,8 @@
 package contact
 
 import (
-	"cmp"
-	"math"
+	"iter"
 	"slices"
-	"sort"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/kernel"
@@ -15,14 +13,18 @@ import (
 //
 // Only the order of the pairs that have manifolds reaches a result, so only they are kept in order. The rest come and go far more often.
 type activeList struct {
-	near             []entry        // in no order
-	touching, merged []orderedEntry // by keys
+	near     []entry // in no order
+	touching orderedList
 
 	// What the lists have yet to take in.
-	promoted     []*Pair // They are near, and may have manifolds.
-	arrivals     []orderedEntry
-	reorder      bool // Some touching entry is vacant or recounted.
+	recounted    []recount
 	needsPruning bool // Some pairs may have fallen asleep.
+}
+
+// recount is a pair whose manifolds are not as many as when it was listed.
+type recount struct {
+	pair *Pair
+	keys pairKeys
 }
 
 // entry is an active pair.
@@ -35,15 +37,8 @@ type entry struct {
 	due        float64
 
 	manifolds      int32
-	recounted      bool // That number has changed since the entry was put in order.
 	quiet          bool // It has no contact, and is not stale.
 	hooked, bouncy bool
-}
-
-type orderedEntry struct {
-	entry
-	keyB, keyA uint64
-	first      *kernel.Manifold
 }
 
 // listing says where a pair is in the active list.
@@ -58,15 +53,10 @@ const (
 // note brings an entry up to date with its pair's contacts.
 func (e *entry) note() {
 	p := e.pair
-	e.recounted = e.recounted || int(e.manifolds) != len(p.Manifolds)
 	e.manifolds = int32(len(p.Manifolds))
 	e.quiet = !p.Stale && len(p.Contacts) == 0
 	e.hooked = e.manifolds > 0 && (p.A.Hooked || p.B.Hooked)
 	e.bouncy = slices.ContainsFunc(p.Manifolds, func(m Manifold) bool { return m.Restitution > 0 })
-}
-
-func (e *orderedEntry) before(f *orderedEntry) bool {
-	return e.keyB < f.keyB || e.keyB == f.keyB && e.keyA < f.keyA
 }
 
 // find returns the entry of a listed pair. It is good until a pair is next listed or removed.
@@ -74,8 +64,7 @@ func (l *activeList) find(p *Pair) *entry {
 	if p.listing == listedNear {
 		return &l.near[p.place]
 	}
-	wanted := orderedEntry{keyB: p.B.Key, keyA: p.A.Key}
-	return &l.touching[sort.Search(len(l.touching), func(i int) bool { return !l.touching[i].before(&wanted) })].entry
+	return &l.touching.entries[l.touching.find(p.keys())].entry
 }
 
 // Activate makes sure that p is updated, as it must be once one of its bodies wakes.
@@ -87,7 +76,7 @@ func (s *Set) Activate(p *Pair) {
 	e.note()
 	s.addNear(&e)
 	if e.manifolds > 0 {
-		s.promoted = append(s.promoted, p)
+		s.recounted = append(s.recounted, recount{p, p.keys()})
 	}
 }
 
@@ -128,12 +117,31 @@ type Touch struct {
 	First *kernel.Manifold
 }
 
+func (e *orderedEntry) touch() Touch {
+	return Touch{Pair: e.pair, A: e.a, B: e.b, Count: int(e.manifolds), First: e.first}
+}
+
 // Touching yields the active pairs that have manifolds, in order of keys.
 func (s *Set) Touching(yield func(Touch) bool) {
 	s.refresh()
-	for i := range s.touching {
-		if e := &s.touching[i]; !yield(Touch{Pair: e.pair, A: e.a, B: e.b, Count: int(e.manifolds), First: e.first}) {
+	for i := range s.touching.entries {
+		if e := &s.touching.entries[i]; e.pair != nil && !yield(e.touch()) {
 			return
+		}
+	}
+}
+
+// TouchingOf is [Set.Touching] for the pairs whose B is one of some bodies, which are in order of keys. B is always dynamic.
+func (s *Set) TouchingOf(bodies []*body.Body) iter.Seq[Touch] {
+	return func(yield func(Touch) bool) {
+		s.refresh()
+		entries, at := s.touching.entries, 0
+		for _, b := range bodies {
+			for at = s.touching.gallop(at, pairKeys{b: b.Key}); at < len(entries) && entries[at].keys.b == b.Key; at++ {
+				if e := &entries[at]; e.pair != nil && !yield(e.touch()) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -150,28 +158,46 @@ func (l *activeList) unlist(e *entry) {
 		l.near[last] = entry{}
 		l.near = l.near[:last]
 	} else {
-		*e = entry{due: math.Inf(1)}
-		l.reorder = true
+		l.touching.vacate(e)
 	}
 	p.listing = unlisted
 }
 
-// refresh brings the lists up to date. No entry is vacant then, and each is in the right one.
+// refresh brings the lists up to date, so that each entry is in the right one.
 func (l *activeList) refresh() {
+	const ahead = 8
 	if l.needsPruning {
 		l.prune()
 	}
-	for _, p := range l.promoted {
-		if p.listing == listedNear && len(p.Manifolds) > 0 { // It may have been removed since, or be there twice.
+	// All that leave go first, and so make room. A pair may have been removed since, or be there twice.
+	for i, r := range l.recounted {
+		kernel.Prefetch(l.recounted[min(i+ahead, len(l.recounted)-1)].pair)
+		if r.pair.listing == listedTouching {
+			l.recount(r)
+		}
+	}
+	for _, r := range l.recounted {
+		if p := r.pair; p.listing == listedNear && len(p.Manifolds) > 0 {
 			e := &l.near[p.place]
-			l.arrivals = append(l.arrivals, orderedEntry{entry: *e, keyB: p.B.Key, keyA: p.A.Key, first: &p.Manifolds[0].Manifold})
+			l.touching.insert(&orderedEntry{entry: *e, keys: p.keys(), first: &p.Manifolds[0].Manifold})
 			l.unlist(e)
 			p.listing = listedTouching
 		}
 	}
-	l.promoted = l.promoted[:0]
-	if l.reorder || len(l.arrivals) > 0 {
-		l.merge()
+	l.recounted = l.recounted[:0]
+	l.touching.settle()
+}
+
+func (l *activeList) recount(r recount) {
+	at := l.touching.find(r.keys)
+	if at == len(l.touching.entries) || l.touching.entries[at].pair != r.pair {
+		return
+	}
+	if e := &l.touching.entries[at]; e.manifolds > 0 {
+		e.first = &e.pair.Manifolds[0].Manifold
+	} else {
+		l.addNear(&e.entry)
+		l.touching.vacate(&e.entry)
 	}
 }
 
@@ -181,49 +207,16 @@ func (l *activeList) prune() {
 			l.unlist(e)
 		}
 	}
-	for i := range l.touching {
-		if e := &l.touching[i].entry; e.pair != nil && !e.pair.needsUpdates() {
+	for i := range l.touching.entries {
+		if e := &l.touching.entries[i].entry; e.pair != nil && !e.pair.needsUpdates() {
 			l.unlist(e)
 		}
 	}
 	l.needsPruning = false
 }
 
-// merge puts the arrivals in order among the pairs that still touch.
-func (l *activeList) merge() {
-	slices.SortFunc(l.arrivals, func(e, f orderedEntry) int {
-		if e.keyB != f.keyB {
-			return cmp.Compare(e.keyB, f.keyB)
-		}
-		return cmp.Compare(e.keyA, f.keyA)
-	})
-	merged := slices.Grow(l.merged[:0], len(l.touching)+len(l.arrivals))
-	rest := l.arrivals
-	for i := range l.touching {
-		e := &l.touching[i]
-		switch {
-		case e.pair == nil:
-			continue
-		case e.manifolds == 0:
-			l.addNear(&e.entry)
-			continue
-		case e.recounted:
-			e.first = &e.pair.Manifolds[0].Manifold
-			e.recounted = false
-		}
-		for ; len(rest) > 0 && rest[0].before(e); rest = rest[1:] {
-			merged = append(merged, rest[0])
-		}
-		merged = append(merged, *e)
-	}
-	l.merged = l.touching
-	l.touching = append(merged, rest...)
-	l.arrivals = l.arrivals[:0]
-	l.reorder = false
-}
-
 // shed frees the scratch space.
 func (l *activeList) shed() {
 	l.refresh()
-	*l = activeList{near: slices.Clone(l.near), touching: slices.Clone(l.touching)}
+	*l = activeList{near: slices.Clone(l.near), touching: orderedList{entries: slices.Clone(l.touching.entries), count: l.touching.count}}
 }

@@ -26,8 +26,8 @@ func (s *Set) runHook(disturb func(b *body.Body, carried bool)) {
 		return
 	}
 	s.refresh()
-	for k := range s.touching {
-		e := &s.touching[k]
+	for k := range s.touching.entries {
+		e := &s.touching.entries[k]
 		p := e.pair
 		for i := 0; e.hooked && i < len(p.Manifolds) && (p.A.Awake || p.B.Awake); i++ {
 			m := &p.Manifolds[i]

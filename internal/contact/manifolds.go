@@ -8,7 +8,6 @@ import (
 )
 
 func (n *narrow) storeManifolds(s *Set, p *Pair) {
-	n.changed = n.changed || len(n.patches) != len(p.Manifolds)
 	n.old = append(n.old[:0], p.Manifolds...)
 	p.Manifolds = s.manifolds.resize(p.Manifolds, len(n.patches))
 	p.driven = false

@@ -36,7 +36,6 @@ type narrow struct {
 
 	meetings int // of two parts, since the set last asked
 	ended    []Event
-	changed  bool // the set of manifolds is not the same
 	idle     bool // a pair with no awake body was updated
 }
 

@@ -18,8 +18,9 @@ type Set struct {
 	Hook func(*Verdict)
 	// Gravity is for the owner to keep up to date.
 	Gravity geom.Vec3
-	// Changed is set whenever the manifolds that the solver should see are no longer the same ones.
-	Changed bool
+	// Rewired holds the IDs of both bodies of each pair that has gained or lost a manifold. The owner empties it. A
+	// restore adds none.
+	Rewired []int32
 	// Events holds the begins and ends so far, in no fixed order. The owner empties it.
 	Events []Event
 
@@ -260,7 +261,9 @@ func (s *Set) Remove(p *Pair) {
 	for i := range p.Contacts {
 		s.Events = p.Contacts[i].end(s.Events)
 	}
-	s.Changed = s.Changed || len(p.Manifolds) > 0
+	if len(p.Manifolds) > 0 {
+		s.Rewired = append(s.Rewired, p.A.ID, p.B.ID)
+	}
 	s.manifolds.release(p.Manifolds)
 	s.contacts.release(p.Contacts)
 	s.count--
@@ -299,7 +302,7 @@ func (s *Set) prefetchForRemoval(pairs []*Pair) {
 // Shed frees the scratch space.
 func (s *Set) Shed() {
 	s.shed()
-	s.Striking = nil
+	s.Striking, s.Rewired = nil, slices.Clone(s.Rewired)
 	s.Events = slices.Clone(s.Events)
 	clear(s.workers)
 }

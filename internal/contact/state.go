@@ -129,7 +129,6 @@ func (s *Set) Restore(state *State, names body.Directory, added func(*Pair)) {
 		e := &state.Events[i]
 		s.Events = append(s.Events, Event{A: names.Part(e.A), B: names.Part(e.B), Sensor: e.Sensor})
 	}
-	s.Changed = true
 }
 
 // measure finds a pair's manifolds at once. Left to an update, they would be new, and wake the bodies.

@@ -18,8 +18,10 @@ type worker struct {
 	drifting queue
 	single   queue
 
+	recounted []recount
+	rewired   []int32
+
 	parted     []*Pair // Their boxes no longer overlap.
-	promoted   []*Pair // They were near, and have manifolds now.
 	unfiltered []*Pair // They have contacts that the filter has not seen.
 	disturbing []*Pair // They push a sleeping body, or have a moving surface.
 	waiting    []*Pair // They have contacts that have not begun.
@@ -65,7 +67,7 @@ func (s *Set) Update(team *jobs.Team, disturb func(b *body.Body, carried bool)) 
 // so the work of the last update counts too.
 func (s *Set) countJobs() int {
 	const entriesPerJob, meetingsPerJob = 64, 16
-	entries, meetings := len(s.touching)+len(s.near), 0
+	entries, meetings := len(s.touching.entries)+len(s.near), 0
 	for i := range s.workers {
 		meetings += s.workers[i].meetings
 		s.workers[i].meetings = 0
@@ -79,18 +81,22 @@ func (s *Set) updateRange(worker, start, end int) {
 	w := &s.workers[worker]
 	if w.cold {
 		w.cold = false
-		s.warm(len(s.near) + len(s.touching))
+		s.warm(len(s.near) + len(s.touching.entries))
 	}
 	for job := start; job < end; job++ {
-		touching := s.touching[len(s.touching)*job/s.jobs : len(s.touching)*(job+1)/s.jobs]
+		touching := share(s.touching.entries, job, s.jobs)
 		for i := range touching {
 			w.check(s, &touching[i].entry)
 		}
-		for near := range slices.Chunk(s.near[len(s.near)*job/s.jobs:len(s.near)*(job+1)/s.jobs], kernel.Width) {
+		for near := range slices.Chunk(share(s.near, job, s.jobs), kernel.Width) {
 			w.cull(s, near)
 		}
 		w.lookAtDue(s)
 	}
+}
+
+func share[T any](list []T, job, jobs int) []T {
+	return list[len(list)*job/jobs : len(list)*(job+1)/jobs]
 }
 
 // cull checks only those of some near pairs whose outlines can meet.
@@ -122,7 +128,7 @@ func (w *worker) cull(s *Set, near []entry) {
 
 // check lists an entry if it is due. Fetching for many at once overlaps the waits for memory.
 func (w *worker) check(s *Set, e *entry) {
-	if s.needsLook(e) {
+	if e.pair != nil && s.needsLook(e) {
 		w.due = append(w.due, e)
 		kernel.Prefetch(e.pair)
 	}
@@ -136,7 +142,7 @@ func (w *worker) lookAtDue(s *Set) {
 			w.triage(s)
 		}
 	}
-	if s.jobs*kernel.Width > len(s.touching)+len(s.near) { // The pairs are few and dear, and left in the queue they could not be shared.
+	if s.jobs*kernel.Width > len(s.touching.entries)+len(s.near) { // The pairs are few and dear, and left in the queue they could not be shared.
 		w.drainSingles(s)
 	}
 	w.due = w.due[:0]
@@ -263,13 +269,12 @@ func (s *Set) collideAgain(p *Pair) {
 
 // note brings an entry up to date, and has it moved if it is now in the wrong list.
 func (w *worker) note(s *Set, e *entry) {
-	if (e.manifolds > 0) != (len(e.pair.Manifolds) > 0) {
-		s.noteTouching(e.pair)
+	if p := e.pair; int(e.manifolds) != len(p.Manifolds) {
+		s.noteTouching(p)
+		w.recounted = append(w.recounted, recount{p, p.keys()})
+		w.rewired = append(w.rewired, e.a, e.b)
 	}
 	e.note()
-	if e.pair.listing == listedNear && e.manifolds > 0 {
-		w.promoted = append(w.promoted, e.pair)
-	}
 }
 
 // schedule decides when a pair is next looked at.
@@ -324,10 +329,9 @@ func (s *Set) gather(w *worker, disturb func(b *body.Body, carried bool)) {
 	w.striking = w.striking[:0]
 	s.Events = append(s.Events, w.ended...)
 	w.ended = w.ended[:0]
-	s.promoted = append(s.promoted, w.promoted...)
-	w.promoted = w.promoted[:0]
-	s.reorder = s.reorder || w.changed
-	s.Changed = s.Changed || w.changed
+	s.recounted = append(s.recounted, w.recounted...)
+	s.Rewired = append(s.Rewired, w.rewired...)
+	w.recounted, w.rewired = w.recounted[:0], w.rewired[:0]
 	s.needsPruning = s.needsPruning || w.idle
-	w.changed, w.idle = false, false
+	w.idle = false
 }

@@ -147,7 +147,6 @@ func (w *worker) storeNear(s *Set, e *entry, lane int) {
 func (w *worker) finish(s *Set, e *entry, lane int, leeway float32) {
 	p, count := e.pair, len(w.contacts)
 	if count+len(p.Manifolds) > 0 {
-		w.changed = w.changed || count != len(p.Manifolds)
 		w.storeContacts(s, p)
 		p.Manifolds = s.manifolds.resize(p.Manifolds, count)
 	}

@@ -34,8 +34,11 @@ const Levels = 9
 // bundles with the rest, in order. Each bundle then needs [Graph.Colour].
 func (g *Graph) Bundle(settings Splitting, workers int) {
 	g.settings = settings
-	g.masks = sized(g.masks, len(g.root))
-	total := int32(len(g.edges) + len(g.root))
+	g.masks = resized(g.masks, len(g.root))
+	for _, body := range g.bodies {
+		g.masks[body] = 0
+	}
+	total := int32(len(g.numbers) + len(g.bodies))
 	target := max(minWork, min(maxWork, total/int32(4*workers)))
 	g.Bundles = g.Bundles[:0]
 	g.Bundles[g.openBundle(0)].Split = true
@@ -74,10 +77,10 @@ func (g *Graph) openBundle(level uint8) int32 {
 
 // distribute lists the bodies of each island and bundle, and each bundle's edges.
 func (g *Graph) distribute() {
-	g.members = sized(g.members, len(g.root))
-	g.groups = sized(g.groups, len(g.edges))
-	g.unsorted = sized(g.unsorted, len(g.edges))
-	g.sorted = sized(g.sorted, len(g.edges))
+	g.members = resized(g.members, len(g.bodies))
+	g.groups = resized(g.groups, len(g.edges))
+	g.unsorted = resized(g.unsorted, len(g.numbers))
+	g.sorted = resized(g.sorted, len(g.numbers))
 
 	// Each list starts empty at its own place in a shared array, so the appends below fill that array in place.
 	var bodies, edges int32
@@ -96,11 +99,12 @@ func (g *Graph) distribute() {
 		island.Bodies = b.Bodies[start:start]
 		b.Bodies = b.Bodies[:start+int(island.size)]
 	}
-	for body, i := range g.root {
-		g.Islands[i].Bodies = append(g.Islands[i].Bodies, int32(body))
+	for _, body := range g.bodies {
+		island := &g.Islands[g.root[body]]
+		island.Bodies = append(island.Bodies, body)
 	}
-	for i, e := range g.edges {
-		b := &g.Bundles[g.Islands[g.root[bodyOf(e)]].bundle]
-		b.unsorted = append(b.unsorted, int32(i))
+	for _, number := range g.numbers {
+		b := &g.Bundles[g.Islands[g.root[bodyOf(g.edges[number])]].bundle]
+		b.unsorted = append(b.unsorted, number)
 	}
 }

@@ -21,14 +21,16 @@ type Island struct {
 	bundle      int32
 }
 
-// Graph holds the islands of the awake bodies. It stays as it is from tick to tick
-// until a constraint or a body comes or goes.
+// Graph holds the islands of some bodies.
 type Graph struct {
 	Islands []Island
 	Bundles []Bundle
 
 	settings Splitting
 	edges    []Edge
+	bodies   []int32 // that it has,
+	numbers  []int32 // and of their edges
+	counting []int32 // 0, 1, 2 and so on
 	root     []int32 // by body: first its parent, then its island
 	degree   []int32
 	masks    []uint32
@@ -54,13 +56,22 @@ func (i *Island) Size() Size {
 
 // Connect finds the islands of bodies numbered from 0. They list their bodies after [Graph.Bundle].
 func (g *Graph) Connect(bodies int, edges []Edge) {
-	g.edges = edges
-	g.root = sized(g.root, bodies)
-	g.degree = sized(g.degree, bodies)
-	for i := range g.root {
-		g.root[i] = int32(i)
+	for len(g.counting) < max(bodies, len(edges)) {
+		g.counting = append(g.counting, int32(len(g.counting)))
 	}
-	for _, e := range edges {
+	g.ConnectSome(bodies, edges, g.counting[:bodies], g.counting[:len(edges)])
+}
+
+// ConnectSome is [Graph.Connect] for some of the bodies, in order, and for the numbers of all their edges. Its work is in
+// proportion to those alone. The graph keeps the lists.
+func (g *Graph) ConnectSome(total int, edges []Edge, bodies, numbers []int32) {
+	g.edges, g.bodies, g.numbers = edges, bodies, numbers
+	g.root, g.degree = resized(g.root, total), resized(g.degree, total)
+	for _, i := range bodies {
+		g.root[i], g.degree[i] = i, 0
+	}
+	for _, number := range numbers {
+		e := edges[number]
 		if e.A != None && e.B != None {
 			a, b := g.find(e.A), g.find(e.B)
 			g.root[max(a, b)] = min(a, b)
@@ -71,8 +82,8 @@ func (g *Graph) Connect(bodies int, edges []Edge) {
 
 	// A parent precedes its child, so it already holds the island's number.
 	g.Islands = g.Islands[:0]
-	for i, parent := range g.root {
-		if int(parent) == i {
+	for _, i := range bodies {
+		if parent := g.root[i]; parent == i {
 			g.root[i] = int32(len(g.Islands))
 			g.Islands = append(g.Islands, Island{})
 		} else {
@@ -82,12 +93,16 @@ func (g *Graph) Connect(bodies int, edges []Edge) {
 		island.size++
 		island.degree = max(island.degree, g.degree[i])
 	}
-	for _, e := range edges {
+	for _, number := range numbers {
+		e := edges[number]
 		island := &g.Islands[g.root[bodyOf(e)]]
 		island.edges++
 		island.grounded -= min(e.A, e.B, 0) // None is −1.
 	}
 }
+
+// Bodies returns those that the graph has, in order.
+func (g *Graph) Bodies() []int32 { return g.bodies }
 
 // Of returns the number of a body's island.
 func (g *Graph) Of(body int32) int { return int(g.root[body]) }
@@ -109,3 +124,6 @@ func sized[T any](s []T, n int) []T {
 	clear(s)
 	return s
 }
+
+// resized is sized with undefined contents.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -1,9 +1,6 @@
 package island
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Group is a run of a region's edges, of which the first are on its border.
 type Group = struct{ First, Interior, End int32 }
@@ -52,7 +49,7 @@ func (r *Regions) Resize(g *Graph, workers int) {
 	if count != len(r.List) {
 		r.Invalidate()
 	}
-	r.List = slices.Grow(r.List[:0], count)[:count]
+	r.List = resized(r.List, count)
 }
 
 // Cut finds the region of each body and edge, once the split bundle has been coloured. Each region then needs [Regions.Fill].
@@ -67,7 +64,7 @@ func (r *Regions) Cut(g *Graph, place func(body int32) [3]float32) {
 		r.shareOut(g, place)
 	}
 	r.border = sized(r.border, len(g.root))
-	r.ofEdge = slices.Grow(r.ofEdge[:0], len(split.Edges))[:len(split.Edges)]
+	r.ofEdge = resized(r.ofEdge, len(split.Edges))
 	start := 0
 	for _, end := range split.Groups {
 		r.cutGroup(g, start, int(end))

@@ -28,7 +28,7 @@ type region struct {
 	claimed, finished atomic.Int32
 	_                 cpu.CacheLinePad
 	bordered          atomic.Int32
-	attended          atomic.Bool // Its own member has come.
+	attended          atomic.Bool // Its own member did the last step.
 	_                 cpu.CacheLinePad
 }
 
@@ -63,7 +63,6 @@ func New(workers int, run func(*Member)) *Series {
 		}()
 		for region := start; region < min(end, len(s.regions)); region++ {
 			s.members[region] = Member{Worker: worker, series: s, region: region}
-			s.regions[region].attended.Store(true)
 			run(&s.members[region])
 		}
 		finished = true
@@ -84,13 +83,14 @@ func (s *Series) Run(team *jobs.Team, regions int) {
 func (m *Member) Step(fn func(region int, part Part)) {
 	const (
 		patience      = 300     // polls before it does the step of a region whose member has not come
-		longPatience  = 1 << 15 // or has stalled
+		longPatience  = 1 << 14 // or has just stalled
 		pollsPerYield = 4096
 	)
 	m.step++
 	regions := m.series.regions
 	for polls := 0; regions[m.region].finished.Load() < m.step && !m.series.failed.Load(); polls++ {
-		if !m.try(m.region, fn) && polls%pollsPerYield == pollsPerYield-1 {
+		m.try(m.region, fn)
+		if polls%pollsPerYield == pollsPerYield-1 {
 			runtime.Gosched()
 		}
 	}
@@ -108,16 +108,18 @@ func (m *Member) Step(fn func(region int, part Part)) {
 }
 
 // try does a region's step, if it has finished the last and nobody else has begun this one.
-func (m *Member) try(region int, fn func(region int, part Part)) bool {
+func (m *Member) try(region int, fn func(region int, part Part)) {
 	r := &m.series.regions[region]
 	if r.finished.Load() != m.step-1 || !r.claimed.CompareAndSwap(m.step-1, m.step) {
-		return false
+		return
+	}
+	if own := region == m.region; own != r.attended.Load() {
+		r.attended.Store(own)
 	}
 	fn(region, Border)
 	r.bordered.Store(m.step)
 	fn(region, Interior)
 	r.finished.Store(m.step)
-	return true
 }
 
 // Join waits for every interior of the last step too.

@@ -52,6 +52,7 @@ const none = -1
 func (s *Set) Connect(bodies []*body.Body, joints []*body.Joint) {
 	s.bodies, s.joints = bodies, joints
 	s.machines, s.members = s.machines[:0], s.members[:0]
+	s.shared = s.shared[:0]
 	s.offered = s.offered[:0]
 	if len(joints) == 0 {
 		return
@@ -69,7 +70,6 @@ func (s *Set) Connect(bodies []*body.Body, joints []*body.Joint) {
 	for _, system := range s.builder.systems() {
 		s.machine(system.bodies[0]).sparse = s.builder.lay(system)
 	}
-	s.shared = s.shared[:0]
 	for i, j := range s.joints {
 		if j.Extras != nil && !s.machineAt(j).sparse {
 			s.shared = append(s.shared, int32(i))
@@ -267,6 +267,20 @@ func (s *Set) Passes(yield func(body int32, pass solver.IslandPass) bool) {
 	}
 	for _, r := range s.builder.relays[:s.builder.usedRelays] {
 		if !yield(r.systems[0].bodies[0].Index, r) {
+			return
+		}
+	}
+}
+
+// Members yields the Index of one body of each machine that may have a pass, or whose contacts must be offered.
+func (s *Set) Members(yield func(index int32) bool) {
+	for i := range s.machines {
+		if m := &s.machines[i]; m.sparse && !yield(m.group) {
+			return
+		}
+	}
+	for _, number := range s.shared {
+		if !yield(s.machineAt(s.joints[number]).group) {
 			return
 		}
 	}

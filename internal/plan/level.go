@@ -13,7 +13,10 @@ import (
 // grader gives each island a level. A contact is a spring whose stiffness is in proportion to the masses that
 // it joins and to the square of the substeps. So a light body sags under a heavy load, and a tower sways,
 // until their island has more substeps than the rest of the world needs.
-type grader struct{ needs []need }
+type grader struct {
+	needs  []need // by island
+	bodies []int32
+}
 
 // need is the most that any of an island's bodies asks.
 type need struct {
@@ -39,41 +42,60 @@ type ask struct {
 	substeps, edges int
 }
 
-// grade reports whether any island's level has changed.
-func (g *grader) grade(graph *island.Graph, bodies []*body.Body, asks []ask, tuning *solver.Tuning) (changed bool) {
+// grade calls changed with each island of a tier that it gives another level. Grading again changes nothing more.
+func (g *grader) grade(t *tier, all []*body.Body, asks []ask, tierOf func(int32) *tier, tuning *solver.Tuning, changed func(island int)) {
+	graph := &t.graph
 	g.needs = slices.Grow(g.needs[:0], len(graph.Islands))[:len(graph.Islands)]
 	clear(g.needs)
-	for i, b := range bodies {
-		need := &g.needs[graph.Of(int32(i))]
-		need.mass += b.Mass
-		need.substeps = max(need.substeps, b.Substeps)
-		need.level = max(need.level, b.Level)
-	}
-	ownSag := tuning.OwnSag()
-	for i, b := range bodies {
-		at := graph.Of(int32(i))
-		if size := graph.Islands[at].Size(); size.Bodies > 1 && 4*size.Edges <= affordableEdges {
-			need := &g.needs[at]
-			need.stiffness = max(need.stiffness, stiffnessFor(b, size, need.mass, ownSag))
+	g.bodies = g.bodies[:0]
+	for _, i := range graph.Bodies() {
+		if t.holds(i) {
+			g.bodies = append(g.bodies, i)
 		}
 	}
+	g.weigh(graph, all, tuning.OwnSag())
 	for _, a := range asks {
+		if tierOf(a.body.Index) != t {
+			continue
+		}
 		if at := graph.Of(a.body.Index); graph.Islands[at].Size().Edges <= a.edges {
 			g.needs[at].substeps = max(g.needs[at].substeps, uint16(min(a.substeps, math.MaxUint16)))
 		}
 	}
+
 	refined := false
 	for i := range graph.Islands {
-		island := &graph.Islands[i]
-		level := g.needs[i].choose(island.Size(), tuning.Substeps)
-		changed = changed || level != island.Level
-		refined = refined || level+g.needs[i].level > 0
-		island.Level = level
+		island, need := &graph.Islands[i], &g.needs[i]
+		if need.mass == 0 { // It has been evicted.
+			continue
+		}
+		level := need.choose(island.Size(), tuning.Substeps)
+		refined = refined || level+need.level > 0
+		if level != island.Level {
+			island.Level = level
+			changed(i)
+		}
 	}
-	for i := 0; refined && i < len(bodies); i++ {
-		bodies[i].Level = graph.Islands[graph.Of(int32(i))].Level
+	for i := 0; refined && i < len(g.bodies); i++ {
+		all[g.bodies[i]].Level = graph.Islands[graph.Of(g.bodies[i])].Level
 	}
-	return changed
+}
+
+// weigh finds what the bodies ask.
+func (g *grader) weigh(graph *island.Graph, all []*body.Body, ownSag float64) {
+	for _, i := range g.bodies {
+		b, need := all[i], &g.needs[graph.Of(i)]
+		need.mass += b.Mass
+		need.substeps = max(need.substeps, b.Substeps)
+		need.level = max(need.level, b.Level)
+	}
+	for _, i := range g.bodies {
+		at := graph.Of(i)
+		if size := graph.Islands[at].Size(); size.Bodies > 1 && 4*size.Edges <= affordableEdges {
+			need := &g.needs[at]
+			need.stiffness = max(need.stiffness, stiffnessFor(all[i], size, need.mass, ownSag))
+		}
+	}
 }
 
 // A contact may give by a share of the thickness of its bodies, within these bounds.

@@ -1,10 +1,13 @@
 // Package plan lists the constraints of the awake bodies, finds their islands and lays them out for the solver.
+//
+// A plan has two tiers. Making it whole puts every island into the settled one. From then on, a contact that comes or goes
+// evicts only the bundles of its bodies, into the lively tier, and that alone is made again. An island's level and
+// the order of its constraints follow from the island itself, so no result depends on which tier it is in.
 package plan
 
 import (
-	"slices"
+	"math"
 
-	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/contact"
 	"github.com/clinker-physics/clinker/internal/island"
 	"github.com/clinker-physics/clinker/internal/joint"
@@ -22,8 +25,7 @@ type Sources struct {
 	Splitting island.Splitting
 }
 
-// Plan is how the solver's work is divided. It follows from the awake bodies and
-// their constraints in order of keys, and from nothing else in the world's history.
+// Plan is how the solver's work is divided.
 type Plan struct {
 	sources  Sources
 	solver   *solver.Solver
@@ -31,34 +33,29 @@ type Plan struct {
 	regrade  bool
 	ownSag   float64 // m
 
-	graph       island.Graph
-	grader      grader
-	asks        []ask
-	constraints solver.Constraints
-	joints      []*body.Joint // They come first.
-	manifolds   []source      // of the constraints after those
-	mechanisms  mechanism.Set
-	passes      [][]solver.IslandPass // by bundle
-	regions     island.Regions
+	list            list
+	settled, lively tier
+	evictions       evictions
+	regions         island.Regions // of the settled tier; the other is never split
+	mechanisms      mechanism.Set
+	grader          grader
+	asks            []ask
 
 	// Bound once, so that a tick does not allocate.
-	packSome, packRegions func(worker, start, end int)
-	placeOf               func(index int32) [3]float32
-}
-
-type source struct {
-	pair     *contact.Pair
-	manifold int
+	packRegions func(worker, start, end int)
 }
 
 // New returns a plan that has yet to be made.
 func New(sources Sources, s *solver.Solver) *Plan {
 	p := &Plan{sources: sources, solver: s, outdated: true}
-	p.packSome, p.packRegions = p.pack, p.packRegionRange
-	p.placeOf = func(index int32) [3]float32 {
+	p.list = list{sources: &p.sources, mechanisms: &p.mechanisms}
+	placeOf := func(index int32) [3]float32 {
 		at := sources.Awake.Dynamic()[index].High
 		return [...]float32{at.X, at.Y, at.Z}
 	}
+	p.settled.init(s, func() { p.regions.Cut(&p.settled.graph, placeOf) })
+	p.lively.init(s, func() {})
+	p.packRegions = p.packRegionRange
 	return p
 }
 
@@ -76,142 +73,147 @@ func (p *Plan) bodiesChanged() bool {
 	return p.outdated || p.sources.Awake.Changed || p.sources.Joints.Changed
 }
 
-// Update makes the plan anew if a body or a constraint has come or gone, or an island needs another level.
-func (p *Plan) Update(team *jobs.Team) {
-	awake := p.sources.Awake
-	awake.Update()
-	changed := p.bodiesChanged() || p.sources.Contacts.Changed
-	if changed {
-		reconnect := p.bodiesChanged()
-		p.regrade = p.regrade || reconnect
-		p.outdated = false
-		awake.Changed = false
-		p.sources.Joints.Changed = false
-		p.sources.Contacts.Changed = false
+// divided reports whether the lively tier has anything. If so, it has all the machines that may need passes.
+func (p *Plan) divided() bool { return len(p.evictions.bodies) > 0 }
 
-		if reconnect {
-			p.regions.Invalidate()
-			p.listJoints()
-			p.mechanisms.Connect(awake.Dynamic(), p.joints)
-		}
-		p.listManifolds()
-		p.graph.Connect(len(awake.Dynamic()), p.constraints.Ends)
-	}
+// Update makes anew what it must of the plan, if a body or a constraint has come or gone, or an island needs another level.
+func (p *Plan) Update(team *jobs.Team) {
+	p.sources.Awake.Update()
+	p.listBlows()
+	changed := p.connect()
+	p.sources.Contacts.Rewired = p.sources.Contacts.Rewired[:0]
+
 	p.mechanisms.Down = p.solver.Gravity.Unit()
 	chosen := p.mechanisms.Choose(team, p.solver.Tick)
-	p.listAsks()
-	regraded := (p.regrade || len(p.asks) > 0) && p.grader.grade(&p.graph, awake.Dynamic(), p.asks, &p.solver.Tuning)
+	p.listHurried()
+	t := &p.settled
+	if p.divided() {
+		t = &p.lively
+	}
+	p.grade(t, func(int) { changed = true })
 	p.regrade = false
-	if changed || regraded || chosen {
-		p.layOut(team)
+	switch {
+	case !changed && !chosen:
+	case p.divided():
+		p.layOutLively(team)
+	default:
+		p.layOutWhole(team)
 	}
 }
 
-func (p *Plan) listAsks() {
+// connect lists constraints and finds islands, and reports whether it had to.
+func (p *Plan) connect() bool {
+	awake, rewired := p.sources.Awake, p.sources.Contacts.Rewired
+	if p.bodiesChanged() {
+		p.regrade = true
+		p.outdated, awake.Changed = false, false
+		p.sources.Joints.Changed = false
+		p.regions.Invalidate()
+		p.list.joints()
+		p.connectWhole()
+		return true
+	}
+
+	changed := false
+	evict := func(index int32) {
+		if index != island.None {
+			changed = true
+			p.evictions.add(&p.settled, index)
+		}
+	}
+	for i := 0; i < len(rewired) && !p.evictions.overflowed; i++ {
+		evict(awake.Node(rewired[i]))
+	}
+	if changed {
+		for index := range p.mechanisms.Members {
+			evict(index)
+		}
+	}
+	if p.divided() && !p.evictions.overflowed {
+		p.grade(&p.settled, func(number int) { evict(p.settled.graph.Islands[number].Bodies[0]) })
+	}
+	switch {
+	case !changed:
+	case p.evictions.worthwhile():
+		bodies := p.evictions.sorted()
+		numbers := p.list.some(bodies)
+		p.lively.graph.ConnectSome(len(awake.Dynamic()), p.list.constraints.Ends, bodies, numbers)
+	default:
+		p.connectWhole()
+	}
+	return changed
+}
+
+func (p *Plan) connectWhole() {
+	bodies := len(p.sources.Awake.Dynamic())
+	p.list.all()
+	p.settled.graph.Connect(bodies, p.list.constraints.Ends)
+	p.settled.evicted = p.settled.evicted[:0]
+	p.evictions.reset(bodies + len(p.list.constraints.Ends))
+}
+
+// grade calls changed with each island of a tier whose level changes.
+func (p *Plan) grade(t *tier, changed func(island int)) {
+	if p.regrade || len(p.asks) > 0 {
+		p.grader.grade(t, p.sources.Awake.Dynamic(), p.asks, p.tierOf, &p.solver.Tuning, changed)
+	}
+}
+
+// tierOf takes an Index.
+func (p *Plan) tierOf(index int32) *tier {
+	if p.settled.holds(index) {
+		return &p.settled
+	}
+	return &p.lively
+}
+
+func (p *Plan) listBlows() {
 	p.asks = p.asks[:0]
 	for _, b := range p.sources.Contacts.Hammered {
 		if b.Index >= 0 {
 			p.asks = append(p.asks, ask{b, p.solver.Substeps << hammeredLevel, structureEdges})
 		}
 	}
+}
+
+func (p *Plan) listHurried() {
 	for b, substeps := range p.mechanisms.Hurried(p.solver.Tick, p.solver.Substeps) {
 		p.asks = append(p.asks, ask{b, substeps, affordableEdges * p.solver.Substeps / substeps / 4})
 	}
 }
 
-func (p *Plan) layOut(team *jobs.Team) {
-	awake := p.sources.Awake
-	p.graph.Bundle(p.sources.Splitting, team.Workers())
-	p.regions.Resize(&p.graph, team.Workers())
-	p.assignPasses()
+func (p *Plan) layOutWhole(team *jobs.Team) {
+	awake, t := p.sources.Awake, &p.settled
+	t.graph.Bundle(p.sources.Splitting, team.Workers())
+	p.regions.Resize(&t.graph, team.Workers())
 	regions := len(p.regions.List)
-	p.solver.Reset(awake.Bodies(), len(awake.Dynamic()), &p.constraints, regions, regions+len(p.graph.Bundles)-1)
-
-	const worthSharing = 512
-	grain := 1
-	if len(p.constraints.Ends) < worthSharing {
-		grain = len(p.graph.Bundles)
-	}
-	team.For(len(p.graph.Bundles), grain, p.packSome)
+	t.first = regions
+	p.solver.Reset(awake.Bodies(), len(awake.Dynamic()), &p.list.constraints, regions, t.end())
+	p.mechanisms.Build(&p.list.constraints)
+	t.pack(team, &p.mechanisms)
 	team.For(regions, 1, p.packRegions)
 }
 
-func (p *Plan) assignPasses() {
-	p.mechanisms.Build(&p.constraints)
-	for len(p.passes) < len(p.graph.Bundles) {
-		p.passes = append(p.passes, nil)
+func (p *Plan) layOutLively(team *jobs.Team) {
+	t, whole := &p.lively, p.sources.Splitting
+	whole.Threshold = math.MaxInt
+	t.graph.Bundle(whole, team.Workers())
+	t.first = p.settled.end()
+	p.solver.Resize(t.end())
+	for _, bundle := range p.evictions.takeBundles() {
+		p.settled.empty(bundle)
 	}
-	for i := range p.passes {
-		p.passes[i] = p.passes[i][:0]
-	}
-	for body, pass := range p.mechanisms.Passes {
-		bundle := p.graph.Islands[p.graph.Of(body)].Bundle()
-		p.passes[bundle] = append(p.passes[bundle], pass)
-	}
-}
-
-// listJoints lists each joint under the later of its dynamic bodies.
-func (p *Plan) listJoints() {
-	p.joints = p.joints[:0]
-	p.constraints.Truncate(0)
-	if p.sources.Joints.Len() == 0 {
-		return
-	}
-	for _, b := range p.sources.Awake.Dynamic() {
-		for _, j := range b.Joints {
-			ends := solver.Ends{A: p.sources.Awake.Node(j.A.ID), B: p.sources.Awake.Node(j.B.ID)}
-			if b.Index == max(ends.A, ends.B) && j.Acts() {
-				p.constraints.AddJoint(j, ends)
-				p.joints = append(p.joints, j)
-			}
-		}
-	}
-}
-
-func (p *Plan) listManifolds() {
-	p.manifolds = p.manifolds[:0]
-	p.constraints.Truncate(len(p.joints))
-	p.mechanisms.ClearContacts()
-	for e := range p.sources.Contacts.Touching {
-		ends := solver.Ends{A: p.sources.Awake.Node(e.A), B: p.sources.Awake.Node(e.B)}
-		if max(ends.A, ends.B) == island.None {
-			continue
-		}
-		offer := p.mechanisms.Concerns(ends)
-		a, b := p.sources.Contacts.Body(e.A), p.sources.Contacts.Body(e.B)
-		for i := range e.Count {
-			m := e.First
-			if i > 0 {
-				m = &e.Pair.Manifolds[i].Manifold
-			}
-			if offer {
-				number := int32(len(p.constraints.Ends))
-				p.mechanisms.Offer(mechanism.Contact{A: a, B: b, Ends: ends, Manifold: m, Constraint: number})
-			}
-			p.constraints.AddManifold(a, b, m, ends)
-			p.manifolds = append(p.manifolds, source{e.Pair, i})
-		}
-	}
-}
-
-func (p *Plan) pack(_, start, end int) {
-	for i := start; i < end; i++ {
-		b := &p.graph.Bundles[i]
-		p.graph.Colour(b)
-		if b.Split {
-			p.regions.Cut(&p.graph, p.placeOf)
-			continue
-		}
-		p.solver.Pack(len(p.regions.List)+i-1, &solver.Work{Bodies: b.Bodies, Constraints: b.Edges, Passes: p.passes[i], Level: b.Level})
-	}
+	p.mechanisms.Build(&p.list.constraints)
+	t.pack(team, &p.mechanisms)
 }
 
 func (p *Plan) packRegionRange(_, start, end int) {
-	passes, count := p.passes[0], len(p.regions.List)
+	graph, passes := &p.settled.graph, p.settled.passes[0]
+	count := len(p.regions.List)
 	for i := start; i < end; i++ {
-		r := p.regions.Fill(&p.graph, i)
+		r := p.regions.Fill(graph, i)
 		p.solver.Pack(i, &solver.Work{
-			Bodies: r.Bodies, Border: r.Border, Constraints: r.Edges, Groups: r.Groups, Serial: p.graph.Bundles[0].Serial() > 0,
+			Bodies: r.Bodies, Border: r.Border, Constraints: r.Edges, Groups: r.Groups, Serial: graph.Bundles[0].Serial() > 0,
 			Passes: passes[len(passes)*i/count : len(passes)*(i+1)/count],
 		})
 	}
@@ -219,69 +221,3 @@ func (p *Plan) packRegionRange(_, start, end int) {
 
 // Mechanisms returns the machines of the last update.
 func (p *Plan) Mechanisms() *mechanism.Set { return &p.mechanisms }
-
-// Islands returns the islands of the awake dynamic bodies.
-func (p *Plan) Islands() []island.Island { return p.graph.Islands }
-
-// IslandOf returns, by Index, the bodies of the island that b was in at the last update. It is nil if there
-// is none, or if bodies or joints have come or gone since.
-func (p *Plan) IslandOf(b *body.Body) []int32 {
-	if p.bodiesChanged() || b.Index < 0 || int(b.Index) >= len(p.sources.Awake.Dynamic()) {
-		return nil
-	}
-	return p.graph.Islands[p.graph.Of(b.Index)].Bodies
-}
-
-// Manifold returns what one of the solver's contact constraints stands for.
-func (p *Plan) Manifold(constraint int32) (pair *contact.Pair, manifold int) {
-	from := p.manifolds[int(constraint)-len(p.joints)]
-	return from.pair, from.manifold
-}
-
-// Solved yields the manifolds of the last step, each with its group if its island was split, or
-// else −1. It yields nothing once an edit has changed them.
-func (p *Plan) Solved(yield func(pair *contact.Pair, m *contact.Manifold, group int) bool) {
-	if p.sources.Contacts.Changed {
-		return
-	}
-	for i := range p.graph.Bundles {
-		b := &p.graph.Bundles[i]
-		for place, constraint := range b.Edges {
-			if int(constraint) < len(p.joints) {
-				continue
-			}
-			group := -1
-			if b.Split {
-				group, _ = slices.BinarySearch(b.Groups, int32(place+1))
-			}
-			if pair, m := p.Manifold(constraint); !yield(pair, &pair.Manifolds[m], group) {
-				return
-			}
-		}
-	}
-}
-
-// Counts describes a plan.
-type Counts struct {
-	Contacts, Joints, Islands int
-	Split                     int // constraints in split islands
-	Serial                    int // those of them that one worker solves alone
-	Groups                    int // that workers share
-	Substeps                  int // of the island that has most
-}
-
-// Count describes the plan of the last step.
-func (p *Plan) Count() Counts {
-	c := Counts{Contacts: len(p.manifolds), Joints: len(p.joints), Islands: len(p.graph.Islands)}
-	if len(p.graph.Bundles) == 0 {
-		return c
-	}
-	for i := range p.graph.Bundles {
-		c.Substeps = max(c.Substeps, p.solver.Substeps<<p.graph.Bundles[i].Level)
-	}
-	split := &p.graph.Bundles[0]
-	c.Split = len(split.Edges)
-	c.Groups = len(split.Groups)
-	c.Serial = split.Serial()
-	return c
-}

@@ -214,3 +214,65 @@ func TestSolvedYieldsEveryManifoldOnceAndNoStaleOne(t *testing.T) {
 		return true
 	})
 }
+
+// rows lays out rows of touching cubes, far apart.
+func (w *world) rows(count, length int) (rows [][]*body.Body) {
+	for z := range count {
+		var row []*body.Body
+		for x := range length {
+			row = append(row, w.add(uint64(z*length+x), geom.Vec3{X: float64(x), Z: 5 * float64(z)}))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func TestOneContactLeavesMostOfThePlanAlone(t *testing.T) {
+	const count, length = 200, 10
+	w := newWorld(t)
+	rows := w.rows(count, length)
+	w.step()
+	w.Bodies.SetVelocity(rows[50][0], geom.Vec3{X: -2}, geom.Vec3{})
+	for range 5 {
+		w.step()
+	}
+	got := w.Plan.Count()
+	if got.Islands != count+1 || got.Contacts != count*(length-1)-1 {
+		t.Errorf("%+v, want one more island and one contact fewer", got)
+	}
+	if got.Lively == 0 || got.Lively > count*length/4 {
+		t.Errorf("%d of %d bodies were planned again", got.Lively, count*length)
+	}
+}
+
+// The other world's plan is made whole in every step.
+func TestTiersChangeNoBit(t *testing.T) {
+	const count, length = 300, 6
+	var worlds [2]*world
+	var rows [2][][]*body.Body
+	for i := range worlds {
+		worlds[i] = newWorld(t)
+		rows[i] = worlds[i].rows(count, length)
+		worlds[i].tie(1, rows[i][7][0], rows[i][8][0])
+	}
+	r, divided := rand.New(rand.NewPCG(3, 4)), 0
+	for round := range 150 {
+		row, place := r.IntN(count), r.IntN(length)
+		push := geom.Vec3{X: 6 * r.NormFloat64(), Z: 20 * float64(r.IntN(2))} // Some fly into the next row.
+		for i, w := range worlds {
+			if round%10 == 1 {
+				w.Bodies.SetVelocity(rows[i][row][place], push, geom.Vec3{})
+			}
+			w.step()
+		}
+		worlds[1].Plan.Invalidate()
+		got, want := worlds[0].Plan.Count(), worlds[1].Plan.Count()
+		divided += min(got.Lively, 1)
+		if worlds[0].Hash() != worlds[1].Hash() || got.Islands != want.Islands || got.Contacts != want.Contacts {
+			t.Fatalf("round %d: the worlds part, with %+v against %+v", round, got, want)
+		}
+	}
+	if divided < 50 {
+		t.Errorf("the plan was divided in only %d steps", divided)
+	}
+}

@@ -256,10 +256,11 @@ func (s *Sim) mendJoints() {
 }
 
 func (s *Sim) sleepIslands() {
-	islands := s.Plan.Islands()
-	for i := 0; s.Sleep.Enabled && i < len(islands); i++ {
-		if s.rest.Rested(islands[i].Bodies) {
-			s.Awake.Sleep(islands[i].Bodies)
+	if s.Sleep.Enabled {
+		for members := range s.Plan.Islands {
+			if s.rest.Rested(members) {
+				s.Awake.Sleep(members)
+			}
 		}
 	}
 	for _, b := range s.Awake.Slept {

@@ -77,6 +77,7 @@ func (s *Sim) Restore(state *State, names body.Directory) {
 	}
 	s.Contacts.Restore(&state.Contacts, names, func(p *contact.Pair) { p.Muted = body.Muted(p.A, p.B) })
 
+	s.Plan.Invalidate()
 	s.ClearEvents()
 	for _, name := range state.Woke {
 		s.Awake.Woke = append(s.Awake.Woke, &body.Body{Key: name.Key, Tag: names.Tag(name)})

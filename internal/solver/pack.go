@@ -67,6 +67,11 @@ func (b *bundle) pack(work *Work) {
 	b.reset()
 	b.passes = work.Passes
 	b.level = work.Level
+	if len(work.Groups) == 0 && !work.Serial { // Its bodies may have been in another bundle since the last reset.
+		for _, index := range work.Bodies {
+			b.solver.ready[index] = 0
+		}
+	}
 	b.addBodies(work.Bodies[:work.Border])
 	b.border = len(b.bodies)
 	b.addBodies(work.Bodies[work.Border:])

@@ -50,8 +50,8 @@ func (t *Tuning) step(level uint8) kernel.Step {
 	}
 }
 
-// Solver holds the layout of the awake bodies and their constraints. The layout
-// stays good for as long as those are the same ones.
+// Solver holds the layout of the awake bodies and their constraints. That of a bundle
+// stays good for as long as its own are the same ones, with the same numbers.
 type Solver struct {
 	Tuning
 
@@ -97,15 +97,22 @@ func (s *Solver) Reset(bodies []*body.Body, dynamic int, constraints *Constraint
 	s.states = sized(s.states, len(bodies))
 	s.ready = sized(s.ready, len(bodies))
 	clear(s.ready)
-	for len(s.bundles) < bundles {
-		s.bundles = append(s.bundles, newBundle(s))
-	}
-	s.regions, s.whole = s.bundles[:regions], s.bundles[regions:bundles]
+	s.resize(regions, bundles)
 	s.kinematics = s.kinematics[:0]
 	for i := dynamic; i < len(bodies); i++ {
 		s.kinematics = append(s.kinematics, int32(i))
 	}
 	s.kinematic[0].pack(&Work{Bodies: s.kinematics})
+}
+
+// Resize changes the number of bundles. Each stays as it is until it is packed again, and a new one must be.
+func (s *Solver) Resize(bundles int) { s.resize(len(s.regions), bundles) }
+
+func (s *Solver) resize(regions, bundles int) {
+	for len(s.bundles) < bundles {
+		s.bundles = append(s.bundles, newBundle(s))
+	}
+	s.regions, s.whole = s.bundles[:regions], s.bundles[regions:bundles]
 }
 
 // Group is a run of a list, of which the first are on the border of a region.
