@@ -112,7 +112,7 @@ func BenchmarkAwakeBodies(b *testing.B) {
 
 // BenchmarkSplitThreshold finds the size from which one island is solved sooner by two workers than by one.
 func BenchmarkSplitThreshold(b *testing.B) {
-	for _, layers := range []int{6, 8, 10, 12, 15} {
+	for _, layers := range []int{5, 6, 7, 8, 9, 11, 15} {
 		for _, threshold := range []int{1, 1 << 30} {
 			b.Run(fmt.Sprintf("layers=%d/split=%v", layers, threshold == 1), func(b *testing.B) {
 				w := settled(b, pyramid(layers), physics.Config{Workers: 2, Splitting: physics.Splitting{Threshold: threshold}}, 200)

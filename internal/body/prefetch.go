@@ -8,7 +8,7 @@ import (
 
 // PrefetchShape starts to fetch what the narrow phase reads.
 func (b *Body) PrefetchShape() {
-	kernel.PrefetchPart(b, 0, unsafe.Offsetof(b.Body)+unsafe.Offsetof(b.Body.Force))
+	kernel.PrefetchPart(b, 0, unsafe.Offsetof(b.Force))
 	kernel.PrefetchPart(b, unsafe.Offsetof(b.Extent), unsafe.Sizeof(*b))
 }
 

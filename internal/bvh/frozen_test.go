@@ -82,3 +82,22 @@ func TestSinglePrecisionHidesNoBoxFromAProbe(t *testing.T) {
 		}
 	}
 }
+
+func TestDistanceIsThatOfTheNearestBoxWithinALimit(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 6))
+	var boxes []Box
+	for range 300 {
+		boxes = append(boxes, randomBox(r, 15))
+	}
+	frozen := Freeze(boxes)
+	for range 300 {
+		point, limit := new(randomBox(r, 20)).Min.Geom(), 4*r.Float64()
+		want := limit
+		for i := range boxes {
+			want = min(want, (&Probe{Origin: point}).Reach(boxes[i].Geom()))
+		}
+		if got := frozen.Distance(point, limit); got > want || got < want-1e-4 {
+			t.Fatalf("the distance from %v is %g, want %g", point, got, want)
+		}
+	}
+}

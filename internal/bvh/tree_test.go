@@ -83,3 +83,29 @@ func TestASearchThatFindsMuchAllocatesNothing(t *testing.T) {
 		t.Errorf("found %d and %d of %d, with %v allocations", len(items), len(boxed), count, allocations)
 	}
 }
+
+func TestCollectFindsWhatATurnedBoxHoldsAndLittleMore(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 7))
+	var tree Tree[int]
+	var points []geom.Vec3
+	for i := range 2000 {
+		points = append(points, new(randomBox(r, 15)).Min.Geom())
+		tree.Add(Round(geom.Box{Min: points[i], Max: points[i]}), i)
+	}
+	tree.Settle()
+	for range 100 {
+		frame := geom.Pose{Position: points[r.IntN(len(points))], Rotation: geom.Turn(points[r.IntN(len(points))])}.Frame()
+		box := geom.Around(geom.Vec3{X: 1}, geom.Vec3{X: 9, Y: 1 + r.Float64(), Z: 3})
+		var turned Oriented
+		turned.Set(&frame, &box)
+		found := map[int]bool{}
+		for _, boxed := range tree.Collect(&turned, nil) {
+			found[boxed.Item] = true
+		}
+		for i, point := range points {
+			if off := box.DistanceSq(frame.Unapply(point)); off == 0 && !found[i] || off > 1e-6 && found[i] {
+				t.Fatalf("a point %g m² outside the box was found: %v", off, found[i])
+			}
+		}
+	}
+}
