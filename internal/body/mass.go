@@ -26,7 +26,8 @@ func thickened(inertia geom.Sym3) geom.Sym3 {
 	return inertia.AddScaled(geom.Sym3{Diagonal: geom.Splat(inertia.Trace())}, thinnest)
 }
 
-// SolvedInertia returns, at a rotation, the inertia whose inverse the kernels have. A needle has more about its axis than it should.
+// SolvedInertia returns, at a rotation, the inertia whose inverse the kernels have.
+// A needle has more about its axis than it should.
 func (b *Body) SolvedInertia(rotation geom.Quat) geom.Sym3 {
 	var axes geom.Mat3
 	axes.SetRotation(rotation)

@@ -20,7 +20,10 @@ func (*Triangles) Takes(b *Convex) bool { return b.Shape.Hull != nil && len(b.Sh
 func (t *Triangles) Measure(triangles []Convex, b *Convex, margin float64) (near uint) {
 	core, size := b.Shape.Packed()
 	axes := &b.Frame.Axes
-	t.terms = kernel.HullTerms{X: kernel.ToVec(axes.X), Y: kernel.ToVec(axes.Y), Z: kernel.ToVec(axes.Z), Size: size, Margin: float32(margin)}
+	t.terms = kernel.HullTerms{
+		X: kernel.ToVec(axes.X), Y: kernel.ToVec(axes.Y), Z: kernel.ToVec(axes.Z),
+		Size: size, Margin: float32(margin),
+	}
 	count := len(triangles)
 	for lane := range triangles {
 		corners := &triangles[lane].Frame.Axes

@@ -11,7 +11,8 @@ import (
 // activeList lists the pairs that have an awake body or are stale. Most of them need nothing done in most
 // ticks, and the list holds enough to see that without fetching the pair or its bodies.
 //
-// Only the order of the pairs that have manifolds reaches a result, so only they are kept in order. The rest come and go far more often.
+// Only the order of the pairs that have manifolds reaches a result, so only they are kept in order. The rest come and go
+// far more often.
 type activeList struct {
 	near     []entry // in no order
 	touching orderedList
@@ -218,5 +219,6 @@ func (l *activeList) prune() {
 // shed frees the scratch space.
 func (l *activeList) shed() {
 	l.refresh()
-	*l = activeList{near: slices.Clone(l.near), touching: orderedList{entries: slices.Clone(l.touching.entries), count: l.touching.count}}
+	touching := orderedList{entries: slices.Clone(l.touching.entries), count: l.touching.count}
+	*l = activeList{near: slices.Clone(l.near), touching: touching}
 }

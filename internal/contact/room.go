@@ -20,7 +20,8 @@ func (n *narrow) measureRoom(p *Pair) {
 // twoShapes reports whether the pair's leeway is that of an axis.
 func (p *Pair) twoShapes() bool { return p.A.Sole != nil && p.B.Sole != nil && !p.A.Meshed }
 
-// Room returns how far B's centre of mass may go from a place in A's space before any of it could touch A. It is 0 if that is not known.
+// Room returns how far B's centre of mass may go from a place in A's space before any of it could touch A.
+// It is 0 if that is not known.
 func (p *Pair) Room(center geom.Vec3) float64 {
 	if p.Stale || p.Leeway <= body.Drift || p.twoShapes() {
 		return 0

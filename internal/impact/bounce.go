@@ -142,7 +142,8 @@ func (s *islandBouncer) candidate(p *contact.Pair, manifold int) candidate {
 	return candidate{pair: p, manifold: manifold, a: s.enlist(p.A), b: s.enlist(p.B)}
 }
 
-// enlist returns the place of a body's flight. One that cannot yield is in no island, and its flight never changes, so it may have many.
+// enlist returns the place of a body's flight. One that cannot yield is in no island, and its flight never changes,
+// so it may have many.
 func (s *islandBouncer) enlist(b *body.Body) int32 {
 	place := int32(len(s.flights))
 	f := flight{body: b, last: -s.Tick}

@@ -65,7 +65,8 @@ func (g *Graph) Connect(bodies int, edges []Edge) {
 // ConnectSome is [Graph.Connect] for some of the bodies, in order, and for the numbers of all their edges. Its work is in
 // proportion to those alone. The graph keeps the lists.
 func (g *Graph) ConnectSome(total int, edges []Edge, bodies, numbers []int32) {
-	g.edges, g.bodies, g.numbers = edges, bodies, numbers
+	g.edges = edges
+	g.bodies, g.numbers = bodies, numbers
 	g.root, g.degree = resized(g.root, total), resized(g.degree, total)
 	for _, i := range bodies {
 		g.root[i], g.degree[i] = i, 0

@@ -71,7 +71,8 @@ func placeTriangles(r *TriangleRows, hull *HullTerms, i lane) {
 	r.Edge[i], r.Feature[i] = 0, FirstFace
 }
 
-// measureVertices takes the heights of a block of the hull's vertices. It reports whether the hull is in reach of the front so far.
+// measureVertices takes the heights of a block of the hull's vertices.
+// It reports whether the hull is in reach of the front so far.
 //
 //kernel:export MeasureVertices
 func measureVertices(r *TriangleRows, vertices *Block, hull *HullTerms, i lane) bool {
@@ -117,7 +118,8 @@ func measureEdges(r *TriangleRows, edges *EdgeBlock, hull *HullTerms, i lane) bo
 		}
 		edge += 1
 	}
-	r.Separation[i], r.Edge[i], r.Feature[i] = best.separation, best.edge, best.feature
+	r.Separation[i] = best.separation
+	r.Edge[i], r.Feature[i] = best.edge, best.feature
 	return best.separation <= hull.Margin+r.Rounding[i]
 }
 

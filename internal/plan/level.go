@@ -40,11 +40,12 @@ const (
 type ask struct {
 	body            *body.Body
 	substeps, edges int
+	tier            *tier // that the body is in
 }
 
 // grade calls changed with each island of a tier that it gives another level. Grading again changes nothing more.
-func (g *grader) grade(t *tier, all []*body.Body, asks []ask, tierOf func(int32) *tier, tuning *solver.Tuning, changed func(island int)) {
-	graph := &t.graph
+func (g *grader) grade(t *tier, all []*body.Body, asks []ask, changed func(island int)) {
+	graph, tuning := &t.graph, &t.solver.Tuning
 	g.needs = slices.Grow(g.needs[:0], len(graph.Islands))[:len(graph.Islands)]
 	clear(g.needs)
 	g.bodies = g.bodies[:0]
@@ -55,7 +56,7 @@ func (g *grader) grade(t *tier, all []*body.Body, asks []ask, tierOf func(int32)
 	}
 	g.weigh(graph, all, tuning.OwnSag())
 	for _, a := range asks {
-		if tierOf(a.body.Index) != t {
+		if a.tier != t {
 			continue
 		}
 		if at := graph.Of(a.body.Index); graph.Islands[at].Size().Edges <= a.edges {

@@ -63,7 +63,8 @@ func (l *list) all() {
 	l.settled = len(l.manifolds)
 }
 
-// some lists the manifolds of some whole islands, whose bodies are given in order, and returns the numbers of all their constraints.
+// some lists the manifolds of some whole islands, whose bodies are given in order. It returns
+// the numbers of all their constraints.
 func (l *list) some(indices []int32) (numbers []int32) {
 	l.truncate(l.settled)
 	l.bodies, l.numbers = l.bodies[:0], l.numbers[:0]

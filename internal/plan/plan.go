@@ -154,8 +154,11 @@ func (p *Plan) connectWhole() {
 
 // grade calls changed with each island of a tier whose level changes.
 func (p *Plan) grade(t *tier, changed func(island int)) {
+	for i := range p.asks {
+		p.asks[i].tier = p.tierOf(p.asks[i].body.Index)
+	}
 	if p.regrade || len(p.asks) > 0 {
-		p.grader.grade(t, p.sources.Awake.Dynamic(), p.asks, p.tierOf, &p.solver.Tuning, changed)
+		p.grader.grade(t, p.sources.Awake.Dynamic(), p.asks, changed)
 	}
 }
 
@@ -171,14 +174,14 @@ func (p *Plan) listBlows() {
 	p.asks = p.asks[:0]
 	for _, b := range p.sources.Contacts.Hammered {
 		if b.Index >= 0 {
-			p.asks = append(p.asks, ask{b, p.solver.Substeps << hammeredLevel, structureEdges})
+			p.asks = append(p.asks, ask{body: b, substeps: p.solver.Substeps << hammeredLevel, edges: structureEdges})
 		}
 	}
 }
 
 func (p *Plan) listHurried() {
 	for b, substeps := range p.mechanisms.Hurried(p.solver.Tick, p.solver.Substeps) {
-		p.asks = append(p.asks, ask{b, substeps, affordableEdges * p.solver.Substeps / substeps / 4})
+		p.asks = append(p.asks, ask{body: b, substeps: substeps, edges: affordableEdges * p.solver.Substeps / substeps / 4})
 	}
 }
 

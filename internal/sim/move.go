@@ -68,7 +68,8 @@ func (s *Sim) appraise(bodies []*body.Body, batch *kernel.Bodies, found *kernel.
 	return kernel.Appraise(&all, found, &s.step, len(bodies))
 }
 
-// checkRange lists a body that has left the world. It reports false, and stops the body where it was, if its motion has overflowed.
+// checkRange lists a body that has left the world. If its motion has overflowed, it stops the body where it was
+// and reports false.
 func (w *worker) checkRange(b *body.Body) bool {
 	finite := !math.IsNaN(b.Linear.Geom().LenSq() + b.Angular.Geom().LenSq())
 	if finite && b.Origin.Within(body.MaxCoordinate) {

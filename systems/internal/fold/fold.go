@@ -133,7 +133,9 @@ func (f *Folder) Commit() { f.bodies.Commit(f.onCommitted) }
 func (f *Folder) makeBodies() {
 	roots := 0 // A collider with no parent gets a body too.
 	for _, id := range f.queue {
-		if n := &f.nodes[id]; n.body == nil && (n.declared || n.parent.IsZero() && !n.entity.IsZero() && f.store.Collider.Has(n.entity)) {
+		n := &f.nodes[id]
+		loose := !n.entity.IsZero() && n.parent.IsZero() && f.store.Collider.Has(n.entity)
+		if n.body == nil && (n.declared || loose) {
 			roots++
 		}
 	}
