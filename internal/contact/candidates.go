@@ -1,7 +1,6 @@
 package contact
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -18,8 +17,8 @@ type finder struct {
 }
 
 type candidate struct {
-	keyB, keyA uint64
-	a, b       *body.Part
+	keys pairKeys
+	a, b *body.Part
 }
 
 func (f *finder) consider(a, b *body.Part) {
@@ -33,15 +32,10 @@ func (f *finder) sortCandidates() {
 	kept := f.candidates[:0]
 	for _, c := range f.candidates {
 		if c.a.Sees(c.b) {
-			kept = append(kept, candidate{c.b.Key, c.a.Key, c.a, c.b})
+			kept = append(kept, candidate{pairKeys{b: c.b.Key, a: c.a.Key}, c.a, c.b})
 		}
 	}
-	slices.SortFunc(kept, func(c, d candidate) int {
-		if c.keyB != d.keyB {
-			return cmp.Compare(c.keyB, d.keyB)
-		}
-		return cmp.Compare(c.keyA, d.keyA)
-	})
+	slices.SortFunc(kept, func(c, d candidate) int { return c.keys.compare(d.keys) })
 	f.candidates = kept
 }
 

@@ -8,12 +8,19 @@ import (
 	"github.com/clinker-physics/clinker/internal/kernel"
 )
 
-// pairKeys orders pairs.
+// pairKeys orders pairs, of bodies or of parts.
 type pairKeys struct{ b, a uint64 }
 
 func (p *Pair) keys() pairKeys { return pairKeys{p.B.Key, p.A.Key} }
 
 func (k pairKeys) before(l pairKeys) bool { return k.b < l.b || k.b == l.b && k.a < l.a }
+
+func (k pairKeys) compare(l pairKeys) int {
+	if k.b != l.b {
+		return cmp.Compare(k.b, l.b)
+	}
+	return cmp.Compare(k.a, l.a)
+}
 
 type orderedEntry struct {
 	entry
@@ -79,12 +86,7 @@ func (l *orderedList) settle() {
 	if len(l.waiting) == 0 && len(l.entries) <= l.count+l.count/2 {
 		return
 	}
-	slices.SortFunc(l.waiting, func(e, f orderedEntry) int {
-		if e.keys.b != f.keys.b {
-			return cmp.Compare(e.keys.b, f.keys.b)
-		}
-		return cmp.Compare(e.keys.a, f.keys.a)
-	})
+	slices.SortFunc(l.waiting, func(e, f orderedEntry) int { return e.keys.compare(f.keys) })
 	old, rest := l.entries, l.waiting
 	l.entries = slices.Grow(l.spare[:0], l.count+l.count/(vacancySpacing-1))
 	for i := range old {

@@ -134,12 +134,7 @@ func (p *Pair) side(b *body.Body) int {
 
 func (p *Pair) body(side int) *body.Body { return [2]*body.Body{p.A, p.B}[side] }
 
-func byKeys(p, q *Pair) int {
-	if p.B != q.B {
-		return cmp.Compare(p.B.Key, q.B.Key)
-	}
-	return cmp.Compare(p.A.Key, q.A.Key)
-}
+func byKeys(p, q *Pair) int { return p.keys().compare(q.keys()) }
 
 // orient decides which body holds a manifold's plane and which its points. Points
 // are best fixed in the body that is round, or else the smaller.
