@@ -26,8 +26,13 @@ type lanes [Width]float32
 
 type vecLanes struct{ x, y, z lanes }
 
-func (v *vecLanes) at(i lane) Vec     { return Vec{v.x[i], v.y[i], v.z[i]} }
-func (v *vecLanes) set(i lane, a Vec) { v.x[i], v.y[i], v.z[i] = a.X, a.Y, a.Z }
+func (v *vecLanes) at(i lane) Vec { return Vec{v.x[i], v.y[i], v.z[i]} }
+
+func (v *vecLanes) set(i lane, a Vec) {
+	v.x[i] = a.X
+	v.y[i] = a.Y
+	v.z[i] = a.Z
+}
 
 type symLanes struct{ diagonal, off vecLanes }
 

@@ -139,5 +139,5 @@ func (p FacePlane) stretched(shrink Vec) FacePlane {
 }
 
 func (p FacePlane) heights(points mat) Vec {
-	return points.apply(p.Normal).sub(Vec{p.Offset, p.Offset, p.Offset})
+	return points.apply(p.Normal).sub(splat(p.Offset))
 }

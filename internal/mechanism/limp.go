@@ -48,8 +48,9 @@ func sag(j *body.Joint) float64 {
 	return give * j.Couple.Geom().Len() / inertia
 }
 
-// findWedged marks the machines that would hand the wide kernels a great impulse. A direct solve holds a wedged limb with thousands
-// of times its weight, in impulses that cancel only as a whole. The wide kernels would throw it with what no longer cancels.
+// findWedged marks the machines that would hand the wide kernels a great impulse. A direct solve holds a wedged
+// limb with thousands of times its weight, in impulses that cancel only as a whole. The wide kernels would throw it
+// with what no longer cancels.
 func (s *Set) findWedged() {
 	for i := range s.machines {
 		m := &s.machines[i]

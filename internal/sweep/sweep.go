@@ -105,13 +105,12 @@ func (s *Stage) Menace(kinematic *body.Body) {
 	}
 }
 
-// menaceTo returns how far kinematic bodies move against a body in this tick, if any can reach it.
-func (s *Stage) menaceTo(b *body.Body, v *velocity, shift geom.Vec3) float64 {
+// menaceTo narrows how far the kinematic bodies near a body move in this tick to how far they move against it, if any can reach it.
+func (s *Stage) menaceTo(b *body.Body, v *velocity, shift geom.Vec3, menace float64) float64 {
 	if b.Kind != body.Dynamic {
 		return 0
 	}
-	menace := float64(float64(v.menace) * s.tick)
-	if p := v.menacer; p != nil && menace > 0 { // Kinematic bodies move last, so it is where it was.
+	if p := v.menacer; p != nil { // Kinematic bodies move last, so it is where it was.
 		from := b.PreviousPose().Apply(b.Center.Geom())
 		spin := p.A.Angular.Geom().Len()
 		near := float64(b.Extent.Reach) + shift.Len() + menace // Only what begins so near can reach it.
@@ -148,7 +147,7 @@ func (s *Stage) Offer(worker int, b *body.Body, p *Passage) bool {
 	}
 	menace := float64(float64(v.menace) * s.tick)
 	if menace > 0 && travel+menace > thinnest/2 {
-		menace = s.menaceTo(b, v, p.State.Shift.Geom())
+		menace = s.menaceTo(b, v, p.State.Shift.Geom(), menace)
 	}
 	if travel+menace <= thinnest/2 && !pressed {
 		return false
