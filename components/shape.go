@@ -14,9 +14,10 @@ const (
 	WedgeShape
 	HullShape
 
-	// These have no volume and cannot be on a dynamic body.
-	MeshShape // a triangle mesh or a height field
-	PlaneShape
+	// MeshShape is a triangle mesh or a height field. On a dynamic body it cannot have a Collider. A closed mesh has a
+	// volume, so it can weigh and be Buoyant.
+	MeshShape
+	PlaneShape // It has no volume, and cannot be on a dynamic body.
 )
 
 // Shape is a part's geometry, centred on the entity's origin. Make one with [Box]

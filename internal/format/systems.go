@@ -68,7 +68,9 @@ type SurveyedPart struct {
 	Position Vec3
 	Rotation [4]float64 // x, y, z, w
 	Shape    Shape
-	Points   []Vec3 // of a hull that has been released since, and so has no handle
+	// These are of a hull or a mesh that has been released since, and so has no handle.
+	Points    []Vec3
+	Triangles [][3]int
 }
 
 // Splash is an event of the last tick.

@@ -26,6 +26,13 @@ func (m *Mat3) Apply(v Vec3) Vec3 {
 // Unapply returns Mᵀ·v, which undoes a rotation.
 func (m *Mat3) Unapply(v Vec3) Vec3 { return Vec3{m.X.Dot(v), m.Y.Dot(v), m.Z.Dot(v)} }
 
+// AddOuter adds a·bᵀ to M.
+func (m *Mat3) AddOuter(a, b Vec3) {
+	m.X = m.X.AddScaled(a, b.X)
+	m.Y = m.Y.AddScaled(a, b.Y)
+	m.Z = m.Z.AddScaled(a, b.Z)
+}
+
 // Sym3 is a symmetric matrix, such as an inertia tensor.
 type Sym3 struct {
 	Diagonal Vec3 // xx, yy, zz

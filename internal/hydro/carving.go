@@ -19,10 +19,20 @@ type Carving struct {
 }
 
 // ranking is some pieces by precedence. Of two that overlap the larger keeps the overlap, since it would
-// otherwise be cut to shreds by the many small ones that can touch it.
+// otherwise be cut to shreds by the many small ones that can touch it. Meshes come before all else, so that they stay whole.
 type ranking struct {
 	ranked []*piece
 	tree   bvh.Ranked
+}
+
+func byPrecedence(a, b *piece) int {
+	switch {
+	case a.isMesh() == b.isMesh():
+		return cmp.Compare(b.size, a.size)
+	case a.isMesh():
+		return -1
+	}
+	return 1
 }
 
 func (r *ranking) plant() {
@@ -52,7 +62,7 @@ func NewCarving(pieces []Piece, earlier *Carving) *Carving {
 		c.ranked[i] = &c.pieces[i]
 		c.pieces[i].rank = i
 	}
-	slices.SortFunc(c.ranked, func(a, b *piece) int { return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.rank, b.rank)) })
+	slices.SortFunc(c.ranked, func(a, b *piece) int { return cmp.Or(byPrecedence(a, b), cmp.Compare(a.rank, b.rank)) })
 	for rank, p := range c.ranked {
 		p.rank = rank
 	}
@@ -104,7 +114,7 @@ func (c *Carving) undoNear(changed []*piece) {
 			continue
 		}
 		isNear := func(i int) bool { return p.solid().Near(changed[i].solid(), shelterGap) }
-		cuts := func(i int) bool { return (changed[i].size >= p.size || p.Air != Solid) && isNear(i) }
+		cuts := func(i int) bool { return (byPrecedence(changed[i], p) <= 0 || p.Air != Solid) && isNear(i) }
 		calm := !p.busy && c.list(around, len(c.pieces), mostBoxes, &s.near)
 		p.measured = calm && !tree.Any(p.reach, len(changed), cuts)
 		p.exposed = p.exposed && p.measured && !tree.Any(around, len(changed), isNear)
@@ -218,11 +228,14 @@ func (c *Carving) neighbours(p *piece, box geom.Box, before int, accept func(*pi
 	return s.chosen, len(s.chosen) <= mostNeighbours
 }
 
-// tooIntricate reports whether to cut p by some others would surely pass its budget.
+// tooIntricate reports whether to cut p by some others would surely pass its budget, or cannot be done exactly.
 func tooIntricate(p *piece, others []*piece) bool {
 	const most = 8000 // pairs of faces: a sphere and two others
 	faces := 0
 	for _, other := range others {
+		if p.isMesh() || other.isMesh() {
+			return true
+		}
 		faces += len(other.solid().Faces)
 	}
 	return faces*len(p.solid().Faces) > most

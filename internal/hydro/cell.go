@@ -41,7 +41,7 @@ func (c *Cut) addArea(area float64, center, u, v geom.Vec3, spread float64) {
 	w.Second.AddOuter(v, area*spread)
 }
 
-// cell is a convex piece of a hull. No two overlap.
+// cell is a piece of a hull. No two overlap.
 type cell interface {
 	// cut adds what lies under the plane.
 	cut(plane geom.Plane, sum *Cut)
@@ -60,6 +60,8 @@ func wholeCells(s *shape.Shape, frame *geom.Frame) (cells []cell) {
 		return []cell{&ball{frame.Origin, s.Size.X}}
 	case shape.Polytope:
 		return []cell{newPolyhedron(solid.Of(s, frame))}
+	case shape.Surface:
+		return []cell{newShell(solid.ShellOf(s, frame))}
 	}
 	spindles, count := capsuleSpindles(s, frame)
 	for i := range count {
@@ -68,7 +70,7 @@ func wholeCells(s *shape.Shape, frame *geom.Frame) (cells []cell) {
 	return cells
 }
 
-// Share returns how much of a convex shape, from 0 to 1, lies under a plane in its own space.
+// Share returns how much of a shape, from 0 to 1, lies under a plane in its own space.
 func Share(s *shape.Shape, plane geom.Plane) float64 {
 	var sum Cut
 	switch s.Kind {
@@ -78,6 +80,12 @@ func Share(s *shape.Shape, plane geom.Plane) float64 {
 		spindles, count := capsuleSpindles(s, &geom.Frame{Axes: identity})
 		for i := range count {
 			spindles[i].cut(plane, &sum)
+		}
+	case shape.Surface:
+		for i := range s.Mesh.Len() {
+			a, b, c := s.Mesh.Triangle(i)
+			triangle := [...]geom.Vec3{a.Scale(s.Size.X), b.Scale(s.Size.X), c.Scale(s.Size.X)}
+			sum.addFace(triangle[:], plane, plane.Normal.Scale(plane.Offset))
 		}
 	default:
 		points := make([]geom.Vec3, 0, 32)

@@ -69,11 +69,21 @@ func newPiece(given Piece) piece {
 	}
 }
 
+// isMesh reports whether the piece is a closed mesh, which need not be convex, and so is never cut exactly.
+func (p *piece) isMesh() bool { return p.Shape.Kind == shape.Surface }
+
+// solid returns the piece as a convex solid. For a mesh that is the box around it.
 func (p *piece) solid() *solid.Solid {
-	if p.faces == nil {
-		frame := p.Pose.Frame()
-		p.faces = solid.Of(&p.Shape, &frame)
+	if p.faces != nil {
+		return p.faces
 	}
+	frame, convex := p.Pose.Frame(), p.Shape
+	if p.isMesh() {
+		box := p.Shape.Core()
+		frame.Origin = frame.Apply(box.Center())
+		convex = shape.NewBox(box.Half())
+	}
+	p.faces = solid.Of(&convex, &frame)
 	return p.faces
 }
 

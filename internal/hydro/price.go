@@ -11,6 +11,9 @@ import (
 // LeastPrice is the price of blocks that overlap nothing.
 const LeastPrice = 12
 
+// mostIntricate, in boxes, keeps the price of even a huge mesh within what one tick can pay.
+const mostIntricate = 2000
+
 // Price estimates the mean work of carving one of some pieces, from how many faces each has and how many others
 // may cut it. A unit is about 10 µs where they overlap, and less where they do not.
 func Price(pieces []Piece) int {
@@ -27,7 +30,7 @@ func Price(pieces []Piece) int {
 			others++
 			return others == mostNeighbours
 		})
-		intricacy := max(1, float64(solid.FaceCount(&pieces[i].Shape))/6)
+		intricacy := geom.Clamp(float64(solid.FaceCount(&pieces[i].Shape))/6, 1, mostIntricate)
 		sum += float64(2*intricacy) + float64(float64(others)*math.Sqrt(intricacy))
 	}
 	return max(LeastPrice, int(sum)/len(pieces))

@@ -99,10 +99,12 @@ func octantOf(v geom.Vec3) (octant int) {
 func (c *Carving) sampleFace(p *piece, f *solid.Face) float64 {
 	const fewFaces = 16
 	points, search := newEvenPoints(64, p), cover{ranking: &c.ranking}
-	if len(p.solid().Faces) > fewFaces && len(f.Points) <= 4 {
+	if (p.isMesh() || len(p.solid().Faces) > fewFaces) && len(f.Points) <= 4 {
 		points.count = 4
 	}
-	holds := func(other *piece, point geom.Vec3) bool { return other != p && other.solid().Contains(point) }
+	holds := func(other *piece, point geom.Vec3) bool {
+		return other != p && other.solid().Contains(point) && (!other.isMesh() || other.contains(point))
+	}
 	open := points.count
 	for i := range points.count {
 		point := pointOn(f.Points, points.at(i))

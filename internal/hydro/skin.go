@@ -19,8 +19,9 @@ func (c *Carving) expose(p *piece, s *Scratch) {
 	if p.rest.Amount == 0 {
 		return
 	}
-	for i := range p.solid().Faces {
-		f := &p.solid().Faces[i]
+	faces := p.surface()
+	for i := range faces {
+		f := &faces[i]
 		open, exact := c.openParts(p, f, s)
 		for _, polygon := range open {
 			p.skin = append(p.skin, newPatch(slices.Clone(polygon), f.Plane.Normal, 1))
@@ -32,6 +33,18 @@ func (c *Carving) expose(p *piece, s *Scratch) {
 			p.skin = append(p.skin, newPatch(f.Points, f.Plane.Normal, share))
 		}
 	}
+}
+
+// surface returns all of a piece's faces.
+func (p *piece) surface() []solid.Face {
+	if !p.isMesh() {
+		return p.solid().Faces
+	}
+	var faces []solid.Face
+	for _, triangle := range solid.ShellOf(&p.Shape, new(p.Pose.Frame())) {
+		faces = append(faces, solid.FaceOf(triangle))
+	}
+	return faces
 }
 
 // openParts returns the polygons of a face that no other piece shelters. It reports false if that is too much work.

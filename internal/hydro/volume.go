@@ -78,14 +78,16 @@ func (v *Volume) addLeaves(leaves []leaf) {
 	}
 }
 
-// partition prefers to split into layers, which in a hull that is mostly upright are the likeliest
-// to be wholly wet or dry.
+// layered weighs the axes along which a tree may split. It prefers layers, which in a hull that is mostly upright are the
+// likeliest to be wholly wet or dry.
+var layered = geom.Vec3{X: 1, Y: 8, Z: 1}
+
 func partition(leaves []leaf) (middle int) {
 	centers := geom.Nowhere
 	for i := range leaves {
 		centers.Include([]geom.Vec3{leaves[i].center})
 	}
-	axis := centers.Half().Mul(geom.Vec3{X: 1, Y: 8, Z: 1}).Major()
+	axis := centers.Half().Mul(layered).Major()
 	pivot := centers.Center().At(axis)
 	for i := range leaves {
 		if leaves[i].center.At(axis) < pivot {

@@ -17,6 +17,8 @@ type Mesh struct {
 	Skipped  int // triangles that had no area
 	tree     bvh.Frozen
 	leafSize int // how many consecutive triangles each leaf of the tree holds
+
+	enclosure enclosure
 }
 
 // NewMesh keeps the slices, whose indices must be in range.
@@ -30,6 +32,7 @@ func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
 	}
 	m.Skipped = len(triangles) - len(m.Triangles)
 	m.index()
+	m.enclosure = m.enclose()
 	return m
 }
 

@@ -20,22 +20,27 @@ func (s *Shape) Moments() Moments {
 	ball := float64(4 * math.Pi / 3 * r * r * r)
 	barrel := float64(2 * math.Pi * r * r * half)
 	switch s.Kind {
-	case None, Surface, Plane:
+	case None, Plane:
 		return Moments{}
+	case Surface:
+		return s.Mesh.enclosure.moments.stretched(geom.Splat(s.Size.X))
 	case Sphere:
 		half, barrel = 0, 0
 	case Cylinder:
 		ball = 0
 	case Box, Polytope:
-		m := &s.Hull.moments
-		stretch := geom.Outer(s.Size)
-		second := geom.Sym3{Diagonal: m.Second.Diagonal.Mul(stretch.Diagonal), Off: m.Second.Off.Mul(stretch.Off)}
-		return Moments{m.Amount, m.First.Mul(s.Size), second}.Scaled(s.Size.X * s.Size.Y * s.Size.Z)
+		return s.Hull.moments.stretched(s.Size)
 	}
 	// A barrel between two half balls, each with its centroid 3r/8 beyond the end.
 	across := float64(barrel*r*r/4) + ball*r*r/5
 	along := barrel*half*half/3 + float64(ball*(r*r/5+float64(half*half)+float64(0.75*half*r)))
 	return Moments{Amount: ball + barrel, Second: geom.Sym3{Diagonal: geom.Vec3{X: across, Y: along, Z: across}}}
+}
+
+func (m *Moments) stretched(by geom.Vec3) Moments {
+	stretch := geom.Outer(by)
+	second := geom.Sym3{Diagonal: m.Second.Diagonal.Mul(stretch.Diagonal), Off: m.Second.Off.Mul(stretch.Off)}
+	return Moments{m.Amount, m.First.Mul(by), second}.Scaled(by.X * by.Y * by.Z)
 }
 
 // Scaled returns m times k.

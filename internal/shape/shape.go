@@ -48,6 +48,14 @@ func (s *Shape) Radius() float64 {
 // IsConvex reports whether the shape is convex and bounded.
 func (s *Shape) IsConvex() bool { return s.Kind < Surface }
 
+// HasVolume reports whether the shape bounds a solid.
+func (s *Shape) HasVolume() bool {
+	if s.Kind == Surface {
+		return s.Mesh.Closure() == Closed
+	}
+	return s.Kind != None && s.Kind != Plane
+}
+
 // Middle returns a point well inside a convex shape.
 func (s *Shape) Middle() geom.Vec3 {
 	if s.Kind == Polytope {
@@ -56,7 +64,7 @@ func (s *Shape) Middle() geom.Vec3 {
 	return geom.Vec3{}
 }
 
-// Contains reports whether a point is in a convex shape.
+// Contains reports whether a point is in a shape that has volume.
 func (s *Shape) Contains(point geom.Vec3) bool {
 	radius, beyond := s.Size.X, math.Abs(point.Y)-s.Size.Y
 	switch s.Kind {
@@ -68,6 +76,8 @@ func (s *Shape) Contains(point geom.Vec3) bool {
 		return point.With(1, max(0, beyond)).LenSq() <= radius*radius
 	case Cylinder:
 		return beyond <= 0 && point.With(1, 0).LenSq() <= radius*radius
+	case Surface:
+		return s.Mesh.Contains(point.Scale(1 / s.Size.X))
 	}
 	unstretched := geom.Vec3{X: point.X / s.Size.X, Y: point.Y / s.Size.Y, Z: point.Z / s.Size.Z}
 	for i := range s.Hull.Faces {
@@ -132,6 +142,8 @@ func (s *Shape) Support(direction geom.Vec3) geom.Vec3 {
 		return geom.Vec3{X: signed(s.Size.X, direction.X), Y: signed(s.Size.Y, direction.Y), Z: signed(s.Size.Z, direction.Z)}
 	case Polytope:
 		return s.Hull.Vertices[s.Hull.farthest(direction.Mul(s.Size))].Mul(s.Size)
+	case Surface:
+		return s.Mesh.farthest(direction).Scale(s.Size.X)
 	}
 	return geom.Vec3{}
 }

@@ -1,4 +1,4 @@
-// Package solid is convex polyhedra in the form that is easy to cut: a list of faces.
+// Package solid is polyhedra in the form that is easy to cut: a list of faces.
 package solid
 
 import (
@@ -41,7 +41,7 @@ func newSolid(faces []Face) *Solid {
 	return s
 }
 
-// Of returns a shape as a solid. A curved one gets flat faces and keeps its volume.
+// Of returns a convex shape as a solid. A curved one gets flat faces and keeps its volume.
 func Of(s *shape.Shape, frame *geom.Frame) *Solid {
 	if s.Curved() {
 		return lathe(s, frame)
@@ -75,6 +75,8 @@ const (
 // FaceCount returns about how many faces the solid of a shape has, without making it.
 func FaceCount(s *shape.Shape) int {
 	switch {
+	case s.Kind == shape.Surface:
+		return s.Mesh.Len()
 	case s.Kind == shape.Cylinder:
 		return sides + 2
 	case s.Curved():
@@ -106,11 +108,11 @@ func lathe(s *shape.Shape, frame *geom.Frame) *Solid {
 		}
 		bottom := slices.Clone(rings[0])
 		slices.Reverse(bottom)
-		faces := []Face{outerFace(bottom), outerFace(rings[len(rings)-1])}
+		faces := []Face{FaceOf(bottom), FaceOf(rings[len(rings)-1])}
 		for i, upper := range rings[1:] {
 			for side := range sides {
 				next := (side + 1) % sides
-				faces = append(faces, outerFace([]geom.Vec3{rings[i][side], rings[i][next], upper[next], upper[side]}))
+				faces = append(faces, FaceOf([]geom.Vec3{rings[i][side], rings[i][next], upper[next], upper[side]}))
 			}
 		}
 		return newSolid(faces)
@@ -119,7 +121,8 @@ func lathe(s *shape.Shape, frame *geom.Frame) *Solid {
 	return build(math.Sqrt(s.Moments().Amount / build(1).Moments().Amount))
 }
 
-func outerFace(points []geom.Vec3) Face {
+// FaceOf returns a polygon as a face.
+func FaceOf(points []geom.Vec3) Face {
 	return Face{geom.Through(points[0], Area(points).Unit()), points}
 }
 

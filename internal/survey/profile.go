@@ -40,7 +40,7 @@ func withoutStrays(outlines []outline, gap float64) (kept []outline) {
 		near := 0
 		enough := func(int) bool {
 			near++
-			return near == FewestPieces
+			return near == fewestPieces
 		}
 		if tree.Any(o.Grown(gap+float64(math.Sqrt(o.area)/4)), len(outlines), enough) {
 			kept = append(kept, o)

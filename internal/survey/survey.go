@@ -11,6 +11,8 @@
 package survey
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/hydro"
 	"github.com/clinker-physics/clinker/internal/solid"
@@ -67,12 +69,18 @@ const (
 	widestSeam = 1.0 / 40 // of a hull's breadth
 )
 
-// FewestPieces is the fewest convex solids that can hold water. A survey of fewer is done when it begins.
-const FewestPieces = 3
+// fewestPieces is the fewest convex solids that can hold water.
+const fewestPieces = 3
+
+// Trivial reports whether some solids surely enclose nothing. A survey of them is done when it begins.
+func Trivial(pieces []hydro.Piece) bool {
+	isMesh := func(p hydro.Piece) bool { return !p.Shape.IsConvex() }
+	return len(pieces) < fewestPieces && !slices.ContainsFunc(pieces, isMesh)
+}
 
 // New begins a survey of solids.
 func New(pieces []hydro.Piece, settings Settings) *Survey {
-	if len(pieces) < FewestPieces {
+	if Trivial(pieces) {
 		return &Survey{Found: &hydro.Found{Shelters: func(_, _ geom.Vec3) bool { return false }}}
 	}
 	w := &work{Settings: settings, pieces: pieces}
@@ -121,10 +129,18 @@ func (w *work) begin(int) int {
 	turn := geom.Pose{Rotation: geom.Between(geom.Axis(1), w.Up)}
 	w.frame = turn.Frame()
 	frames := make([]geom.Frame, len(w.pieces))
-	outlines := make([]outline, len(w.pieces))
+	outlines := make([]outline, 0, len(w.pieces))
+	var meshes []*placedMesh
 	for i := range w.pieces {
+		s := &w.pieces[i].Shape
 		frames[i] = turn.Relative(w.pieces[i].Pose).Frame()
-		outlines[i] = outlineOf(&w.pieces[i].Shape, &frames[i])
+		if s.IsConvex() {
+			outlines = append(outlines, outlineOf(s, &frames[i]))
+			continue
+		}
+		mesh := newPlacedMesh(s, frames[i])
+		meshes = append(meshes, mesh)
+		outlines = mesh.appendOutlines(outlines)
 	}
 	nodes := fineNodes
 	if w.Rough {
@@ -147,11 +163,15 @@ func (w *work) begin(int) int {
 	along := func(axis int, run func(axis, line int) int) stage {
 		return stage{len(w.firstWall[axis]), func(line int) int { return run(axis, line) }}
 	}
+	for _, mesh := range meshes {
+		w.stages = append(w.stages, w.meshStages(mesh)...)
+	}
 	w.stages = append(w.stages,
 		stage{len(w.pieces), func(i int) int {
-			s := solid.Of(&w.pieces[i].Shape, &frames[i])
-			w.solids = append(w.solids, s)
-			return 50*len(s.Faces) + w.addSolid(s)
+			if !w.pieces[i].Shape.IsConvex() {
+				return 0
+			}
+			return w.add(solid.Of(&w.pieces[i].Shape, &frames[i]))
 		}},
 		along(0, w.markWalls),
 		along(2, w.markWalls),
@@ -164,4 +184,10 @@ func (w *work) begin(int) int {
 	}
 	w.stages = append(w.stages, stage{1, w.beginPassages}, along(0, w.findPassages), along(0, w.gather))
 	return stepWork
+}
+
+// add puts a solid into the lattice, and returns the work that took.
+func (w *work) add(s *solid.Solid) int {
+	w.solids = append(w.solids, s)
+	return 50*len(s.Faces) + w.addSolid(s)
 }

@@ -122,7 +122,7 @@ func (b *Baker) Revive(solids []hydro.Piece, settings survey.Settings, done bool
 // if too many have come before it, unless it must be fine.
 func (b *Baker) BeginSurvey(f *Floater, fine bool) {
 	subject := b.subjectOf(f)
-	trivial := len(subject.Solids.Pieces) < survey.FewestPieces
+	trivial := survey.Trivial(subject.Solids.Pieces)
 	waits := !fine && !trivial && !admit(&b.surveying.admitted, subject, firstSurveysPerTick)
 	subject.Rough = waits && b.roughHoldsWater(f)
 	f.Survey = Survey{Search: subject.Solids.search(subject.Settings)}

@@ -21,7 +21,7 @@ func (in *interiors) checkCompartment(r store.Row[components.Compartment]) *body
 	part := partOf(in.parts, r.Entity, "Compartment", &fault)
 	switch {
 	case part == nil:
-	case !hasVolume(part):
+	case !canHoldAir(part):
 		fault.Fail("Compartment", errors.New("its entity needs a convex Shape"))
 	case part.Shape.Radius() > 0 && r.Value.Open:
 		fault.Fail("Compartment.Open", errors.New("a sphere or a capsule has no top face to be open; give it a Leak"))
@@ -132,3 +132,6 @@ func (in *interiors) check() {
 		in.checkDoor(r, func(b *body.Body) bool { return hasInterior[b] })
 	}
 }
+
+// canHoldAir reports whether a part has the shape that a declared compartment needs.
+func canHoldAir(p *body.Part) bool { return p.Shape.HasVolume() && p.Shape.IsConvex() }

@@ -10,7 +10,6 @@ import (
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
-	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/internal/water"
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/store"
@@ -140,7 +139,5 @@ func partOf(parts *core.Parts, entity ecs.Entity, field string, fault *check.Fir
 	}
 	return part
 }
-
-func hasVolume(p *body.Part) bool { return p.Shape.Kind != shape.None && p.Shape.IsConvex() }
 
 func worldPose(p *body.Part) geom.Pose { return p.Body.Pose().Mul(p.Pose) }

@@ -193,11 +193,11 @@ func (in *interiors) bilge(f *floater, i int) components.Bilge {
 func (in *interiors) loading(b *body.Body) (l water.Loading) {
 	for _, part := range b.Parts {
 		c := in.compartments.Find(store.EntityOf(part.Tag))
-		if hasVolume(part) && (c != nil || part.Displaces) {
+		if c != nil && canHoldAir(part) {
 			l.Pieces = append(l.Pieces, water.PieceOf(part, airOf(c)))
-		}
-		if hasVolume(part) && c != nil {
 			l.Aboard = append(l.Aboard, c.Water)
+		} else if part.Displaces {
+			l.Pieces = append(l.Pieces, water.PieceOf(part, hydro.Solid))
 		}
 	}
 	if h := in.soundHollow(store.EntityOf(b.Tag)); h != nil {

@@ -28,10 +28,10 @@ func (s *System) At(point mgl64.Vec3) (Sample, bool) {
 }
 
 // Submerged returns the share, from 0 to 1, of a part's shape that is under water. It is 0 for an
-// entity that is not a part with a convex shape.
+// entity that is not a part whose shape has a volume.
 func (s *System) Submerged(entity ecs.Entity) float64 {
 	part := s.parts.Folder.PartOf(entity)
-	if part == nil || !hasVolume(part) || s.parts.WasReset() {
+	if part == nil || !part.Shape.HasVolume() || s.parts.WasReset() {
 		return 0
 	}
 	frame := worldPose(part).Frame()

@@ -55,11 +55,11 @@ type savedSurvey struct {
 	stored []storedPiece // in its place, if the snapshot has been stored
 }
 
-// storedPiece has either a shape, which may name a hull of the snapshot's, or a hull of its own.
+// storedPiece has either a shape, which may name geometry of the snapshot's, or geometry of its own.
 type storedPiece struct {
 	pose  geom.Pose
 	shape components.Shape
-	hull  *shape.Hull
+	own   shape.Shape
 }
 
 type savedSplash struct {
@@ -170,11 +170,11 @@ func (s *System) revive(v *savedSurvey, done bool) water.Survey {
 	}
 	for _, p := range v.stored {
 		var fault check.First
-		read := shape.Shape{Kind: shape.Polytope, Size: geom.V(p.shape.Size), Hull: p.hull}
-		if p.hull == nil {
+		read := p.own
+		if read.Kind == shape.None {
 			read = s.parts.Assets.Read(&p.shape, 1, &fault)
 		}
-		if fault.Err == nil && read.IsConvex() { // The first release did not store a hull that had been released.
+		if fault.Err == nil && read.HasVolume() { // The first release did not store a hull that had been released.
 			pieces = append(pieces, hydro.Piece{Pose: p.pose, Shape: read})
 		}
 	}

@@ -129,8 +129,9 @@ func (v *savedSurvey) store(held *assets.Table) format.Survey {
 			Position: p.Pose.Position.Array(), Rotation: p.Pose.Rotation.Array(),
 			Shape: format.Shape{Kind: uint8(described.Kind), Size: described.Size, Handle: described.Handle},
 		}
-		if described.Kind == components.HullShape && held.Get(described) == nil {
-			part.Points = assets.StoreHull(p.Shape.Hull).Points
+		if assets.IdentityOf(&p.Shape) != (assets.Identity{}) && held.Get(described) == nil {
+			released := assets.StoreShape(p.Shape)
+			part.Points, part.Triangles = released.Points, released.Triangles
 		}
 		stored.Parts = append(stored.Parts, part)
 	}
@@ -173,11 +174,11 @@ func loadSurvey(stored *format.Survey) (savedSurvey, error) {
 		if p.Points != nil {
 			var own assets.Table
 			var fault check.First
-			if err := own.Load([]format.Geometry{{Points: p.Points, Generation: 1}}); err != nil {
+			if err := own.Load([]format.Geometry{{Points: p.Points, Triangles: p.Triangles, Generation: 1}}); err != nil {
 				return v, err
 			}
-			stretched := components.Shape{Kind: components.HullShape, Size: p.Shape.Size, Handle: components.Handle{Generation: 1}}
-			piece.hull = own.Read(&stretched, 1, &fault).Hull
+			piece.shape.Handle = components.Handle{Generation: 1}
+			piece.own = own.Read(&piece.shape, 1, &fault)
 			if fault.Err != nil {
 				return v, fault.Err
 			}

@@ -55,7 +55,7 @@ func store(g *Geometry) (s format.Geometry) {
 	case g == nil:
 		return s
 	case g.shape.Hull != nil:
-		return StoreHull(g.shape.Hull)
+		return storeHull(g.shape.Hull)
 	case g.shape.Mesh.Field.Heights != nil:
 		field := &g.shape.Mesh.Field
 		return format.Geometry{Heights: field.Heights, Columns: field.Columns, Spacing: field.Spacing}
@@ -68,8 +68,10 @@ func store(g *Geometry) (s format.Geometry) {
 	return s
 }
 
-// StoreHull returns the stored form of a hull that came from [NewHull].
-func StoreHull(hull *shape.Hull) (s format.Geometry) {
+// StoreShape returns the stored form of the geometry that a shape is made from.
+func StoreShape(s shape.Shape) format.Geometry { return store(&Geometry{shape: s}) }
+
+func storeHull(hull *shape.Hull) (s format.Geometry) {
 	for _, p := range hull.Source {
 		s.Points = append(s.Points, p.Array())
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/kernel"
+	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/internal/sim"
 	"github.com/clinker-physics/clinker/systems/internal/assets"
 	"github.com/clinker-physics/clinker/systems/internal/store"
@@ -109,7 +110,7 @@ func (r reader) part(entity ecs.Entity, place *Placement, fault *check.First) bo
 	if s := r.store.Shape.Of(entity); s != nil {
 		spec.Shape = r.assets.Read(s, place.Scale, fault)
 		if !spec.Shape.IsConvex() {
-			r.checkSurface(place.Owner, needsVolume, fault)
+			r.checkSurface(&spec.Shape, place.Owner, collider != nil, needsVolume, fault)
 		}
 	} else if collider != nil || needsVolume {
 		fault.Fail("Shape", errors.New("the entity has none, and a Collider, a Buoyant or a Mass by density needs one"))
@@ -126,15 +127,28 @@ func (r reader) part(entity ecs.Entity, place *Placement, fault *check.First) bo
 }
 
 var (
-	errDynamicSurface = errors.New("a mesh, height field or plane cannot be on a dynamic body; " +
-		"use hulls, or make the body static or kinematic")
-	errNoVolume = errors.New("a mesh, height field or plane has no volume, so it can neither weigh by density nor be Buoyant")
+	errDynamicSurface = errors.New("a plane, or a mesh or height field that collides, cannot be on a dynamic body; " +
+		"use hulls, as package model does, or make the body static or kinematic")
+	errNoVolume = errors.New("a plane, a height field or a mesh that is not closed has no volume, " +
+		"so it can neither weigh by density nor be Buoyant; package model finds the solid in any mesh")
+	errInsideOut = errors.New("the mesh is inside out, so it can neither weigh by density nor be Buoyant; " +
+		"reverse the corners of each triangle")
 )
 
-func (r reader) checkSurface(owner *body.Body, needsVolume bool, fault *check.First) {
-	if owner != nil && r.store.Body.Of(store.EntityOf(owner.Tag)).Kind == components.Dynamic {
+// MayBeDynamic reports whether a part can be on a dynamic body. A mesh there floats, weighs or is only drawn.
+func MayBeDynamic(s *shape.Shape, collides bool) bool {
+	return s.IsConvex() || s.Kind == shape.Surface && !collides
+}
+
+func (r reader) checkSurface(s *shape.Shape, owner *body.Body, collides, needsVolume bool, fault *check.First) {
+	dynamic := owner != nil && r.store.Body.Of(store.EntityOf(owner.Tag)).Kind == components.Dynamic
+	switch {
+	case dynamic && !MayBeDynamic(s, collides):
 		fault.Fail("Shape.Kind", errDynamicSurface)
-	} else if needsVolume {
+	case !needsVolume || s.HasVolume():
+	case s.Kind == shape.Surface && s.Mesh.Closure() == shape.InsideOut:
+		fault.Fail("Shape.Kind", errInsideOut)
+	default:
 		fault.Fail("Shape.Kind", errNoVolume)
 	}
 }

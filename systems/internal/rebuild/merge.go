@@ -68,9 +68,9 @@ func (r *Rebuilder) checkMerge(a, b *body.Body, within geom.Pose) error {
 	fault.Vector("the other's place", within.Position, body.MaxSize, " m")
 	for _, p := range b.Parts {
 		fault.Vector("the place of a part", within.Apply(p.Pose.Position), body.MaxSize, " m")
-		if a.Kind == body.Dynamic && !p.Shape.IsConvex() {
+		if a.Kind == body.Dynamic && !fold.MayBeDynamic(&p.Shape, p.Collides) {
 			id := store.EntityOf(p.Tag).ID()
-			return fmt.Errorf("entity %d is a mesh, a height field or a plane, which cannot be on a dynamic body", id)
+			return fmt.Errorf("entity %d is a plane, or a mesh that collides, which cannot be on a dynamic body", id)
 		}
 	}
 	if fault.Err != nil {
