@@ -2,6 +2,8 @@ package reader
 
 import (
 	"errors"
+	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/internal/geom"
 )
@@ -28,9 +30,11 @@ type ringCorner struct {
 func (t *triangulator) divide(polygon []geom.Vec3) ([][3]int, error) {
 	t.project(polygon)
 	t.triangles = t.triangles[:0]
-	at := 1
-	misses := 0
-	for left := len(polygon); left > 3; {
+	left := t.clipRepeats()
+	t.findReflex()
+	first := slices.IndexFunc(t.ring, func(corner ringCorner) bool { return !corner.clipped })
+	at := t.ring[first].next // So a convex polygon becomes a fan about its first corner.
+	for misses := 0; left > 3; {
 		if t.tests > maxEarTests {
 			return nil, errEarTests
 		}
@@ -68,9 +72,26 @@ func (t *triangulator) project(polygon []geom.Vec3) {
 	for i, p := range polygon {
 		t.ring = append(t.ring, ringCorner{x: p.At(across), y: p.At(up), previous: (i + count - 1) % count, next: (i + 1) % count})
 	}
+}
+
+// clipRepeats clips each corner that is where the next one is, since the two would hide the turn that the
+// ring takes there. It returns how many corners are left.
+func (t *triangulator) clipRepeats() int {
+	left := len(t.ring)
+	for i, corner := range t.ring {
+		if left > 3 && corner.isAt(t.ring[corner.next]) {
+			t.clip(i)
+			left--
+		}
+	}
+	return left
+}
+
+// findReflex lists the corners that are not convex.
+func (t *triangulator) findReflex() {
 	t.reflex = t.reflex[:0]
 	for i, corner := range t.ring {
-		if turn(t.ring[corner.previous], corner, t.ring[corner.next]) <= 0 {
+		if !corner.clipped && turn(t.ring[corner.previous], corner, t.ring[corner.next]) <= 0 {
 			t.reflex = append(t.reflex, i)
 		}
 	}
@@ -109,7 +130,14 @@ func (t *triangulator) clip(index int) {
 
 func (p ringCorner) isAt(q ringCorner) bool { return p.x == q.x && p.y == q.y }
 
-// turn returns twice the area of a triangle, which is positive if it runs counter-clockwise.
+// turn returns twice the area of a triangle, which is positive if it runs counter-clockwise. It is zero
+// wherever its sign may be only rounding.
 func turn(a, b, c ringCorner) float64 {
-	return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x))
+	const rounding = 1e-10
+	left := float64((b.x - a.x) * (c.y - a.y))
+	right := float64((b.y - a.y) * (c.x - a.x))
+	if math.Abs(left-right) <= rounding*math.Abs(left) {
+		return 0
+	}
+	return left - right
 }

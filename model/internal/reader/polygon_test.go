@@ -66,6 +66,27 @@ func TestStarsAreCoveredInAnyPlane(t *testing.T) {
 	}
 }
 
+// Many corners of a skyline lie exactly in line with others, until a rotation rounds them to either side.
+func TestSkylinesAreCoveredInAnyPlane(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 300 {
+		width := 2 + random.IntN(12)
+		var outline []mgl64.Vec2
+		for x := range width + 1 {
+			outline = append(outline, mgl64.Vec2{float64(x), 0})
+		}
+		area := 0.0
+		for x := float64(width); x > 0; x-- {
+			height := float64(1 + random.IntN(4))
+			outline = append(outline, mgl64.Vec2{x, height}, mgl64.Vec2{x - 1, height})
+			area += height
+		}
+		axis := mgl64.Vec3{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}.Normalize()
+		wantCovered(t, outline, area, mgl64.QuatIdent())
+		wantCovered(t, outline, area, mgl64.QuatRotate(2*math.Pi*random.Float64(), axis))
+	}
+}
+
 func TestFaceThatCrossesItselfKeepsAllItsEdges(t *testing.T) {
 	m := mustLoad(t, "a.obj", "v 0 0 0\nv 1 1 0\nv 1 0 0\nv 0 1 0\nv -1 0.5 0\nf 1 2 3 4 5\n")
 	wantEqual(t, "triangles", len(m.Parts[0].Triangles), 3)
