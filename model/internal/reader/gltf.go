@@ -88,7 +88,7 @@ func addPrimitive(b *builder, tint *colorMean, data *accessors, p *primitive, in
 				return err
 			}
 			if p.colors != nil {
-				tint.add(p.colors.vector(vertex, 0))
+				tint.add(p.colors.vector(vertex))
 			}
 		}
 		if mirrored {

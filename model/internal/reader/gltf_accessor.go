@@ -39,9 +39,9 @@ func (a *accessor) at(i, k int) float64 {
 	return a.decode(a.data[i*a.stride+k*a.size:])
 }
 
-// vector returns three components of element i, from the given one on.
-func (a *accessor) vector(i, first int) geom.Vec3 {
-	return geom.Vec3{X: a.at(i, first), Y: a.at(i, first+1), Z: a.at(i, first+2)}
+// vector returns the first three components of element i.
+func (a *accessor) vector(i int) geom.Vec3 {
+	return geom.Vec3{X: a.at(i, 0), Y: a.at(i, 1), Z: a.at(i, 2)}
 }
 
 func (a *accessor) decode(data []byte) float64 {

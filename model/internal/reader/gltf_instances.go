@@ -51,7 +51,7 @@ func openInstances(data *accessors, node *gltf.Node) (instances, error) {
 			return instances{}, err
 		}
 		if first != nil && a.count != first.count {
-			return instances{}, fmt.Errorf("accessor %d has %d instances, but accessor %d has %d", index, a.count, first.index, first.count)
+			return instances{}, fmt.Errorf("%s has %d elements for %d instances", attribute.name, a.count, first.count)
 		}
 		first = a
 		copies.count = a.count
@@ -66,13 +66,13 @@ func (c instances) transform(i int) affine {
 	rotation := geom.Identity
 	scale := geom.Splat(1)
 	if c.translation != nil {
-		translation = c.translation.vector(i, 0)
+		translation = c.translation.vector(i)
 	}
 	if c.rotation != nil {
-		rotation = geom.Q(c.rotation.at(i, 3), c.rotation.vector(i, 0).Array())
+		rotation = geom.Q(c.rotation.at(i, 3), c.rotation.vector(i).Array())
 	}
 	if c.scale != nil {
-		scale = c.scale.vector(i, 0)
+		scale = c.scale.vector(i)
 	}
 	return affineOfTRS(translation, rotation, scale)
 }

@@ -36,14 +36,14 @@ func (s *accessors) open(index int, types ...gltf.AccessorType) (*accessor, erro
 	return a, nil
 }
 
-// openBeside opens an accessor that must have an element for each of another's.
-func (s *accessors) openBeside(other *accessor, index int, types ...gltf.AccessorType) (*accessor, error) {
+// openPerVertex opens an accessor that must have an element for each of some positions.
+func (s *accessors) openPerVertex(positions *accessor, index int, types ...gltf.AccessorType) (*accessor, error) {
 	a, err := s.open(index, types...)
 	if err != nil {
 		return nil, err
 	}
-	if a.count < other.count {
-		return nil, fmt.Errorf("accessor %d: it has %d elements, but goes with the %d of accessor %d", index, a.count, other.count, other.index)
+	if a.count < positions.count {
+		return nil, fmt.Errorf("accessor %d: it has %d elements for %d vertices", index, a.count, positions.count)
 	}
 	return a, nil
 }

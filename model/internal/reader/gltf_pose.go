@@ -25,7 +25,7 @@ func activeMorphs(weights []float64) ([]morph, error) {
 		}
 	}
 	if len(morphs) > maxMorphTargets {
-		return nil, fmt.Errorf("%d morph targets have a weight; the most is %d, so apply them before export", len(morphs), maxMorphTargets)
+		return nil, fmt.Errorf("more than %d morph targets have a weight; apply them before export", maxMorphTargets)
 	}
 	return morphs, nil
 }
@@ -94,7 +94,7 @@ func openPosed(data *accessors, p *primitive, in *pose) (*posed, error) {
 		if !movesPositions {
 			continue
 		}
-		moves, err := data.openBeside(p.positions, index, gltf.AccessorVec3)
+		moves, err := data.openPerVertex(p.positions, index, gltf.AccessorVec3)
 		if err != nil {
 			return nil, err
 		}
@@ -107,11 +107,11 @@ func openPosed(data *accessors, p *primitive, in *pose) (*posed, error) {
 		if !hasJoints || !hasWeights {
 			break
 		}
-		joints, err := data.openBeside(p.positions, jointsIndex, gltf.AccessorVec4)
+		joints, err := data.openPerVertex(p.positions, jointsIndex, gltf.AccessorVec4)
 		if err != nil {
 			return nil, err
 		}
-		weights, err := data.openBeside(p.positions, weightsIndex, gltf.AccessorVec4)
+		weights, err := data.openPerVertex(p.positions, weightsIndex, gltf.AccessorVec4)
 		if err != nil {
 			return nil, err
 		}
@@ -122,13 +122,12 @@ func openPosed(data *accessors, p *primitive, in *pose) (*posed, error) {
 
 // vertex returns a vertex in the file's coordinates, and whether it got there by a mirroring.
 func (v *posed) vertex(i int) (position geom.Vec3, mirrored bool, err error) {
-	position = v.positions.vector(i, 0)
+	position = v.positions.vector(i)
 	if !position.Within(math.MaxFloat32) {
-		return position, false, fmt.Errorf("accessor %d: vertex %d is at %v, which is no finite place; mend the model and export it again",
-			v.positions.index, i, position.Array())
+		return position, false, fmt.Errorf("accessor %d: vertex %d is %w", v.positions.index, i, nowhere(position))
 	}
 	for _, o := range v.offsets {
-		position = position.AddScaled(o.moves.vector(i, 0), o.weight)
+		position = position.AddScaled(o.moves.vector(i), o.weight)
 	}
 
 	var sum geom.Vec3

@@ -2,12 +2,15 @@ package reader
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/qmuntal/gltf"
 
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/geom"
 )
+
+var triangleModes = []gltf.PrimitiveMode{gltf.PrimitiveTriangles, gltf.PrimitiveTriangleStrip, gltf.PrimitiveTriangleFan}
 
 // noMaterial stands for the material of a primitive that names none.
 var noMaterial = &gltf.Material{}
@@ -26,8 +29,7 @@ type primitive struct {
 // openPrimitive returns nil for points and lines, and for a primitive that has no positions.
 func openPrimitive(data *accessors, stated *gltf.Primitive) (*primitive, error) {
 	positions, hasPositions := stated.Attributes[gltf.POSITION]
-	isSurface := stated.Mode == gltf.PrimitiveTriangles || stated.Mode == gltf.PrimitiveTriangleStrip || stated.Mode == gltf.PrimitiveTriangleFan
-	if !isSurface || !hasPositions {
+	if !slices.Contains(triangleModes, stated.Mode) || !hasPositions {
 		return nil, nil
 	}
 
@@ -58,7 +60,7 @@ func openPrimitive(data *accessors, stated *gltf.Primitive) (*primitive, error) 
 
 	colors, hasColors := stated.Attributes[gltf.COLOR_0]
 	if hasColors {
-		p.colors, err = data.openBeside(p.positions, colors, gltf.AccessorVec3, gltf.AccessorVec4)
+		p.colors, err = data.openPerVertex(p.positions, colors, gltf.AccessorVec3, gltf.AccessorVec4)
 		if err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ func TestGLTFInEveryFormIsTheSameSolid(t *testing.T) {
 	forms := resaved(strings.ReplaceAll(plain.gltf(), `,"`, ",\n\""))
 	forms["binary"] = plain.glb()
 	forms["binary with trailing bytes"] = plain.glb() + "\r\n"
+	forms["whole numbers with a point"] = strings.NewReplacer("5126", "5126.0", `"count":12`, `"count":1.2e1`).Replace(plain.gltf())
 	forms["other media type"] = strings.Replace(plain.gltf(), "octet-stream", "gltf-buffer", 1)
 	for _, uri := range []string{"sub/100%25%20oak.bin", "./sub/100% oak.bin", `sub\100% oak.bin`} {
 		forms[uri] = plain.withURI(uri)

@@ -22,5 +22,6 @@ const (
 
 var (
 	errTriangles = fmt.Errorf("the model has more than %d triangles, which is the most; simplify or split it", MaxTriangles)
+	errVertices  = fmt.Errorf("the model has more than %d vertices, which is the most; simplify or split it", maxVertices)
 	errParts     = fmt.Errorf("the model has more than %d parts, which is the most; join some of its objects", MaxParts)
 )

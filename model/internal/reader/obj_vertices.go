@@ -1,8 +1,6 @@
 package reader
 
 import (
-	"fmt"
-
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/geom"
 )
@@ -50,7 +48,7 @@ func countOBJVertices(text string) (int, error) {
 			return 0, atLine(s.line, errTriangles)
 		}
 		if vertices > maxVertices {
-			return 0, atLine(s.line, fmt.Errorf("the model has more than %d vertices, which is the most; simplify or split it", maxVertices))
+			return 0, atLine(s.line, errVertices)
 		}
 	}
 	return vertices, nil

@@ -39,7 +39,7 @@ func (b *builder) add(corners [3]geom.Vec3) error {
 	for i, corner := range corners {
 		corners[i] = b.frame.Apply(corner).Add(geom.Vec3{}) // Adding zero turns −0 into 0.
 		if !corners[i].Within(math.MaxFloat32) {
-			return fmt.Errorf("a vertex is at %v, which is no finite place; mend the model and export it again", corner.Array())
+			return fmt.Errorf("a vertex is %w", nowhere(corner))
 		}
 	}
 	p := corners[0]
@@ -51,6 +51,10 @@ func (b *builder) add(corners [3]geom.Vec3) error {
 	b.hasArea = b.hasArea || q.Sub(p).Cross(r.Sub(p)) != geom.Vec3{}
 	b.part.Triangles = append(b.part.Triangles, [3]int{b.weld(p), b.weld(q), b.weld(r)})
 	return nil
+}
+
+func nowhere(position geom.Vec3) error {
+	return fmt.Errorf("at %v, which is no finite place; mend the model and export it again", position.Array())
 }
 
 func (b *builder) weld(position geom.Vec3) int {

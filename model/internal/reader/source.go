@@ -74,7 +74,7 @@ func (s *Source) read(fsys fs.FS, name string) ([]byte, error) {
 		return nil, withoutPath(err)
 	}
 	if size > MaxFileSize-s.spent {
-		return nil, fmt.Errorf("it has %d bytes; the most is %d for a model's files together, so simplify or split the model", size, MaxFileSize)
+		return nil, fmt.Errorf("it has %d bytes; the most is %d for all of a model's files, so simplify it", size, MaxFileSize)
 	}
 	s.spent += size
 

@@ -14,7 +14,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/geom"
 )
 
-var errShortVertex = errors.New("a vertex has fewer than 3 coordinates, so the file is damaged or cut off; copy or export it again")
+var errShortVertex = errors.New("a vertex has fewer than 3 coordinates, so the file is damaged or cut off; export it again")
 
 // toUTF8 decodes UTF-8, or UTF-16 that has a byte-order mark.
 func toUTF8(data []byte) []byte {
