@@ -17,6 +17,7 @@ func TestHandEditedFormsLoadAsTheCleanFile(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"mark": "\ufeff" + ground, "UTF-16LE": wide(binary.LittleEndian), "UTF-16BE": wide(binary.BigEndian),
+		"UTF-16 and an odd byte": wide(binary.LittleEndian) + "\n", "CR": strings.ReplaceAll(ground, "\n", "\r"),
 		"CRLF": strings.ReplaceAll(ground, "\n", "\r\n"), "upper case": strings.ToUpper(ground),
 		"defaults": strings.Replace(ground, `"collider": {}`, `"collider": {"sensor": false, "frictionRule": "usual"}, "position": [0, 0, 0], "parts": []`, 1),
 	} {

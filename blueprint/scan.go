@@ -2,13 +2,14 @@ package blueprint
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 var errCutOff = errors.New("the file ends too soon; it is cut off, or lacks a closing bracket")
@@ -29,16 +30,9 @@ func newScanner(text []byte) scanner {
 
 // plainText returns a file as UTF-8 with no byte-order mark, and with "\n" ending each line.
 func plainText(text []byte) []byte {
-	for mark, order := range map[string]binary.ByteOrder{"\xff\xfe": binary.LittleEndian, "\xfe\xff": binary.BigEndian} {
-		if bytes.HasPrefix(text, []byte(mark)) {
-			units := make([]uint16, len(text)/2)
-			for i := range units {
-				units[i] = order.Uint16(text[2*i:])
-			}
-			text = []byte(string(utf16.Decode(units)))
-		}
-	}
-	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // It replaces what it cannot decode, and never fails.
+	text = bytes.TrimSuffix(text, []byte("\ufffd"))                        // Such as a one-byte newline that a tool has added to UTF-16.
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
 
