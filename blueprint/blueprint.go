@@ -3,43 +3,60 @@ package blueprint
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/clinker-physics/clinker/components"
-	"github.com/clinker-physics/clinker/systems/physics"
 )
 
-// Limits on a blueprint.
+// Limits on a blueprint. A size holds both for the file as read and for what [Blueprint.Format] writes.
 const (
-	MaxFileSize = 8 << 20 // bytes, both as read and as [Blueprint.Format] writes it
-	MaxParts    = 10000   // entities below the body, groups included
-	MaxDepth    = 32      // levels of parts below the body
+	MaxFileSize    = 8 << 20  // bytes in a file of version 1
+	MaxMachineSize = 64 << 20 // bytes in a file of version 2
+	MaxParts       = 10000    // entities below the first body: parts, groups, bodies and joints
+	MaxDepth       = 32       // levels of them
+	MaxTriangles   = 1 << 22  // in all meshes together, where one that is shared counts once
 )
 
-const version = 1
+const newestVersion = 2
 
 var (
-	errTooLarge = fmt.Errorf("it is larger than the limit of %d bytes", MaxFileSize)
-	errTooMany  = fmt.Errorf("there are more parts than the limit of %d", MaxParts)
-	errTooDeep  = fmt.Errorf("parts are nested deeper than the limit of %d", MaxDepth)
+	errTooMany = fmt.Errorf("there are more parts than the limit of %d", MaxParts)
+	errTooDeep = fmt.Errorf("parts are nested deeper than the limit of %d", MaxDepth)
 )
 
-// Blueprint is a body and its parts, apart from any world. It never changes, so any number of
-// engines and goroutines can share one.
+// checkSize refuses a file that is too large for its version.
+func checkSize(size int, version versionNumber) error {
+	switch {
+	case size > MaxMachineSize:
+		return fmt.Errorf("it is larger than the limit of %d bytes", MaxMachineSize)
+	case size > MaxFileSize && version == 1:
+		return fmt.Errorf(`it is larger than the limit of %d bytes for version 1; give it "version": 2`, MaxFileSize)
+	}
+	return nil
+}
+
+// Blueprint is a machine apart from any world. It never changes, so any number of engines and goroutines
+// can share one.
 type Blueprint struct{ root node }
+
+// LeftOut says, in a sentence for each, what [Capture] found on the machine and did not take, such as a rope
+// to a dock. It is saved with the rest.
+func (b *Blueprint) LeftOut() []string { return slices.Clone(b.root.LeftOut) }
 
 // node is one entity. Its exported fields, and those of the components, are the file's keys in the
 // order written, so renaming one changes the format. Each exported pointer is a component that the
 // entity may lack.
 type node struct {
 	Version versionNumber
+	LeftOut []string
 
+	Label    string // by which joints know it, in place of its name
 	Name     components.Name
 	Color    components.Optional[colour]
 	Hidden   bool
-	Position mgl64.Vec3
+	Position mgl64.Vec3 // Even a body's place is given from its parent.
 	Rotation mgl64.Quat
 	Scale    float64
 	Shape    shape
@@ -57,66 +74,57 @@ type node struct {
 	Door          *components.Door
 	Propeller     *components.Propeller
 	Sail          *components.Sail
+	Joint         *joint
+	Freedoms      *components.Freedoms
 
-	Parts []node
+	Parts    []node
+	Geometry []sharedGeometry
 
+	center mgl64.Vec3 // of a body's mass, in the root's space
 	source source
 }
 
-// slots returns the node's pointers to components, nil or not.
+// slots returns the node's pointers, nil or not, to the components that it holds just as an entity does.
 func (n *node) slots() (slots []reflect.Value) {
 	v := reflect.ValueOf(n).Elem()
 	for _, f := range fieldsOf(v.Type()) {
-		if slot := v.Field(f.index); slot.Kind() == reflect.Pointer {
+		slot := f.of(v)
+		if slot.Kind() == reflect.Pointer && slot.Type() != reflect.TypeOf(n.Joint) {
 			slots = append(slots, slot)
 		}
 	}
 	return slots
 }
 
-// Spawn makes the body and its parts, and returns the body. The values go on the body, as in
-// [physics.Engine.Spawn], in place of the blueprint's own; but a Transform whose Scale is zero keeps
-// the blueprint's scale. Hulls and meshes are added to an engine once, however often they are spawned.
-func (b *Blueprint) Spawn(engine *physics.Engine, values ...any) ecs.Entity {
-	own := []any{components.Body{}}
-	own = append(own, b.root.values(engine)...)
-	for _, value := range values {
-		if t, ok := value.(*components.Transform); ok {
-			value = *t
-		}
-		if t, ok := value.(components.Transform); ok && t.Scale == 0 {
-			t.Scale = b.root.Scale
-			value = t
-		}
-		own = append(own, value)
-	}
-	body := engine.Spawn(own...)
-	b.root.spawnParts(engine, body, func(ecs.Entity, *node) {})
-	return body
-}
+// nodes lists the root and all below it, each before its parts.
+func (b *Blueprint) nodes() []*node { return b.root.appendTree(nil) }
 
-func (n *node) spawnParts(engine *physics.Engine, parent ecs.Entity, spawned func(ecs.Entity, *node)) {
+func (n *node) appendTree(list []*node) []*node {
+	list = append(list, n)
 	for i := range n.Parts {
-		part := &n.Parts[i]
-		entity := engine.Spawn(append(part.values(engine), components.Parent{Entity: parent})...)
-		spawned(entity, part)
-		part.spawnParts(engine, entity, spawned)
+		list = n.Parts[i].appendTree(list)
 	}
+	return list
 }
 
-func (n *node) values(engine *physics.Engine) []any {
-	values := []any{components.Transform{Position: n.Position, Rotation: n.Rotation, Scale: n.Scale}}
-	colour := components.Optional[uint32]{Value: uint32(n.Color.Value), Set: n.Color.Set}
-	if look := (components.Appearance{Name: n.Name, Color: colour, Hidden: n.Hidden}); look != (components.Appearance{}) {
-		values = append(values, look)
+// isBare reports whether a node has nothing but a name and a joint.
+func (n *node) isBare() bool {
+	held := func(slot reflect.Value) bool { return !slot.IsNil() && slot.Type() != reflect.TypeOf(n.Freedoms) }
+	placed := n.transform() != components.Transform{}
+	return !placed && !n.Shape.Kind.Set && len(n.Parts) == 0 && !slices.ContainsFunc(n.slots(), held)
+}
+
+func (n *node) transform() components.Transform {
+	return components.Transform{Position: n.Position, Rotation: n.Rotation, Scale: n.Scale}
+}
+
+// setTransform leaves out the defaults.
+func (n *node) setTransform(t components.Transform) {
+	n.Position = t.Position
+	if t.Rotation != mgl64.QuatIdent() {
+		n.Rotation = t.Rotation
 	}
-	if n.Shape.Kind.Set {
-		values = append(values, n.Shape.component(engine))
+	if t.Scale != 1 {
+		n.Scale = t.Scale
 	}
-	for _, slot := range n.slots() {
-		if !slot.IsNil() {
-			values = append(values, slot.Interface())
-		}
-	}
-	return values
 }

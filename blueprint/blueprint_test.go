@@ -139,7 +139,7 @@ func TestCaptureRefusesWhatItCannotHold(t *testing.T) {
 		many = append(many, child{})
 	}
 	for phrase, part := range map[string]child{
-		"entity 2: body": {c.Body{}}, "entity 3: joint": {child{c.Joint{}}}, "character": {c.Character{}},
+		"entity 2: mass": {c.Body{}}, "entity 3: joint": {child{c.Joint{}}}, "character": {c.Character{}},
 		"water": {c.Water{}}, "river": {c.River{}}, "wind": {c.Wind{}}, "hollow": {c.Hollow{}}, "released": {c.Shape{Kind: c.HullShape}},
 		"position": {c.At(math.NaN(), 0, 0)}, "shape.kind": {c.Shape{Kind: 99}}, "color": {c.Appearance{Color: c.Some[uint32](1 << 24)}},
 		"UTF-8": {c.Appearance{Name: c.Name{0xff}}}, "deeper": deep, "more parts": many,

@@ -2,109 +2,107 @@ package blueprint
 
 import (
 	"errors"
-	"strings"
+	"reflect"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/clinker-physics/clinker/components"
-	"github.com/clinker-physics/clinker/systems/buoyancy"
-	"github.com/clinker-physics/clinker/systems/physics"
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/mlange-42/arche/ecs"
 )
 
 // finish checks a blueprint that has been read or captured, and drops what served only for messages.
-func (b *Blueprint) finish() error {
+// It returns the size of its file.
+func (b *Blueprint) finish() (size int, err error) {
 	if body := b.root.Body; body != nil && *body == (components.Body{}) {
 		b.root.Body = nil // The root is always a body, so this is a default.
 	}
-	if err := b.root.checkPlaces(true); err != nil {
-		return err
-	}
-	if err := b.trySpawn(); err != nil {
-		return err
-	}
-	if len(b.Format()) > MaxFileSize {
-		return errTooLarge
-	}
-	b.root.forgetSources()
-	return nil
-}
-
-func (n *node) forgetSources() {
-	n.source = source{}
-	for i := range n.Parts {
-		n.Parts[i].forgetSources()
-	}
-}
-
-// checkPlaces refuses what belongs only on the body, or only on a part.
-func (n *node) checkPlaces(root bool) error {
-	for _, rule := range [...]struct {
-		key           string
-		given, onRoot bool
-	}{
-		{"version", n.Version != 0, true},
-		{"body", n.Body != nil, true},
-		{"massOverride", n.MassOverride != nil, true},
-		{"hydrodynamics", n.Hydrodynamics != nil, true},
-		{"hollow", n.Hollow != nil, true},
-		{"position", n.Position != mgl64.Vec3{}, false},
-		{"rotation", n.Rotation != mgl64.Quat{}, false},
-	} {
-		switch {
-		case !rule.given || rule.onRoot == root:
-		case root:
-			return n.source.fault(rule.key, errors.New("the body's own is given when it is spawned; put this on a part"))
-		default:
-			return n.source.fault(rule.key, errors.New("a part cannot have it; a blueprint holds one body, at its root"))
+	nodes := b.nodes()
+	for _, n := range nodes {
+		err := n.check(n == &b.root)
+		if err != nil {
+			return 0, err
 		}
 	}
-	for i := range n.Parts {
-		if err := n.Parts[i].checkPlaces(false); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// trySpawn spawns the blueprint in a world of its own, so that the engine's checks are the only copy.
-func (b *Blueprint) trySpawn() error {
-	world := new(ecs.NewWorld())
-	engine, err := physics.New(world, physics.Config{Workers: 1, OnProblem: func(physics.Problem) {}})
+	err = b.trySpawn()
 	if err != nil {
-		return err
+		return 0, err
 	}
-	defer engine.Close()
-
-	body := engine.Spawn(append([]any{components.Body{}}, b.root.values(engine)...)...)
-	nodes := map[ecs.Entity]*node{body: &b.root}
-	b.root.spawnParts(engine, body, func(entity ecs.Entity, n *node) { nodes[entity] = n })
-	physics.NewFold(engine).Update(world)
-	if len(engine.Problems()) == 0 {
-		physics.NewConstantForces(engine).Update(world)
-		buoyancy.New(engine).Check()
+	for _, n := range nodes {
+		n.source = source{}
 	}
-	return blame(engine.Problems(), body, nodes)
+	size = len(b.Format())
+	return size, checkSize(size, b.root.Version)
 }
 
-// blame words the first problem, if there is one, in the file's terms.
-func blame(problems []physics.Problem, body ecs.Entity, nodes map[ecs.Entity]*node) error {
-	if len(problems) == 0 {
-		return nil
+// check refuses what the engine would not: keys in the wrong place, and the faults of a joint as a file has it.
+func (n *node) check(root bool) error {
+	err := n.checkPlaces(root)
+	if err != nil || n.Joint == nil {
+		return err
 	}
-	p := problems[0]
-	if p.Entity == body && p.Field == "Mass" && len(problems) > 1 {
-		p = problems[1] // A bad part weighs nothing, so it may be why the body has no mass.
+	key, err := n.Joint.check()
+	if err != nil {
+		return n.source.fault(join("joint", key), err)
 	}
-	n := nodes[p.Entity]
-	if n == nil {
-		return p
+	return n.checkEnds()
+}
+
+func (n *node) checkPlaces(root bool) error {
+	const (
+		onlyRoot = "a part cannot have it; it belongs in the outermost object"
+		onlyBody = `a part cannot have it; put it on a body, which has "body": {}`
+		notRoot  = "the body's own is given when it is spawned; put this on a part"
+	)
+	isBody := root || n.Body != nil
+	for _, rule := range [...]struct {
+		key            string
+		given, allowed bool
+		advice         string
+	}{
+		{"version", n.Version != 0, root, onlyRoot},
+		{"leftOut", n.LeftOut != nil, root, onlyRoot},
+		{"geometry", n.Geometry != nil, root, onlyRoot},
+		{"massOverride", n.MassOverride != nil, isBody, onlyBody},
+		{"hydrodynamics", n.Hydrodynamics != nil, isBody, onlyBody},
+		{"hollow", n.Hollow != nil, isBody, onlyBody},
+		{"position", n.Position != mgl64.Vec3{}, !root, notRoot},
+		{"rotation", n.Rotation != mgl64.Quat{}, !root, notRoot},
+	} {
+		if rule.given && !rule.allowed {
+			return n.source.fault(rule.key, errors.New(rule.advice))
+		}
 	}
-	key := ""
-	for name := range strings.SplitSeq(strings.TrimPrefix(p.Field, "Transform."), ".") {
-		key = join(key, keyOf(name))
+	return nil
+}
+
+// checkVersion1 refuses what only version 2 has. The first node is the root.
+func checkVersion1(nodes []*node) error {
+	for i, n := range nodes {
+		if i > 0 && n.Body != nil {
+			return n.source.fault("body", errors.New(`a part cannot have it in version 1; give the file "version": 2`))
+		}
+		key := n.newerKey()
+		if key != "" {
+			return n.source.fault(key, errors.New(`version 1 does not have it; give the file "version": 2`))
+		}
 	}
-	if key == "shape.size" { // A file names the sizes by kind, as the message does.
-		key = "shape"
+	return nil
+}
+
+// newerKey returns a key of the node's that came with version 2, if it has one.
+func (n *node) newerKey() string {
+	for _, key := range givenKeys(reflect.ValueOf(n).Elem()) {
+		if slices.Contains([]string{"leftOut", "label", "joint", "freedoms", "geometry"}, key) {
+			return key
+		}
 	}
-	return n.source.fault(key, p.Err)
+	if n.Shape.Geometry != "" {
+		return "shape.geometry"
+	}
+	for _, key := range givenKeys(reflect.ValueOf(n.Shape.geometry)) {
+		if !slices.Contains(spelledOutKeys, key) {
+			return join("shape", key)
+		}
+	}
+	return ""
 }

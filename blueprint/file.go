@@ -16,7 +16,7 @@ func Load(path string) (*Blueprint, error) {
 	if err != nil {
 		return nil, fmt.Errorf("blueprint: %w", err)
 	}
-	text, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	text, err := io.ReadAll(io.LimitReader(file, MaxMachineSize+1))
 	if err := errors.Join(err, file.Close()); err != nil {
 		return nil, fmt.Errorf("blueprint: %w", err)
 	}

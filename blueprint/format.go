@@ -2,23 +2,28 @@ package blueprint
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/clinker-physics/clinker/components"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// pointsPerLine is the most points or triangles on one line.
-const pointsPerLine = 12
+// The most on one line.
+const (
+	pointsPerLine = 12  // or triangles
+	bytesPerLine  = 768 // which make 1,024 characters of base64
+)
 
 // Format returns the blueprint as JSON, with no defaults, and a line for each part. Numbers keep
 // every digit that is needed to read them back exactly.
 func (b *Blueprint) Format() []byte {
 	root := b.root
-	root.Version = version
+	root.Version = max(root.Version, 1) // The zero Blueprint has none.
 	w := writer{depth: 1}
 	w.WriteString("{\n  ")
 	w.members(reflect.ValueOf(root), ",\n  ")
@@ -34,7 +39,7 @@ type writer struct {
 func (w *writer) members(v reflect.Value, separator string) {
 	before := ""
 	for _, f := range fieldsOf(v.Type()) {
-		if member := v.Field(f.index); !isDefault(member) {
+		if member := f.of(v); !isDefault(member) {
 			w.WriteString(before + `"` + f.key + `": `)
 			w.value(member)
 			before = separator
@@ -44,13 +49,20 @@ func (w *writer) members(v reflect.Value, separator string) {
 
 func (w *writer) value(v reflect.Value) {
 	switch value := v.Interface().(type) {
-	case []node:
+	case []node, []sharedGeometry, []string:
 		w.block(v, 1)
+	case packed:
+		var lines []string
+		for line := range slices.Chunk(value, bytesPerLine) {
+			lines = append(lines, base64.StdEncoding.EncodeToString(line))
+		}
+		w.value(reflect.ValueOf(lines))
 	case components.Name:
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(value.String()) // Neither a string nor a buffer can fail.
-		w.Truncate(w.Len() - len("\n"))
+		w.text(value.String())
+	case string:
+		w.text(value)
+	case components.Range:
+		w.value(reflect.ValueOf([2]float64{value.Min, value.Max}))
 	case colour:
 		fmt.Fprintf(&w.Buffer, `"#%06x"`, uint32(value))
 	case mgl64.Quat:
@@ -62,12 +74,17 @@ func (w *writer) value(v reflect.Value) {
 				set = append(set, word)
 			}
 		}
-		w.value(reflect.ValueOf(set))
-	case string:
-		fmt.Fprintf(&w.Buffer, "%q", value)
+		w.byKind(reflect.ValueOf(set))
 	default:
 		w.byKind(v)
 	}
+}
+
+func (w *writer) text(text string) {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // Neither a string nor a buffer can fail.
+	w.Truncate(w.Len() - len("\n"))
 }
 
 func (w *writer) byKind(v reflect.Value) {

@@ -37,7 +37,7 @@ var faults = map[string]string{
 	`[]`:                                    "line 1: it is a list",
 	`{}`:                                    "line 1: version: it is missing",
 	`{"version": 0}`:                        "line 1: version: it is 0",
-	"{\"wings\": [\n2],\n\"Version\": 2}":   "line 3: version: it is 2, which is newer",
+	"{\"wings\": [\n2],\n\"Version\": 3}":   "line 3: version: it is 3, which is newer than 2; update Clinker",
 	"\n{\"version\": 1}":                    "line 2: mass: the dynamic body has no mass",
 	"{\"version\": 1,\n\"name\": \"ra":      "line 2: name: the file ends too soon",
 	`{"version": 1, "position": [1, 0, 0]}`: "line 1: position: the body's own",
@@ -77,9 +77,11 @@ var faults = map[string]string{
 }
 
 func TestFaultsNameLineAndField(t *testing.T) {
-	for text, phrase := range faults {
-		_, err := blueprint.Parse([]byte(text))
-		wantError(t, err, phrase)
+	for _, texts := range []map[string]string{faults, machineFaults} {
+		for text, phrase := range texts {
+			_, err := blueprint.Parse([]byte(text))
+			wantError(t, err, phrase)
+		}
 	}
 }
 
@@ -92,7 +94,10 @@ func TestEveryCutIsRefused(t *testing.T) {
 
 func TestLimitsAreExact(t *testing.T) {
 	for phrase, file := range map[string]func(over int) string{
-		"larger":     func(over int) string { return ground + strings.Repeat(" ", blueprint.MaxFileSize-len(ground)+over) },
+		"larger": func(over int) string { return ground + strings.Repeat(" ", blueprint.MaxFileSize-len(ground)+over) },
+		"larger than the limit of 67108864": func(over int) string {
+			return withJoint(hinge) + strings.Repeat(" ", blueprint.MaxMachineSize-len(withJoint(hinge))+over)
+		},
 		"more parts": func(over int) string { return withPart(strings.Repeat("},{", blueprint.MaxParts-1+over)) },
 		"deeper": func(over int) string {
 			levels := blueprint.MaxDepth - 1 + over
@@ -108,8 +113,11 @@ func TestLimitsAreExact(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/version1.json")))
 	f.Add([]byte(ground))
-	for text := range faults {
-		f.Add([]byte(text))
+	f.Add(must(os.ReadFile("testdata/version2.json")))
+	for _, texts := range []map[string]string{faults, machineFaults} {
+		for text := range texts {
+			f.Add([]byte(text))
+		}
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		b, err := blueprint.Parse(text)

@@ -1,7 +1,9 @@
 package blueprint
 
 import (
+	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -36,8 +38,8 @@ func (s *scanner) number(v reflect.Value, path string) error {
 
 func (s *scanner) version(target *versionNumber, path string) error {
 	err := s.number(reflect.ValueOf(target).Elem(), path)
-	if err == nil && *target != version {
-		return s.mismatch(path, *target, strconv.Itoa(version))
+	if err == nil && (*target < 1 || *target > newestVersion) {
+		return s.mismatch(path, *target, "from 1 to "+strconv.Itoa(newestVersion))
 	}
 	return err
 }
@@ -84,4 +86,18 @@ func (s *scanner) colour(target *colour, path string) error {
 	}
 	*target = colour(value)
 	return nil
+}
+
+func (s *scanner) packed(target *packed, path string) error {
+	return s.sequence(path, '[', "a list of lines of base64", func(int) error {
+		line, err := scalar[string](s, path, "a line of base64, in quotes")
+		if err != nil {
+			return err
+		}
+		*target, err = base64.StdEncoding.AppendDecode(*target, []byte(line))
+		if err != nil {
+			return s.fault(path, fmt.Errorf("the line is damaged: %w", err))
+		}
+		return nil
+	})
 }

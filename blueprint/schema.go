@@ -1,6 +1,7 @@
 package blueprint
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,6 +21,13 @@ var words = map[reflect.Type][]string{
 	reflect.TypeFor[components.BodyKind]():  {"dynamic", "kinematic", "static"},
 	reflect.TypeFor[components.Rule]():      {"usual", "average", "least", "product", "greatest"},
 	reflect.TypeFor[components.ShapeKind](): {"box", "sphere", "capsule", "cylinder", "wedge", "hull", "mesh", "plane"},
+	reflect.TypeFor[components.JointKind](): {"weld", "ball", "hinge", "slider", "distance", "wheel", "six", "gear", "pulley"},
+}
+
+func wordFor[T ~uint8](value T) string { return words[reflect.TypeFor[T]()][value] }
+
+func missingWord[T ~uint8]() error {
+	return fmt.Errorf("it is missing; give one of %s", strings.Join(words[reflect.TypeFor[T]()], ", "))
 }
 
 // lockWords spells the locks, by bit.
@@ -27,24 +35,43 @@ var lockWords = []string{"x", "y", "z", "turnX", "turnY", "turnZ"}
 
 type field struct {
 	key   string
-	index int
+	index []int
+}
+
+func (f field) of(v reflect.Value) reflect.Value { return v.FieldByIndex(f.index) }
+
+// unstored names the fields that are state and not design: the water aboard, and what only Merge sets.
+var unstored = map[reflect.Type][]string{
+	reflect.TypeFor[components.Compartment](): {"Bilge"},
+	reflect.TypeFor[components.Hollow]():      {"Bilges", "Dormant"},
 }
 
 var fieldCache sync.Map // reflect.Type to []field
 
-// fieldsOf lists what a file holds of a struct. The water aboard is state, not design, and is left out.
+// fieldsOf lists what a file holds of a struct. The fields of an embedded one count as its own.
 func fieldsOf(t reflect.Type) []field {
 	if known, ok := fieldCache.Load(t); ok {
 		return known.([]field)
 	}
 	var fields []field
-	for i := range t.NumField() {
-		if f := t.Field(i); f.IsExported() && !slices.Contains([]string{"Bilge", "Bilges", "Dormant"}, f.Name) {
-			fields = append(fields, field{keyOf(f.Name), i})
+	for _, f := range reflect.VisibleFields(t) {
+		outermost := t.Field(f.Index[0]).Name
+		if f.IsExported() && !f.Anonymous && !slices.Contains(unstored[t], outermost) {
+			fields = append(fields, field{keyOf(f.Name), f.Index})
 		}
 	}
 	fieldCache.Store(t, fields)
 	return fields
+}
+
+// givenKeys lists the keys of a struct that a file would have.
+func givenKeys(v reflect.Value) (keys []string) {
+	for _, f := range fieldsOf(v.Type()) {
+		if !isDefault(f.of(v)) {
+			keys = append(keys, f.key)
+		}
+	}
+	return keys
 }
 
 func keyOf(name string) string { return strings.ToLower(name[:1]) + name[1:] }

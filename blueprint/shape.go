@@ -20,27 +20,28 @@ type shape struct {
 	HalfLength  float64
 	HalfHeight  float64
 	Stretch     mgl64.Vec3
-	Points      []mgl64.Vec3
-	Triangles   [][3]int
+	Geometry    string // the label of one that is shared, in place of its own
+	geometry
 
-	geometry *physics.Geometry
+	built *physics.Geometry
 }
 
+// shapeKeys are those that each kind takes, besides its [geometryKeys].
 var shapeKeys = map[components.ShapeKind][]string{
 	components.BoxShape:      {"kind", "halfExtents"},
 	components.SphereShape:   {"kind", "radius"},
 	components.CapsuleShape:  {"kind", "radius", "halfLength"},
 	components.CylinderShape: {"kind", "radius", "halfHeight"},
 	components.WedgeShape:    {"kind", "halfExtents"},
-	components.HullShape:     {"kind", "points", "stretch"},
-	components.MeshShape:     {"kind", "points", "triangles", "stretch"},
+	components.HullShape:     {"kind", "stretch", "geometry"},
+	components.MeshShape:     {"kind", "stretch", "geometry"},
 	components.PlaneShape:    {"kind"},
 }
 
 func (s *shape) component(engine *physics.Engine) components.Shape {
 	switch kind := s.Kind.Value; kind {
 	case components.HullShape, components.MeshShape:
-		added := engine.AddGeometry(s.geometry)
+		added := engine.AddGeometry(s.built)
 		added.Size = s.Stretch
 		return added
 	case components.SphereShape:
@@ -54,7 +55,7 @@ func (s *shape) component(engine *physics.Engine) components.Shape {
 	}
 }
 
-// shapeOf is the inverse of [shape.component].
+// shapeOf is the inverse of [shape.component]. It leaves the stored form of a hull or a mesh to [storeShapes].
 func shapeOf(engine *physics.Engine, c components.Shape) (shape, error) {
 	s := shape{Kind: components.Some(c.Kind)}
 	switch c.Kind {
@@ -68,48 +69,27 @@ func shapeOf(engine *physics.Engine, c components.Shape) (shape, error) {
 		s.Radius, s.HalfHeight = c.Size[0], c.Size[1]
 	case components.HullShape, components.MeshShape:
 		s.Stretch = c.Size
-		s.geometry = engine.Geometry(c)
-		if s.geometry == nil {
+		s.built = engine.Geometry(c)
+		if s.built == nil {
 			return s, errors.New("its geometry has been released, or is not this engine's")
-		}
-		points, faces := s.geometry.Faces()
-		s.Points = points
-		if c.Kind == components.MeshShape {
-			for _, f := range faces {
-				s.Triangles = append(s.Triangles, [3]int{int(f[0]), int(f[1]), int(f[2])})
-			}
 		}
 	}
 	return s, nil
 }
 
-// build checks a shape that was read and makes its geometry, which equal hulls and meshes share by
-// way of built. It returns the key at fault with any error.
-func (s *shape) build(built map[string]*physics.Geometry) (key string, err error) {
+// check refuses keys that do not go with the shape's kind. It returns the key at fault with any error.
+func (s *shape) check() (key string, err error) {
 	if !s.Kind.Set {
-		return "kind", fmt.Errorf("it is missing; give one of %s", strings.Join(words[reflect.TypeOf(s.Kind.Value)], ", "))
+		return "kind", missingWord[components.ShapeKind]()
 	}
-	v := reflect.ValueOf(s).Elem()
-	allowed := shapeKeys[s.Kind.Value]
-	for _, f := range fieldsOf(v.Type()) {
-		if !isDefault(v.Field(f.index)) && !slices.Contains(allowed, f.key) {
-			return f.key, fmt.Errorf("this kind of shape takes only %s", strings.Join(allowed, ", "))
+	return takesOnly(reflect.ValueOf(s).Elem(), slices.Concat(shapeKeys[s.Kind.Value], geometryKeys[s.Kind.Value]))
+}
+
+func takesOnly(v reflect.Value, allowed []string) (key string, err error) {
+	for _, key := range givenKeys(v) {
+		if !slices.Contains(allowed, key) {
+			return key, fmt.Errorf("this kind of shape takes only %s", strings.Join(allowed, ", "))
 		}
 	}
-	if !slices.Contains(allowed, "points") {
-		return "", nil
-	}
-	identity := fmt.Sprint(s.Kind, s.Points, s.Triangles)
-	s.geometry = built[identity]
-	switch {
-	case s.geometry != nil:
-	case s.Kind.Value == components.HullShape:
-		key = "points"
-		s.geometry, err = physics.NewHull(s.Points)
-	default:
-		key = "triangles"
-		s.geometry, err = physics.NewMesh(s.Points, s.Triangles)
-	}
-	built[identity] = s.geometry
-	return key, err
+	return "", nil
 }

@@ -1,7 +1,6 @@
 package blueprint
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,13 +14,33 @@ type source struct {
 	entity ecs.Entity
 }
 
-// fault blames a key, at the line of the nearest thing around it that the file has.
+// entityFault is what is wrong with an entity that is being captured.
+type entityFault struct {
+	entity ecs.Entity
+	key    string
+	err    error
+}
+
+func (f *entityFault) Error() string {
+	return fmt.Sprintf("entity %d: %s: %v", f.entity.ID(), f.key, f.err)
+}
+
+func (f *entityFault) Unwrap() error { return f.err }
+
+// fault blames a key.
 func (s source) fault(key string, err error) error {
 	if !s.entity.IsZero() {
-		return fmt.Errorf("entity %d: %s: %w", s.entity.ID(), key, err)
+		return &entityFault{s.entity, key, err}
 	}
-	section, _, _ := strings.Cut(key, ".")
-	return faultAt(cmp.Or(s.lines[key], s.lines[section], s.lines[""]), join(s.path, key), err)
+	return faultAt(s.line(key), join(s.path, key), err)
+}
+
+// line returns that of a key, or of the nearest thing around it that the file has.
+func (s source) line(key string) int {
+	for key != "" && s.lines[key] == 0 {
+		key = key[:max(strings.LastIndexAny(key, ".["), 0)]
+	}
+	return s.lines[key]
 }
 
 func faultAt(line int, path string, err error) error {
