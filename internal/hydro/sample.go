@@ -107,7 +107,7 @@ func (c *Carving) sampleFace(p *piece, f *solid.Face) float64 {
 	}
 	open := points.count
 	for i := range points.count {
-		point := pointOn(f.Points, points.at(i))
+		point := solid.PointOn(f.Points, points.at(i))
 		for _, distance := range probes {
 			before := len(c.pieces)
 			if distance < 0 {
@@ -120,19 +120,4 @@ func (c *Carving) sampleFace(p *piece, f *solid.Face) float64 {
 		}
 	}
 	return float64(open) / float64(points.count)
-}
-
-// pointOn maps the unit cube to a polygon: z chooses a triangle of its fan by area, and x and y a point of that.
-func pointOn(polygon []geom.Vec3, at geom.Vec3) geom.Vec3 {
-	corner, left := 2, float64(at.Z*solid.Area(polygon).Len())
-	for ; corner < len(polygon)-1; corner++ {
-		left -= float64(polygon[corner-1].Sub(polygon[0]).Cross(polygon[corner].Sub(polygon[0])).Len() / 2)
-		if left < 0 {
-			break
-		}
-	}
-	if at.X+at.Y > 1 {
-		at.X, at.Y = 1-at.X, 1-at.Y
-	}
-	return polygon[0].AddScaled(polygon[corner-1].Sub(polygon[0]), at.X).AddScaled(polygon[corner].Sub(polygon[0]), at.Y)
 }

@@ -22,7 +22,10 @@ const (
 
 // BuildHull returns the convex hull of finite points, by the quickhull algorithm of Barber,
 // Dobkin and Huhdanpaa.
-func BuildHull(points []geom.Vec3) (*Hull, error) {
+func BuildHull(points []geom.Vec3) (*Hull, error) { return BuildCoarseHull(points, MaxHullVertices) }
+
+// BuildCoarseHull is [BuildHull] with no more than some number of vertices.
+func BuildCoarseHull(points []geom.Vec3, most int) (*Hull, error) {
 	if len(points) < 4 {
 		return nil, errors.New("a hull needs at least 4 points")
 	}
@@ -31,7 +34,7 @@ func BuildHull(points []geom.Vec3) (*Hull, error) {
 		return nil, errors.New("the points lie in one plane or on one line, so the hull has no volume")
 	}
 	b.assign(b.shell.Triangles, func(*candidate) bool { return true })
-	for len(b.outside) > 0 && len(b.shell.Points) < MaxHullVertices {
+	for len(b.outside) > 0 && len(b.shell.Points) < most {
 		next := slices.MaxFunc(b.outside, func(p, q candidate) int { return cmp.Compare(p.height, q.height) })
 		b.original[next.at] = points[next.index]
 		kept := b.shell.Grow(next.at, 0)

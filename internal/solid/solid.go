@@ -134,6 +134,21 @@ func Area(points []geom.Vec3) (area geom.Vec3) {
 	return area
 }
 
+// PointOn maps the unit cube to a polygon: z chooses a triangle of its fan by area, and x and y a point of that.
+func PointOn(polygon []geom.Vec3, at geom.Vec3) geom.Vec3 {
+	corner, left := 2, float64(at.Z*Area(polygon).Len())
+	for ; corner < len(polygon)-1; corner++ {
+		left -= float64(polygon[corner-1].Sub(polygon[0]).Cross(polygon[corner].Sub(polygon[0])).Len() / 2)
+		if left < 0 {
+			break
+		}
+	}
+	if at.X+at.Y > 1 {
+		at.X, at.Y = 1-at.X, 1-at.Y
+	}
+	return polygon[0].AddScaled(polygon[corner-1].Sub(polygon[0]), at.X).AddScaled(polygon[corner].Sub(polygon[0]), at.Y)
+}
+
 // Moments returns the moments by volume.
 func (s *Solid) Moments() (sum shape.Moments) {
 	apex := s.Faces[0].Points[0]
