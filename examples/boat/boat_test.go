@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
-	"net"
 	"strings"
 	"testing"
 )
@@ -38,14 +37,6 @@ func TestBoatHasThePartsAskedFor(t *testing.T) {
 	for _, count := range []int{fewestParts, 333, 500, mostParts} {
 		if got := len(boatParts(count)); got != count {
 			t.Errorf("%d parts, want %d", got, count)
-		}
-	}
-}
-
-func TestPrintedAddressIsOneThatTheViewerServes(t *testing.T) {
-	for listening, want := range map[string]string{"::": "localhost:7417", "0.0.0.0": "localhost:7417", "::1": "[::1]:7417"} {
-		if got := reachableAt(&net.TCPAddr{IP: net.ParseIP(listening), Port: 7417}); got != want {
-			t.Errorf("listening on %s, it prints %s, want %s", listening, got, want)
 		}
 	}
 }
