@@ -4,16 +4,18 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/render"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // frame is one message to a browser: what has changed since the one before. On the wire it is
 // little-endian words: the lengths in bytes of the header and of the poses; the header as JSON, padded
-// to a word; for each body that moved its ID, position, rotation and status; and for each line its two
-// ends and its colour.
+// to a word; for each body that moved its ID, position, rotation and status; for each of the header's geometries
+// its positions, normals and indices; and for each line its two ends and its colour.
 type frame struct {
 	header
 	parts   []partShape // memory for those of the header's bodies
@@ -43,11 +45,26 @@ type welcome struct {
 	Keys  []Binding `json:"keys"`
 }
 
+// geometry is a hull or a mesh, with no stretch.
 type geometry struct {
-	ID       int          `json:"id"`
-	Vertices []mgl64.Vec3 `json:"vertices"`
-	Faces    [][]int32    `json:"faces"`
+	ID       int `json:"id"`
+	Vertices int `json:"vertices"` // how many
+	Indices  int `json:"indices"`
 	source   *physics.Geometry
+	kind     components.ShapeKind
+}
+
+// appendTriangles also counts them for the header.
+func (g *geometry) appendTriangles(to []byte) ([]byte, error) {
+	mesh, err := render.FromGeometry(g.source, components.Shape{Kind: g.kind}, render.Options{})
+	if err != nil {
+		return nil, err
+	}
+	g.Vertices, g.Indices = len(mesh.Positions), len(mesh.Indices)
+	for _, v := range slices.Concat(mesh.Positions, mesh.Normals) {
+		to = appendFloats(to, float64(v[0]), float64(v[1]), float64(v[2]))
+	}
+	return binary.Append(to, binary.LittleEndian, mesh.Indices)
 }
 
 type bodyShapes struct {
@@ -94,8 +111,13 @@ func appendFloats(to []byte, values ...float64) []byte {
 
 // encode does the slow part, off the ticking goroutine.
 func (f *frame) encode() ([]byte, error) {
+	var triangles []byte
 	for _, g := range f.Geometries {
-		g.Vertices, g.Faces = g.source.Faces()
+		var err error
+		triangles, err = g.appendTriangles(triangles)
+		if err != nil {
+			return nil, err
+		}
 	}
 	text, err := json.Marshal(&f.header)
 	for len(text)%4 != 0 {
@@ -105,6 +127,7 @@ func (f *frame) encode() ([]byte, error) {
 	m = binary.LittleEndian.AppendUint32(m, uint32(len(f.poses)))
 	m = append(m, text...)
 	m = append(m, f.poses...)
+	m = append(m, triangles...)
 	for _, l := range f.lines {
 		m = appendFloats(m, l.From[0], l.From[1], l.From[2], l.To[0], l.To[1], l.To[2])
 		m = binary.LittleEndian.AppendUint32(m, l.Color)

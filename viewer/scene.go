@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/clinker-physics/clinker/components"
-	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/render"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
@@ -134,10 +134,10 @@ func (s *scene) sendParts(b physics.Body, known *sentBody) {
 		}
 		s.budget--
 		known.parts = place
-		look := s.appearance(p)
+		look := render.Look(s.engine.World(), p)
 		known.appearance = hashed(known.appearance, look)
-		if shape, drawn := s.shapeOf(p, look); drawn {
-			s.frame.parts = append(s.frame.parts, shape)
+		if !look.Hidden {
+			s.frame.parts = append(s.frame.parts, s.shapeOf(p, look))
 		}
 	}
 	shapes.Parts = s.frame.parts[first:]
@@ -147,15 +147,8 @@ func (s *scene) sendParts(b physics.Body, known *sentBody) {
 	s.frame.Bodies = append(s.frame.Bodies, shapes)
 }
 
-// shapeOf leaves out air and sensors, which would hide what is in them.
-func (s *scene) shapeOf(p physics.Part, look components.Appearance) (partShape, bool) {
-	world := s.engine.World()
-	shape, shaped := p.Shape()
-	collider := clinker.Get[components.Collider](world, p.Entity())
-	sensor := collider != nil && collider.Sensor
-	if !shaped || look.Hidden || sensor || clinker.Get[components.Compartment](world, p.Entity()) != nil {
-		return partShape{}, false
-	}
+func (s *scene) shapeOf(p physics.Part, look components.Appearance) partShape {
+	shape, _ := p.Shape()
 	part := partShape{
 		ID:       p.Entity().ID(),
 		Kind:     shape.Kind,
@@ -170,31 +163,11 @@ func (s *scene) shapeOf(p physics.Part, look components.Appearance) (partShape, 
 	if g := s.engine.Geometry(shape); g != nil {
 		if s.geometries[g] == 0 {
 			s.geometries[g] = len(s.geometries) + 1
-			s.frame.Geometries = append(s.frame.Geometries, &geometry{ID: s.geometries[g], source: g})
+			s.frame.Geometries = append(s.frame.Geometries, &geometry{ID: s.geometries[g], source: g, kind: shape.Kind})
 		}
 		part.Geometry = s.geometries[g]
 	}
-	return part, true
-}
-
-// appearance falls back on the colour of the nearest group that has one, or the body's.
-func (s *scene) appearance(p physics.Part) (a components.Appearance) {
-	world, body := s.engine.World(), p.Body().Entity()
-	entity := p.Entity()
-	for range physics.MaxDepth + 1 {
-		if own := clinker.Get[components.Appearance](world, entity); own != nil {
-			a.Hidden = a.Hidden || own.Hidden && (entity == p.Entity() || entity == body)
-			if !a.Color.Set {
-				a.Color = own.Color
-			}
-		}
-		parent := clinker.Get[components.Parent](world, entity)
-		if entity == body || parent == nil {
-			break
-		}
-		entity = parent.Entity
-	}
-	return a
+	return part
 }
 
 var seed = maphash.MakeSeed()
@@ -223,7 +196,7 @@ func (s *scene) findRestyled() {
 		}
 		var sum uint64
 		for p := range b.Parts() {
-			sum = hashed(sum, s.appearance(p))
+			sum = hashed(sum, render.Look(s.engine.World(), p))
 			budget--
 		}
 		if sum != known.appearance {

@@ -136,5 +136,5 @@ func (v *Viewer) Heading() float64 { return v.heading }
 // Selected returns what was last clicked on. It may no longer be alive.
 func (v *Viewer) Selected() physics.Ref { return v.selected }
 
-// Follow makes the camera follow a body. The zero entity lets it go.
+// Follow makes the camera follow a body, from a distance that suits its size. The zero entity lets it go.
 func (v *Viewer) Follow(body ecs.Entity) { v.follow = body }

@@ -1,5 +1,6 @@
 // Joins the connection, the controls and the picture.
 
+import { boundsOf } from "./bounds.js";
 import { Camera } from "./camera.js";
 import { element, list, make, show } from "./panels.js";
 import { connect } from "./protocol.js";
@@ -80,7 +81,8 @@ function draw(now) {
   requestAnimationFrame(draw);
   if (!scene) return;
   const { follow, paused, time } = scene.header;
-  if (scene.bodies.has(follow)) camera.follow(scene.poseOf(follow).slice(0, 3), (now - last) / 1000);
+  const followed = scene.bodies.get(follow);
+  if (followed) camera.follow(scene.poseOf(follow), boundsOf(followed.parts, scene.geometries), (now - last) / 1000);
   last = now;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * Math.min(2, devicePixelRatio)));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });

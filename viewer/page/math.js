@@ -27,3 +27,6 @@ export function measuring(origin, rows, offsets) {
 
 /** @param {Vec} a @param {number} scale @returns {Vec} */
 export const times = (a, scale) => a.map((x) => x * scale);
+
+/** @param {number[]} q a unit quaternion, with w last @param {Vec} v @returns {Vec} */
+export const turn = (q, v) => add(v, cross(q, add(cross(q, v), v, q[3])), 2);

@@ -1,4 +1,4 @@
-// Triangles for each kind of shape. A vertex is its position, its normal, and which way it moves along y to stretch a capsule.
+// Triangles for each kind of shape that the server sends none for. A vertex is its position, its normal, and which way it moves along y to stretch a capsule.
 
 import { add, cross, unit } from "./math.js";
 
@@ -8,7 +8,7 @@ export const VERTEX_FLOATS = 7;
 export const KIND = { box: 0, sphere: 1, capsule: 2, cylinder: 3, wedge: 4, hull: 5, mesh: 6, plane: 7 };
 
 /** @param {Vec[]} vertices @param {number[][]} faces convex polygons */
-export function faceted(vertices, faces) {
+function faceted(vertices, faces) {
   return faces.flatMap((face) => {
     const [first, ...rest] = face.map((i) => vertices[i]);
     const normal = unit(cross(add(rest[0], first, -1), add(rest[1], first, -1)));
@@ -29,7 +29,7 @@ function lathed(outline) {
     Array.from({ length: sides }, (_side, i) => [[0, 0], [0, 1], [1, 1], [0, 0], [1, 1], [1, 0]].flatMap(([r, s]) => vertex(ring + r, i + s))).flat());
 }
 
-const corners = Array.from({ length: 8 }, (_, i) => [0, 1, 2].map((axis) => ((i >> axis) & 1) * 2 - 1));
+export const corners = Array.from({ length: 8 }, (_, i) => [0, 1, 2].map((axis) => ((i >> axis) & 1) * 2 - 1));
 
 /** @param {number} kind @returns {number[]} */
 export function primitive(kind) {

@@ -3,7 +3,7 @@
 /**
  * @typedef {import("./math.js").Vec} Vec
  * @typedef {{id: number, kind: number, geometry?: number, size: Vec, position: Vec, rotation: number[], color: number}} Part
- * @typedef {{id: number, vertices: Vec[], faces: number[][]}} Geometry
+ * @typedef {{id: number, positions: Float32Array, normals: Float32Array, indices: Uint32Array}} Geometry
  * @typedef {{Amplitude: number, Length: number, Heading: number, Phase: number}} Wave
  * @typedef {{Level: number, Pool: {Min: number[], Max: number[]}, Waves: Wave[]}} Water
  * @typedef {{Left: Vec, Right: Vec, Speed: number}} CrossSection
@@ -19,25 +19,35 @@
  * @property {number} follow
  * @property {number} gravity
  * @property {{title: string, keys: Key[] | null}} [welcome]
- * @property {Geometry[]} [geometries]
+ * @property {{id: number, vertices: number, indices: number}[]} [geometries] the lengths of their arrays
  * @property {{id: number, parts: Part[], continued?: boolean, more?: boolean}[]} [bodies] a large one's parts come in several frames
  * @property {number[]} [gone]
  * @property {Water[] | null} waters
  * @property {River[]} [rivers] those that have changed; one with no sections is gone
  * @property {Bilge[] | null} bilges
  * @property {Status} [status]
- * @typedef {{header: Header, poses: ArrayBuffer, lines: ArrayBuffer}} Frame
+ * @typedef {{header: Header, poses: ArrayBuffer, geometries: Geometry[], lines: ArrayBuffer}} Frame
  */
 
 /** @param {ArrayBuffer} message @returns {Frame} */
 function decode(message) {
   const [headerBytes, poseBytes] = new Uint32Array(message, 0, 2);
-  const poses = 8 + headerBytes;
-  return {
-    header: JSON.parse(new TextDecoder().decode(new Uint8Array(message, 8, headerBytes))),
-    poses: message.slice(poses, poses + poseBytes),
-    lines: message.slice(poses + poseBytes),
+  let offset = 8;
+  /** @param {number} bytes */
+  const take = (bytes) => {
+    offset += bytes;
+    return message.slice(offset - bytes, offset);
   };
+  /** @type {Header} */
+  const header = JSON.parse(new TextDecoder().decode(take(headerBytes)));
+  const poses = take(poseBytes);
+  const geometries = (header.geometries ?? []).map(({ id, vertices, indices }) => ({
+    id,
+    positions: new Float32Array(take(12 * vertices)),
+    normals: new Float32Array(take(12 * vertices)),
+    indices: new Uint32Array(take(4 * indices)),
+  }));
+  return { header, poses, geometries, lines: message.slice(offset) };
 }
 
 /**

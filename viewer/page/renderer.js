@@ -61,14 +61,14 @@ export class Renderer {
     const hulls = (scene.header.bilges ?? []).toSorted((a, b) => distance(a) - distance(b)).slice(0, MAX_HULLS).toSorted((a, b) => a.body - b.body);
     gl.enable(gl.DEPTH_TEST);
     this.mapUndersides(scene, hulls, this.solids.update(scene));
-    const light = this.castShadows(focus, Math.max(16, 1.3 * camera.distance));
+    const light = this.castShadows(focus, Math.max(16 * camera.scale, 1.3 * camera.distance), camera.range());
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.DEPTH_BUFFER_BIT);
     const shared = {
       camera: camera.matrix(), light, eye: camera.eye(), sun: SUN, poses: POSE_UNIT, shadows: SHADOW_UNIT,
-      seaLevel: scene.header.waters?.find(endless)?.Level ?? -1e9,
+      seaLevel: scene.header.waters?.find(endless)?.Level ?? -1e9, nearScale: camera.scale, farScale: camera.range(),
     };
     this.programs.solid.use({ ...shared, overlays, selected: scene.selected });
     this.solids.draw();
@@ -85,8 +85,8 @@ export class Renderer {
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, scene.lines.byteLength / LINE_BYTES);
   }
 
-  /** Snaps the map to its texels, so that shadows do not crawl. @param {number[]} focus @param {number} reach */
-  castShadows(focus, reach) {
+  /** Snaps the map to its texels, so that shadows do not crawl. @param {number[]} focus @param {number} reach @param {number} farScale */
+  castShadows(focus, reach, farScale) {
     const gl = this.gl;
     const [right, up, forward] = basis(times(SUN, -1));
     const texel = (2 * reach) / MAP_SIZE;
@@ -95,7 +95,7 @@ export class Renderer {
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadows);
     gl.viewport(0, 0, MAP_SIZE, MAP_SIZE);
     gl.clear(gl.DEPTH_BUFFER_BIT);
-    this.programs.depth.use({ camera: light, only: -1, poses: POSE_UNIT });
+    this.programs.depth.use({ camera: light, only: -1, farScale, poses: POSE_UNIT });
     this.solids.draw();
     return light;
   }

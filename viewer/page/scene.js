@@ -31,12 +31,12 @@ export class Scene {
   }
 
   /** @param {import("./protocol.js").Frame} frame */
-  apply({ header, poses, lines }) {
+  apply({ header, poses, geometries, lines }) {
     this.header = header;
     this.lines = lines;
     this.selected = header.status?.selected ?? this.selected;
     if (header.bodies || header.gone) this.revision++;
-    for (const geometry of header.geometries ?? []) this.geometries.set(geometry.id, geometry);
+    for (const geometry of geometries) this.geometries.set(geometry.id, geometry);
     for (const river of header.rivers ?? []) {
       if (river.sections) this.rivers.set(river.id, river);
       else this.rivers.delete(river.id);
@@ -86,7 +86,7 @@ export class Scene {
       for (const p of parts) {
         const mesh = p.geometry ? -p.geometry : p.kind;
         const list = byMesh.get(mesh) ?? [];
-        list.push(...p.position, slot, ...p.rotation, ...scaleOf(p.kind, p.size), p.color, p.id, Number(p.kind === KIND.mesh), 0);
+        list.push(...p.position, slot, ...p.rotation, ...scaleOf(p.kind, p.size), p.color, p.id, Number(p.kind === KIND.mesh), Number(p.kind === KIND.plane));
         byMesh.set(mesh, list);
       }
     }

@@ -9,6 +9,7 @@ precision highp float; precision highp int; precision highp sampler2DShadow;
 uniform mat4 camera, light;
 uniform vec3 eye, sun;
 uniform float seaLevel;
+uniform float nearScale, farScale; // of what is around the followed body, and of the distance; both are 1 for a boat
 uniform sampler2DShadow shadows;
 const vec3 SUNLIGHT = vec3(1.9, 1.62, 1.25), HAZE = vec3(0.72, 0.8, 0.86), DEEP = vec3(0.004, 0.06, 0.105);
 
@@ -28,16 +29,17 @@ float sunlit(vec3 p) {
   for (int i = 0; i < 4; i++) lit += textureLod(shadows, s + vec3(vec2(i & 1, i >> 1) - 0.5, -0.4) / 2048.0, 0.0) / 4.0;
   return mix(lit, 1.0, smoothstep(0.42, 0.5, max(abs(s.x - 0.5), abs(s.y - 0.5))));
 }
-float haze(vec3 p) { return 1.0 - exp(-distance(p, eye) / 900.0); }
+float haze(vec3 p) { return 1.0 - exp(-distance(p, eye) / (900.0 * farScale)); }
 vec3 develop(vec3 c) { return pow(1.0 - exp(-1.5 * c), vec3(0.53)); }
 `;
 
 const PLACE = `
 layout(location = 0) in vec3 corner; layout(location = 1) in vec3 facing; layout(location = 2) in float stretch;
-layout(location = 3) in vec4 offset; layout(location = 4) in vec4 rotation; layout(location = 5) in vec4 scale; layout(location = 6) in vec4 look;
+layout(location = 3) in vec4 offset; layout(location = 4) in vec4 rotation; layout(location = 5) in vec4 scale;
+layout(location = 6) in vec4 look; // the colour, the ID, whether it is a mesh, and whether it is a plane
 uniform sampler2D poses;
 vec4 pose(int half_) { int slot = int(offset.w); return texelFetch(poses, ivec2(slot % ${POSES_PER_ROW} * 2 + half_, slot / ${POSES_PER_ROW}), 0); }
-vec3 inPart() { return corner * scale.xyz + vec3(0, stretch * scale.w, 0); }
+vec3 inPart() { return corner * scale.xyz * (look.w > 0.0 ? farScale : 1.0) + vec3(0, stretch * scale.w, 0); }
 vec3 inBody() { return turn(rotation, inPart()) + offset.xyz; }
 vec3 inWorld() { return turn(pose(1), inBody()) + pose(0).xyz; }
 `;
@@ -50,32 +52,36 @@ void main() { gl_Position = only < 0 ? camera * vec4(inWorld(), 1) : int(offset.
 
 export const SOLID = [`${COMMON}${PLACE}
 uniform int overlays, selected;
-out vec3 at, normal, grain; flat out vec3 paint; flat out float terrain;
+out vec3 at, fromEye, normal, grain; flat out vec3 paint; flat out float terrain;
 vec3 hue(float n) { return 0.59 + 0.41 * cos(6.2832 * (0.618 * n + vec3(0, 1, 2) / 3.0)); }
 void main() {
   at = inWorld();
+  fromEye = at - eye;
   normal = turn(pose(1), turn(rotation, facing / scale.xyz));
-  grain = inPart() * mix(vec3(30), vec3(2), step(max(scale.x, max(scale.y, scale.z)), scale.xyz)) + mod(look.y, 97.0);
+  grain = inPart() / nearScale * mix(vec3(30), vec3(2), step(max(scale.x, max(scale.y, scale.z)), scale.xyz)) + mod(look.y, 97.0);
+  if (look.z > 0.0) grain = vec3(0); // On a smooth mesh it would look like dents.
   int rgb = int(look.x), status = int(pose(0).w);
-  bool dynamic = (status & 3) == 0;
+  bool dynamic = (status & 3) == 0, still = (status & 3) == 2;
   paint = rgb >= 0 ? vec3(rgb >> 16, rgb >> 8 & 255, rgb & 255) / 255.0 : dynamic ? mix(hue(offset.w), vec3(0.7), 0.45) : vec3(0.55);
   paint *= 0.9 + 0.2 * hash(vec2(mod(look.y, 991.0), 1));
   if ((overlays & 4) != 0 && dynamic) paint = (status & 4) != 0 ? vec3(1, 0.6, 0.2) : vec3(0.4, 0.45, 0.85);
   if ((overlays & 8) != 0 && status >> 3 != 0) paint = hue(float(status >> 3));
   if (int(look.y) == selected) paint = vec3(1, 0.95, 0.2);
-  terrain = rgb < 0 ? look.z : 0.0;
+  terrain = rgb < 0 && still ? look.z : 0.0;
   gl_Position = camera * vec4(at, 1);
 }`, `${COMMON}
-in vec3 at, normal, grain; flat in vec3 paint; flat in float terrain;
+in vec3 at, fromEye, normal, grain; flat in vec3 paint; flat in float terrain;
 out vec4 color;
 void main() {
   vec3 n = normalize(gl_FrontFacing ? normal : -normal), albedo = paint * (0.92 + 0.16 * noise(grain.xz + grain.y * vec2(0.7, 1.3)));
+  vec3 facet = cross(dFdx(fromEye), dFdy(fromEye));
   if (terrain > 0.0) {
+    n = normalize(facet);
     float height = at.y - max(seaLevel, -99.0) + 0.6 * noise(at.xz * 0.4);
     albedo = mix(vec3(0.8, 0.72, 0.53), mix(vec3(0.5, 0.48, 0.45), vec3(0.33, 0.47, 0.22), smoothstep(0.75, 0.86, n.y)), smoothstep(1.2, 1.7, height));
   }
   vec3 ambient = mix(vec3(0.17, 0.17, 0.17), vec3(0.36, 0.44, 0.56), 0.5 + 0.5 * n.y);
-  vec3 c = pow(albedo, vec3(2.2)) * (ambient + SUNLIGHT * max(dot(n, sun), 0.0) * sunlit(at + 0.04 * n));
+  vec3 c = pow(albedo, vec3(2.2)) * (ambient + SUNLIGHT * max(dot(n, sun), 0.0) * sunlit(at + 0.04 * nearScale * n));
   float depth = max(seaLevel - 0.45 - at.y, 0.0);
   c = mix(DEEP, c, exp(-depth * vec3(1.5, 0.75, 0.7)));
   color = vec4(develop(mix(c, HAZE, haze(at))), 1);
@@ -139,11 +145,12 @@ void main() {
   for (int i = 0; i < hulls && aboard < 0; i++) if (inside(i)) discard;
   float far = distance(at, eye);
   vec3 s = surface(at.xz, far / 150.0), v = normalize(eye - at);
-  vec2 ripple = vec2(0), warp = at.xz + 2.5 * noise(at.xz * 0.23);
+  float rippleScale = sqrt(nearScale); // Some must show at any size, but not so that a ship looks like a toy.
+  vec2 ripple = vec2(0), warp = at.xz / rippleScale + 2.5 * noise(at.xz / rippleScale * 0.23);
   for (float i = 0.0; i < 7.0; i++) {
     float k = 1.3 * pow(1.45, i);
     vec2 way = vec2(cos(2.4 * i), sin(2.4 * i));
-    ripple += way * 0.032 * cos(k * dot(way, warp) - sqrt(9.81 * k) * time * 0.6) * exp(-k * far / 170.0);
+    ripple += way * 0.032 * cos(k * dot(way, warp) - sqrt(9.81 * k) * time * 0.6) * exp(-k * far / (170.0 * nearScale));
   }
   vec2 fall = current.xz * current.y / (dot(current.xz, current.xz) + 1e-6);
   vec3 n = normalize(vec3(-(s.yz + fall + ripple), 1).xzy), r = reflect(-v, n);
@@ -151,7 +158,7 @@ void main() {
   vec3 own = vec3(0.01, 0.15, 0.2) * (0.5 + 0.6 * lit * dot(n, sun)) * (1.0 + clamp(0.9 * (s.x - level), -0.4, 0.8));
   vec3 c = mix(own, sky(vec3(r.x, abs(r.y), r.z)), fresnel) + SUNLIGHT * 2.0 * lit * pow(max(dot(r, sun), 0.0), 500.0);
   if (current != vec3(0)) c = mix(c, vec3(0.6 + 0.6 * lit), foam() * exp(-far / 300.0));
-  color = vec4(develop(mix(c, HAZE, haze(at))), mix(0.62, 1.0, min(1.0, 1.5 * fresnel + far / 250.0)));
+  color = vec4(develop(mix(c, HAZE, haze(at))), mix(0.62, 1.0, min(1.0, 1.5 * fresnel + far / (250.0 * farScale))));
 }`;
 
 export const WATER = [`${COMMON}${WAVES}
@@ -159,9 +166,10 @@ layout(location = 0) in vec2 grid;
 uniform vec4 area; // its centre and half extents; an endless one has none, and is finer toward the centre
 out vec3 at, current;
 void main() {
-  vec2 p = area.z > 0.0 ? area.zw * grid : grid * (14.0 + 40.0 * grid * grid + 6000.0 * pow(abs(grid), vec2(9)));
+  vec2 p = area.z > 0.0 ? area.zw * grid : grid * (nearScale * (14.0 + 40.0 * grid * grid) + farScale * 6000.0 * pow(abs(grid), vec2(9)));
   at = vec3(area.xy + p, 0).xzy;
-  at.y = surface(at.xz, area.z > 0.0 ? 0.0 : length(p) / 50.0).x;
+  float blur = length(p) / 50.0 + 0.1 * (farScale - 1.0); // of the waves that are too short for the cells here
+  at.y = surface(at.xz, area.z > 0.0 ? 0.0 : blur).x;
   current = vec3(0);
   gl_Position = camera * vec4(at, 1);
 }`, WATER_FRAGMENT];

@@ -1,13 +1,13 @@
 // Draws every part of every body, with one instanced call for each mesh.
 
 import { attributes, texture } from "./gl.js";
-import { VERTEX_FLOATS, faceted, primitive } from "./meshes.js";
+import { VERTEX_FLOATS, primitive } from "./meshes.js";
 import { INSTANCE_FLOATS, POSES_PER_ROW } from "./scene.js";
 
 export const POSE_UNIT = 0;
 
 export class Solids {
-  /** @type {Map<number, {array: WebGLVertexArrayObject, buffers: WebGLBuffer[], vertices: number, instances: number}>} */
+  /** @type {Map<number, {array: WebGLVertexArrayObject, buffers: WebGLBuffer[], count: number, indexed: boolean, instances: number}>} */
   meshes = new Map();
   /** @type {import("./scene.js").Scene | undefined} */
   scene;
@@ -35,7 +35,7 @@ export class Solids {
     }
     for (const [key, list] of instances) {
       const mesh = this.meshes.get(key) ?? this.makeMesh(key, scene.geometries.get(-key));
-      gl.bindBuffer(gl.ARRAY_BUFFER, mesh.buffers[1]);
+      gl.bindBuffer(gl.ARRAY_BUFFER, mesh.buffers[0]);
       gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(list), gl.DYNAMIC_DRAW);
       mesh.instances = list.length / INSTANCE_FLOATS;
     }
@@ -47,20 +47,43 @@ export class Solids {
   /** @param {number} key @param {import("./protocol.js").Geometry | undefined} geometry */
   makeMesh(key, geometry) {
     const gl = this.gl;
-    const vertices = geometry ? faceted(geometry.vertices, geometry.faces) : primitive(key);
     const array = gl.createVertexArray();
     gl.bindVertexArray(array);
-    const corners = attributes(gl, 0, [3, 3, 1], 0);
-    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(vertices), gl.STATIC_DRAW);
-    const mesh = { array, buffers: [corners, attributes(gl, 3, [4, 4, 4, 4], 1)], vertices: vertices.length / VERTEX_FLOATS, instances: 0 };
+    const instances = attributes(gl, 3, [4, 4, 4, 4], 1);
+    const { buffers, count } = geometry ? this.uploadGeometry(geometry) : this.uploadPrimitive(key);
+    const mesh = { array, buffers: [instances, ...buffers], count, indexed: geometry !== undefined, instances: 0 };
     this.meshes.set(key, mesh);
     return mesh;
   }
 
+  /** @param {number} kind */
+  uploadPrimitive(kind) {
+    const gl = this.gl;
+    const vertices = new Float32Array(primitive(kind));
+    const corners = attributes(gl, 0, [3, 3, 1], 0);
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
+    return { buffers: [corners], count: vertices.length / VERTEX_FLOATS };
+  }
+
+  /** The attribute that stretches a capsule is left at zero. @param {import("./protocol.js").Geometry} geometry */
+  uploadGeometry({ positions, normals, indices }) {
+    const gl = this.gl;
+    const corners = attributes(gl, 0, [3], 0);
+    gl.bufferData(gl.ARRAY_BUFFER, positions, gl.STATIC_DRAW);
+    const facings = attributes(gl, 1, [3], 0);
+    gl.bufferData(gl.ARRAY_BUFFER, normals, gl.STATIC_DRAW);
+    const elements = gl.createBuffer();
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, elements);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
+    return { buffers: [corners, facings, elements], count: indices.length };
+  }
+
   draw() {
+    const gl = this.gl;
     for (const mesh of this.meshes.values()) {
-      this.gl.bindVertexArray(mesh.array);
-      this.gl.drawArraysInstanced(this.gl.TRIANGLES, 0, mesh.vertices, mesh.instances);
+      gl.bindVertexArray(mesh.array);
+      if (mesh.indexed) gl.drawElementsInstanced(gl.TRIANGLES, mesh.count, gl.UNSIGNED_INT, 0, mesh.instances);
+      else gl.drawArraysInstanced(gl.TRIANGLES, 0, mesh.count, mesh.instances);
     }
   }
 }
