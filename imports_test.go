@@ -47,7 +47,11 @@ func TestImportsPointDownTheTable(t *testing.T) {
 		if err != nil || !entry.IsDir() || path == "." {
 			return err
 		}
-		if path = filepath.ToSlash(path); path[0] == '.' || entry.Name() == "gen" || entry.Name() == "testdata" || path == "e2e" {
+		if path = filepath.ToSlash(path); path[0] == '.' || entry.Name() == "gen" || entry.Name() == "testdata" {
+			return fs.SkipDir
+		}
+		_, err = os.Stat(filepath.Join(path, "go.mod"))
+		if err == nil { // A nested module, such as the desktop example, is not in the table.
 			return fs.SkipDir
 		}
 		pkg, _ := build.ImportDir(path, 0)
