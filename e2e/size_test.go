@@ -129,3 +129,21 @@ func TestOnlyAStaticMeshIsShadedAsLand(t *testing.T) {
 		})
 	}
 }
+
+func TestFloatingMeshIsDrawn(t *testing.T) {
+	octahedron, err := physics.NewMesh(
+		[]mgl64.Vec3{{2, 0, 0}, {-2, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 2}, {0, 0, -2}},
+		[][3]int{{0, 2, 4}, {2, 1, 4}, {1, 3, 4}, {3, 0, 4}, {2, 0, 5}, {1, 2, 5}, {3, 1, 5}, {0, 3, 5}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := physicstest.New(t, physics.Config{Workers: 1})
+	w.Spawn(c.Water{})
+	buoy := w.Spawn(c.Body{}, c.At(40, 1, 0), w.Engine.AddGeometry(octahedron),
+		c.Mass{Density: 300}, c.Buoyant{}, c.Appearance{Color: c.Some[uint32](0xd02010)})
+	w.Run(5)
+	box := find(follow(t, w, buoy).drawn("floating mesh"), red)
+	if box.Dx() < 150 || !image.Pt(640, 460).In(box) {
+		t.Errorf("the buoy covers %v", box)
+	}
+}

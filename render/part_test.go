@@ -104,3 +104,23 @@ func TestPartsInheritColoursAndLeaveOutWhatIsNotSeen(t *testing.T) {
 	})
 	w.Want("allocations", allocations, 0, 0)
 }
+
+// An octahedron that is half as dense as water floats on its middle.
+func TestFloatingMeshIsDrawnHalfUnderTheSea(t *testing.T) {
+	w := physicstest.New(t, physics.Config{})
+	w.Spawn(c.Water{Level: 3, Density: 1000})
+	flattened := []mgl64.Vec3{{1, 0, 0}, {-1, 0, 0}, {0, 0.25, 0}, {0, -0.25, 0}, {0, 0, 1}, {0, 0, -1}}
+	hull := w.Engine.AddGeometry(must(physics.NewMesh(flattened, octahedronFaces)))
+	w.Spawn(c.Body{}, c.Transform{Position: mgl64.Vec3{0, 3.4, 0}, Scale: 2}, hull, c.Mass{Density: 500}, c.Buoyant{})
+	w.Run(20)
+	parts := slices.Collect(render.Parts(w.Engine, 1))
+	if len(parts) != 1 {
+		t.Fatalf("%d parts", len(parts))
+	}
+	var heights []float64
+	for _, position := range must(render.FromShape(w.Engine, parts[0].Shape, render.Options{})).Positions {
+		heights = append(heights, double(mgl32.TransformCoordinate(position, clinker.Matrix(parts[0].Transform))).Y())
+	}
+	w.Want("the keel", slices.Min(heights), 2.5, 0.005)
+	w.Want("the top", slices.Max(heights), 3.5, 0.005)
+}
