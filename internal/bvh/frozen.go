@@ -7,21 +7,60 @@ import (
 
 // Frozen is a tree that never changes. Its items are the places of a list of boxes.
 type Frozen struct {
-	nodes  nodes
+	nodes  view
 	bounds geom.Box
 }
 
 // Freeze makes a tree of some boxes.
-func Freeze(boxes []Box) Frozen {
+func Freeze(boxes []Box) Frozen { return freeze(centers(boxes), boxes) }
+
+// FreezeLevel is [Freeze] with no regard to the boxes' heights. So if only those change, [Frozen.Refit] gives the very
+// tree that this would.
+func FreezeLevel(boxes []Box) Frozen {
+	leaves := centers(boxes)
+	for i := range leaves {
+		leaves[i].center[1] = 0
+	}
+	return freeze(leaves, boxes)
+}
+
+func centers(boxes []Box) []centered {
 	leaves := make([]centered, len(boxes))
 	for i := range boxes {
 		leaves[i] = centerOf(&boxes[i], Leaf(i))
 	}
+	return leaves
+}
+
+func freeze(leaves []centered, boxes []Box) Frozen {
 	built := make(nodes, 0, len(boxes)/4)
 	if len(boxes) > 0 {
 		built.build(leaves, boxes)
 	}
-	return Frozen{nodes: built, bounds: built.Bounds()}
+	return Frozen{nodes: *built.view(), bounds: built.Bounds()}
+}
+
+// Refit returns a tree in which each place whose box overlaps another has the one that measure gives. It shares the rest
+// with f, which must not be empty.
+func (f *Frozen) Refit(within *Box, measure func(place int32) Box) Frozen {
+	draft := f.nodes.Edit()
+	var refit func(at child) Box
+	refit = func(at child) Box {
+		if at.isLeaf() {
+			return measure(int32(^at))
+		}
+		old := f.nodes.At(int(at))
+		n := *old
+		for lane := range kernel.Lanes(kernel.Overlap(&old.boxes, within, old.count)) {
+			n.boxes.Set(lane, new(refit(old.children[lane])))
+		}
+		if n.boxes != old.boxes {
+			draft.Set(int(at), n)
+		}
+		return n.bounds()
+	}
+	bounds := refit(root)
+	return Frozen{nodes: view{draft.Array, f.nodes.count}, bounds: bounds.Geom()}
 }
 
 // Bounds returns a box around all the others.
@@ -38,9 +77,9 @@ func (f *Frozen) Region(within geom.Box) (region geom.Box, found bool) {
 	region = geom.Nowhere
 	rounded := Round(within)
 	within = rounded.Geom()
-	stack := make([]child, min(1, len(f.nodes)), stackCapacity)
+	stack := make([]child, min(1, f.nodes.count), stackCapacity)
 	for len(stack) > 0 {
-		n := &f.nodes[stack[len(stack)-1]]
+		n := f.nodes.At(int(stack[len(stack)-1]))
 		stack = stack[:len(stack)-1]
 		for lane := range kernel.Lanes(kernel.Overlap(&n.boxes, &rounded, n.count)) {
 			part := new(n.boxes.At(lane)).Geom().Intersection(within)

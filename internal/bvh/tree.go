@@ -44,13 +44,13 @@ func (t *Tree[T]) Remove(leaf Leaf) {
 
 // Overlapping appends to found the items whose boxes overlap box.
 func (t *Tree[T]) Overlapping(box *Box, found []T) []T {
-	t.nodes.overlapping(box, func(n *node, lane int) { found = append(found, t.items[^n.children[lane]]) })
+	t.nodes.view().overlapping(box, func(n *node, lane int) { found = append(found, t.items[^n.children[lane]]) })
 	return found
 }
 
 // Visit calls found with each of those items.
 func (t *Tree[T]) Visit(box *Box, found func(T)) {
-	t.nodes.overlapping(box, func(n *node, lane int) { found(t.items[^n.children[lane]]) })
+	t.nodes.view().overlapping(box, func(n *node, lane int) { found(t.items[^n.children[lane]]) })
 }
 
 // Boxed is an item with its box.
@@ -87,10 +87,10 @@ func (t *Tree[T]) Collect(box *Oriented, found []Boxed[T]) []Boxed[T] {
 // Search visits the items that a probe reaches within a limit, roughly the nearest first, and some that it misses by
 // a rounding. visit returns the limit from then on, which is negative to stop. Search returns the last limit.
 func (t *Tree[T]) Search(probe *Probe, limit float64, visit func(item T) float64) float64 {
-	return t.nodes.search(probe, limit, func(leaf int32) float64 { return visit(t.items[leaf]) })
+	return t.nodes.view().search(probe, limit, func(leaf int32) float64 { return visit(t.items[leaf]) })
 }
 
 // Distance returns no more than that from a point to the nearest box, or a limit if that is less.
 func (t *Tree[T]) Distance(point geom.Vec3, limit float64) float64 {
-	return t.nodes.distance(point, limit)
+	return t.nodes.view().distance(point, limit)
 }

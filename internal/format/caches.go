@@ -62,6 +62,7 @@ type Manifold struct {
 	Delay                          float32
 	Slop                           float32 // Zero is the usual.
 	Base                           Vec3f
+	Material                       uint8
 
 	NormalImpulses               [4]float32
 	FrictionImpulse, RollImpulse Vec3f

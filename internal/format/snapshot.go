@@ -42,6 +42,16 @@ type Geometry struct {
 	Heights    []float32 `json:",omitempty"`
 	Columns    int       `json:",omitempty"`
 	Spacing    float64   `json:",omitempty"`
+	Skipped    []int     `json:",omitempty"` // the places, in order, of triangles that had no area, which Triangles leaves out
+	Materials  []uint8   `json:",omitempty"` // by triangle, with those, or by cell
+	Holes      []bool    `json:",omitempty"` // by cell
+	Surfaces   []Surface `json:",omitempty"` // by material
+}
+
+// Surface is what a material has in place of its collider's coefficients.
+type Surface struct {
+	Friction, Restitution       float64
+	HasFriction, HasRestitution bool
 }
 
 // Assets is the geometry as JSON, for whatever saves a world's resources.
@@ -107,6 +117,7 @@ type Event struct {
 	Begin          bool
 	Point, Normal  Vec3
 	Speed, Impulse float64
+	Material       uint8
 }
 
 // EventKind says which list an event is in.

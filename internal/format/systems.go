@@ -90,4 +90,5 @@ type Character struct {
 	Normal                                 Vec3
 	Standing, Swimming, Crouched, Climbing bool
 	Anchor, Carried                        Vec3
+	Material                               uint8
 }

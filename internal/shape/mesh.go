@@ -3,6 +3,7 @@ package shape
 import (
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/overlay"
 )
 
 // Mesh is a surface of triangles, each of which faces the side from which its corners run
@@ -11,10 +12,13 @@ type Mesh struct {
 	// Either these,
 	Vertices  []geom.Vec3
 	Triangles [][3]int32
-	// or these, from which they follow.
-	Field HeightField
+	Materials []uint8 // by triangle; nil if all are 0
+	Skipped   []int32 // the places, in order, of the triangles that had no area
+	// or this, from which they follow.
+	Field *HeightField
 
-	Skipped  int // triangles that had no area
+	Coatings []Coating // by material; there may be fewer
+
 	tree     bvh.Frozen
 	leafSize int // how many consecutive triangles each leaf of the tree holds
 }
@@ -22,36 +26,37 @@ type Mesh struct {
 // NewMesh keeps the slices, whose indices must be in range.
 func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
 	m := &Mesh{Vertices: vertices, Triangles: triangles[:0], leafSize: 1}
-	for _, t := range triangles {
+	for i, t := range triangles {
 		u, v := vertices[t[1]].Sub(vertices[t[0]]), vertices[t[2]].Sub(vertices[t[0]])
 		if u.Cross(v).LenSq() > float64(1e-20*u.LenSq()*v.LenSq())+1e-30 {
 			m.Triangles = append(m.Triangles, t)
+		} else {
+			m.Skipped = append(m.Skipped, int32(i))
 		}
 	}
-	m.Skipped = len(triangles) - len(m.Triangles)
-	m.index()
+	m.tree = bvh.Freeze(m.leaves())
 	return m
 }
 
-// NewHeightField keeps the heights. Its triangles are made as they are needed.
-func NewHeightField(field HeightField) *Mesh {
-	m := &Mesh{Field: field, leafSize: 8}
-	m.index()
+// NewHeightField keeps the slices. The cells may be nil. Its triangles are made as they are needed.
+func NewHeightField(grid Grid, heights []float32, cells []Cell) *Mesh {
+	m := &Mesh{Field: &HeightField{Grid: grid, heights: overlay.Of(heights), cells: overlay.Of(cells)}, leafSize: 8}
+	m.tree = bvh.FreezeLevel(m.leaves())
 	return m
 }
 
-// Len returns the number of triangles.
+// Len returns the number of triangles, with those in holes.
 func (m *Mesh) Len() int {
-	if f := &m.Field; f.Heights != nil {
-		return 2 * (f.Columns - 1) * (f.Rows - 1)
+	if m.Field != nil {
+		return 2 * m.Field.Cells()
 	}
 	return len(m.Triangles)
 }
 
 // Corners returns the numbers of a triangle's vertices.
 func (m *Mesh) Corners(i int) [3]int32 {
-	f := &m.Field
-	if f.Heights == nil {
+	f := m.Field
+	if f == nil {
 		return m.Triangles[i]
 	}
 	row := int32(f.Columns)
@@ -65,24 +70,19 @@ func (m *Mesh) Corners(i int) [3]int32 {
 
 // Vertex returns a vertex by its number.
 func (m *Mesh) Vertex(i int32) geom.Vec3 {
-	f := &m.Field
-	if f.Heights == nil {
-		return m.Vertices[i]
+	if f := m.Field; f != nil {
+		return f.point(int(i)%f.Columns, int(i)/f.Columns)
 	}
-	// In half spacings from the centre, which are whole numbers.
-	column := 2*(int(i)%f.Columns) - f.Columns + 1
-	row := 2*(int(i)/f.Columns) - f.Rows + 1
-	return geom.Vec3{X: float64(column), Z: float64(row)}.Scale(f.Spacing/2).With(1, float64(f.Heights[i]))
+	return m.Vertices[i]
 }
 
 // Triangle returns the corners of a triangle.
 func (m *Mesh) Triangle(i int) (a, b, c geom.Vec3) {
-	if m.Field.Heights == nil {
-		t := &m.Triangles[i]
-		return m.Vertices[t[0]], m.Vertices[t[1]], m.Vertices[t[2]]
+	if m.Field != nil {
+		return m.Field.triangle(i)
 	}
-	t := m.Corners(i)
-	return m.Vertex(t[0]), m.Vertex(t[1]), m.Vertex(t[2])
+	t := &m.Triangles[i]
+	return m.Vertices[t[0]], m.Vertices[t[1]], m.Vertices[t[2]]
 }
 
 func (m *Mesh) bounds(triangle int) geom.Box {
@@ -90,18 +90,22 @@ func (m *Mesh) bounds(triangle int) geom.Box {
 	return geom.Enclose([]geom.Vec3{a, b, c})
 }
 
-func (m *Mesh) index() {
+func (m *Mesh) leaves() []bvh.Box {
 	boxes := make([]bvh.Box, (m.Len()+m.leafSize-1)/m.leafSize)
 	for leaf := range boxes {
-		bounds := geom.Nowhere
-		first, end := m.leafRange(int32(leaf))
-		for i := first; i < end; i++ {
-			a, b, c := m.Triangle(i)
-			bounds.Include([]geom.Vec3{a, b, c})
-		}
-		boxes[leaf] = bvh.Round(bounds)
+		boxes[leaf] = m.leafBounds(int32(leaf))
 	}
-	m.tree = bvh.Freeze(boxes)
+	return boxes
+}
+
+func (m *Mesh) leafBounds(leaf int32) bvh.Box {
+	bounds := geom.Nowhere
+	first, end := m.leafRange(leaf)
+	for i := first; i < end; i++ {
+		a, b, c := m.Triangle(i)
+		bounds.Include([]geom.Vec3{a, b, c})
+	}
+	return bvh.Round(bounds)
 }
 
 // leafRange returns the triangles of one of the tree's leaves.
@@ -112,7 +116,7 @@ func (m *Mesh) leafRange(leaf int32) (first, end int) {
 
 // Overlapping appends to found the triangles whose boxes overlap box, in an order that depends on nothing else.
 func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
-	if m.Field.Heights == nil {
+	if m.Field == nil {
 		return m.tree.Overlapping(new(bvh.Round(box)), found)
 	}
 	const few = 256 // Over more cells the tree is quicker, since it passes over those that lie too low.
@@ -126,7 +130,7 @@ func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
 	for _, leaf := range found[start:leaves] {
 		first, end := m.leafRange(leaf)
 		for i := first; i < end; i++ {
-			if m.bounds(i).Overlaps(box) {
+			if m.bounds(i).Overlaps(box) && !m.IsHole(i) {
 				found = append(found, int32(i))
 			}
 		}
@@ -139,10 +143,13 @@ func (m *Mesh) Region(within geom.Box) (geom.Box, bool) { return m.tree.Region(w
 
 // Search is [bvh.Tree.Search] over the triangles.
 func (m *Mesh) Search(probe *bvh.Probe, limit float64, visit func(triangle int) float64) float64 {
-	return m.tree.Search(probe, limit, func(leaf int32) (limit float64) {
+	plain := !m.hasCells()
+	return m.tree.Search(probe, limit, func(leaf int32) float64 {
 		first, end := m.leafRange(leaf)
 		for i := first; i < end && limit >= 0; i++ {
-			limit = visit(i)
+			if plain || !m.IsHole(i) {
+				limit = visit(i)
+			}
 		}
 		return limit
 	})

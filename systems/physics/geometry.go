@@ -27,27 +27,26 @@ func NewHull(points []mgl64.Vec3) (*Geometry, error) {
 
 // NewMesh returns a surface of triangles, each given by three indices into vertices that run
 // counter-clockwise seen from its front. Bodies collide with the front only; rays hit both
-// sides. Triangles with no area are skipped, and [Geometry.Skipped] counts them.
+// sides. Triangles with no area are skipped, and [Geometry.Skipped] counts them. For materials, build a [Mesh].
 func NewMesh(vertices []mgl64.Vec3, triangles [][3]int) (*Geometry, error) {
-	g, err := assets.NewMesh(vertices, triangles)
-	return (*Geometry)(g), err
+	return Mesh{Vertices: vertices, Triangles: triangles}.Build()
 }
 
 // NewHeightField returns ground that is centred on its origin and faces up. heights holds rows of
 // the given number of columns; columns run along x, rows along z, and both are spacing metres apart.
+// For materials and holes, build a [HeightField].
 func NewHeightField(heights []float32, columns int, spacing float64) (*Geometry, error) {
-	g, err := assets.NewHeightField(heights, columns, spacing)
-	return (*Geometry)(g), err
+	return HeightField{Heights: heights, Columns: columns, Spacing: spacing}.Build()
 }
 
 // Skipped returns how many of a mesh's triangles were left out for having no area.
 func (g *Geometry) Skipped() int {
 	if mesh := g.inner().Shape().Mesh; mesh != nil {
-		return mesh.Skipped
+		return len(mesh.Skipped)
 	}
 	return 0
 }
 
 // Faces returns a copy of the vertices, and of the faces as indices that run counter-clockwise
-// seen from outside. A hull's faces are convex polygons, and a mesh's are triangles.
+// seen from outside. A hull's faces are convex polygons, and a mesh's are triangles. A height field has none in its holes.
 func (g *Geometry) Faces() (vertices []mgl64.Vec3, faces [][]int32) { return g.inner().Faces() }

@@ -24,8 +24,8 @@ func samples(t *testing.T) (hull, mesh, field *assets.Geometry) {
 	}
 	points := []mgl64.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {0.1, 0.1, 0.1}}
 	hull = must(assets.NewHull(points))
-	mesh = must(assets.NewMesh(points, [][3]int{{0, 1, 2}, {3, 5, 4}}))
-	field = must(assets.NewHeightField([]float32{0, 1, 2, 3, 4, 5}, 3, 0.5))
+	mesh = must(newMesh(points, [][3]int{{0, 1, 2}, {3, 5, 4}}))
+	field = must(newField([]float32{0, 1, 2, 3, 4, 5}, 3, 0.5))
 	clear(points) // Geometry must have its own copy.
 	return hull, mesh, field
 }
@@ -175,14 +175,22 @@ func TestBadGeometryIsRefused(t *testing.T) {
 	for name, wasRefused := range map[string]bool{
 		"a hull with no volume":   refused(assets.NewHull(line)),
 		"a point that is NaN":     refused(assets.NewHull([]mgl64.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {}, {math.NaN()}})),
-		"an index out of range":   refused(assets.NewMesh(line, [][3]int{{0, 1, 4}})),
-		"a mesh with no area":     refused(assets.NewMesh(line, [][3]int{{0, 1, 2}})),
-		"a ragged height field":   refused(assets.NewHeightField(make([]float32, 5), 2, 1)),
-		"a field with no spacing": refused(assets.NewHeightField(make([]float32, 4), 2, 0)),
-		"an infinite height":      refused(assets.NewHeightField([]float32{0, 0, 0, float32(math.Inf(1))}, 2, 1)),
+		"an index out of range":   refused(newMesh(line, [][3]int{{0, 1, 4}})),
+		"a mesh with no area":     refused(newMesh(line, [][3]int{{0, 1, 2}})),
+		"a ragged height field":   refused(newField(make([]float32, 5), 2, 1)),
+		"a field with no spacing": refused(newField(make([]float32, 4), 2, 0)),
+		"an infinite height":      refused(newField([]float32{0, 0, 0, float32(math.Inf(1))}, 2, 1)),
 	} {
 		if !wasRefused {
 			t.Errorf("%s was accepted", name)
 		}
 	}
+}
+
+func newMesh(vertices []mgl64.Vec3, triangles [][3]int) (*assets.Geometry, error) {
+	return (&assets.Mesh{Vertices: vertices, Triangles: triangles}).Build()
+}
+
+func newField(heights []float32, columns int, spacing float64) (*assets.Geometry, error) {
+	return (&assets.HeightField{Heights: heights, Columns: columns, Spacing: spacing}).Build()
 }

@@ -40,7 +40,7 @@ func (t *Table) Load(stored []format.Geometry) error {
 	for i, held := range t.slots[:min(len(t.slots), len(slots))] {
 		switch loaded := &slots[i]; {
 		case held.geometry == nil:
-		case held.generation == loaded.generation && reflect.DeepEqual(store(held.geometry), store(loaded.geometry)):
+		case held.generation == loaded.generation && standsFor(loaded.geometry, held.geometry):
 			loaded.geometry = held.geometry // Adding it again then gives the same handle.
 		case t.added[IdentityOf(&held.geometry.shape)]:
 			return fmt.Errorf("the engine has geometry already, whose handle %d would clash; add it after loading", i)
@@ -50,20 +50,43 @@ func (t *Table) Load(stored []format.Geometry) error {
 	return nil
 }
 
+// standsFor reports whether geometry that was loaded is the same as some that is held. The first release did not store
+// which triangles it had skipped.
+func standsFor(loaded, held *Geometry) bool {
+	a, b := store(loaded), store(held)
+	if a.Skipped == nil {
+		b.Skipped = nil
+	}
+	return reflect.DeepEqual(a, b)
+}
+
 func store(g *Geometry) (s format.Geometry) {
 	switch {
 	case g == nil:
 		return s
 	case g.shape.Hull != nil:
 		return StoreHull(g.shape.Hull)
-	case g.shape.Mesh.Field.Heights != nil:
-		field := &g.shape.Mesh.Field
-		return format.Geometry{Heights: field.Heights, Columns: field.Columns, Spacing: field.Spacing}
+	case g.IsField():
+		field := g.HeightField()
+		s = format.Geometry{Heights: field.Heights, Columns: field.Columns, Spacing: field.Spacing, Materials: field.Materials, Holes: field.Holes}
+	default:
+		s = storeMesh(g)
 	}
-	points, faces := g.Faces()
-	s.Points = convert[format.Vec3](points)
-	for _, face := range faces {
-		s.Triangles = append(s.Triangles, [3]int{int(face[0]), int(face[1]), int(face[2])})
+	for _, coating := range g.shape.Mesh.Coatings {
+		s.Surfaces = append(s.Surfaces, format.Surface(coating))
+	}
+	return s
+}
+
+func storeMesh(g *Geometry) format.Geometry {
+	mesh := g.Mesh()
+	s := format.Geometry{Points: convert[format.Vec3](mesh.Vertices), Materials: mesh.Materials}
+	for i, triangle := range mesh.Triangles {
+		if triangle == skipped {
+			s.Skipped = append(s.Skipped, i)
+		} else {
+			s.Triangles = append(s.Triangles, triangle)
+		}
 	}
 	return s
 }
@@ -77,15 +100,39 @@ func StoreHull(hull *shape.Hull) (s format.Geometry) {
 }
 
 func build(s *format.Geometry) (*Geometry, error) {
+	var coatings []shape.Coating
+	for _, surface := range s.Surfaces {
+		coatings = append(coatings, shape.Coating(surface))
+	}
 	switch {
 	case s.Heights != nil:
-		return NewHeightField(s.Heights, s.Columns, s.Spacing)
+		field := HeightField{Heights: s.Heights, Columns: s.Columns, Spacing: s.Spacing, Materials: s.Materials, Holes: s.Holes, Coatings: coatings}
+		return field.Build()
 	case s.Triangles != nil:
-		return NewMesh(convert[mgl64.Vec3](s.Points), s.Triangles)
+		triangles, err := withSkipped(s.Triangles, s.Skipped)
+		if err != nil {
+			return nil, err
+		}
+		mesh := Mesh{Vertices: convert[mgl64.Vec3](s.Points), Triangles: triangles, Materials: s.Materials, Coatings: coatings}
+		return mesh.Build()
 	case s.Points != nil:
 		return NewHull(convert[mgl64.Vec3](s.Points))
 	}
 	return nil, nil
+}
+
+// withSkipped puts a triangle with no area at each of some places.
+func withSkipped(kept [][3]int, places []int) (all [][3]int, err error) {
+	for _, place := range places {
+		before := place - len(all)
+		if place < len(all) || before > len(kept) {
+			return nil, fmt.Errorf("its skipped triangle %d is out of order or out of range", place)
+		}
+		all = append(all, kept[:before]...)
+		all = append(all, skipped)
+		kept = kept[before:]
+	}
+	return append(all, kept...), nil
 }
 
 func convert[To, From ~[3]float64](points []From) []To {

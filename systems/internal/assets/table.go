@@ -51,7 +51,7 @@ func (t *Table) Len() int { return len(t.handles) }
 
 // Add returns the shape that stands for g, which is the same if it is added again.
 func (t *Table) Add(g *Geometry) components.Shape {
-	if _, known := t.handles[IdentityOf(&g.shape)]; !known {
+	if !t.Holds(g) {
 		for t.full < len(t.slots) && t.slots[t.full].geometry != nil {
 			t.full++
 		}
@@ -103,6 +103,24 @@ func (t *Table) Release(s components.Shape) *Geometry {
 	return g
 }
 
+// Replace makes a shape that is in the table stand for other geometry of its kind, which must not be.
+func (t *Table) Replace(s components.Shape, g *Geometry) {
+	old, now := IdentityOf(&t.Get(s).shape), IdentityOf(&g.shape)
+	t.slots[s.Handle.Index].geometry = g
+	delete(t.handles, old)
+	t.index(int(s.Handle.Index))
+	if t.added[old] {
+		delete(t.added, old)
+		t.added[now] = true
+	}
+}
+
+// Holds reports whether any shape stands for g.
+func (t *Table) Holds(g *Geometry) bool {
+	_, held := t.handles[IdentityOf(&g.shape)]
+	return held
+}
+
 // Save returns what the handles mean now.
 func (t *Table) Save() Slots { return slices.Clone(t.slots) }
 
@@ -130,6 +148,11 @@ func (t *Table) Restore(slots Slots) (changed bool) {
 			s.geometry = nil
 		} else if s.geometry != nil {
 			t.index(i)
+		}
+	}
+	for identity := range t.added { // What has lost its handle must not be kept alive.
+		if _, held := t.handles[identity]; !held {
+			delete(t.added, identity)
 		}
 	}
 	return true
