@@ -71,6 +71,22 @@ func Combine(a, b *Material) (friction, restitution float32) {
 	return friction, restitution
 }
 
+// Against is [Combine] for two parts. If p is a mesh, it is met on a triangle of the given material.
+func (p *Part) Against(other *Part, material uint8) (friction, restitution float32) {
+	mesh := p.Shape.Mesh
+	if mesh == nil || int(material) >= len(mesh.Coatings) {
+		return Combine(&p.Material, &other.Material)
+	}
+	coated, coating := p.Material, &mesh.Coatings[material]
+	if coating.HasFriction {
+		coated.Friction = float32(coating.Friction)
+	}
+	if coating.HasRestitution {
+		coated.Restitution = float32(coating.Restitution)
+	}
+	return Combine(&coated, &other.Material)
+}
+
 func (r Rule) apply(a, b, usual float32) float32 {
 	switch r {
 	case Average:

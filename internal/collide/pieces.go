@@ -44,12 +44,21 @@ func (s *Scratch) Pieces(whole *Convex, near geom.Box, pieces []Convex) []Convex
 			b = whole.place(b)
 			c = whole.place(c)
 		}
+		s.triangles[len(pieces)-first] = s.triangles[k]
 		pieces = pieces[:len(pieces)+1]
 		piece := &pieces[len(pieces)-1]
 		piece.Shape = shape.Shape{}
 		piece.setTriangle(a, b, c)
 	}
 	return pieces
+}
+
+// MaterialOf returns that of a piece, by its place among those that the last call of [Scratch.Pieces] cut from a whole.
+func (s *Scratch) MaterialOf(whole *Convex, piece int) uint8 {
+	if whole.Shape.Kind != shape.Surface {
+		return 0
+	}
+	return whole.Shape.Mesh.Material(int(s.triangles[piece]))
 }
 
 var unmoved = geom.Pose{Rotation: geom.Identity}.Frame()

@@ -13,6 +13,7 @@ type Hit struct {
 	Distance      float64
 	Point, Normal geom.Vec3
 	Depth         float64 // of a shape that starts inside
+	Triangle      int     // of a mesh
 }
 
 // span is the stretch of a line that lies within a convex set.
@@ -44,15 +45,18 @@ func Ray(c *Convex, origin, direction geom.Vec3) (Hit, bool) {
 func LocalRay(s *shape.Shape, origin, direction geom.Vec3, limit float64) (Hit, bool) {
 	ray := line{origin, direction}
 	var within span
+	var triangle int
 	if s.Kind == shape.Surface {
-		within = ray.throughMesh(s, limit)
+		within, triangle = ray.throughMesh(s, limit)
 	} else {
 		within = ray.through(s)
 	}
 	if within.enter > limit {
 		return Hit{}, false
 	}
-	return ray.entering(within)
+	hit, ok := ray.entering(within)
+	hit.Triangle = triangle
+	return hit, ok
 }
 
 func (l line) entering(s span) (Hit, bool) {
@@ -63,7 +67,7 @@ func (l line) entering(s span) (Hit, bool) {
 }
 
 // throughMesh finds the first triangle ahead. Of equals, the one with the lowest number wins.
-func (l line) throughMesh(s *shape.Shape, limit float64) span {
+func (l line) throughMesh(s *shape.Shape, limit float64) (_ span, triangle int) {
 	const hair = 1e-9 // so that the tree hides no equal
 	scale, first, firstTriangle := s.Size.X, nowhere, 0
 	l.origin = l.origin.Scale(1 / scale)
@@ -77,7 +81,7 @@ func (l line) throughMesh(s *shape.Shape, limit float64) span {
 		return limit + hair
 	})
 	first.enter, first.leave = float64(first.enter*scale), float64(first.leave*scale)
-	return first
+	return first, firstTriangle
 }
 
 func (l line) through(s *shape.Shape) span {

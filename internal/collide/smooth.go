@@ -12,6 +12,7 @@ type ShapePair struct {
 	Axis
 	KeyA, KeyB uint64 // Equal keys mean the same part; each triangle of a mesh has the mesh's.
 	Tag        int32  // the caller's
+	Material   uint8  // of A, if that is a triangle
 
 	Margin float64   // The points within this gap matter.
 	Time   float64   // B is placed where it will be at this share of the tick,

@@ -13,6 +13,7 @@ type Verdict struct {
 	A, B          *body.Part
 	Point, Normal geom.Vec3
 	Gap           float64
+	Material      uint8
 
 	// The hook may change these.
 	Friction, Restitution float64
@@ -51,7 +52,7 @@ func (s *Set) judge(p *Pair, m *Manifold) {
 	plane, v := m.Plane(p.A.Pose(), p.B.Pose()), &s.verdict
 	surface := axes.Rotate(m.Surface.Geom())
 	*v = Verdict{
-		A: parts.A, B: parts.B, Normal: plane.Normal, Gap: math.Inf(1),
+		A: parts.A, B: parts.B, Normal: plane.Normal, Gap: math.Inf(1), Material: m.Material,
 		Friction: float64(m.Friction), Restitution: float64(m.Restitution), Surface: surface,
 	}
 	for i := range int(m.Count) {

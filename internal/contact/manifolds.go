@@ -18,7 +18,8 @@ func (n *narrow) storeManifolds(s *Set, p *Pair) {
 	for k := range n.patches {
 		patch, m := &n.patches[k], &p.Manifolds[k]
 		*m = Manifold{}
-		m.Count = int32(len(patch.points))
+		m.Count = int16(len(patch.points))
+		m.Material = patch.material
 		m.Normal = kernel.ToVec(patch.normal)
 		m.Radius = patch.radius
 		m.Friction = patch.friction
@@ -56,6 +57,11 @@ func (n *narrow) storeManifolds(s *Set, p *Pair) {
 	}
 }
 
+func (m *Manifold) sameSurface(other *Manifold) bool {
+	return m.Friction == other.Friction && m.Restitution == other.Restitution && m.Material == other.Material &&
+		m.Radius == other.Radius && m.Surface == other.Surface
+}
+
 // transferImpulses hands an old manifold's impulses to the nearest of the new ones, and
 // each point's to the nearest point. The total is kept however the points changed,
 // so a stack does not sag when they do.
@@ -65,7 +71,7 @@ func transferImpulses(old *Manifold, manifolds []Manifold) {
 	for i := range manifolds {
 		m := &manifolds[i]
 		a := m.Normal.Geom().Dot(old.Normal.Geom())
-		if m.Friction != old.Friction || m.Restitution != old.Restitution || m.Radius != old.Radius || m.Surface != old.Surface {
+		if !m.sameSurface(old) {
 			a -= 0.01
 		}
 		if a > alignment {

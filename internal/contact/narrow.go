@@ -119,7 +119,7 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 		if sole {
 			p.Hint = contact.Normal
 		}
-		n.addShapePair(contact, a, b, &axis)
+		n.addShapePair(contact, a, b, &axis, 0)
 	} else {
 		gap = n.meetSurface(p, contact, a, b)
 	}
@@ -148,7 +148,7 @@ func (n *narrow) meet(p *Pair, contact *PartContact) {
 	}
 }
 
-func (n *narrow) addShapePair(contact *PartContact, a, b *collide.Convex, axis *collide.Axis) {
+func (n *narrow) addShapePair(contact *PartContact, a, b *collide.Convex, axis *collide.Axis, material uint8) {
 	var time float64
 	switch {
 	case n.closes(axis):
@@ -176,6 +176,7 @@ func (n *narrow) addShapePair(contact *PartContact, a, b *collide.Convex, axis *
 	}
 	m.KeyA, m.KeyB = contact.A.Key, contact.B.Key
 	m.Tag = int32(len(n.contacts))
+	m.Material = material
 }
 
 // leeway returns how far two shapes may drift while their points stay good.

@@ -31,12 +31,13 @@ type surface struct {
 	radius, friction, restitution, rolling float32
 	velocity                               kernel.Vec
 	hooked                                 int32 // 1 + the place of a contact that the hook must see alone, or 0
+	material                               uint8
 }
 
-func (n *narrow) surfaceOf(place int32) surface {
+func (n *narrow) surfaceOf(place int32, material uint8) surface {
 	t := &n.contacts[place]
-	s := surface{radius: float32(t.B.Shape.Radius())}
-	s.friction, s.restitution = body.Combine(&t.A.Material, &t.B.Material)
+	s := surface{radius: float32(t.B.Shape.Radius()), material: material}
+	s.friction, s.restitution = t.A.Against(t.B, material)
 	if rolling := max(t.A.Rolling, t.B.Rolling); rolling > 0 {
 		roller := &t.B.Shape
 		if t.A.Shape.Curved() && !roller.Curved() {
@@ -94,7 +95,7 @@ func (n *narrow) sortIntoPatches() bool {
 			n.rewind(m)
 		}
 		contact := &n.contacts[m.Tag]
-		k := n.patchFor(m.Normal, n.surfaceOf(m.Tag))
+		k := n.patchFor(m.Normal, n.surfaceOf(m.Tag, m.Material))
 		n.patchOf[i] = int32(k)
 		patch := &n.patches[k]
 		if patch.shapes == 1 && patch.hooked == 0 {

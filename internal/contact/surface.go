@@ -15,6 +15,7 @@ import (
 type surfaceMeeting struct {
 	pair    *Pair
 	contact *PartContact
+	surface *collide.Convex
 	b       *collide.Convex
 	hint    geom.Vec3 // the normal of the nearest piece so far, or of the last tick
 	gap     float64   // the least
@@ -30,7 +31,8 @@ func (n *narrow) meetSurface(p *Pair, contact *PartContact, surface, b *collide.
 	n.pieces = n.Pieces(surface, bounds.Grown(body.Speculative), n.pieces[:0])
 	n.remote = n.remote && len(n.pieces) == 0
 	n.shapePairs = slices.Grow(n.shapePairs, len(n.pieces)) // at once, since they are large
-	m := surfaceMeeting{pair: p, contact: contact, b: b, hint: cmp.Or(contact.Normal, p.Hint).Geom().Unit(), gap: math.Inf(1)}
+	hint := cmp.Or(contact.Normal, p.Hint).Geom().Unit()
+	m := surfaceMeeting{pair: p, contact: contact, surface: surface, b: b, hint: hint, gap: math.Inf(1)}
 	if len(n.pieces) >= worthBatching && contact.Sensor == NoSensor && n.triangles.Takes(b) {
 		n.meetInBatches(&m)
 	} else {
@@ -40,7 +42,8 @@ func (n *narrow) meetSurface(p *Pair, contact *PartContact, surface, b *collide.
 }
 
 func (n *narrow) meetInBatches(m *surfaceMeeting) {
-	for some := range slices.Chunk(n.pieces, kernel.Width) {
+	for first := 0; first < len(n.pieces); first += kernel.Width {
+		some := n.pieces[first:min(first+kernel.Width, len(n.pieces))]
 		for lane := range kernel.Lanes(n.triangles.Measure(some, m.b, n.margin)) {
 			piece := &some[lane]
 			axis := n.triangles.Axis(lane, piece, m.b)
@@ -48,7 +51,7 @@ func (n *narrow) meetInBatches(m *surfaceMeeting) {
 				axis.Normal = m.hint
 			}
 			axis = n.AgainstFrontAlong(piece, m.b, n.path.Pivot, &axis, body.Speculative)
-			n.addPiece(m, piece, &axis)
+			n.addPiece(m, first+lane, &axis)
 		}
 	}
 }
@@ -76,17 +79,17 @@ func (n *narrow) meetInTurn(m *surfaceMeeting) {
 				n.fence(axis.Normal, piece.Extent(axis.Normal)+axis.Separation)
 			}
 		}
-		n.addPiece(m, piece, &axis)
+		n.addPiece(m, i, &axis)
 	}
 }
 
-func (n *narrow) addPiece(m *surfaceMeeting, piece *collide.Convex, axis *collide.Axis) {
+func (n *narrow) addPiece(m *surfaceMeeting, piece int, axis *collide.Axis) {
 	if axis.Separation < m.gap {
 		m.gap, m.hint = axis.Separation, axis.Normal
 		m.contact.Normal = kernel.ToVec(m.hint)
 		m.pair.Hint = m.contact.Normal
 	}
-	n.addShapePair(m.contact, piece, m.b, axis)
+	n.addShapePair(m.contact, &n.pieces[piece], m.b, axis, n.MaterialOf(m.surface, piece))
 }
 
 // fence keeps a plane on which the part lies, such as that of a triangle's axis, drawn back by its reach. Most

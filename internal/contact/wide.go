@@ -136,8 +136,8 @@ func (w *worker) storeNear(s *Set, e *entry, lane int) {
 	contact.Normal = rows.Normal(lane)
 	contact.Gap = rows.Gap[lane]
 
-	m, material := &w.renewed[lane], w.surfaceOf(0)
-	m.Count = int32(count)
+	m, material := &w.renewed[lane], w.surfaceOf(0, 0)
+	m.Count = int16(count)
 	m.Friction, m.Restitution = material.friction, material.restitution
 	m.Rolling = material.rolling
 	w.finish(s, e, lane, leeway)

@@ -15,6 +15,7 @@ type Hit struct {
 	A, B           *body.Part
 	Point, Normal  geom.Vec3
 	Speed, Impulse float64
+	Material       uint8
 }
 
 // Hits gathers a tick's hits.
@@ -92,6 +93,7 @@ func (h *Hits) Share(blow *Blow) {
 			hit := blow.hit(points)
 			hit.A, hit.B = c.A, c.B
 			hit.Normal = plane.Normal
+			hit.Material = m.Material
 			hit.Point = hit.Point.AddScaled(plane.Normal, -float64(m.Radius))
 			total += hit.Speed
 			h.struck = append(h.struck, hit)

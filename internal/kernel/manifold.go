@@ -19,8 +19,9 @@ type Manifold struct {
 
 	// If Base is not zero, A never moves, and heights are measured from this point in the world, which is near B.
 	// The origin of a large A is too far off for single precision.
-	Base  Vec
-	Count int32 // of the points that are used; the kernels go by [NoPoint]
+	Base     Vec
+	Count    int16 // of the points that are used; the kernels go by [NoPoint]
+	Material uint8 // of the triangles, if A is a mesh
 
 	Impulses Impulses
 }

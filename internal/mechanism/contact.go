@@ -37,7 +37,7 @@ func (c *contact) place(points *[kernel.MaxPoints]coordinate) (normal geom.Vec3)
 	if m.Base != (kernel.Vec{}) {
 		height = normal.Dot(b.Origin.Sub(m.Base.Geom()))
 	}
-	c.points = m.Count
+	c.points = int32(m.Count)
 	least := math.Inf(1)
 	for i, point := range m.Points[:m.Count] {
 		points[i].linear = b.Rotation.Geom().Rotate(point.Local.Geom())

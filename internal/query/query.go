@@ -82,13 +82,13 @@ func (q *Query) against(s *shape.Shape, radius float64, scratch *scratch) (first
 	case s.Kind != shape.Surface:
 		return q.try(&whole, scratch)
 	}
-	scale, firstTriangle := s.Size.X, 0
+	scale := s.Size.X
 	probe := bvh.Probe{Origin: q.Pose.Position.Scale(1 / scale), Direction: q.Direction, Radius: radius / scale}
 	s.Mesh.Search(&probe, q.Limit/scale, func(i int) float64 {
 		triangle := whole.MeshTriangle(i)
-		if hit, struck := q.try(&triangle, scratch); struck && (!ok || before(&hit, &first, i < firstTriangle)) {
+		if hit, struck := q.try(&triangle, scratch); struck && (!ok || before(&hit, &first, i < first.Triangle)) {
 			first, ok = hit, true
-			firstTriangle = i
+			first.Triangle = i
 			q.Limit = hit.Distance
 		}
 		return q.Limit/scale + 1e-9

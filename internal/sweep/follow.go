@@ -131,7 +131,7 @@ func (w *sweeper) strike(j *journey, at *stop) {
 	impact.Resolve(w.points)
 	j.linear, j.angular = mover.Linear.Add(fall), mover.Angular
 
-	hit := impact.Hit{A: at.theirs, B: at.ours, Normal: w.points[0].Normal}
+	hit := impact.Hit{A: at.theirs, B: at.ours, Normal: w.points[0].Normal, Material: at.material}
 	for i := range w.points {
 		p := &w.points[i]
 		hit.Speed = max(hit.Speed, p.Speed())
@@ -156,7 +156,7 @@ func (w *sweeper) findPoints(at *stop) {
 		radius = 0
 	}
 	a, b, axes := at.theirs, at.ours, at.space.Rotation
-	friction, restitution := body.Combine(&a.Material, &b.Material)
+	friction, restitution := a.Against(b, at.material)
 	normal := axes.Rotate(at.axis.Normal).Unit()
 	w.points = w.points[:0]
 	for _, point := range collide.Reduce(w.clipped, at.axis.Normal, min(body.Slop, at.ours.Thickness/10)) {

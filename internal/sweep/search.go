@@ -33,6 +33,7 @@ type stop struct {
 	ours, theirs *body.Part
 	piece, moved collide.Convex
 	axis         collide.Axis
+	material     uint8     // of the piece
 	central      bool      // It is the part's centre that has reached the surface.
 	sunk         float64   // on this leg
 	pose, space  geom.Pose // of the body and of the other, in the world
@@ -205,9 +206,13 @@ func (w *sweeper) searchPart(ours *body.Part, target *body.Body, solid, fast boo
 				}
 				continue
 			}
+			before := w.first.time
 			// A joint's body is stopped only if it must be, since that opens the joint.
 			if !fast || len(ours.Body.Joints) > 0 || !w.sink(piece, ours, theirs) {
 				w.pierce(piece, ours, theirs)
+			}
+			if w.first.time < before {
+				w.first.material = w.MaterialOf(&whole, i)
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func (all state) store() *[]format.Character {
 		stored = append(stored, format.Character{
 			Key: c.key, GroundPart: c.groundPart, GroundBody: c.groundBody,
 			Standing: c.standing, Swimming: c.swimming, Crouched: c.crouched, Climbing: c.climbing,
-			Normal: c.normal.Array(), Anchor: c.anchor.Array(), Carried: c.carried.Array(),
+			Normal: c.normal.Array(), Anchor: c.anchor.Array(), Carried: c.carried.Array(), Material: c.material,
 		})
 	}
 	return &stored
@@ -56,7 +56,7 @@ func load(kept *format.Kept) (*state, error) {
 	for _, c := range stored {
 		all = append(all, saved{key: c.Key, groundPart: c.GroundPart, groundBody: c.GroundBody, stance: stance{
 			standing: c.Standing, swimming: c.Swimming, crouched: c.Crouched, climbing: c.Climbing,
-			normal: geom.V(c.Normal), anchor: geom.V(c.Anchor), carried: geom.V(c.Carried),
+			normal: geom.V(c.Normal), anchor: geom.V(c.Anchor), carried: geom.V(c.Carried), material: c.Material,
 		}})
 	}
 	return &all, nil

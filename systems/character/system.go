@@ -43,6 +43,7 @@ type memory struct {
 
 type stance struct {
 	normal   geom.Vec3
+	material uint8
 	standing bool
 	swimming bool
 	crouched bool
@@ -57,6 +58,8 @@ type State struct {
 	// Ground is what it stands on, or in the air what it last stood on. It is zero if there is nothing.
 	Ground physics.Ref
 	Normal mgl64.Vec3 // a unit vector out of the ground
+	// Material is that of the ground, if it is a mesh or a height field.
+	Material uint8
 	// Local is its pose in the axes of Ground's body, or else in the world. On a moving boat that is
 	// what a networked game should send.
 	Local components.Transform
@@ -200,6 +203,7 @@ func (s *System) State(entity ecs.Entity) (State, bool) {
 	if ground, ok := s.engine.Body(m.ground.Body); ok {
 		state.Ground = m.ground
 		state.Normal = m.normal.Array()
+		state.Material = m.material
 		pose = poseOf(ground).Relative(pose)
 	}
 	state.Local = components.Transform{

@@ -89,6 +89,7 @@ func (w *walker) findGround() {
 	}
 	w.ground = hit.Ref
 	w.normal = normal
+	w.material = hit.Material
 	w.carried = groundVelocity
 }
 

@@ -39,11 +39,12 @@ type ContactEvent struct {
 
 // HitEvent says that two parts met faster than Config.HitSpeed.
 type HitEvent struct {
-	A, B    Ref
-	Point   mgl64.Vec3 // m, in the world
-	Normal  mgl64.Vec3 // a unit vector from A toward B
-	Speed   float64    // m/s, of the approach
-	Impulse float64    // N·s along the normal, over the tick
+	A, B     Ref
+	Point    mgl64.Vec3 // m, in the world
+	Normal   mgl64.Vec3 // a unit vector from A toward B
+	Speed    float64    // m/s, of the approach
+	Impulse  float64    // N·s along the normal, over the tick
+	Material uint8      // of the triangles that were struck, if either part is a mesh or a height field
 }
 
 // SensorEvent says that a part entered or left a sensor.
@@ -75,7 +76,7 @@ func (ev *Events) fill(from *sim.Events) {
 		}
 	}
 	for _, h := range from.Hits {
-		ev.Hits = append(ev.Hits, HitEvent{refOf(h.A), refOf(h.B), h.Point.Array(), h.Normal.Array(), h.Speed, h.Impulse})
+		ev.Hits = append(ev.Hits, HitEvent{refOf(h.A), refOf(h.B), h.Point.Array(), h.Normal.Array(), h.Speed, h.Impulse, h.Material})
 	}
 	for _, b := range from.Woke {
 		ev.Woke = append(ev.Woke, store.EntityOf(b.Tag))
@@ -97,7 +98,7 @@ func (ev *Events) list() (all []history.Event) {
 	for _, e := range ev.Hits {
 		all = append(all, history.Event{
 			Kind: history.Hit, Entities: both(e.A, e.B),
-			Point: geom.V(e.Point), Normal: geom.V(e.Normal), Speed: e.Speed, Impulse: e.Impulse,
+			Point: geom.V(e.Point), Normal: geom.V(e.Normal), Speed: e.Speed, Impulse: e.Impulse, Material: e.Material,
 		})
 	}
 	for _, e := range ev.Sensors {
@@ -129,7 +130,7 @@ func (ev Events) with(all []history.Event) Events {
 		case history.Contact:
 			ev.Contacts = append(ev.Contacts, ContactEvent{a, b, e.Begin})
 		case history.Hit:
-			ev.Hits = append(ev.Hits, HitEvent{a, b, e.Point.Array(), e.Normal.Array(), e.Speed, e.Impulse})
+			ev.Hits = append(ev.Hits, HitEvent{a, b, e.Point.Array(), e.Normal.Array(), e.Speed, e.Impulse, e.Material})
 		case history.Sensor:
 			ev.Sensors = append(ev.Sensors, SensorEvent{a, b, e.Begin})
 		case history.Woke:

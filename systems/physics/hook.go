@@ -16,6 +16,8 @@ type Contact struct {
 	Point  mgl64.Vec3 // m, in the world: the middle of the patch
 	Normal mgl64.Vec3 // a unit vector from A toward B
 	Gap    float64    // m; negative where they overlap
+	// Material is that of the triangles in the patch, if either part is a mesh or a height field.
+	Material uint8
 
 	// The hook may change the rest, for this tick.
 	Friction        float64
@@ -50,7 +52,7 @@ func (h *contactHook) judge(v *contact.Verdict) {
 	c := &h.contact
 	*c = Contact{
 		A: Part{h.engine, a}, B: Part{h.engine, b}, Point: v.Point.Array(), Normal: v.Normal.Scale(side).Array(), Gap: v.Gap,
-		Friction: v.Friction, Restitution: v.Restitution, SurfaceVelocity: v.Surface.Scale(side).Array(),
+		Material: v.Material, Friction: v.Friction, Restitution: v.Restitution, SurfaceVelocity: v.Surface.Scale(side).Array(),
 	}
 	h.call(c)
 

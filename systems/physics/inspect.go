@@ -16,6 +16,8 @@ type ContactPoint struct {
 	Normal mgl64.Vec3 // a unit vector from A toward B
 	Force  float64    // N along the normal
 	Group  int        // its colour if its island was split, and otherwise −1
+	// Material is that of the triangle, if either part is a mesh or a height field.
+	Material uint8
 }
 
 // ContactPoints yields the contacts of the awake bodies, in no fixed order. It is for use after a
@@ -28,7 +30,7 @@ func (e *Engine) ContactPoints() iter.Seq[ContactPoint] {
 				parts := &p.Contacts[m.Contacts[i]]
 				point, normal := p.Locate(m, i)
 				force := float64(m.Impulses.Normal[i]) * rate
-				if !yield(ContactPoint{refOf(parts.A), refOf(parts.B), point.Array(), normal.Array(), force, group}) {
+				if !yield(ContactPoint{refOf(parts.A), refOf(parts.B), point.Array(), normal.Array(), force, group, m.Material}) {
 					return false
 				}
 			}

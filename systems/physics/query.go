@@ -41,6 +41,10 @@ type Hit struct {
 	// Depth, in m, is for a shape that overlaps the part where it starts. Moving it so far along Normal is the shortest
 	// way out. Of a mesh, it is that of the triangle that it is deepest in.
 	Depth float64
+
+	// These are zero unless the part is a mesh or a height field.
+	Triangle int   // its place in the list that built the mesh; the cell n of a height field has 2n and 2n+1
+	Material uint8 // of that triangle
 }
 
 // Raycast returns the nearest hit along a ray. A ray does not hit a shape that it starts inside.

@@ -101,7 +101,12 @@ func (s *queries) search(q *query.Query, f *Filter, found func(*body.Part, colli
 }
 
 func hitOn(p *body.Part, hit collide.Hit) Hit {
-	return Hit{Ref: refOf(p), Distance: hit.Distance, Point: hit.Point.Array(), Normal: hit.Normal.Array(), Depth: hit.Depth}
+	found := Hit{Ref: refOf(p), Distance: hit.Distance, Point: hit.Point.Array(), Normal: hit.Normal.Array(), Depth: hit.Depth}
+	if mesh := p.Shape.Mesh; mesh != nil {
+		found.Triangle = mesh.Number(hit.Triangle)
+		found.Material = mesh.Material(hit.Triangle)
+	}
+	return found
 }
 
 // nearest breaks ties by key, since the order of the search depends on the world's history.

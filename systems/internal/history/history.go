@@ -69,6 +69,7 @@ type Event struct {
 	Begin          bool
 	Point, Normal  geom.Vec3
 	Speed, Impulse float64
+	Material       uint8
 }
 
 // EventKind says which list an event is in.

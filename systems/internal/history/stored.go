@@ -81,7 +81,7 @@ func (s *Snapshot) storeEvents(stored *format.Snapshot) {
 	for _, e := range s.events {
 		stored.Events = append(stored.Events, format.Event{
 			Kind: format.EventKind(e.Kind), Entities: e.keys, Begin: e.Begin,
-			Point: e.Point.Array(), Normal: e.Normal.Array(), Speed: e.Speed, Impulse: e.Impulse,
+			Point: e.Point.Array(), Normal: e.Normal.Array(), Speed: e.Speed, Impulse: e.Impulse, Material: e.Material,
 		})
 	}
 }
@@ -93,7 +93,7 @@ func (s *Snapshot) loadEvents(stored *format.Snapshot) error {
 		}
 		event := Event{
 			Kind: EventKind(e.Kind), Begin: e.Begin,
-			Point: geom.V(e.Point), Normal: geom.V(e.Normal), Speed: e.Speed, Impulse: e.Impulse,
+			Point: geom.V(e.Point), Normal: geom.V(e.Normal), Speed: e.Speed, Impulse: e.Impulse, Material: e.Material,
 		}
 		s.events = append(s.events, savedEvent{event, e.Entities})
 	}

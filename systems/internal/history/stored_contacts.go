@@ -137,9 +137,9 @@ func loadPoint(p format.Point) kernel.Point {
 
 func storeManifold(m *contact.Manifold) format.Manifold {
 	stored := format.Manifold{
-		Normal: storeVec(m.Normal), Radius: m.Radius, Count: m.Count, Contacts: m.Contacts,
+		Normal: storeVec(m.Normal), Radius: m.Radius, Count: int32(m.Count), Contacts: m.Contacts,
 		Friction: m.Friction, Restitution: m.Restitution, Rolling: m.Rolling, Surface: storeVec(m.Surface),
-		Delay: m.Delay, Slop: m.Slop, Base: storeVec(m.Base),
+		Delay: m.Delay, Slop: m.Slop, Base: storeVec(m.Base), Material: m.Material,
 		NormalImpulses: m.Impulses.Normal, FrictionImpulse: storeVec(m.Impulses.Friction), RollImpulse: storeVec(m.Impulses.Roll),
 		TwistImpulse: m.Impulses.Twist, TotalImpulse: m.Impulses.Total,
 	}
@@ -151,9 +151,9 @@ func storeManifold(m *contact.Manifold) format.Manifold {
 
 func loadManifold(stored *format.Manifold) contact.Manifold {
 	m := contact.Manifold{Contacts: stored.Contacts, Manifold: kernel.Manifold{
-		Count: stored.Count, Normal: loadVec(stored.Normal), Radius: stored.Radius,
+		Count: int16(stored.Count), Normal: loadVec(stored.Normal), Radius: stored.Radius,
 		Friction: stored.Friction, Restitution: stored.Restitution, Rolling: stored.Rolling, Surface: loadVec(stored.Surface),
-		Delay: stored.Delay, Slop: cmp.Or(stored.Slop, body.Slop), Base: loadVec(stored.Base),
+		Delay: stored.Delay, Slop: cmp.Or(stored.Slop, body.Slop), Base: loadVec(stored.Base), Material: stored.Material,
 		Impulses: kernel.Impulses{
 			Normal: stored.NormalImpulses, Friction: loadVec(stored.FrictionImpulse), Roll: loadVec(stored.RollImpulse),
 			Twist: stored.TwistImpulse, Total: stored.TotalImpulse,
