@@ -2,7 +2,9 @@ package e2e_test
 
 import (
 	"fmt"
+	"image"
 	"log"
+	"reflect"
 	"testing"
 
 	c "github.com/clinker-physics/clinker/components"
@@ -73,6 +75,42 @@ func TestWorldSavedWithSerdeGoesOn(t *testing.T) {
 	for _, body := range bodies {
 		loaded.WantPosition(body, w.Body(body).Position(), 0.005)
 		loaded.WantBetween("height", loaded.Body(body).Position().Y(), -0.01, 2.1)
+	}
+}
+
+func TestLevelSavedWithSerdeKeepsItsMaterialsAndEdits(t *testing.T) {
+	w := physicstest.New(t, physics.Config{})
+	surfaces := []physics.Surface{2: {Friction: c.Some(0.0)}, 3: {Restitution: c.Some(0.5)}}
+	field := physics.HeightField{Heights: make([]float32, 9), Columns: 3, Spacing: 2, Materials: []uint8{0, 2, 3, 255}, Surfaces: surfaces}
+	mesh := physics.Mesh{
+		Vertices: []mgl64.Vec3{{-1, 0, -1}, {0, 0, 1}, {1, 0, -1}}, Triangles: [][3]int{{0, 0, 0}, {0, 1, 2}},
+		Materials: []uint8{0, 3}, Surfaces: surfaces,
+	}
+	checked := func(g *physics.Geometry, err error) *physics.Geometry {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return g
+	}
+	ground, ramp := w.Engine.AddGeometry(checked(field.Build())), w.Engine.AddGeometry(checked(mesh.Build()))
+	dig := func(int, int, physics.Cell) physics.Cell { return physics.Cell{Hole: true} }
+	w.Engine.ReplaceHeightField(ground, checked(w.Engine.Geometry(ground).EditCells(image.Rect(0, 0, 1, 1), dig)))
+	field.Holes = []bool{true, false, false, false}
+	w.Spawn(ground, c.Collider{})
+	saved, err := archeserde.Serialize(w.World)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	loaded := physicstest.New(t, physics.Config{})
+	if err := archeserde.Deserialize(saved, loaded.World); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := loaded.Engine.Geometry(ground).HeightField(); !reflect.DeepEqual(got, field) {
+		t.Errorf("the height field is %+v, want %+v", got, field)
+	}
+	if got, _ := loaded.Engine.Geometry(ramp).Mesh(); !reflect.DeepEqual(got, mesh) {
+		t.Errorf("the mesh is %+v, want %+v", got, mesh)
 	}
 }
 

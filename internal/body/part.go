@@ -112,6 +112,15 @@ func (p *Part) Bounds() geom.Box {
 	return p.Shape.Bounds(&frame)
 }
 
+// Changed returns a box, in the part's own space, around where its height field differs from another. That may be geom.Nowhere.
+func (p *Part) Changed(from *shape.Mesh) geom.Box {
+	box := shape.Difference(from, p.Shape.Mesh)
+	if box == geom.Nowhere {
+		return box
+	}
+	return geom.Box{Min: box.Min.Scale(p.Shape.Size.X), Max: box.Max.Scale(p.Shape.Size.X)}
+}
+
 // Convex returns the part's shape in the space where its body has the given pose.
 func (p *Part) Convex(bodyPose geom.Pose) (c collide.Convex) {
 	p.Place(&c, bodyPose.Position, bodyPose.Rotation)

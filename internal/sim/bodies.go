@@ -233,13 +233,28 @@ func (s *Bodies) SetPart(b *body.Body, p *body.Part, spec body.Spec) {
 	if p.Body == b && p.Spec == spec {
 		return
 	}
+	old, edited := p.Spec, p.Edited
 	b.SetPart(p, spec)
 	s.Work.PartsFolded++
 	e := s.edit(b)
 	e.reshaped = true
-	if spec.Collides && b.Present {
+	switch {
+	case !spec.Collides || !b.Present:
+	case differInGround(old, spec):
+		p.Edited = edited // Its contacts elsewhere are still true.
+		if changed := p.Changed(old.Shape.Mesh); changed != geom.Nowhere {
+			e.region = e.region.Union(new(p.Pose.Frame()).Bound(changed))
+		}
+	default:
 		e.region = e.region.Union(p.Bounds())
 	}
+}
+
+// differInGround reports whether two specs are of height fields, and the same but for those.
+func differInGround(a, b body.Spec) bool {
+	fields := a.Shape.Mesh != nil && a.Shape.Mesh.Field != nil && b.Shape.Mesh != nil && b.Shape.Mesh.Field != nil
+	a.Shape.Mesh = b.Shape.Mesh
+	return fields && a == b
 }
 
 // RemovePart takes a part off its body for good.
