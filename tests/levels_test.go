@@ -14,6 +14,8 @@ import (
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
 )
 
 // rollingHills has cells of 0.25 m.
@@ -74,8 +76,10 @@ func describeQuarry(w *physicstest.World) string {
 		lines = append(lines, fmt.Sprintln(hit.Point, hit.Impulse, hit.Material))
 	}
 	for i := range 20 {
-		hit, _ := w.Engine.Raycast(physics.Ray{Origin: vec{float64(i)/2 - 5, 9, -6}, Direction: vec{0, -1, float64(i%7) / 6}}, physics.Filter{})
-		lines = append(lines, fmt.Sprintln(hit.Point, hit.Triangle, hit.Material))
+		ray := physics.Ray{Origin: vec{float64(i)/2 - 5, 9, -6}, Direction: vec{0, -1, float64(i%7) / 6}}
+		hit, _ := w.Engine.Raycast(ray, physics.Filter{})
+		cast, _ := w.Engine.ShapeCast(c.Box(0.4, 0.2, 0.4), mgl64.QuatIdent(), ray, physics.Filter{})
+		lines = append(lines, fmt.Sprintln(hit.Point, hit.Triangle, hit.Material, cast.Point, cast.Normal, cast.Triangle))
 	}
 	return fmt.Sprint(w.Engine.Hash(), lines)
 }
@@ -88,7 +92,8 @@ func describeContacts(w *physicstest.World) (lines []string) {
 	return lines
 }
 
-func TestEditedFieldGivesTheBitsOfOneBuiltAfresh(t *testing.T) {
+func TestEditedFieldGivesTheSameBitsWhateverItsHistory(t *testing.T) {
+	keep := func(_, _ int, height float32) float32 { return height }
 	for seed := range uint64(4) {
 		r, plan := rand.New(rand.NewPCG(seed, 1)), quarryPlan()
 		ground := must(plan.Build())
@@ -96,7 +101,7 @@ func TestEditedFieldGivesTheBitsOfOneBuiltAfresh(t *testing.T) {
 			ground = dig(r, ground, &plan)
 		}
 		edited, _ := newQuarry(t, ground, 1)
-		fresh, _ := newQuarry(t, must(plan.Build()), 2)
+		fresh, _ := newQuarry(t, must(must(plan.Build()).EditHeights(image.Rect(0, 0, 1, 1), keep)), 2)
 		for range 80 {
 			edited.Tick(1)
 			fresh.Tick(1)
@@ -138,6 +143,54 @@ func TestRollbackAcrossEditsIsExact(t *testing.T) {
 		restore(t, joiner, load(t, must(snapshot.MarshalBinary())))
 		if !slices.Equal(play(joiner, ground, 20), want) {
 			t.Fatalf("a world that loads tick %d differs", snapshot.Ticks())
+		}
+	}
+}
+
+// A world that loads the field builds its tree from the steep hills, and the one that edited it built it from the gentle ones.
+func TestSlabOnSteepenedHillsGoesOnAlikeFromAStoredSnapshot(t *testing.T) {
+	steepen := func(_, _ int, height float32) float32 { return 10 * height }
+	w := physicstest.New(t, physics.Config{Workers: 1})
+	ground := must(must(rollingHills(100).Build()).EditHeights(image.Rect(0, 0, 100, 100), steepen))
+	w.Spawn(w.Engine.AddGeometry(ground), c.Collider{})
+	loose(w, c.At(0, 4, 4), c.Box(3, 0.2, 3))
+	w.Tick(1)
+	joiner := physicstest.New(t, physics.Config{Workers: 1})
+	restore(t, joiner, load(t, must(save(t, w).MarshalBinary())))
+	w.Tick(120)
+	joiner.Tick(120)
+	if describeQuarry(w) != describeQuarry(joiner) {
+		t.Error("they differ")
+	}
+}
+
+// Whatever the ground does, a ray from above finds it under the middle of every body.
+func TestNoEditLeavesABodyBuried(t *testing.T) {
+	shapes := []c.Shape{c.Box(0.3, 0.2, 0.3), c.Sphere(0.15), c.Capsule(0.2, 0.2), c.Cylinder(0.3, 0.2), c.Box(0.6, 0.1, 0.2)}
+	const groundLayer, points = 2, 81
+	for seed := range uint64(6) {
+		r := rand.New(rand.NewPCG(seed, 3))
+		w := physicstest.New(t, physics.Config{Workers: 1})
+		ground := w.Engine.AddGeometry(must(physics.NewHeightField(make([]float32, points*points), points, 0.5)))
+		w.Spawn(ground, c.Collider{Layers: groundLayer})
+		var bodies []ecs.Entity
+		for i := range 15 {
+			bodies = append(bodies, loose(w, c.At(float64(i%4)*1.5-2, 0.5, float64(i/4)*1.5-2), shapes[i%len(shapes)]))
+		}
+		w.Run(1.5)
+		for edit := range 12 {
+			area := image.Rect(0, 0, 1+r.IntN(8), 1+r.IntN(8)).Add(image.Pt(32+r.IntN(12), 32+r.IntN(12)))
+			rise := float32(0.3 + 0.6*r.NormFloat64())
+			edited := must(w.Engine.Geometry(ground).EditHeights(area, func(_, _ int, height float32) float32 { return height + rise }))
+			w.Engine.ReplaceHeightField(ground, edited)
+			w.Tick(r.IntN(3) * 6)
+			for i, entity := range bodies {
+				middle := w.Body(entity).Position()
+				ray := physics.Ray{Origin: vec{middle.X(), 100, middle.Z()}, Direction: vec{0, -1, 0}}
+				if hit, _ := w.Engine.Raycast(ray, physics.Filter{Mask: groundLayer}); hit.Point.Y() > middle.Y() {
+					t.Fatalf("seed %d, edit %d: body %d is at %v, under the ground at %v", seed, edit, i, middle, hit.Point)
+				}
+			}
 		}
 	}
 }

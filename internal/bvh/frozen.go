@@ -12,27 +12,11 @@ type Frozen struct {
 }
 
 // Freeze makes a tree of some boxes.
-func Freeze(boxes []Box) Frozen { return freeze(centers(boxes), boxes) }
-
-// FreezeLevel is [Freeze] with no regard to the boxes' heights. So if only those change, [Frozen.Refit] gives the very
-// tree that this would.
-func FreezeLevel(boxes []Box) Frozen {
-	leaves := centers(boxes)
-	for i := range leaves {
-		leaves[i].center[1] = 0
-	}
-	return freeze(leaves, boxes)
-}
-
-func centers(boxes []Box) []centered {
+func Freeze(boxes []Box) Frozen {
 	leaves := make([]centered, len(boxes))
 	for i := range boxes {
 		leaves[i] = centerOf(&boxes[i], Leaf(i))
 	}
-	return leaves
-}
-
-func freeze(leaves []centered, boxes []Box) Frozen {
 	built := make(nodes, 0, len(boxes)/4)
 	if len(boxes) > 0 {
 		built.build(leaves, boxes)

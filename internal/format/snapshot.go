@@ -46,6 +46,7 @@ type Geometry struct {
 	Materials  []uint8   `json:",omitempty"` // by triangle, with those, or by cell
 	Holes      []bool    `json:",omitempty"` // by cell
 	Surfaces   []Surface `json:",omitempty"` // by material
+	Edited     bool      `json:",omitempty"` // Some of the heights have been, which decides the order in which triangles are met.
 }
 
 // Surface is what a material has in place of its collider's coefficients.

@@ -8,7 +8,7 @@ import (
 )
 
 // An edit of a height field gives a new one, which shares with the old all that lies away from the edit. It behaves in every
-// way as one that was built with those heights and cells would.
+// way as any other that has those heights and cells and is Edited, so a stored one needs no history.
 
 // edited returns a mesh that is m but for its field.
 func (m *Mesh) edited(field HeightField) *Mesh {
@@ -26,6 +26,7 @@ func (m *Mesh) WithHeights(points Area, edit func(column, row int, height float3
 		}
 	}
 	field.heights = heights.Array
+	field.Edited = true
 	result := m.edited(field)
 
 	shaft := geom.Box{

@@ -26,6 +26,10 @@ type Cell struct {
 // HeightField is ground on a grid.
 type HeightField struct {
 	Grid
+	// Edited says that the tree may have been shaped by other heights than these. The order of its leaves then
+	// depends on the field's history, so it must not reach a result.
+	Edited bool
+
 	heights overlay.Array[float32]
 	cells   overlay.Array[Cell]
 }

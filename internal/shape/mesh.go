@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"slices"
+
 	"github.com/clinker-physics/clinker/internal/bvh"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/overlay"
@@ -41,7 +43,7 @@ func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
 // NewHeightField keeps the slices. The cells may be nil. Its triangles are made as they are needed.
 func NewHeightField(grid Grid, heights []float32, cells []Cell) *Mesh {
 	m := &Mesh{Field: &HeightField{Grid: grid, heights: overlay.Of(heights), cells: overlay.Of(cells)}, leafSize: 8}
-	m.tree = bvh.FreezeLevel(m.leaves())
+	m.tree = bvh.Freeze(m.leaves())
 	return m
 }
 
@@ -127,6 +129,9 @@ func (m *Mesh) Overlapping(box geom.Box, found []int32) []int32 {
 	start := len(found)
 	found = m.tree.Overlapping(new(bvh.Round(box)), found)
 	leaves := len(found)
+	if m.Field.Edited {
+		slices.Sort(found[start:])
+	}
 	for _, leaf := range found[start:leaves] {
 		first, end := m.leafRange(leaf)
 		for i := first; i < end; i++ {

@@ -10,6 +10,7 @@ import (
 
 	c "github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -83,6 +84,31 @@ func TestEveryShapeComesUpWithTheGroundAndIsNotThrown(t *testing.T) {
 			w.WantPosition(b, before[i].Add(vec{0, float64(rise), 0}), 0.01)
 		}
 	}
+}
+
+// Neither touches the ground, and it rises too little into them to lift them.
+func TestGroundThatRisesToABodyIsFelt(t *testing.T) {
+	w := space(t)
+	ground := meadow(t, w)
+	sleeper := crate(w, vec{-1, 3.5, 0})
+	untilAsleep(w, 2)
+	drifter := crate(w, vec{1, 3.5, 0}, c.Body{NeverSleep: true})
+	w.Run(0.2)
+	raise(w, ground, plot, 3.1)
+	w.Run(1)
+	w.WantBetween("the sleeper's height", height(w, sleeper), 3.595, 4)
+	w.WantBetween("the other's", height(w, drifter), 3.595, 4)
+}
+
+func TestCharacterComesUpWithTheGround(t *testing.T) {
+	w := earth(t)
+	ground := meadow(t, w)
+	walker := character.Spawn(w.Engine, vec{}, c.Character{})
+	w.Run(1)
+	before := height(w, walker)
+	raise(w, ground, plot, 4)
+	w.Run(1)
+	w.Want("height", height(w, walker), before+4, 0.01)
 }
 
 func TestStackAndJointedBodiesComeUpWhole(t *testing.T) {
@@ -206,12 +232,14 @@ func TestBadEditIsRefusedAndChangesNothing(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	w.Engine.ReplaceHeightField(ground, nil)
-	w.WantProblem(ecs.Entity{}, "ReplaceHeightField", "geometry is nil")
-	w.Engine.ReplaceHeightField(w.Engine.AddGeometry(mesh), level)
-	w.WantProblem(ecs.Entity{}, "ReplaceHeightField", "shape is no height field")
-	w.Engine.ReplaceHeightField(field(t, w, 2, 1), level)
-	w.WantProblem(ecs.Entity{}, "ReplaceHeightField", "another shape")
+	refused := func(s c.Shape, g *physics.Geometry, why string) {
+		w.Engine.ReplaceHeightField(s, g)
+		w.WantProblem(ecs.Entity{}, "ReplaceHeightField", why)
+		w.Tick(2) // A problem that recurs within a tick is not reported again.
+	}
+	refused(ground, nil, "geometry is nil")
+	refused(w.Engine.AddGeometry(mesh), level, "shape is no height field")
+	refused(field(t, w, 2, 1), level, "another shape")
 
 	raise(w, ground, image.Rect(-5, -5, 2, 2), 1) // An area may reach over the border.
 	for x, want := range map[float64]float64{-19.5: 1, 0: 0} {

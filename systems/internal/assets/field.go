@@ -19,6 +19,7 @@ type HeightField struct {
 	Materials []uint8 // by cell, or none
 	Holes     []bool  // by cell, or none
 	Coatings  []shape.Coating
+	Edited    bool // as in [shape.HeightField]
 }
 
 // Build returns the geometry, which shares no memory with f.
@@ -39,6 +40,7 @@ func (f *HeightField) Build() (*Geometry, error) {
 	}
 	mesh := shape.NewHeightField(grid, slices.Clone(f.Heights), unlessZero(cells))
 	mesh.Coatings = slices.Clone(f.Coatings)
+	mesh.Field.Edited = f.Edited
 	return surfaceOf(mesh), nil
 }
 
@@ -82,7 +84,7 @@ func (g *Geometry) HeightField() HeightField {
 		materials[i], holes[i] = cell.Material, cell.Hole
 	}
 	return HeightField{
-		Heights: heights, Columns: field.Columns, Spacing: field.Spacing,
+		Heights: heights, Columns: field.Columns, Spacing: field.Spacing, Edited: field.Edited,
 		Materials: unlessZero(materials), Holes: unlessZero(holes), Coatings: slices.Clone(g.shape.Mesh.Coatings),
 	}
 }

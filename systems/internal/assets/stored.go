@@ -68,7 +68,10 @@ func store(g *Geometry) (s format.Geometry) {
 		return StoreHull(g.shape.Hull)
 	case g.IsField():
 		field := g.HeightField()
-		s = format.Geometry{Heights: field.Heights, Columns: field.Columns, Spacing: field.Spacing, Materials: field.Materials, Holes: field.Holes}
+		s = format.Geometry{
+			Heights: field.Heights, Columns: field.Columns, Spacing: field.Spacing,
+			Materials: field.Materials, Holes: field.Holes, Edited: field.Edited,
+		}
 	default:
 		s = storeMesh(g)
 	}
@@ -106,7 +109,10 @@ func build(s *format.Geometry) (*Geometry, error) {
 	}
 	switch {
 	case s.Heights != nil:
-		field := HeightField{Heights: s.Heights, Columns: s.Columns, Spacing: s.Spacing, Materials: s.Materials, Holes: s.Holes, Coatings: coatings}
+		field := HeightField{
+			Heights: s.Heights, Columns: s.Columns, Spacing: s.Spacing,
+			Materials: s.Materials, Holes: s.Holes, Coatings: coatings, Edited: s.Edited,
+		}
 		return field.Build()
 	case s.Triangles != nil:
 		triangles, err := withSkipped(s.Triangles, s.Skipped)
