@@ -17,9 +17,9 @@ import (
 type scene struct {
 	engine     *physics.Engine
 	feed       *physics.Feed
-	pages      []*[pageSize]sentBody // by entity ID, in pages so that growing copies nothing
-	geometries map[*physics.Geometry]int
-	looked     uint32 // the ID whose appearance is checked next
+	pages      []*[pageSize]sentBody     // by entity ID, in pages so that growing copies nothing
+	geometries map[int]*physics.Geometry // by ID
+	looked     uint32                    // the ID whose appearance is checked next
 	restyled   []ecs.Entity
 
 	// For the frame at hand.
@@ -50,7 +50,7 @@ const (
 )
 
 func newScene(engine *physics.Engine) *scene {
-	return &scene{engine: engine, feed: physics.NewFeed(engine), geometries: map[*physics.Geometry]int{}}
+	return &scene{engine: engine, feed: physics.NewFeed(engine), geometries: map[int]*physics.Geometry{}}
 }
 
 func (s *scene) sent(id uint32) *sentBody {
@@ -168,11 +168,12 @@ func (s *scene) shapeOf(p physics.Part, look components.Appearance) (partShape, 
 		part.Color = int(look.Color.Value & 0xffffff)
 	}
 	if g := s.engine.Geometry(shape); g != nil {
-		if s.geometries[g] == 0 {
-			s.geometries[g] = len(s.geometries) + 1
-			s.frame.Geometries = append(s.frame.Geometries, &geometry{ID: s.geometries[g], source: g})
+		// The ID follows the handle, so that an edited height field takes the place of the one before.
+		part.Geometry = int(shape.Handle.Index) + 1
+		if s.geometries[part.Geometry] != g {
+			s.geometries[part.Geometry] = g
+			s.frame.Geometries = append(s.frame.Geometries, &geometry{ID: part.Geometry, source: g})
 		}
-		part.Geometry = s.geometries[g]
 	}
 	return part, true
 }

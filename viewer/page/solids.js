@@ -12,6 +12,8 @@ export class Solids {
   /** @type {import("./scene.js").Scene | undefined} */
   scene;
   revision = -1;
+  /** @type {Map<number, import("./protocol.js").Geometry>} the scene's, as the meshes were made from them */
+  geometries = new Map();
 
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
@@ -28,7 +30,8 @@ export class Solids {
 
     const instances = scene.instances();
     for (const [key, mesh] of this.meshes) {
-      if (scene === this.scene && instances.has(key)) continue;
+      const replaced = scene.geometries.get(-key) !== this.geometries.get(-key);
+      if (scene === this.scene && instances.has(key) && !replaced) continue;
       mesh.buffers.forEach((buffer) => gl.deleteBuffer(buffer));
       gl.deleteVertexArray(mesh.array);
       this.meshes.delete(key);
@@ -40,6 +43,7 @@ export class Solids {
       mesh.instances = list.length / INSTANCE_FLOATS;
     }
     this.scene = scene;
+    this.geometries = new Map(scene.geometries);
     this.revision = scene.revision;
     return true;
   }
