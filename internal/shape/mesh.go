@@ -23,6 +23,8 @@ type Mesh struct {
 
 	tree     bvh.Frozen
 	leafSize int // how many consecutive triangles each leaf of the tree holds
+
+	enclosure enclosure
 }
 
 // NewMesh keeps the slices, whose indices must be in range.
@@ -37,6 +39,7 @@ func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
 		}
 	}
 	m.tree = bvh.Freeze(m.leaves())
+	m.enclosure = m.enclose()
 	return m
 }
 

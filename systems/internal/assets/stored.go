@@ -65,7 +65,7 @@ func store(g *Geometry) (s format.Geometry) {
 	case g == nil:
 		return s
 	case g.shape.Hull != nil:
-		return StoreHull(g.shape.Hull)
+		return storeHull(g.shape.Hull)
 	case g.IsField():
 		field := g.HeightField()
 		s = format.Geometry{
@@ -94,8 +94,10 @@ func storeMesh(g *Geometry) format.Geometry {
 	return s
 }
 
-// StoreHull returns the stored form of a hull that came from [NewHull].
-func StoreHull(hull *shape.Hull) (s format.Geometry) {
+// StoreShape returns the stored form of the geometry that a shape is made from.
+func StoreShape(s shape.Shape) format.Geometry { return store(&Geometry{shape: s}) }
+
+func storeHull(hull *shape.Hull) (s format.Geometry) {
 	for _, p := range hull.Source {
 		s.Points = append(s.Points, p.Array())
 	}
