@@ -15,7 +15,7 @@ import (
 	"github.com/clinker-physics/clinker/systems/physics"
 )
 
-// This file is all that knows the stored form of a hull or a mesh.
+// This file and level.go are all that know the stored form of a hull or a mesh.
 
 // geometry is a hull or a mesh as a file has it: spelled out, or packed.
 type geometry struct {
@@ -25,6 +25,9 @@ type geometry struct {
 	Points32 packed // x, y and z of each point, as little-endian float32
 	Points64 packed // the same as float64
 	Indices  packed // three for each triangle, each as a signed varint of its step from the one before
+
+	ground
+	materials
 }
 
 // packed is bytes that a file holds as lines of base64.
@@ -33,7 +36,7 @@ type packed []byte
 // geometryKeys are those of a geometry that each kind of shape takes.
 var geometryKeys = map[components.ShapeKind][]string{
 	components.HullShape: {"points", "points32", "points64"},
-	components.MeshShape: {"points", "points32", "points64", "triangles", "indices"},
+	components.MeshShape: append([]string{"points", "points32", "points64", "triangles", "indices"}, groundKeys...),
 }
 
 // spelledOutKeys are those that version 1 has.
@@ -45,19 +48,22 @@ const mostSpelledOut = 24
 var errTooManyTriangles = fmt.Errorf("the meshes have more triangles than the limit of %d", MaxTriangles)
 
 // store returns the stored form of a geometry, which keeps every bit.
-func store(built *physics.Geometry, kind components.ShapeKind) geometry {
-	points, faces := built.Faces()
-	var triangles [][3]int
-	if kind == components.MeshShape {
-		triangles = make([][3]int, len(faces))
-		for i, f := range faces {
-			triangles[i] = [3]int{int(f[0]), int(f[1]), int(f[2])}
-		}
+func store(built *physics.Geometry) geometry {
+	if field, isField := built.HeightField(); isField {
+		return storeField(field)
 	}
-	if max(len(points), len(triangles)) <= mostSpelledOut {
-		return geometry{Points: points, Triangles: triangles}
+	mesh, isMesh := built.Mesh()
+	if !isMesh {
+		mesh.Vertices, _ = built.Faces()
 	}
-	g := geometry{Indices: packIndices(triangles)}
+	points, triangles := mesh.Vertices, mesh.Triangles
+	pack := max(len(points), len(triangles)) > mostSpelledOut
+	g := geometry{materials: storeMaterials(mesh.Materials, mesh.Surfaces, pack)}
+	if !pack {
+		g.Points, g.Triangles = points, triangles
+		return g
+	}
+	g.Indices = packIndices(triangles)
 	if slices.ContainsFunc(points, needsFloat64) {
 		g.Points64 = packPoints[float64](points)
 	} else {
@@ -67,7 +73,7 @@ func store(built *physics.Geometry, kind components.ShapeKind) geometry {
 }
 
 // isPacked reports whether the geometry is too long to stand among the parts.
-func (g *geometry) isPacked() bool { return g.Points == nil }
+func (g *geometry) isPacked() bool { return g.Points == nil && g.Heights == nil }
 
 // triangleCount does not unpack them: the last byte of a varint is its only one below 0x80.
 func (g *geometry) triangleCount() int {
@@ -77,7 +83,7 @@ func (g *geometry) triangleCount() int {
 			indices++
 		}
 	}
-	return len(g.Triangles) + indices/3
+	return len(g.Triangles) + indices/3 + 2*g.cellCount()
 }
 
 // digest is equal for equal stored forms.
@@ -92,6 +98,9 @@ func (g *geometry) digest(kind components.ShapeKind) digest {
 
 // build is the inverse of [store]. It returns the key at fault with any error.
 func (g *geometry) build(kind components.ShapeKind) (built *physics.Geometry, key string, err error) {
+	if g.isField() {
+		return g.buildField()
+	}
 	points, key, err := g.points()
 	if err != nil {
 		return nil, key, err
@@ -104,7 +113,11 @@ func (g *geometry) build(kind components.ShapeKind) (built *physics.Geometry, ke
 	if err != nil {
 		return nil, key, err
 	}
-	built, err = physics.NewMesh(points, triangles)
+	list, listKey, err := g.materialList()
+	if err != nil {
+		return nil, listKey, err
+	}
+	built, err = physics.Mesh{Vertices: points, Triangles: triangles, Materials: list, Surfaces: g.Surfaces}.Build()
 	return built, key, err
 }
 

@@ -113,8 +113,9 @@ func TestLimitsAreExact(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/version1.json")))
 	f.Add([]byte(ground))
+	f.Add(must(os.ReadFile("testdata/level.json")))
 	f.Add(must(os.ReadFile("testdata/version2.json")))
-	for _, texts := range []map[string]string{faults, machineFaults} {
+	for _, texts := range []map[string]string{faults, machineFaults, levelFaults} {
 		for text := range texts {
 			f.Add([]byte(text))
 		}

@@ -78,7 +78,7 @@ func (b *builder) buildShape(s *shape) (key string, err error) {
 	shared := b.shared[s.Geometry]
 	switch {
 	case !isDefault(reflect.ValueOf(s.geometry)):
-		return "geometry", errors.New("the shape has points or triangles of its own too; give one or the other")
+		return "geometry", errors.New("the shape has points, triangles, heights or materials of its own too; give one or the other")
 	case shared == nil:
 		return "geometry", fmt.Errorf(`nothing in the file's "geometry" has the label %.60q`, s.Geometry)
 	case shared.Kind != s.Kind:
@@ -147,7 +147,7 @@ func groupShapes(nodes []*node) (sharings []*sharing, err error) {
 			continue
 		}
 		if byPointer[built] == nil {
-			stored := store(built, kind)
+			stored := store(built)
 			identity := stored.digest(kind)
 			if byContent[identity] == nil {
 				byContent[identity] = &sharing{geometry: stored}
