@@ -65,7 +65,7 @@ func (g *ground) cellCount() int {
 	return max(0, (g.Columns-1)*(rows-1))
 }
 
-// buildField is the inverse of [storeField]. It, and the functions below, return the key at fault with any error.
+// buildField is the inverse of [storeField]. It returns the key at fault with any error.
 func (g *geometry) buildField() (built *physics.Geometry, key string, err error) {
 	key, err = takesOnly(reflect.ValueOf(*g), groundKeys)
 	if err != nil {
@@ -76,9 +76,9 @@ func (g *geometry) buildField() (built *physics.Geometry, key string, err error)
 	if err != nil {
 		return nil, key, err
 	}
-	field.Holes, key, err = g.holes()
+	field.Holes, err = g.holes()
 	if err != nil {
-		return nil, key, err
+		return nil, "holes", err
 	}
 	field.Materials, key, err = g.materialList()
 	if err != nil {
@@ -102,15 +102,15 @@ func (g *ground) heights() (heights []float32, key string, err error) {
 	return heights, "heights32", err
 }
 
-func (g *ground) holes() (holes []bool, key string, err error) {
-	holes = make([]bool, g.cellCount())
+func (g *ground) holes() ([]bool, error) {
+	holes := make([]bool, g.cellCount())
 	for _, cell := range g.Holes {
 		if cell < 0 || cell >= len(holes) {
-			return nil, "holes", fmt.Errorf("it names cell %d, but there are %d, counted from 0", cell, len(holes))
+			return nil, fmt.Errorf("it names cell %d, but there are %d, counted from 0", cell, len(holes))
 		}
 		holes[cell] = true
 	}
-	return holes, "holes", nil
+	return holes, nil
 }
 
 func (m *materials) materialList() (list []uint8, key string, err error) {
