@@ -71,6 +71,22 @@ func Combine(a, b *Material) (friction, restitution float32) {
 	return friction, restitution
 }
 
+// Against is [Combine] for two parts. If p is a mesh, it is met on a triangle of the given material.
+func (p *Part) Against(other *Part, material uint8) (friction, restitution float32) {
+	mesh := p.Shape.Mesh
+	if mesh == nil || int(material) >= len(mesh.Coatings) {
+		return Combine(&p.Material, &other.Material)
+	}
+	coated, coating := p.Material, &mesh.Coatings[material]
+	if coating.HasFriction {
+		coated.Friction = float32(coating.Friction)
+	}
+	if coating.HasRestitution {
+		coated.Restitution = float32(coating.Restitution)
+	}
+	return Combine(&coated, &other.Material)
+}
+
 func (r Rule) apply(a, b, usual float32) float32 {
 	switch r {
 	case Average:
@@ -94,6 +110,15 @@ func (p *Part) Sees(other *Part) bool {
 func (p *Part) Bounds() geom.Box {
 	frame := p.Pose.Frame()
 	return p.Shape.Bounds(&frame)
+}
+
+// Changed returns a box, in the part's own space, around where its height field differs from another. That may be geom.Nowhere.
+func (p *Part) Changed(from *shape.Mesh) geom.Box {
+	box := shape.Difference(from, p.Shape.Mesh)
+	if box == geom.Nowhere {
+		return box
+	}
+	return geom.Box{Min: box.Min.Scale(p.Shape.Size.X), Max: box.Max.Scale(p.Shape.Size.X)}
 }
 
 // Convex returns the part's shape in the space where its body has the given pose.
