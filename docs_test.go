@@ -34,6 +34,7 @@ import (
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/jobs"
+	"github.com/clinker-physics/clinker/model"
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"

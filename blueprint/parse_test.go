@@ -64,7 +64,7 @@ var faults = map[string]string{
 	withPart(`"shape": {"kind": "cone"}`):                                    "line 4: parts[0].shape.kind: it is \"cone\"",
 	withPart(`"shape": {"kind": "box"}`):                                     "line 4: parts[0].shape: box half extent x is 0",
 	withPart(`"shape": {"kind": "box", "radius": 1}`):                        "line 4: parts[0].shape.radius",
-	withPart(`"shape": {"kind": "plane"}`):                                   "line 4: parts[0].shape.kind: a mesh",
+	withPart(`"shape": {"kind": "plane"}`):                                   "line 4: parts[0].shape.kind: a plane",
 	withPart(`"shape": {"kind": "hull", "points": [[0, 0, 0], [1, 0, 0]]}`):  "line 4: parts[0].shape.points",
 	withPart(`"shape": {"kind": "mesh", "triangles": [[0, 1, 2]]}`):          "line 4: parts[0].shape.triangles",
 	withPart("\"mass\": {\"kilograms\": 1,\n\"density\": -5}"):               "line 5: parts[0].mass.density: it is -5",

@@ -9,3 +9,6 @@ const (
 	MaxParts          = reader.MaxParts     // 262,144 in a model
 	MaxHeightMapCells = 4096 * 4096         // squares between pixels, as in an image of 4,097 × 4,097
 )
+
+// MaxColliders is the most that [BodyOptions] may ask for.
+const MaxColliders = 4096

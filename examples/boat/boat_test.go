@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/clinker-physics/clinker/systems/physics"
 )
 
 func TestVoyage(t *testing.T) {
@@ -33,6 +37,32 @@ func TestVoyage(t *testing.T) {
 	}
 }
 
+func TestModelSailsBowFirstAtItsDraft(t *testing.T) {
+	// It is 5 m long and 2 m wide, with its point toward +z.
+	const punt = "v -1 0 0\nv 1 0 0\nv 0 0 5\nv -1 1 0\nv 1 1 0\nv 0 1 5\nf 1 2 3\nf 6 5 4\nf 1 4 5 2\nf 2 5 6 3\nf 3 6 4 1\n"
+	path := filepath.Join(t.TempDir(), "punt.OBJ")
+	if err := os.WriteFile(path, []byte(punt), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	d, err := designFor(options{boat: path, draft: 0.3, unit: "m", up: "y"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	h, err := newHarbour(d, physics.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer h.engine.Close()
+	h.tick()
+	if aft := h.body(h.boat).CenterOfMass().X(); math.Abs(aft-(5.0/3-2.5)) > 0.01 {
+		t.Errorf("its centre of mass is at x = %g", aft)
+	}
+	phases := h.voyage().Phases
+	if rest, driven := phases[0], phases[2]; math.Abs(rest.Draft-0.3) > 0.01 || rest.Heel > 1 || driven.Speed < 1 {
+		t.Errorf("its voyage was %+v", phases)
+	}
+}
+
 func TestBoatHasThePartsAskedFor(t *testing.T) {
 	for _, count := range []int{fewestParts, 333, 500, mostParts} {
 		if got := len(boatParts(count)); got != count {
@@ -42,7 +72,7 @@ func TestBoatHasThePartsAskedFor(t *testing.T) {
 }
 
 func TestBadFlagGetsOneLine(t *testing.T) {
-	for _, args := range []string{"-parts 0", "-parts many", "-workers -1", "-sail", "away", "-boat missing.json", "-play -json", "-play -addr 127.0.0.1:99999"} {
+	for _, args := range []string{"-parts 0", "-parts many", "-workers -1", "-sail", "away", "-boat missing.json", "-draft 1", "-boat a.stl -up w", "-play -json", "-play -addr 127.0.0.1:99999"} {
 		var out bytes.Buffer
 		if err := run(t.Context(), strings.Fields(args), &out); err == nil || strings.Contains(err.Error(), "\n") || out.Len() > 0 {
 			t.Errorf("%s: error %v, output %q", args, err, &out)

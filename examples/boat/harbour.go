@@ -3,7 +3,6 @@ package main
 import (
 	"math"
 
-	"github.com/clinker-physics/clinker/blueprint"
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
@@ -29,12 +28,6 @@ type harbour struct {
 	sea, boat, tiller, sailor, platform ecs.Entity
 	propellers                          []ecs.Entity
 	seaHeight, loads                    float64
-}
-
-// design is which boat to build.
-type design struct {
-	parts int
-	plan  *blueprint.Blueprint // If it is nil, the boat is the one of hull.go.
 }
 
 const (
@@ -67,7 +60,7 @@ func (h *harbour) populate() {
 	h.spawnShore()
 	h.spawnDock()
 	if h.plan != nil {
-		h.boat = h.plan.Spawn(h.engine, components.At(0, -0.1, 0))
+		h.boat = h.plan.Spawn(h.engine, h.fittings...)
 		h.tiller = ecs.Entity{}
 	} else {
 		h.launch()

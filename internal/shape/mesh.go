@@ -31,8 +31,7 @@ type Mesh struct {
 func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
 	m := &Mesh{Vertices: vertices, Triangles: triangles[:0], leafSize: 1}
 	for i, t := range triangles {
-		u, v := vertices[t[1]].Sub(vertices[t[0]]), vertices[t[2]].Sub(vertices[t[0]])
-		if u.Cross(v).LenSq() > float64(1e-20*u.LenSq()*v.LenSq())+1e-30 {
+		if HasArea(vertices[t[0]], vertices[t[1]], vertices[t[2]]) {
 			m.Triangles = append(m.Triangles, t)
 		} else {
 			m.Skipped = append(m.Skipped, int32(i))
@@ -41,6 +40,12 @@ func NewMesh(vertices []geom.Vec3, triangles [][3]int32) *Mesh {
 	m.tree = bvh.Freeze(m.leaves())
 	m.enclosure = m.enclose()
 	return m
+}
+
+// HasArea reports whether a mesh would keep a triangle.
+func HasArea(a, b, c geom.Vec3) bool {
+	u, v := b.Sub(a), c.Sub(a)
+	return u.Cross(v).LenSq() > float64(1e-20*u.LenSq()*v.LenSq())+1e-30
 }
 
 // NewHeightField keeps the slices. The cells may be nil. Its triangles are made as they are needed.
