@@ -1,7 +1,7 @@
 // The passes of one picture: shadows, solids, sky, water and overlays.
 
 import { Program, attributes, depthTarget } from "./gl.js";
-import { add, basis, dot, measuring, times, unit } from "./math.js";
+import { add, basis, dot, measuring, times, turn, unit } from "./math.js";
 import { sheet } from "./meshes.js";
 import { Rivers } from "./rivers.js";
 import { DEPTH, LINES, MAX_HULLS, RIVER, SKY, SOLID, WATER } from "./shaders.js";
@@ -15,6 +15,7 @@ import { POSE_UNIT, Solids } from "./solids.js";
 
 const SUN = unit([0.62, 0.6, -0.25]);
 const [SHADOW_UNIT, UNDERSIDE_UNIT, MAP_SIZE, SHEET_CELLS, LINE_BYTES] = [1, 2, 2048, 128, 28];
+const NO_WATER = -1e9; // m, a level that nothing is under
 const CALM = Array.from({ length: 32 }, () => 0);
 
 /** @param {import("./protocol.js").Water} water */
@@ -26,6 +27,17 @@ function wavesOf(water, gravity, time) {
     const k = w.Amplitude > 0 && w.Length > 0 ? (2 * Math.PI) / w.Length : 0;
     return [k * Math.cos(w.Heading), k * Math.sin(w.Heading), k && w.Amplitude, (w.Phase - Math.sqrt(gravity * k) * time) % (2 * Math.PI)];
   });
+}
+
+/**
+ * Returns the level of the water that darkens what is in a hull. In one that has sunk, that is the sea's.
+ * @param {Bilge} bilge @param {number[]} pose @param {number} seaLevel
+ */
+function levelIn(bilge, pose, seaLevel) {
+  if (!bilge.wet) return NO_WATER;
+  const [x, , z] = times(add(bilge.min, bilge.max), 0.5);
+  const rim = pose[1] + turn(pose.slice(4), [x, bilge.max[1], z])[1];
+  return rim < seaLevel ? seaLevel : Math.min(bilge.level, seaLevel);
 }
 
 export class Renderer {
@@ -66,11 +78,15 @@ export class Renderer {
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.DEPTH_BUFFER_BIT);
+    const seaLevel = scene.header.waters?.find(endless)?.Level ?? NO_WATER;
     const shared = {
       camera: camera.matrix(), light, eye: camera.eye(), sun: SUN, poses: POSE_UNIT, shadows: SHADOW_UNIT,
-      seaLevel: scene.header.waters?.find(endless)?.Level ?? -1e9, nearScale: camera.scale, farScale: camera.range(),
+      seaLevel, nearScale: camera.scale, farScale: camera.range(), time: scene.header.time % 3600,
+      undersides: UNDERSIDE_UNIT, hulls: hulls.length,
+      hullPose: hulls.flatMap((b) => scene.poseOf(b.body)), hullMin: hulls.flatMap((b) => b.min), hullMax: hulls.flatMap((b) => b.max),
     };
-    this.programs.solid.use({ ...shared, overlays, selected: scene.selected });
+    const hullLevel = hulls.map((b) => levelIn(b, scene.poseOf(b.body), seaLevel));
+    this.programs.solid.use({ ...shared, hullLevel, overlays, selected: scene.selected });
     this.solids.draw();
     this.programs.sky.use({ ...shared, rays: camera.rays().flat() });
     gl.bindVertexArray(null);
@@ -121,18 +137,14 @@ export class Renderer {
   drawWater(scene, hulls, focus, shared) {
     const gl = this.gl;
     const { time, gravity, waters } = scene.header;
-    const masks = {
-      undersides: UNDERSIDE_UNIT, time: time % 3600, hulls: hulls.length,
-      hullPose: hulls.flatMap((b) => scene.poseOf(b.body)), hullMin: hulls.flatMap((b) => b.min), hullMax: hulls.flatMap((b) => b.max),
-    };
     /** @param {Uniforms} own */
     const drawSheet = (own) => {
-      this.programs.water.use({ ...shared, ...masks, ...own });
+      this.programs.water.use({ ...shared, ...own });
       gl.drawArrays(gl.TRIANGLES, 0, 6 * SHEET_CELLS * SHEET_CELLS);
     };
     gl.enable(gl.BLEND);
     this.rivers.update(scene.rivers);
-    this.programs.river.use({ ...shared, ...masks, level: 0, aboard: -1 });
+    this.programs.river.use({ ...shared, level: 0, aboard: -1 });
     this.rivers.draw((water) => this.programs.river.use({ waves: wavesOf(water, gravity, time) }));
     gl.bindVertexArray(this.sheet);
     for (const water of waters ?? []) {

@@ -50,6 +50,19 @@ uniform int only;
 void main() { gl_Position = only < 0 ? camera * vec4(inWorld(), 1) : int(offset.w) == only ? camera * vec4(inBody(), 1) : vec4(2, 2, 2, 1); }`,
 `${COMMON} void main() {}`];
 
+// A hull's underside is drawn from below into a depth map. What is above it, and within the box of
+// its compartments, is inside: the sea is cut away there, and the water aboard everywhere else.
+const HULLS = `
+uniform sampler2DShadow undersides;
+uniform vec4 hullPose[${2 * MAX_HULLS}];
+uniform vec3 hullMin[${MAX_HULLS}], hullMax[${MAX_HULLS}];
+uniform int hulls;
+bool inside(int i, vec3 point) {
+  vec3 p = (turn(hullPose[2 * i + 1] * vec4(1, 1, 1, -1), point - hullPose[2 * i].xyz) - hullMin[i]) / (hullMax[i] - hullMin[i]);
+  if (any(greaterThan(abs(p - 0.5), vec3(0.5)))) return false;
+  return textureLod(undersides, vec3((p.xz + vec2(i & 1, i >> 1)) / 2.0, (p.y + 7.0) / 8.0), 0.0) < 0.01;
+}`;
+
 export const SOLID = [`${COMMON}${PLACE}
 uniform int overlays, selected;
 out vec3 at, fromEye, normal, grain; flat out vec3 paint; flat out float terrain;
@@ -69,7 +82,8 @@ void main() {
   if (int(look.y) == selected) paint = vec3(1, 0.95, 0.2);
   terrain = rgb < 0 && still ? look.z : 0.0;
   gl_Position = camera * vec4(at, 1);
-}`, `${COMMON}
+}`, `${COMMON}${HULLS}
+uniform float hullLevel[${MAX_HULLS}];
 in vec3 at, fromEye, normal, grain; flat in vec3 paint; flat in float terrain;
 out vec4 color;
 void main() {
@@ -81,8 +95,11 @@ void main() {
     albedo = mix(vec3(0.8, 0.72, 0.53), mix(vec3(0.5, 0.48, 0.45), vec3(0.33, 0.47, 0.22), smoothstep(0.75, 0.86, n.y)), smoothstep(1.2, 1.7, height));
   }
   vec3 ambient = mix(vec3(0.17, 0.17, 0.17), vec3(0.36, 0.44, 0.56), 0.5 + 0.5 * n.y);
-  vec3 c = pow(albedo, vec3(2.2)) * (ambient + SUNLIGHT * max(dot(n, sun), 0.0) * sunlit(at + 0.04 * nearScale * n));
-  float depth = max(seaLevel - 0.45 - at.y, 0.0);
+  vec3 beside = at + 0.04 * nearScale * n;
+  vec3 c = pow(albedo, vec3(2.2)) * (ambient + SUNLIGHT * max(dot(n, sun), 0.0) * sunlit(beside));
+  float level = seaLevel;
+  for (int i = 0; i < hulls; i++) if (inside(i, beside)) level = hullLevel[i];
+  float depth = max(level - 0.45 - at.y, 0.0);
   c = mix(DEEP, c, exp(-depth * vec3(1.5, 0.75, 0.7)));
   color = vec4(develop(mix(c, HAZE, haze(at))), 1);
 }`];
@@ -105,8 +122,6 @@ void main() {
   color = vec4(develop(c), 1);
 }`];
 
-// A hull's underside is drawn from below into a depth map. Water that is above it, and within the box of
-// its compartments, is inside: the sea is cut away there, and the water aboard everywhere else.
 const WAVES = `
 uniform vec4 waves[8]; // the wave vector, the amplitude and the phase
 uniform float level, time;
@@ -119,17 +134,9 @@ vec3 surface(vec2 p, float blur) { // its height and slope
   return sum;
 }`;
 
-const WATER_FRAGMENT = `${COMMON}${WAVES}
-uniform sampler2DShadow undersides;
-uniform vec4 hullPose[${2 * MAX_HULLS}];
-uniform vec3 hullMin[${MAX_HULLS}], hullMax[${MAX_HULLS}];
-uniform int hulls, aboard;
+const WATER_FRAGMENT = `${COMMON}${WAVES}${HULLS}
+uniform int aboard;
 in vec3 at, current; out vec4 color;
-bool inside(int i) {
-  vec3 p = (turn(hullPose[2 * i + 1] * vec4(1, 1, 1, -1), at - hullPose[2 * i].xyz) - hullMin[i]) / (hullMax[i] - hullMin[i]);
-  if (any(greaterThan(abs(p - 0.5), vec3(0.5)))) return false;
-  return textureLod(undersides, vec3((p.xz + vec2(i & 1, i >> 1)) / 2.0, (p.y + 7.0) / 8.0), 0.0) < 0.01;
-}
 // Flecks that drift with the current. Each of two layers starts again while it is faded out, or bends would stretch it without end.
 float foam() {
   float sum = 0.0;
@@ -141,8 +148,8 @@ float foam() {
   return sum * min(0.7, 0.25 * length(current));
 }
 void main() {
-  if (aboard >= 0 && !inside(aboard)) discard;
-  for (int i = 0; i < hulls && aboard < 0; i++) if (inside(i)) discard;
+  if (aboard >= 0 && !inside(aboard, at)) discard;
+  for (int i = 0; i < hulls && aboard < 0; i++) if (inside(i, at)) discard;
   float far = distance(at, eye);
   vec3 s = surface(at.xz, far / 150.0), v = normalize(eye - at);
   float rippleScale = sqrt(nearScale); // Some must show at any size, but not so that a ship looks like a toy.
