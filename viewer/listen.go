@@ -65,6 +65,9 @@ func (l *Listener) OpenBrowser() error {
 	return nil
 }
 
+// Close gives the address up. It is needed only if [Listener.Run] is never called.
+func (l *Listener) Close() error { return l.listener.Close() }
+
 // Run serves a viewer, and updates it in real time on the caller's goroutine. When the context ends it closes the
 // viewer and the listener, and returns nil.
 func (l *Listener) Run(ctx context.Context, view *Viewer) error {

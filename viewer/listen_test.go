@@ -46,3 +46,21 @@ func TestListenerServesAndTicksUntilItsContextEnds(t *testing.T) {
 		t.Errorf("it ended after %d ticks with %v", w.Engine.Ticks(), err)
 	}
 }
+
+func TestAddressIsTakenUntilItsListenerIsClosed(t *testing.T) {
+	first, err := Listen("127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := first.listener.Addr().String()
+	_, err = Listen(address)
+	if err == nil {
+		t.Fatal("two listen on", address)
+	}
+	_ = first.Close()
+	second, err := Listen(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = second.Close()
+}
