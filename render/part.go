@@ -12,8 +12,10 @@ import (
 // Part is one thing to draw.
 type Part struct {
 	Entity ecs.Entity
-	// Shape has every Transform's scale applied. Equal shapes have the same triangles, so it is the key to keep them by.
+	// Shape has every Transform's scale applied. It is the key to keep triangles by, for as long as Geometry is the same.
 	Shape components.Shape
+	// Geometry is that of a hull or a mesh, and otherwise nil. It changes when a height field is replaced.
+	Geometry *physics.Geometry
 	// Transform is in the world, and its Scale is always 1. [clinker.Matrix] makes it a model matrix.
 	Transform components.Transform
 	Color     components.Optional[uint32] // 0xRRGGBB, as [Look] finds it
@@ -32,7 +34,8 @@ func Parts(engine *physics.Engine, alpha float64) iter.Seq[Part] {
 				}
 				transform.Scale = 1
 				shape, _ := part.Shape()
-				if !yield(Part{Entity: part.Entity(), Shape: shape, Transform: transform, Color: look.Color}) {
+				drawn := Part{Entity: part.Entity(), Shape: shape, Geometry: engine.Geometry(shape), Transform: transform, Color: look.Color}
+				if !yield(drawn) {
 					return
 				}
 			}

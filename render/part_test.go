@@ -124,3 +124,19 @@ func TestFloatingMeshIsDrawnHalfUnderTheSea(t *testing.T) {
 	w.Want("the keel", slices.Min(heights), 2.5, 0.005)
 	w.Want("the top", slices.Max(heights), 3.5, 0.005)
 }
+
+func TestReplacedHeightFieldKeepsItsShapeAndHasNewGeometry(t *testing.T) {
+	w := physicstest.New(t, physics.Config{})
+	ground := w.Engine.AddGeometry(must(physics.NewHeightField([]float32{0, 0, 0, 0}, 2, 1)))
+	w.Spawn(c.Body{Kind: c.Static}, ground, c.Collider{})
+	w.Tick(1)
+	before := slices.Collect(render.Parts(w.Engine, 1))[0]
+	w.Engine.ReplaceHeightField(ground, must(physics.NewHeightField([]float32{2, 2, 2, 2}, 2, 1)))
+	after := slices.Collect(render.Parts(w.Engine, 1))[0]
+	if after.Shape != before.Shape || after.Geometry == before.Geometry {
+		t.Errorf("it was %+v, and is %+v", before, after)
+	}
+	for _, position := range must(render.FromGeometry(after.Geometry, after.Shape, render.Options{})).Positions {
+		w.Want("height", float64(position.Y()), 2, 0)
+	}
+}

@@ -25,7 +25,7 @@ const seaWidth = 9 // in sizes of the boat
 type painter struct {
 	*scene
 	material rl.Material
-	shapes   map[c.Shape]*gpuMesh
+	shapes   map[c.Shape]*gpuMesh // No height field is edited here, so none goes stale.
 	sea      *render.Sea
 	seaMesh  *gpuMesh
 	lidMesh  *gpuMesh // nil unless the boat is hollow
