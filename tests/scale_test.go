@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"image"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -178,6 +179,15 @@ var editJobs = []job{
 				w.Engine.AddGeometry(hull)
 			}
 		}
+	}},
+	{"ReplaceHeightField: burying every body", 300, func(w world, n int) func() {
+		side := 5 * int(math.Ceil(math.Sqrt(float64(n))))
+		field := must(physics.NewHeightField(make([]float32, side*side), side, 2))
+		ground := w.Engine.AddGeometry(field)
+		w.Spawn(ground, c.At(0, -2, 0), c.Collider{})
+		rafts(w, n)
+		raised := must(field.EditHeights(image.Rect(0, 0, side, side), func(int, int, float32) float32 { return 5 }))
+		return func() { w.Engine.ReplaceHeightField(ground, raised) }
 	}},
 	{"Below: one body", 300, func(w world, n int) func() {
 		whole := barge(w, n, buoyant)
