@@ -256,7 +256,8 @@ var queryJobs = []job{
 		w.Engine.Report(raft, "job", physics.ErrOrder)
 		w.Buoyancy.SetSurface(raft, nil)
 	}),
-	onEach("At, Submerged, Displacement, Compartments", func(w world, raft ecs.Entity, b body) {
+	onEach("At, SurfaceAt, Submerged, Displacement, Compartments", func(w world, raft ecs.Entity, b body) {
+		w.Buoyancy.SurfaceAt(b.Position(), 0)
 		w.Buoyancy.At(b.Position())
 		w.Buoyancy.Submerged(raft)
 		w.Buoyancy.Displacement(raft)
