@@ -32,11 +32,7 @@ const (
 // Decompose covers some triangles, whose solid a lattice has found. It returns the vertices of each hull.
 func Decompose(surface *soup.Soup, lattice *voxel.Lattice, settings Settings) (hulls [][]geom.Vec3) {
 	mesh := meshOf(surface, lattice)
-	polygons := make([][]geom.Vec3, mesh.Len())
-	for i := range polygons {
-		a, b, c := mesh.Triangle(i)
-		polygons[i] = []geom.Vec3{a, b, c}
-	}
+	polygons := polygonsOf(mesh)
 	g := newGauge(scene{mesh, lattice, 2 * surface.Bounds().Half().Greatest()}, polygons, settings.Tolerance)
 	const apart = 3 // spacings between the points that fill a hull
 	whole := g.complete(&piece{polygons: polygons, interior: lattice.Interior(apart), sights: g.sights})
@@ -55,6 +51,15 @@ func meshOf(surface *soup.Soup, lattice *voxel.Lattice) *shape.Mesh {
 		return surface.Clustered(lattice.Spacing / 2).Mesh()
 	}
 	return surface.Clustered(solidEnough).Mesh()
+}
+
+func polygonsOf(mesh *shape.Mesh) [][]geom.Vec3 {
+	polygons := make([][]geom.Vec3, mesh.Len())
+	for i := range polygons {
+		a, b, c := mesh.Triangle(i)
+		polygons[i] = []geom.Vec3{a, b, c}
+	}
+	return polygons
 }
 
 // split cuts the piece that costs most, until there are enough or all are within the tolerance.

@@ -10,12 +10,13 @@ import (
 	"github.com/clinker-physics/clinker/internal/shape"
 )
 
-// gauge judges hulls by the lines of sight from a model's surface that they block.
+// gauge judges hulls by the lines of sight from a model's surface that they block, and the cargo that they strike.
 type gauge struct {
 	scene
 	tolerance float64 // m
 	thickness float64 // m, the least of a hull
 
+	cargo  *cargo
 	sights []*sight
 	tree   bvh.Frozen
 	found  []int32
@@ -29,6 +30,7 @@ func newGauge(s scene, polygons [][]geom.Vec3, tolerance float64) *gauge {
 	g := &gauge{scene: s, tolerance: max(tolerance, 2*thinnest)}
 	g.thickness = max(thinnest, min(g.tolerance/2, g.size/1000))
 	g.sights = append(s.sightsFrom(polygons, tries), s.edgeSights()...)
+	g.cargo = newCargo(&g.scene, g.sights)
 	boxes := make([]bvh.Box, len(g.sights))
 	for i, s := range g.sights {
 		boxes[i] = bvh.Round(geom.Enclose([]geom.Vec3{s.foot, s.foot.AddScaled(s.direction, s.length)}))
@@ -77,6 +79,9 @@ func (g *gauge) cost(p *piece) (cost float64) {
 			cost += float64(s.weight * g.harm(-depth))
 		}
 	}
+	for weight, depth := range g.cargo.struckBy(p) {
+		cost += float64(weight * g.harm(depth))
+	}
 	return cost
 }
 
@@ -84,6 +89,11 @@ func (g *gauge) cost(p *piece) (cost float64) {
 func (g *gauge) fits(p *piece) bool {
 	for _, s := range p.sights {
 		if depthIn(p.hull, s) < -g.tolerance {
+			return false
+		}
+	}
+	for _, depth := range g.cargo.struckBy(p) {
+		if depth > g.tolerance {
 			return false
 		}
 	}
