@@ -52,6 +52,7 @@ var (
 	engine               *physics.Engine
 	schedule             *clinker.Schedule
 	water                *buoyancy.System
+	characters           *character.System
 	snapshot             *physics.Snapshot
 	boat, rudder, player ecs.Entity
 )

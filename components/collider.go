@@ -26,6 +26,8 @@ type Collider struct {
 	Sensor bool
 	// Hook has the engine's contact hook, if it has one, asked about the part's contacts in each tick.
 	Hook bool
+	// Ladder lets characters climb the part.
+	Ladder bool
 }
 
 // Rule makes one coefficient from those of two parts. Where their rules differ, the

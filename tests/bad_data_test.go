@@ -116,7 +116,7 @@ func soundComponents() []any {
 	return []any{
 		c.At(100, 0, 0), c.Velocity{}, c.Body{GravityScale: one}, c.Box(1, 1, 1), c.Collider{Friction: one}, c.Mass{}, wheel,
 		c.ConstantForce{Point: c.Some(vec{})},
-		c.MassOverride{Center: c.Some(vec{})}, c.Character{StepHeight: one, AirControl: one}, c.Hollow{}, c.Compartment{}, c.Leak{}, c.Door{}, c.Propeller{}, c.Sail{Camber: c.Some(0.1)}, c.Wind{},
+		c.MassOverride{Center: c.Some(vec{})}, c.Character{StepHeight: one, AirControl: one, Reach: one, Strength: one}, c.Hollow{}, c.Compartment{}, c.Leak{}, c.Door{}, c.Propeller{}, c.Sail{Camber: c.Some(0.1)}, c.Wind{},
 		c.Hydrodynamics{PressureDrag: one, SkinFriction: one, Lift: one, Damping: one, AddedMass: one},
 		c.Water{Pool: c.Pool{Min: [2]float64{90, -9}, Max: [2]float64{110, 9}}, Waves: [c.MaxWaves]c.Wave{{Amplitude: 1, Length: 9}}},
 		c.River{Points: [c.MaxRiverPoints]c.RiverPoint{{Position: vec{90, 0, 0}, Width: 9}, {Position: vec{110, 0, 0}, Width: 9}}},

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"errors"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -358,6 +359,24 @@ var tickJobs = []job{
 			above = link
 		}
 		return func() { w.Tick(1) }
+	}},
+	{"Sit, Stand, PickUp, Throw", 100, func(w world, n int) func() {
+		w.Spawn(c.Transform{}, c.Plane(), c.Collider{})
+		var people, seats, loads []ecs.Entity
+		for i := range n {
+			at := grid(i, n, 5, 0).Position
+			people = append(people, character.Spawn(w.Engine, at, c.Character{}))
+			seats = append(seats, w.Spawn(c.Body{Kind: c.Static}, c.Transform{Position: at.Add(vec{1, 0.4, 0})}))
+			loads = append(loads, w.Spawn(c.Body{}, c.Transform{Position: at.Add(vec{0, 0.5, 1})}, block, c.Mass{Density: 5}))
+		}
+		w.Tick(1)
+		return func() {
+			for i, person := range people {
+				err := errors.Join(w.Characters.PickUp(person, loads[i]), w.Characters.Throw(person, vec{}),
+					w.Characters.Sit(person, seats[i]), w.Characters.Stand(person))
+				must(0, err)
+			}
+		}
 	}},
 	{"Character", 100, func(w world, n int) func() {
 		w.Spawn(c.Plane(), c.Collider{})

@@ -67,6 +67,7 @@ func (w *world) step() {
 // walk gives the walker a footing in each of some ticks.
 func (w *world) walk(ticks int, f footing.Footing) {
 	f.Body = w.walker
+	f.Up = geom.Vec3{Y: 1}
 	for range ticks {
 		w.footings.Add(f)
 		w.step()

@@ -116,7 +116,7 @@ type collider struct {
 	SurfaceVelocity                Vec3
 	Layers, Mask                   uint32
 	FrictionRule, RestitutionRule  uint8
-	Sensor, Hook                   bool
+	Sensor, Hook, Ladder           bool
 }
 
 type mass struct{ Density, Kilograms float64 }
@@ -157,6 +157,9 @@ type character struct {
 	StepHeight                   optional[float64]
 	MaxSlope, Grip               float64
 	AirControl                   optional[float64]
+	Climb                        bool
+	Reach, Strength              optional[float64]
+	Hands                        Vec3
 }
 
 type wind struct{ Velocity Vec3 }

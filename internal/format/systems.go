@@ -88,9 +88,17 @@ type Swamping struct {
 
 // Character is what a character keeps from one tick to the next.
 type Character struct {
-	Key, GroundPart, GroundBody            Key
-	Normal                                 Vec3
-	Standing, Swimming, Crouched, Climbing bool
-	Anchor, Carried                        Vec3
-	Material                               uint8
+	Key, GroundPart, GroundBody  Key
+	Normal                       Vec3
+	Standing, Swimming, Crouched bool
+	Climbing                     bool // It was stepping up. Nothing reads it.
+	Anchor, Carried              Vec3
+	Material                     uint8
+
+	Underwater, Holding, Seated, Unlocked, Buried, Carrying bool
+	Footprint                                               float64
+	Velocity, Heading                                       Vec3
+	Load                                                    Key
+	Events                                                  uint16 // a bit for each kind
+	Landing                                                 float64
 }

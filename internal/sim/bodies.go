@@ -25,6 +25,7 @@ type Bodies struct {
 	freeIDs  []int32
 	pending  []edit
 	stirred  []*body.Body // since the stages were last readied for their next step
+	nudges   []nudge      // since the last step
 	present  int
 	rejoined bool // Since the last step a body has begun to take part, or a jointed one has had its locks changed.
 }
@@ -46,6 +47,11 @@ type edit struct {
 	linear, angular geom.Vec3
 
 	reshaped, teleported, velocitySet bool
+}
+
+type nudge struct {
+	body  *body.Body
+	shift geom.Vec3
 }
 
 // Traits are all of a body's settings.
@@ -201,6 +207,25 @@ func (s *Bodies) Teleport(b *body.Body, origin geom.Vec3, rotation kernel.Quat) 
 	b.Place(origin, rotation)
 	b.Settle()
 	s.edit(b).teleported = true
+}
+
+// Nudge moves an awake body a little way at once, between steps. Unlike a teleport it keeps the body's contacts, and is
+// drawn as a part of the next step.
+func (s *Bodies) Nudge(b *body.Body, shift geom.Vec3) {
+	from := b.Pose()
+	b.Place(b.Origin.Add(shift), b.Rotation)
+	s.contacts.Travel(b, from)
+	s.Stir(b)
+	s.nudges = append(s.nudges, nudge{b, shift})
+}
+
+// blendNudges has each nudged body's last step begin from where it was before the nudge.
+func (s *Bodies) blendNudges() {
+	for _, n := range s.nudges {
+		n.body.Previous.Origin = n.body.Previous.Origin.Sub(n.shift)
+	}
+	clear(s.nudges)
+	s.nudges = s.nudges[:0]
 }
 
 // SetVelocity sets the velocity that a body has after the commit, at its centre of mass then.

@@ -160,6 +160,7 @@ func (s *Sim) Step(sleepRequests []*body.Body) {
 	s.sweepFastBodies()
 	s.mendJoints()
 	s.moveBoxes()
+	s.Bodies.blendNudges()
 	s.sleepIslands()
 	s.sortEvents()
 }

@@ -2,6 +2,7 @@ package character_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	c "github.com/clinker-physics/clinker/components"
@@ -191,4 +192,9 @@ func TestCharacterSwimsInOpenWaterAndIsDryInAHull(t *testing.T) {
 	s.ask().Velocity = vec{0.1, 0, 0}
 	s.Tick(5)
 	s.Want("allocations in 50 ticks", steady.Allocations(50, func() { s.Schedule.Update(s.World.World) }, func() {}), 0, 0)
+}
+
+// did reports whether the last tick had an event of some kind for the character.
+func (s stage) did(kind character.EventKind) bool {
+	return slices.ContainsFunc(s.Characters.Events(), func(e character.Event) bool { return e.Character == s.player && e.Kind == kind })
 }

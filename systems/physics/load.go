@@ -56,7 +56,8 @@ func (b Body) Walk(velocity mgl64.Vec3, grip, maxSlope float64) {
 	b.check("Walk", valid)
 	if valid && b.body.Index >= 0 {
 		_, upright := geom.SinCos(maxSlope)
-		b.engine.parts.Footings.Add(footing.Footing{Body: b.body, Velocity: geom.V(velocity), Grip: grip, Upright: upright})
+		up := footing.UpFor(b.body, b.engine.parts.Sim.Gravity())
+		b.engine.parts.Footings.Add(footing.Footing{Body: b.body, Velocity: geom.V(velocity), Up: up, Grip: grip, Upright: upright})
 	}
 }
 

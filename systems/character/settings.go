@@ -1,0 +1,55 @@
+package character
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/clinker-physics/clinker/components"
+	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/internal/geom"
+)
+
+// settings are those of a Character, with their defaults.
+type settings struct {
+	radius, height, crouchHeight float64 // m
+	stepHeight                   float64 // m
+	maxSlope                     float64 // rad
+	grip                         float64 // the coefficient of friction of its feet
+	airControl                   float64 // m/s²
+	reach                        float64 // m
+	minCos, maxTan               float64 // of maxSlope
+}
+
+func readSettings(c *components.Character, fault *check.First) (s settings) {
+	fault.Vector("Character.Velocity", geom.V(c.Velocity), 100, " m/s")
+	fault.Between("Character.Jump", c.Jump, 0, 100, " m/s")
+	s.radius = fault.Between("Character.Radius", cmp.Or(c.Radius, 0.3), 0.01, 100, " m")
+	s.height = fault.Between("Character.Height", cmp.Or(c.Height, 1.8), 2*s.radius, 1000, " m")
+	crouchHeight := cmp.Or(c.CrouchHeight, max(2*s.radius, 2.0/3*s.height))
+	s.crouchHeight = fault.Between("Character.CrouchHeight", crouchHeight, 2*s.radius, s.height, " m")
+	s.stepHeight = fault.Between("Character.StepHeight", c.StepHeight.Or(min(0.35, s.height/2)), 0, s.height, " m")
+	s.maxSlope = fault.Between("Character.MaxSlope", cmp.Or(c.MaxSlope, 50*math.Pi/180), 0, 1.5, " rad")
+	s.grip = fault.Between("Character.Grip", cmp.Or(c.Grip, 1.5), 0, 100, "")
+	s.airControl = fault.Between("Character.AirControl", c.AirControl.Or(4), 0, 1000, " m/s²")
+	s.reach = fault.Between("Character.Reach", c.Reach.Or(1.3*s.height), 0, 2000, " m")
+	fault.Between("Character.Strength", c.Strength.Or(0), 0, 1e9, " kg")
+	fault.Vector("Character.Hands", geom.V(c.Hands), s.reach, " m")
+	sin, cos := geom.SinCos(s.maxSlope)
+	s.minCos = cos
+	s.maxTan = sin / cos
+	return s
+}
+
+// scaled returns a length that suits a person, for a character that may be a mouse.
+func (s *settings) scaled(length float64) float64 { return float64(length * min(1, s.radius/0.3)) }
+
+func (s *settings) heightWhen(crouched bool) float64 {
+	if crouched {
+		return s.crouchHeight
+	}
+	return s.height
+}
+
+func (s *settings) capsule(crouched bool) components.Shape {
+	return components.Capsule(s.radius, float64(s.heightWhen(crouched)/2)-s.radius)
+}
