@@ -59,14 +59,7 @@ type quad struct {
 
 // addQuad takes the link from a node that is outside to one that is not.
 func (c *contour) addQuad(node int, w way) {
-	_, blocked := c.next(node, w)
-	distance := float64(c.Spacing / 2)
-	var normal geom.Vec3
-	if blocked {
-		var triangle int
-		triangle, distance = c.firstHit(node, w)
-		normal = c.surface.Area(triangle).Unit()
-	}
+	distance, normal := c.surfaceOn(node, w)
 	q := quad{through: c.position(node).AddScaled(w.direction(), distance), axis: w.axis}
 
 	u, v := across(w.axis)
@@ -81,9 +74,25 @@ func (c *contour) addQuad(node int, w way) {
 		cell.sum = cell.sum.Add(place)
 		cell.count++
 		cell.planes.AddPlane(geom.Through(place, normal), 1)
-		cell.drawn = cell.drawn || blocked
+		cell.drawn = cell.drawn || normal != geom.Vec3{}
 	}
 	c.quads = append(c.quads, q)
+}
+
+// surfaceOn returns how many metres along such a link the solid begins, and its normal there, which is zero if nothing tells.
+func (c *contour) surfaceOn(node int, w way) (distance float64, normal geom.Vec3) {
+	_, blocked := c.next(node, w)
+	if blocked {
+		triangle, distance := c.firstHit(node, w)
+		return distance, c.surface.Area(triangle).Unit()
+	}
+	// A hull that was cut off, as at its waterline or its centre plane, is open at its bounds.
+	place := c.position(node)
+	toBounds := place.Max(c.bounds.Min).Min(c.bounds.Max).Sub(place).Dot(w.direction())
+	if toBounds > 0 {
+		return min(toBounds, c.Spacing), w.direction()
+	}
+	return float64(c.Spacing / 2), geom.Vec3{}
 }
 
 func (c *contour) vertexOf(lowest int) int {

@@ -13,6 +13,7 @@ type Lattice struct {
 	Spacing float64 // m between nodes
 
 	surface *soup.Soup
+	bounds  geom.Box  // of the triangles
 	origin  geom.Vec3 // the first node
 	counts  [3]int
 	strides [3]int
@@ -46,7 +47,7 @@ const border = 3
 // New finds the solid in some triangles, on a lattice of about some number of nodes. They must have some area.
 func New(surface *soup.Soup, nodes int) *Lattice {
 	bounds := surface.Bounds()
-	l := &Lattice{surface: surface, Spacing: spacingFor(surface, bounds, nodes), walls: make([]wall, 1)}
+	l := &Lattice{surface: surface, bounds: bounds, Spacing: spacingFor(surface, bounds, nodes), walls: make([]wall, 1)}
 	// A plane of nodes lies through the middle, where a thin keel would be. It is a hair aside, since what is drawn right
 	// on a node would be on either side of it by rounding.
 	const hair = 1e-3

@@ -99,3 +99,17 @@ func TestSheetHasNoSolid(t *testing.T) {
 		t.Errorf("it has %d triangles", len(solid.Triangles))
 	}
 }
+
+func TestHullThatIsCutOffEndsAtTheCut(t *testing.T) {
+	for _, half := range []geom.Vec3{{X: 2, Y: 0.5, Z: 1}, {X: 5, Y: 0.4, Z: 0.3}, {X: 3, Y: 0.7, Z: 0.45}} {
+		box := figure.Box(geom.Vec3{}, half)
+		sideless := figure.Without(box, func(_, normal geom.Vec3) bool { return normal.Z > 0 })
+		got, want := solidOf(t, sideless).Moments().Amount, 8*half.X*half.Y*half.Z
+		if math.Abs(got/want-1) > 0.002 {
+			t.Errorf("without a side its volume is %g m³; want %g", got, want)
+		}
+		if !solidOf(t, figure.Lidless(box)).Mesh.Contains(geom.Vec3{Y: 0.995 * half.Y, Z: 0.98 * half.Z}) {
+			t.Errorf("without a lid, the side of %v ends under its rim", half)
+		}
+	}
+}
