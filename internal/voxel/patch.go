@@ -129,6 +129,9 @@ func (l *Lattice) explore(p *pocket, node int, held, seen []bool) {
 // more than it was drawn to. If asked, they also close its holes, but for its open top.
 func (l *Lattice) lining(p *pocket, held []bool, closeHoles bool) (nodes []int) {
 	for _, node := range p.nodes {
+		if l.isAtThinWall(node, held) {
+			nodes = append(nodes, node)
+		}
 		for _, w := range ways {
 			other, blocked := l.next(node, w)
 			if held[other] || l.matter[other] != outside {
@@ -140,6 +143,35 @@ func (l *Lattice) lining(p *pocket, held []bool, closeHoles bool) (nodes []int) 
 		}
 	}
 	return nodes
+}
+
+// isAtThinWall reports whether a node shares a cell with the outside of its hull. That happens where a slanting wall
+// is under two spacings thick, and the cell's one vertex would then lie on neither face.
+func (l *Lattice) isAtThinWall(node int, held []bool) bool {
+	for i := range 27 {
+		steps := [3]int{i%3 - 1, i/3%3 - 1, i/9 - 1}
+		other := node + steps[0]*l.strides[0] + steps[1]*l.strides[1] + steps[2]*l.strides[2]
+		if !held[other] && l.matter[other] == outside && !l.isOpen(node, steps) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOpen reports whether one step or none along each axis, in some order, leads from a node past all walls.
+func (l *Lattice) isOpen(node int, steps [3]int) bool {
+	for axis, sign := range steps {
+		if sign == 0 {
+			continue
+		}
+		rest := steps
+		rest[axis] = 0
+		other, blocked := l.next(node, way{axis, sign})
+		if !blocked && l.matter[other] == outside && l.isOpen(other, rest) {
+			return true
+		}
+	}
+	return steps == [3]int{}
 }
 
 // isOver reports whether something that fell from a node would land in a pocket.

@@ -113,3 +113,23 @@ func TestHullThatIsCutOffEndsAtTheCut(t *testing.T) {
 		}
 	}
 }
+
+func TestWallOfAboutOneSpacingKeepsItsOuterFace(t *testing.T) {
+	// A trough with a bottom like a V, whose outer faces are y = |z|.
+	section := func(x, depth float64) []geom.Vec3 {
+		return []geom.Vec3{{X: x, Y: 1, Z: -depth}, {X: x, Y: 1, Z: depth}, {X: x, Y: 1 - depth}}
+	}
+	for _, inner := range []float64{0.94, 0.93, 0.91} {
+		outer, hollow := figure.Loft(section(-2, 1), section(2, 1)), figure.Loft(section(-1.8, inner), section(1.8, inner))
+		trough := soup.Join(figure.Lidless(outer), figure.Lidless(hollow), figure.Tube(
+			[]geom.Vec3{{X: -2, Y: 1, Z: -1}, {X: 2, Y: 1, Z: -1}, {X: 2, Y: 1, Z: 1}, {X: -2, Y: 1, Z: 1}},
+			[]geom.Vec3{{X: -1.8, Y: 1, Z: -inner}, {X: 1.8, Y: 1, Z: -inner}, {X: 1.8, Y: 1, Z: inner}, {X: -1.8, Y: 1, Z: inner}},
+		))
+		mesh := solidOf(t, trough).Mesh
+		for y := 0.2; y < 0.8; y += 0.013 {
+			if !mesh.Contains(geom.Vec3{Y: y, Z: y - 0.002}) || mesh.Contains(geom.Vec3{Y: y, Z: y + 0.002}) {
+				t.Fatalf("with %g m inside, the outer face has moved at a height of %g m", inner, y)
+			}
+		}
+	}
+}
