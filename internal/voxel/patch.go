@@ -1,6 +1,9 @@
 package voxel
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // pocket is connected nodes that the outside reaches, though walls stand all but round them. It may be the inside of a
 // solid with a hole, that of an open boat, or only a recess.
@@ -9,6 +12,7 @@ type pocket struct {
 	roofless int // nodes with no wall above
 	// Its links to the nodes around it:
 	open  int // with no wall
+	aside int // those of the open ones that are level
 	thin  int // through a wall with no node in it, to the outside
 	thick int // into a solid
 }
@@ -39,10 +43,12 @@ func (l *Lattice) patch() {
 	walled := l.sidesOfNodes()
 	held := make([]bool, len(walled))
 	solids := 0
+	var heights float64
 	for node, m := range l.matter {
 		held[node] = m == outside && walled[node].holds()
 		if m == solid {
 			solids++
+			heights += float64(l.coordinate(node, 1))
 		}
 	}
 	for _, p := range l.pockets(held, walled) {
@@ -52,12 +58,27 @@ func (l *Lattice) patch() {
 		switch {
 		case covered && sheeted && float64(p.open) < cracked*walls:
 			l.fill(p.nodes, solid)
+		case l.isAmongSails(&p, solids, heights):
 		case covered && sheeted:
 			l.fill(p.nodes, patched)
 		case size > important*float64(solids):
 			l.fill(l.lining(&p, held, sheeted), patched)
 		}
 	}
+}
+
+// isAmongSails reports whether a pocket gapes at a side, and lies over the middle of a solid that could carry it. That has some
+// number of nodes, whose heights in spacings have some sum.
+func (l *Lattice) isAmongSails(p *pocket, solids int, heights float64) bool {
+	const (
+		gaping  = 0.2  // of its walls; a hull with no transom has about half that
+		carrier = 0.25 // of the pocket
+	)
+	if float64(p.aside) < gaping*float64(p.thin+p.thick) || float64(solids) < carrier*float64(len(p.nodes)) {
+		return false
+	}
+	middle := int(heights / float64(solids))
+	return !slices.ContainsFunc(p.nodes, func(node int) bool { return l.coordinate(node, 1) <= middle })
 }
 
 func (l *Lattice) fill(nodes []int, with matter) {
@@ -118,6 +139,9 @@ func (l *Lattice) explore(p *pocket, node int, held, seen []bool) {
 			p.thin++
 		case !held[other]:
 			p.open++
+			if w.axis != 1 {
+				p.aside++
+			}
 		case !blocked && !seen[other]:
 			seen[other] = true
 			p.nodes = append(p.nodes, other)

@@ -133,3 +133,16 @@ func TestWallOfAboutOneSpacingKeepsItsOuterFace(t *testing.T) {
 		}
 	}
 }
+
+func TestAirAmongSailsIsNoHull(t *testing.T) {
+	hull := figure.Box(geom.Vec3{}, geom.Vec3{X: 4, Y: 0.5, Z: 1.5})
+	bellied := figure.Tube(
+		[]geom.Vec3{{X: -3, Y: 1, Z: 1}, {Y: 1, Z: -1}, {X: 3, Y: 1, Z: 1}},
+		[]geom.Vec3{{X: -3, Y: 6, Z: 1}, {Y: 6, Z: -1}, {X: 3, Y: 6, Z: 1}},
+	)
+	sails := figure.Without(bellied, func(center, _ geom.Vec3) bool { return center.Z > 0.9 })
+	got := solidOf(t, soup.Join(hull, sails)).Moments().Amount
+	if math.Abs(got/24-1) > 0.01 {
+		t.Errorf("its volume is %g m³; want the hull's 24", got)
+	}
+}
