@@ -149,6 +149,9 @@ type hull struct {
 
 func floatSolid(lattice *voxel.Lattice, o BodyOptions) (hull, error) {
 	const unseen = 0.01 // spacings
+	if o.Density == 0 { // Otherwise the masts weigh too.
+		lattice = lattice.WithoutRig(latticeNodes, o.Draft)
+	}
 	solid := lattice.Solid()
 	if len(solid.Triangles) > 0 {
 		solid = solid.Simplified(solidTriangles, unseen*lattice.Spacing)

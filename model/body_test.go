@@ -100,6 +100,19 @@ func TestShipFloatsAsItWasDrawn(t *testing.T) {
 	w.Want("the crate's height over the deck", aboard.Y()-0.25, wigley.Depth-draft, 0.01)
 }
 
+func TestTallRigCostsTheKeelsNothing(t *testing.T) {
+	t.Parallel()
+	hull := figure.Box(geom.Vec3{Y: 2.5}, geom.Vec3{X: 5, Y: 0.5, Z: 1.5})
+	keel := func(z float64) soup.Soup { return figure.Box(geom.Vec3{Y: 1, Z: z}, geom.Vec3{X: 1, Y: 1, Z: 0.05}) }
+	keels := soup.Join(keel(-1), keel(-0.6), keel(0.6), keel(1))
+	mast := figure.Box(geom.Vec3{Y: 16}, geom.Vec3{X: 0.15, Y: 13, Z: 0.15})
+	sail := soup.Soup{Vertices: []geom.Vec3{{Y: 5}, {Y: 29}, {X: -4, Y: 5, Z: 6.3}}, Triangles: [][3]int{{0, 1, 2}}}
+	w, yacht := launch(t, modelOf(soup.Join(hull, keels, mast, sail)), model.BodyOptions{Draft: 2.2, Colliders: 1, Tolerance: 30})
+	w.Tick(1)
+	const want = 1000 * (10*3*0.2 + 4*2*2*0.1)
+	w.Want("mass", w.Body(yacht).Mass(), want, 0.005*want)
+}
+
 func TestMassOrDensityDecidesTheDraft(t *testing.T) {
 	t.Parallel()
 	for _, scale := range []float64{0.02, 1, 100} {

@@ -67,6 +67,25 @@ func (s Soup) Placed(pose geom.Pose) Soup {
 	return s
 }
 
+// Within returns what lies in a box. The triangles share no vertices.
+func (s *Soup) Within(box geom.Box) (kept Soup) {
+	var polygon, spare []geom.Vec3
+	for i := range s.Triangles {
+		a, b, c := s.Triangle(i)
+		polygon = append(polygon[:0], a, b, c)
+		for axis := range 3 {
+			spare = geom.Through(box.Max, geom.Axis(axis)).Clip(polygon, spare[:0])
+			polygon = geom.Through(box.Min, geom.Axis(axis).Neg()).Clip(spare, polygon[:0])
+		}
+		first := len(kept.Vertices)
+		kept.Vertices = append(kept.Vertices, polygon...)
+		for k := 2; k < len(polygon); k++ {
+			kept.Triangles = append(kept.Triangles, [3]int{first, first + k - 1, first + k})
+		}
+	}
+	return kept
+}
+
 // Clustered takes all the vertices within each cube of some size for the first of them, after Rossignac and Borrel.
 // It drops the triangles that then have no area or repeat another.
 func (s Soup) Clustered(size float64) (coarse Soup) {
