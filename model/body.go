@@ -144,6 +144,7 @@ func checkSize(bounds geom.Box) error {
 // hull is what a model is to the water, with the model's lowest point at y = 0.
 type hull struct {
 	solid soup.Soup
+	gap   float64 // m, for its Hollow; zero is the default
 	ballast.Loading
 }
 
@@ -166,14 +167,25 @@ func floatSolid(lattice *voxel.Lattice, o BodyOptions) (hull, error) {
 	if err != nil {
 		return hull{}, fmt.Errorf("Draft is %g m, at which %w; check the unit and the up axis too", o.Draft, err)
 	}
-	return hull{solid, loading}, nil
+	// To seal gaps the survey swells the walls, which overstates the air of a narrow, round hull by up to 1%. Most have none to seal.
+	const narrow = 1.0 / 200 // of the beam
+	half := solid.Bounds().Half()
+	settings.Gap = narrow * 2 * min(half.X, half.Z)
+	settings.FitGap = false
+	if loading.Hollow && settings.Gap < components.DefaultGap/2 {
+		finer, err := ballast.Load(mesh, wish, settings)
+		if err == nil && finer.Hollow && finer.Leaks <= loading.Leaks {
+			return hull{solid: solid, gap: settings.Gap, Loading: finer}, nil
+		}
+	}
+	return hull{solid: solid, Loading: loading}, nil
 }
 
 // values returns what makes a body weigh and float. Its ballast is a part and no MassOverride, so that whatever a
 // player builds onto it shifts its balance.
 func (h *hull) values(s *shop, offset geom.Vec3, waterDensity float64) (values []any) {
 	if h.Hollow {
-		values = append(values, components.Hollow{})
+		values = append(values, components.Hollow{Gap: h.gap})
 	}
 	mass := components.Mass{Kilograms: h.Displacement * waterDensity}
 	if h.Center != h.Centroid {

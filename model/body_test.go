@@ -146,6 +146,16 @@ func TestOpenBoatKeepsCargoDryUntilItSwamps(t *testing.T) {
 	}
 }
 
+func TestCanoeOfSheetsDisplacesWhatWasDrawn(t *testing.T) {
+	t.Parallel()
+	const draft = 0.15
+	canoe := figure.Wigley{Length: 5, Breadth: 0.8, Draft: 0.25, Depth: 0.4}
+	w, boat := launch(t, modelOf(figure.Lidless(canoe.Mesh(80))), model.BodyOptions{Draft: draft, Colliders: 1, Tolerance: 5})
+	w.Run(2)
+	w.Want("mass", w.Body(boat).Mass(), 1000*canoe.Under(draft), 4*canoe.Under(draft))
+	w.Want("the height of its origin", w.Body(boat).Position().Y(), 0, 0.001)
+}
+
 // .ci/bits compares the hash among architectures.
 func TestSameBitsInEveryImport(t *testing.T) {
 	t.Parallel()

@@ -30,6 +30,7 @@ type Loading struct {
 	Centroid     geom.Vec3 // of the solid
 	Center       geom.Vec3 // where its centre of mass belongs
 	Hollow       bool      // It keeps the water out of some air.
+	Leaks        int       // holes in the walls around that air
 }
 
 var up = geom.Axis(1)
@@ -43,6 +44,7 @@ func Load(mesh *shape.Mesh, wish Wish, settings survey.Settings) (Loading, error
 	}
 	v := newVessel(solid, settings, wish)
 	loading := Loading{Displacement: wish.Displacement, Centroid: moments.Center(), Center: moments.Center(), Hollow: len(v.dry) > 0}
+	loading.Leaks = v.leaks()
 	if wish.Waterline > v.deepest() {
 		return Loading{}, fmt.Errorf("the water would come over it; it floats no deeper than %.3g m", v.deepest())
 	}

@@ -60,6 +60,17 @@ func capacity(compartments []*hydro.Compartment) (sum float64) {
 	return sum
 }
 
+func (v *vessel) leaks() (count int) {
+	for _, c := range v.Compartments {
+		for _, o := range c.Openings {
+			if !o.Rim {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 func (v *vessel) watertight() float64 { return v.Volume - capacity(v.flooded) }
 
 // Cut sets sum to what lies under a plane and keeps the water out.
