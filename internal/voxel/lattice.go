@@ -48,13 +48,15 @@ const border = 3
 func New(surface *soup.Soup, nodes int) *Lattice {
 	bounds := surface.Bounds()
 	l := &Lattice{surface: surface, bounds: bounds, Spacing: spacingFor(surface, bounds, nodes), walls: make([]wall, 1)}
-	// A plane of nodes lies through the middle, where a thin keel would be. It is a hair aside, since what is drawn right
+	// A plane of nodes lies through the keel, which may be thin. It is a hair aside, since what is drawn right
 	// on a node would be on either side of it by rounding.
 	const hair = 1e-3
+	middle := l.middleOnKeel()
+	reach := middle.Sub(bounds.Center()).Abs().Add(bounds.Half())
 	size := 1
 	for axis := range 3 {
-		half := math.Ceil(bounds.Half().At(axis)/l.Spacing) + border
-		l.origin = l.origin.With(axis, bounds.Center().At(axis)-float64((half+hair)*l.Spacing))
+		half := math.Ceil(reach.At(axis)/l.Spacing) + border
+		l.origin = l.origin.With(axis, middle.At(axis)-float64((half+hair)*l.Spacing))
 		l.counts[axis] = 2*int(half) + 1
 		l.strides[axis] = size
 		size *= l.counts[axis]
@@ -69,6 +71,28 @@ func New(surface *soup.Soup, nodes int) *Lattice {
 	l.seal()
 	l.patch()
 	return l
+}
+
+// middleOnKeel returns the middle of the bounds, moved sideways to within whole spacings of what lies lowest. The two
+// differ under a boom or a crane that is swung out.
+func (l *Lattice) middleOnKeel() geom.Vec3 {
+	const lowest = 0.02 // of the height
+	top := l.bounds.Min.Lerp(l.bounds.Max, lowest).Y
+	keel := geom.Nowhere
+	for _, t := range l.surface.Triangles {
+		for _, vertex := range t {
+			if l.surface.Vertices[vertex].Y <= top {
+				keel.Include(l.surface.Vertices[vertex : vertex+1])
+			}
+		}
+	}
+	abeam := 2
+	if keel.Half().X < keel.Half().Z {
+		abeam = 0
+	}
+	middle := l.bounds.Center()
+	aside := math.Remainder(keel.Center().At(abeam)-middle.At(abeam), l.Spacing)
+	return middle.With(abeam, middle.At(abeam)+aside)
 }
 
 // spacingFor bounds both the nodes and the crossings, of which layer upon layer of triangles would have too many.

@@ -146,3 +146,14 @@ func TestAirAmongSailsIsNoHull(t *testing.T) {
 		t.Errorf("its volume is %g m³; want the hull's 24", got)
 	}
 }
+
+func TestThinKeelIsFoundUnderABoomThatIsSwungOut(t *testing.T) {
+	hull := figure.Box(geom.Vec3{Y: 2.25}, geom.Vec3{X: 4, Y: 0.25, Z: 1})
+	fin := figure.Box(geom.Vec3{Y: 1}, geom.Vec3{X: 1, Y: 1, Z: 0.01})
+	for _, reach := range []float64{2, 2.05, 2.1} {
+		boom := soup.Soup{Vertices: []geom.Vec3{{Y: 3}, {Y: 3.1}, {Y: 3, Z: reach}}, Triangles: [][3]int{{0, 1, 2}}}
+		if !solidOf(t, soup.Join(hull, fin, boom)).Mesh.Contains(geom.Vec3{Y: 1}) {
+			t.Errorf("with a boom of %g m it has no keel", reach)
+		}
+	}
+}
