@@ -116,7 +116,7 @@ func (o *BodyOptions) check() error {
 		}
 	}
 	if o.Draft > 0 && o.Mass+o.Density > 0 || o.Mass > 0 && o.Density > 0 {
-		return errors.New("Draft, Mass and Density each decide the others; give only one")
+		return errors.New("the options Draft, Mass and Density each decide the others; give only one")
 	}
 	return nil
 }
@@ -165,7 +165,7 @@ func floatSolid(lattice *voxel.Lattice, o BodyOptions) (hull, error) {
 	settings := survey.Settings{Gap: components.DefaultGap, FitGap: true, Up: geom.Axis(1), Most: water.MaxFound, Divide: true}
 	loading, err := ballast.Load(mesh, wish, settings)
 	if err != nil {
-		return hull{}, fmt.Errorf("Draft is %g m, at which %w; check the unit and the up axis too", o.Draft, err)
+		return hull{}, fmt.Errorf("the Draft is %g m, at which %w; check the unit and the up axis too", o.Draft, err)
 	}
 	// To seal gaps the survey swells the walls, which overstates the air of a narrow, round hull by up to 1%. Most have none to seal.
 	const narrow = 1.0 / 200 // of the beam

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 )
 
 const usage = `usage: clinker COMMAND [flags] FILE
@@ -46,7 +47,7 @@ func main() {
 
 func run(ctx context.Context, args []string, c console) error {
 	if len(args) == 0 {
-		return errors.New("a command is needed\n" + usage)
+		return errors.New("a command is needed\n" + strings.TrimSpace(usage))
 	}
 	switch args[0] {
 	case "help", "-h", "-help", "--help":
