@@ -1,6 +1,9 @@
 package voxel
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // pocket is connected nodes that the outside reaches, though walls stand all but round them. It may be the inside of a
 // solid with a hole, that of an open boat, or only a recess.
@@ -9,6 +12,7 @@ type pocket struct {
 	roofless int // nodes with no wall above
 	// Its links to the nodes around it:
 	open  int // with no wall
+	aside int // those of the open ones that are level
 	thin  int // through a wall with no node in it, to the outside
 	thick int // into a solid
 }
@@ -39,10 +43,12 @@ func (l *Lattice) patch() {
 	walled := l.sidesOfNodes()
 	held := make([]bool, len(walled))
 	solids := 0
+	var heights float64
 	for node, m := range l.matter {
 		held[node] = m == outside && walled[node].holds()
 		if m == solid {
 			solids++
+			heights += float64(l.coordinate(node, 1))
 		}
 	}
 	for _, p := range l.pockets(held, walled) {
@@ -52,12 +58,27 @@ func (l *Lattice) patch() {
 		switch {
 		case covered && sheeted && float64(p.open) < cracked*walls:
 			l.fill(p.nodes, solid)
+		case l.isAmongSails(&p, solids, heights):
 		case covered && sheeted:
 			l.fill(p.nodes, patched)
 		case size > important*float64(solids):
 			l.fill(l.lining(&p, held, sheeted), patched)
 		}
 	}
+}
+
+// isAmongSails reports whether a pocket gapes at a side, and lies over the middle of a solid that could carry it. That has some
+// number of nodes, whose heights in spacings have some sum.
+func (l *Lattice) isAmongSails(p *pocket, solids int, heights float64) bool {
+	const (
+		gaping  = 0.2  // of its walls; a hull with no transom has about half that
+		carrier = 0.25 // of the pocket
+	)
+	if float64(p.aside) < gaping*float64(p.thin+p.thick) || float64(solids) < carrier*float64(len(p.nodes)) {
+		return false
+	}
+	middle := int(heights / float64(solids))
+	return !slices.ContainsFunc(p.nodes, func(node int) bool { return l.coordinate(node, 1) <= middle })
 }
 
 func (l *Lattice) fill(nodes []int, with matter) {
@@ -118,6 +139,9 @@ func (l *Lattice) explore(p *pocket, node int, held, seen []bool) {
 			p.thin++
 		case !held[other]:
 			p.open++
+			if w.axis != 1 {
+				p.aside++
+			}
 		case !blocked && !seen[other]:
 			seen[other] = true
 			p.nodes = append(p.nodes, other)
@@ -129,6 +153,9 @@ func (l *Lattice) explore(p *pocket, node int, held, seen []bool) {
 // more than it was drawn to. If asked, they also close its holes, but for its open top.
 func (l *Lattice) lining(p *pocket, held []bool, closeHoles bool) (nodes []int) {
 	for _, node := range p.nodes {
+		if l.isAtThinWall(node, held) {
+			nodes = append(nodes, node)
+		}
 		for _, w := range ways {
 			other, blocked := l.next(node, w)
 			if held[other] || l.matter[other] != outside {
@@ -140,6 +167,35 @@ func (l *Lattice) lining(p *pocket, held []bool, closeHoles bool) (nodes []int) 
 		}
 	}
 	return nodes
+}
+
+// isAtThinWall reports whether a node shares a cell with the outside of its hull. That happens where a slanting wall
+// is under two spacings thick, and the cell's one vertex would then lie on neither face.
+func (l *Lattice) isAtThinWall(node int, held []bool) bool {
+	for i := range 27 {
+		steps := [3]int{i%3 - 1, i/3%3 - 1, i/9 - 1}
+		other := node + steps[0]*l.strides[0] + steps[1]*l.strides[1] + steps[2]*l.strides[2]
+		if !held[other] && l.matter[other] == outside && !l.isOpen(node, steps) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOpen reports whether one step or none along each axis, in some order, leads from a node past all walls.
+func (l *Lattice) isOpen(node int, steps [3]int) bool {
+	for axis, sign := range steps {
+		if sign == 0 {
+			continue
+		}
+		rest := steps
+		rest[axis] = 0
+		other, blocked := l.next(node, way{axis, sign})
+		if !blocked && l.matter[other] == outside && l.isOpen(other, rest) {
+			return true
+		}
+	}
+	return steps == [3]int{}
 }
 
 // isOver reports whether something that fell from a node would land in a pocket.

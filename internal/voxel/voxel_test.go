@@ -99,3 +99,61 @@ func TestSheetHasNoSolid(t *testing.T) {
 		t.Errorf("it has %d triangles", len(solid.Triangles))
 	}
 }
+
+func TestHullThatIsCutOffEndsAtTheCut(t *testing.T) {
+	for _, half := range []geom.Vec3{{X: 2, Y: 0.5, Z: 1}, {X: 5, Y: 0.4, Z: 0.3}, {X: 3, Y: 0.7, Z: 0.45}} {
+		box := figure.Box(geom.Vec3{}, half)
+		sideless := figure.Without(box, func(_, normal geom.Vec3) bool { return normal.Z > 0 })
+		got, want := solidOf(t, sideless).Moments().Amount, 8*half.X*half.Y*half.Z
+		if math.Abs(got/want-1) > 0.002 {
+			t.Errorf("without a side its volume is %g m³; want %g", got, want)
+		}
+		if !solidOf(t, figure.Lidless(box)).Mesh.Contains(geom.Vec3{Y: 0.995 * half.Y, Z: 0.98 * half.Z}) {
+			t.Errorf("without a lid, the side of %v ends under its rim", half)
+		}
+	}
+}
+
+func TestWallOfAboutOneSpacingKeepsItsOuterFace(t *testing.T) {
+	// A trough with a bottom like a V, whose outer faces are y = |z|.
+	section := func(x, depth float64) []geom.Vec3 {
+		return []geom.Vec3{{X: x, Y: 1, Z: -depth}, {X: x, Y: 1, Z: depth}, {X: x, Y: 1 - depth}}
+	}
+	for _, inner := range []float64{0.94, 0.93, 0.91} {
+		outer, hollow := figure.Loft(section(-2, 1), section(2, 1)), figure.Loft(section(-1.8, inner), section(1.8, inner))
+		trough := soup.Join(figure.Lidless(outer), figure.Lidless(hollow), figure.Tube(
+			[]geom.Vec3{{X: -2, Y: 1, Z: -1}, {X: 2, Y: 1, Z: -1}, {X: 2, Y: 1, Z: 1}, {X: -2, Y: 1, Z: 1}},
+			[]geom.Vec3{{X: -1.8, Y: 1, Z: -inner}, {X: 1.8, Y: 1, Z: -inner}, {X: 1.8, Y: 1, Z: inner}, {X: -1.8, Y: 1, Z: inner}},
+		))
+		mesh := solidOf(t, trough).Mesh
+		for y := 0.2; y < 0.8; y += 0.013 {
+			if !mesh.Contains(geom.Vec3{Y: y, Z: y - 0.002}) || mesh.Contains(geom.Vec3{Y: y, Z: y + 0.002}) {
+				t.Fatalf("with %g m inside, the outer face has moved at a height of %g m", inner, y)
+			}
+		}
+	}
+}
+
+func TestAirAmongSailsIsNoHull(t *testing.T) {
+	hull := figure.Box(geom.Vec3{}, geom.Vec3{X: 4, Y: 0.5, Z: 1.5})
+	bellied := figure.Tube(
+		[]geom.Vec3{{X: -3, Y: 1, Z: 1}, {Y: 1, Z: -1}, {X: 3, Y: 1, Z: 1}},
+		[]geom.Vec3{{X: -3, Y: 6, Z: 1}, {Y: 6, Z: -1}, {X: 3, Y: 6, Z: 1}},
+	)
+	sails := figure.Without(bellied, func(center, _ geom.Vec3) bool { return center.Z > 0.9 })
+	got := solidOf(t, soup.Join(hull, sails)).Moments().Amount
+	if math.Abs(got/24-1) > 0.01 {
+		t.Errorf("its volume is %g m³; want the hull's 24", got)
+	}
+}
+
+func TestThinKeelIsFoundUnderABoomThatIsSwungOut(t *testing.T) {
+	hull := figure.Box(geom.Vec3{Y: 2.25}, geom.Vec3{X: 4, Y: 0.25, Z: 1})
+	fin := figure.Box(geom.Vec3{Y: 1}, geom.Vec3{X: 1, Y: 1, Z: 0.01})
+	for _, reach := range []float64{2, 2.05, 2.1} {
+		boom := soup.Soup{Vertices: []geom.Vec3{{Y: 3}, {Y: 3.1}, {Y: 3, Z: reach}}, Triangles: [][3]int{{0, 1, 2}}}
+		if !solidOf(t, soup.Join(hull, fin, boom)).Mesh.Contains(geom.Vec3{Y: 1}) {
+			t.Errorf("with a boom of %g m it has no keel", reach)
+		}
+	}
+}
