@@ -38,6 +38,7 @@ import (
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"
+	"github.com/clinker-physics/clinker/systems/mover"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/clinker-physics/clinker/viewer"
 	"github.com/go-gl/mathgl/mgl64"

@@ -35,6 +35,7 @@ type rayBatch struct {
 
 func newQueries(e *Engine) *queries {
 	s := &queries{Parts: &e.parts, engine: e}
+	s.Accepts = func(filter any, p *body.Part) bool { return s.accepts(filter.(*Filter), p) }
 	s.castSome = func(_, start, end int) {
 		for i := start; i < end; i++ {
 			var q query.Query
@@ -92,12 +93,14 @@ func (s *queries) search(q *query.Query, f *Filter, found func(*body.Part, colli
 	if s.WasReset() {
 		return
 	}
+	q.Search(s.Sim.Broad, func(p *body.Part) bool { return s.accepts(f, p) }, found)
+}
+
+func (s *queries) accepts(f *Filter, p *body.Part) bool {
 	ignored := store.TagOf(f.Ignore)
-	q.Search(s.Sim.Broad, func(p *body.Part) bool {
-		onLayer := f.Mask == 0 || f.Mask&p.Layers != 0
-		return onLayer && (f.Sensors || !p.Sensor) && p.Tag != ignored && p.Body.Tag != ignored &&
-			(f.Accept == nil || f.Accept(Part{s.engine, p}))
-	}, found)
+	onLayer := f.Mask == 0 || f.Mask&p.Layers != 0
+	return onLayer && (f.Sensors || !p.Sensor) && p.Tag != ignored && p.Body.Tag != ignored &&
+		(f.Accept == nil || f.Accept(Part{s.engine, p}))
 }
 
 func hitOn(p *body.Part, hit collide.Hit) Hit {

@@ -2,6 +2,7 @@
 package core
 
 import (
+	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/footing"
 	"github.com/clinker-physics/clinker/internal/geom"
 	"github.com/clinker-physics/clinker/internal/sim"
@@ -33,6 +34,8 @@ type Parts struct {
 	WasReset func() bool
 	// SyncAround reads the game's edits to some bodies, unless the engine cannot work on the world now.
 	SyncAround func(...ecs.Entity) error
+	// Accepts reports whether a *physics.Filter lets a query find a part.
+	Accepts func(filter any, part *body.Part) bool
 
 	// These outlive World.Reset.
 	Team     *jobs.Team
