@@ -7,25 +7,36 @@ import (
 
 // escape takes the capsule out of whatever it begins in, and reports whether it could.
 func (t *trip) escape() bool {
-	const pushes = 16
-	var feet geom.Vec3
-	for push := range pushes {
-		deepest := t.deepest(feet)
-		if !deepest.found() {
-			if push > 0 && !t.reachable(feet) {
-				break
-			}
-			t.feet = feet
-			return true
-		}
-		if push == 0 {
-			for i := range t.overlaps {
-				t.note(&t.overlaps[i])
-			}
-		}
-		feet = feet.AddScaled(deepest.normal, -deepest.gap)
+	first := t.deepest(t.feet)
+	if !first.found() {
+		return true
 	}
-	return t.searchForRoom()
+	for i := range t.overlaps {
+		t.note(&t.overlaps[i])
+	}
+	pushed, free := t.pushOut(first)
+	if !free {
+		return t.searchForRoom(t.height)
+	}
+	// Pushes can hand it on from piece to piece, far past a nearer way out.
+	direct := pushed.Len() <= float64(-2*first.gap)+touching
+	if direct || !t.searchForRoom(min(pushed.Len(), t.height)) {
+		t.feet = pushed
+	}
+	return true
+}
+
+// pushOut takes the shortest way out of the deepest overlap, again and again, and reports whether that frees it.
+func (t *trip) pushOut(overlap touch) (feet geom.Vec3, free bool) {
+	const pushes = 32
+	for range pushes {
+		feet = feet.AddScaled(overlap.normal, -overlap.gap)
+		overlap = t.deepest(feet)
+		if !overlap.found() {
+			return feet, t.reachable(feet)
+		}
+	}
+	return feet, false
 }
 
 // deepest returns the worst overlap of a capsule.
@@ -40,13 +51,13 @@ func (t *trip) deepest(feet geom.Vec3) (deepest touch) {
 }
 
 // searchForRoom is for when the way out of each piece leads into another, as in a floor of tiles. It tries
-// 26 directions, the upward ones first, as far as the capsule is tall.
-func (t *trip) searchForRoom() bool {
+// 26 directions, the upward ones first, as far as a limit.
+func (t *trip) searchForRoom(limit float64) bool {
 	const distances = 12
 	axes := &t.capsule.Frame.Axes
 	sides := [3]float64{0, 1, -1}
 	for step := 1; step <= distances; step++ {
-		distance := t.height * float64(step*step) / (distances * distances)
+		distance := limit * float64(step*step) / (distances * distances)
 		for _, y := range [3]float64{1, 0, -1} {
 			for i := range len(sides) * len(sides) {
 				way := axes.Apply(geom.Vec3{X: sides[i%3], Y: y, Z: sides[i/3]}).Unit().Scale(distance)

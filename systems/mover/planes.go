@@ -35,6 +35,9 @@ func (p *planes) clip(wanted geom.Vec3) (best geom.Vec3) {
 			consider(crease.Scale(crease.Dot(wanted)))
 		}
 	}
+	if best.Len() < angleMargin*wanted.Len() { // It is head-on, but for rounding.
+		return geom.Vec3{}
+	}
 	return best
 }
 

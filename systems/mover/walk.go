@@ -127,6 +127,9 @@ func (t *trip) blame(inWay, later *touch, level geom.Vec3) touch {
 	if !later.found() || later.source == inWay.source || t.wallOf(later).Dot(level) > -arrived {
 		return *inWay
 	}
+	if t.walkable(later.normal) && t.tread(later).normal == later.normal { // It is the top of the obstacle.
+		return *inWay
+	}
 	return *later
 }
 
