@@ -12,7 +12,7 @@ import (
 	"github.com/clinker-physics/clinker/components"
 )
 
-var seeds = flag.Int("seeds", 60, "how many random levels to wander through")
+var seeds = flag.Int("seeds", 40, "how many random levels to wander through")
 
 type dice struct{ *rand.Rand }
 

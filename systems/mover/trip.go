@@ -164,7 +164,7 @@ func (t *trip) lower(moving *solid, from geom.Vec3, reach float64) (geom.Vec3, t
 	return from.AddScaled(down, share), met
 }
 
-// raise returns how far a solid can go up, to at most a height.
+// raise returns where a solid stops on its way up, by at most a height.
 func (t *trip) raise(moving *solid, from geom.Vec3, height float64) geom.Vec3 {
 	up := t.up.Scale(height)
 	share, _ := t.cast(moving, from, up)

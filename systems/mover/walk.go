@@ -28,22 +28,16 @@ func (t *trip) pace(level geom.Vec3, limit float64) (float64, touch) {
 	slope := t.slope()
 	move := level.AddScaled(t.up, -level.Dot(slope)/slope.Dot(t.up))
 	share, met := t.cast(&t.capsule, t.feet, move)
-	if !met.found() || share*level.Len() > touching {
-		// What it has met gets its turn in the next round, from close by.
-		if share < 1 {
-			limit = float64(limit * share)
-		}
-		if obstacle := t.settle(t.feet.AddScaled(move, share), level.Scale(share), limit); obstacle.found() {
-			return 0, obstacle
-		}
-		t.note(&met)
-		return share, touch{}
-	}
 	t.note(&met)
-	if met.normal.Dot(t.up) < -sheer && t.above(met.point, t.ground.top) > t.stepHeight+stepMargin {
-		return 0, met
+	if met.found() && share*level.Len() <= touching {
+		return t.climb(level, &met)
 	}
-	return t.climb(level, &met)
+	// What it has met gets its turn in the next round, from close by.
+	obstacle, moved := t.settle(t.feet.AddScaled(move, share), level.Scale(share), float64(limit*share))
+	if !moved {
+		share = 0
+	}
+	return share, obstacle
 }
 
 // slope returns the normal of the plane that it walks in. On a steep edge that is level.
@@ -65,10 +59,11 @@ func (t *trip) wallOf(obstacle *touch) geom.Vec3 {
 }
 
 // settle puts the feet on the ground under a place that a level move has brought them to, or leaves them in the air
-// if that is over a step down. If it would be a climb that is not allowed, it returns the obstacle and does neither.
-func (t *trip) settle(place, level geom.Vec3, limit float64) touch {
+// if that is over a step down. It does neither if that would be a climb that is not allowed.
+func (t *trip) settle(place, level geom.Vec3, limit float64) (obstacle touch, moved bool) {
 	rise := t.slopeRise(level)
 	feet, met := t.lower(&t.capsule, place, t.stepHeight+t.radius+float64(2*rise))
+	opposes := met.found() && met.normal.Dot(level) < 0
 	g, held := t.support(feet)
 	if !held && met.found() {
 		// Along the foot of a bank, the bank can come between the capsule and ground that falls away.
@@ -78,11 +73,14 @@ func (t *trip) settle(place, level geom.Vec3, limit float64) touch {
 		if feet.Sub(t.feet).Reject(t.up).Len() <= limit {
 			g, held = t.support(feet)
 		}
+		if opposes {
+			obstacle = met
+		}
 	}
 	climbed := t.above(feet, t.feet)
 	switch {
-	case met.found() && met.normal.Dot(level) < 0 && climbed > 0 && (!held || !t.mayClimb(&g, feet, level)):
-		return met
+	case opposes && climbed > 0 && (!held || !t.mayClimb(&g, feet, level)):
+		return met, false
 	case held && (-climbed <= rise || t.above(t.ground.top, g.top) <= t.stepHeight+rise || t.hasLowRiser(&t.ground)):
 		t.feet = feet
 		t.ground = g
@@ -90,17 +88,41 @@ func (t *trip) settle(place, level geom.Vec3, limit float64) touch {
 		t.feet = place
 		t.standing = false
 	}
-	return touch{}
+	return obstacle, true
 }
 
-// climb tries to get over what is in the way by going up, forward and down. It returns as [trip.pace] does.
+// climb tries to get over what is in the way. It returns as [trip.pace] does.
 func (t *trip) climb(level geom.Vec3, inWay *touch) (float64, touch) {
+	const finest = 1.0 / 32 // of the radius
+	share, later := t.stepOver(level)
+	if share > 0 {
+		return share, touch{}
+	}
+	if !t.isStep(inWay) {
+		return 0, *inWay
+	}
+	// The fault is with something on the step or beside it, so it goes up to that and turns there.
+	for part := 0.5; float64(part*level.Len()) > finest*t.radius; part /= 2 {
+		share, later = t.stepOver(level.Scale(part))
+		if share > 0 {
+			return float64(share * part), touch{}
+		}
+	}
+	if !later.found() || later.source == inWay.source || t.wallOf(&later).Dot(level) > -arrived {
+		return 0, *inWay
+	}
+	return 0, later
+}
+
+// stepOver goes up, forward and down, and returns the share of a level move that it made. If that is none, it
+// also returns what stopped it.
+func (t *trip) stepOver(level geom.Vec3) (float64, touch) {
 	// The foot goes first, to find how high it must be. Any higher, and the head could strike a lintel.
 	lift := max(0, t.above(t.ground.top, t.feet)) + t.stepHeight + t.slopeRise(level)
 	high := t.raise(&t.ball, t.feet, lift)
 	share, wall := t.cast(&t.ball, high, level)
 	if wall.found() && share*level.Len() < graze {
-		return 0, t.blame(inWay, &wall, level)
+		return 0, wall
 	}
 	level = level.Scale(share)
 	foot, _ := t.lower(&t.ball, high.Add(level), t.above(high, t.feet))
@@ -108,29 +130,26 @@ func (t *trip) climb(level geom.Vec3, inWay *touch) (float64, touch) {
 	high = t.raise(&t.capsule, t.feet, max(0, t.above(foot, t.feet)))
 	ahead, wall := t.cast(&t.capsule, high, level)
 	if wall.found() && ahead*level.Len() < graze {
-		return 0, t.blame(inWay, &wall, level)
+		return 0, wall
 	}
 	level = level.Scale(ahead)
 	feet, under := t.lower(&t.capsule, high.Add(level), t.above(high, t.feet)+t.slopeRise(level))
 	g, held := t.support(feet)
 	if !held || !t.mayClimb(&g, feet, level) {
-		return 0, t.blame(inWay, &under, level)
+		return 0, under
 	}
 	t.feet = feet
 	t.ground = g
 	return float64(share * ahead), touch{}
 }
 
-// blame chooses what to turn along after a climb has failed. On stairs beside a wall, the stairs may have been
-// met first, but it is the wall that is in the way.
-func (t *trip) blame(inWay, later *touch, level geom.Vec3) touch {
-	if !later.found() || later.source == inWay.source || t.wallOf(later).Dot(level) > -arrived {
-		return *inWay
+// isStep reports whether a touch is on something that the capsule could get on to, were nothing else there.
+func (t *trip) isStep(c *touch) bool {
+	if c.normal.Dot(t.up) < -sheer {
+		return false
 	}
-	if t.walkable(later.normal) && t.tread(later).normal == later.normal { // It is the top of the obstacle.
-		return *inWay
-	}
-	return *later
+	g, holds := t.holds(c)
+	return holds && (t.above(g.top, t.ground.top) <= t.stepHeight+stepMargin || t.hasLowRiser(&g))
 }
 
 // mayClimb reports whether a level move may bring the feet up on to some ground.

@@ -268,3 +268,17 @@ func TestWalksOverAHeightField(t *testing.T) {
 		}
 	})
 }
+
+func TestMaxSlopeIsTheSteepestThatItClimbs(t *testing.T) {
+	everywhere(t, func(t *testing.T, s site) {
+		for _, angle := range []float64{20 * degree, 70 * degree} {
+			l := s.build(t, floor, ramp(0, angle, 20))
+			l.MaxSlope = angle
+			l.put(vec{-1, 0, 0})
+			want(t, "at the limit", l.walk(vec{3, 0, 0}, 0.05), vec{2, 2*math.Tan(angle) + 0.3/math.Cos(angle) - 0.3, 0})
+			l.MaxSlope = angle - degree
+			l.put(vec{-1, 0, 0})
+			want(t, "over it", l.walk(vec{3, 0, 0}, 0.05), vec{-0.3 * math.Tan(angle/2), 0, 0})
+		}
+	})
+}
