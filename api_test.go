@@ -18,7 +18,7 @@ import (
 
 var addAPI = flag.Bool("add-api", false, "add what is new to api.txt")
 
-var public = []string{"blueprint", "components", "ecs", "jobs", "model", "physicstest", "render", "systems/buoyancy", "systems/character", "systems/physics", "viewer"}
+var public = []string{"blueprint", "components", "ecs", "jobs", "model", "physicstest", "ragdoll", "render", "systems/buoyancy", "systems/character", "systems/physics", "viewer"}
 
 // compiled imports packages as the go command has built them.
 var compiled = sync.OnceValue(func() types.Importer {

@@ -36,6 +36,7 @@ import (
 	"github.com/clinker-physics/clinker/jobs"
 	"github.com/clinker-physics/clinker/model"
 	"github.com/clinker-physics/clinker/physicstest"
+	"github.com/clinker-physics/clinker/ragdoll"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"

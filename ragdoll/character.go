@@ -1,0 +1,106 @@
+package ragdoll
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clinker-physics/clinker/components"
+	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/mlange-42/arche/ecs"
+)
+
+// size is that of a character, in m, with the defaults of [components.Character].
+type size struct{ radius, height, crouchHeight float64 }
+
+func sizeOf(c *components.Character) size {
+	s := size{radius: cmp.Or(c.Radius, 0.3), height: cmp.Or(c.Height, 1.8)}
+	s.crouchHeight = cmp.Or(c.CrouchHeight, max(2*s.radius, 2.0/3*s.height))
+	return s
+}
+
+// capsule has the very bits of the character system's, which tells by them that a new character is crouched.
+func (s size) capsule(height float64) components.Shape {
+	return components.Capsule(s.radius, float64(height/2)-s.radius)
+}
+
+func stow(world *ecs.World, entity ecs.Entity) stowed {
+	return stowed{
+		Character: optional[components.Character](world, entity).Value,
+		Body:      optional[components.Body](world, entity).Value,
+		Collider:  optional[components.Collider](world, entity),
+		Mass:      optional[components.Mass](world, entity),
+		Override:  optional[components.MassOverride](world, entity),
+		Buoyant:   optional[components.Buoyant](world, entity),
+	}
+}
+
+// strip takes off the components that make an entity a character, and leaves it a body.
+func strip(world *ecs.World, entity ecs.Entity) {
+	clinker.Remove[components.Character](world, entity)
+	clinker.Remove[components.Shape](world, entity)
+	clinker.Remove[components.Collider](world, entity)
+	clinker.Remove[components.Mass](world, entity)
+	clinker.Remove[components.MassOverride](world, entity)
+	clinker.Remove[components.Buoyant](world, entity)
+}
+
+// values returns the components that have been stowed.
+func (s *stowed) values() []any {
+	values := []any{s.Character, s.Body}
+	values = appendSet(values, s.Collider)
+	values = appendSet(values, s.Mass)
+	values = appendSet(values, s.Override)
+	return appendSet(values, s.Buoyant)
+}
+
+// ties is what the game's joints make of a character.
+type ties struct {
+	seated bool         // A weld holds it in place, so a swap must not move it.
+	muted  []ecs.Entity // the bodies that it does not collide with
+}
+
+// tiesOf looks at every joint in the world. A weld is a seat if the character was free to turn with it, or could not
+// carry what it is welded to.
+func (f *Factory) tiesOf(root ecs.Entity, locks components.Locks, mass float64) (t ties) {
+	turns := locks&components.LockTurning != components.LockTurning
+	id := ecs.ComponentID[components.Joint](f.world)
+	for query := f.world.Query(ecs.All(id)); query.Next(); {
+		j := (*components.Joint)(query.Get(id))
+		ends := [...]ecs.Entity{f.bodyOf(j.A), f.bodyOf(j.B)}
+		side := slices.Index(ends[:], root)
+		if side < 0 || j.Broken || ends[0] == ends[1] {
+			continue
+		}
+		other := ends[1-side]
+		if !j.Collide {
+			t.muted = append(t.muted, other)
+		}
+		if j.Kind == components.WeldJoint && (turns || !f.canCarry(other, mass)) {
+			t.seated = true
+		}
+	}
+	return t
+}
+
+// bodyOf returns the zero entity for the world.
+func (f *Factory) bodyOf(entity ecs.Entity) ecs.Entity {
+	if b, ok := f.engine.Body(entity); ok {
+		return b.Entity()
+	}
+	return ecs.Entity{}
+}
+
+func (f *Factory) canCarry(entity ecs.Entity, mass float64) bool {
+	b, ok := f.engine.Body(entity)
+	return ok && b.Kind() == components.Dynamic && b.Mass() < mass
+}
+
+// sync has the engine read the game's edits.
+func (f *Factory) sync() error {
+	if f.world.IsLocked() {
+		return physics.ErrLocked
+	}
+	f.engine.Sync()
+	return nil
+}
