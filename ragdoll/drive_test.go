@@ -59,10 +59,9 @@ func TestDriveInFreeFallKeepsMomentum(t *testing.T) {
 				angular = max(angular, now.angular.Sub(start.angular).Len())
 				bent = max(bent, angleBetween(w.relative(r, *named(human, "left shin")), mgl64.QuatIdent()))
 			})
-			t.Log("DBG", spin, strength, linear, angular, start.angular.Len(), bent)
-			w.Want("the error in momentum, of 820 kg·m/s", linear, 0, 0.05)
+			w.Want("the error in momentum, of 820 kg·m/s", linear, 0, 0.01)
 			// One leg that swings at 5 rad/s has about 15 kg·m²/s.
-			w.Want("the error in angular momentum", angular, 0, 0.3)
+			w.Want("the error in angular momentum", angular, 0, 0.15)
 			if strength > 0 {
 				w.WantBetween("the most that a knee bent", bent, 2, 2.55)
 			}

@@ -104,7 +104,7 @@ type stance struct {
 
 // stances lists them from upright to flat. A seat allows no turn.
 func stances(seated bool) (all []stance) {
-	const crouches, tilts = 32, 4
+	const crouches, tilts = 32, 12
 	for i := range crouches + 1 {
 		all = append(all, stance{crouch: float64(i) / crouches, turn: geom.Identity, lowest: seated && i == crouches})
 	}

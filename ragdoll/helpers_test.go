@@ -146,9 +146,9 @@ func (w *world) widestGap(r *ragdoll.Ragdoll) (widest float64) {
 	return widest
 }
 
-func (w *world) untilAsleep(limit float64, r *ragdoll.Ragdoll) float64 {
+func (w *world) untilAsleep(limit float64, r *ragdoll.Ragdoll) {
 	w.t.Helper()
-	return w.Until(limit, "the ragdoll to sleep", func() bool { return !w.Body(r.Root()).Awake() })
+	w.Until(limit, "the ragdoll to sleep", func() bool { return !w.Body(r.Root()).Awake() })
 }
 
 func named(bones []ragdoll.Bone, name string) *ragdoll.Bone {

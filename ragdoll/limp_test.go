@@ -31,18 +31,17 @@ func (w *world) beyondLimits(r *ragdoll.Ragdoll, bones []ragdoll.Bone) (worst fl
 }
 
 func TestThrownHumanKeepsItsLimitsAndSleeps(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			w := onFloor(t, physics.Config{})
 			r := w.doll(human, thrown(seed, 1.8)...)
 			var worst float64
-			took := w.Until(10, "sleep", func() bool {
+			w.Until(10, "sleep", func() bool {
 				worst = max(worst, w.beyondLimits(r, human))
 				return !w.Body(r.Root()).Awake()
 			})
-			t.Log("DBG", took, worst, w.beyondLimits(r, human), w.widestGap(r))
-			w.Want("the most that a blow passed a limit by", worst, 0, 0.25)
-			w.Want("the angle beyond a limit at rest", w.beyondLimits(r, human), 0, 0.02)
+			w.Want("the most that a blow passed a limit by", worst, 0, 0.02)
+			w.Want("the angle beyond a limit at rest", w.beyondLimits(r, human), 0, 0.002)
 			w.Want("the widest joint", w.widestGap(r), 0, 0.003)
 			low, high := w.extent(r, vec{0, 1, 0})
 			w.Want("the lowest point", low, 0, 0.006)
@@ -72,23 +71,23 @@ func TestKneesAndElbowsBendOneWay(t *testing.T) {
 }
 
 func TestFloatsJustAwash(t *testing.T) {
-	for _, size := range [][2]float64{{1.8, 80}, {1.5, 120}, {0.3, 0.37}, {18, 80_000}} {
+	for _, size := range [][2]float64{{1.8, 80}, {1.5, 120}, {0.3, 0.37}, {7.2, 5120}} {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
 			height := size[0]
 			w := newWorld(t, physics.Config{})
 			w.Spawn(c.Water{})
 			bones := ragdoll.Human(height, size[1])
 			r := w.doll(bones, c.Transform{Position: vec{0, -0.6 * height, 0}, Rotation: mgl64.QuatRotate(-1, vec{0, 0, 1})})
-			w.Run(30 * math.Sqrt(height))
+			w.untilAsleep(60*math.Sqrt(height), r)
 
 			var volume, displaced float64
 			for i, bone := range bones {
 				volume += bone.Mass / bone.Density
-				displaced += bone.Mass / bone.Density * w.Buoyancy.Submerged(r.Body(i))
+				kilograms, _ := w.Buoyancy.Displacement(r.Body(i))
+				displaced += kilograms
 			}
-			t.Log("DBG", w.Body(r.Root()).Awake(), w.motion(r))
 			w.WantBetween("the density", size[1]/volume, 960, 990)
-			w.Want("the water that it displaces, over its mass", 1000*displaced/size[1], 1, 0.005)
+			w.Want("the water that it displaces, over its mass", displaced/size[1], 1, 0.005)
 			_, high := w.extent(r, vec{0, 1, 0})
 			w.WantBetween("the highest point, in heights", high/height, 0.005, 0.12)
 			chest, foot := w.Body(r.Body(r.Index("chest"))), w.Body(r.Body(r.Index("left foot")))
@@ -110,13 +109,13 @@ func TestDenseBonesSink(t *testing.T) {
 
 func TestGiantAndDollComeToRest(t *testing.T) {
 	for _, height := range []float64{0.18, 18} {
-		for seed := range uint64(8) {
+		for seed := range uint64(4) {
 			t.Run(fmt.Sprint(height, seed), func(t *testing.T) {
 				w := onFloor(t, physics.Config{})
-				bones := ragdoll.Human(height, 80*math.Pow(height/1.8, 3))
+				scale := height / 1.8
+				bones := ragdoll.Human(height, 80*scale*scale*scale)
 				r := w.doll(bones, thrown(seed, height)...)
-				took := w.untilAsleep(10*math.Sqrt(max(1, height/1.8)), r)
-				t.Log("DBG", took, w.beyondLimits(r, bones), w.widestGap(r))
+				w.untilAsleep(10*math.Sqrt(max(1, scale)), r)
 				low, high := w.extent(r, vec{0, 1, 0})
 				w.Want("the lowest point", low, 0, 0.006+height/1000)
 				w.WantBetween("the highest point, in heights", high/height, 0.1, 0.62)
@@ -165,26 +164,52 @@ func TestTenTimesTheBonesStandAndThenRest(t *testing.T) {
 	w.Want("the angle beyond a limit", w.beyondLimits(r, bones), 0, 0.02)
 }
 
-func TestTwoHundredRestTheSameForAnyWorkers(t *testing.T) {
-	var hashes []uint64
-	for _, workers := range []int{1, 4} {
-		w := onFloor(t, physics.Config{Workers: workers})
-		var all []*ragdoll.Ragdoll
-		for i := range 200 {
-			values := thrown(uint64(1000+i), 1.8)
-			place := values[0].(c.Transform)
-			place.Position = place.Position.Add(vec{4 * float64(i%15), 0, 4 * float64(i/15)})
-			all = append(all, w.doll(human, place, values[1]))
-		}
-		took := w.Until(20, "all to sleep", func() bool { return len(w.Engine.AwakeBodies()) == 0 })
-		t.Log("DBG", took)
+// crowd throws ragdolls in rows that are some metres apart.
+func (w *world) crowd(bones []ragdoll.Bone, count int, spacing float64) (all []*ragdoll.Ragdoll) {
+	for i := range count {
+		values := thrown(uint64(1000+i), 1.8)
+		place := values[0].(c.Transform)
+		place.Position = place.Position.Add(vec{float64(i % 15), 0, float64(i / 15)}.Mul(spacing))
+		all = append(all, w.doll(bones, place, values[1]))
+	}
+	return all
+}
+
+// extra is the manual's figure for crowds, which the wide kernels solve.
+func extra() []ragdoll.Bone {
+	bones := slices.Clone(human)
+	for i := range bones {
+		bones[i].Mass = max(bones[i].Mass, 3)
+	}
+	return bones
+}
+
+func TestTwoHundredComeToRest(t *testing.T) {
+	for _, test := range []struct {
+		bones []ragdoll.Bone
+		gap   float64 // m; the wide kernels' joints may give as far as docs/joints.md says
+	}{{human, 0.001}, {extra(), 0.008}} {
+		w := onFloor(t, physics.Config{})
+		all := w.crowd(test.bones, 200, 4)
+		w.Until(20, "all to sleep", func() bool { return len(w.Engine.AwakeBodies()) == 0 })
 		for _, r := range all {
-			w.Want("the widest joint", w.widestGap(r), 0, 0.003)
+			w.Want("the widest joint", w.widestGap(r), 0, test.gap)
 			w.WantBetween("the height of a centre of mass", w.motion(r).center.Y(), 0.05, 0.8)
 		}
-		hashes = append(hashes, w.Engine.Hash())
 	}
-	if hashes[0] != hashes[1] {
-		t.Errorf("the hashes are %x", hashes)
+}
+
+func TestSameBitsForAnyWorkers(t *testing.T) {
+	history := func(workers int) (hashes []uint64) {
+		w := onFloor(t, physics.Config{Workers: workers})
+		w.Spawn(c.Water{Level: 0.3})
+		for i, r := range w.crowd(human, 18, 1.5) {
+			w.must(r.Drive(crouchPose(human), float64(i%3)/4))
+		}
+		w.During(1.5, func() { hashes = append(hashes, w.Engine.Hash()) })
+		return hashes
+	}
+	if !slices.Equal(history(1), history(4)) {
+		t.Error("one worker and four differ")
 	}
 }

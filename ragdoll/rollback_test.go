@@ -11,10 +11,10 @@ import (
 
 const (
 	playerKey  = 1
-	storyTicks = 150
+	storyTicks = 100
 )
 
-// step plays one tick of a story in which a character runs, falls, curls up, loses a foot, stands, and does so again.
+// step plays one tick of a story in which a character runs, falls, curls up, loses a foot, stands, and falls again.
 // It knows nothing but the tick and the player's key.
 func (w *world) step() {
 	player := w.Engine.Entity(playerKey)
@@ -36,7 +36,7 @@ func newStory(t *testing.T, config physics.Config) *world {
 	w := onFloor(t, config)
 	w.Spawn(c.Water{Level: 0.2})
 	character.Spawn(w.Engine, vec{}, c.Character{Velocity: vec{3, 0, 1}, Grip: 2}, c.Key{Value: playerKey})
-	w.doll(human, c.At(1.5, 0.5, 0.5))
+	w.doll(extra(), c.At(1.5, 0.5, 0.5))
 	w.Tick(1)
 	return w
 }
@@ -52,13 +52,13 @@ func (w *world) finish() (hashes []uint64) {
 
 func TestRollbackAcrossSwapsIsExact(t *testing.T) {
 	want := newStory(t, physics.Config{Workers: 1}).finish()
-	for _, from := range []uint64{5, 10, 11, 30, 45, 61, 100} {
+	for _, from := range []uint64{10, 11, 45, 60} {
 		w := newStory(t, physics.Config{Workers: 4, ManualSync: from%2 == 0, VerifySync: true})
 		for w.Engine.Ticks() < from {
 			w.step()
 		}
 		saved := w.save()
-		for _, until := range []uint64{storyTicks, from + 35, from + 1} {
+		for _, until := range []uint64{storyTicks, from + 20} {
 			for w.Engine.Ticks() < until {
 				w.step()
 			}

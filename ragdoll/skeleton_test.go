@@ -102,10 +102,10 @@ func TestHumanHasItsSizeAndOnlyJointsThatHold(t *testing.T) {
 	w.Want("the soles", low, 0, 1e-5)
 	w.Want("the crown", high, 1.6, 1e-5)
 	w.Want("the mass", w.motion(r).mass, 55, 1e-9)
-	// Winter puts a standing person's centre of mass at about 0.55 to 0.57 of the height.
+	// A standing person's centre of mass is at about 0.56 of the height.
 	w.WantBetween("the centre of mass", w.motion(r).center.Y()/1.6, 0.54, 0.58)
 	joints := w.Query(ecs.All(ecs.ComponentID[c.Joint](w.World.World)))
-	w.Want("the joints, which must form a tree for the wide kernels", float64(joints.Count()), float64(r.Len()-1), 0)
+	w.Want("the joints, of which none should be needed to keep bones apart", float64(joints.Count()), float64(r.Len()-1), 0)
 	joints.Close()
 }
 

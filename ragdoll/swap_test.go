@@ -197,6 +197,23 @@ func TestSwapsOnAMovingDeck(t *testing.T) {
 	w.WantPosition(player, w.Body(deck).Position().Add(aboard), 0.02)
 }
 
+func TestSwimmerGoesLimpAndSwimsAgain(t *testing.T) {
+	w := newWorld(t, physics.Config{})
+	w.Spawn(c.Water{Current: vec{1, 0, 0}})
+	player := character.Spawn(w.Engine, vec{0, -1.35, 0}, c.Character{})
+	w.Run(2)
+	r := w.fall(player)
+	w.Run(15)
+	_, high := w.extent(r, up)
+	w.WantBetween("the highest point", high, 0, 0.25)
+	w.WantVector("the momentum of its drift", w.motion(r).linear, vec{80, 0, 0}, 4)
+	w.must(r.Stand())
+	w.Run(1)
+	if state, _ := w.Characters.State(player); !state.Swimming {
+		t.Errorf("it is %+v", state)
+	}
+}
+
 func TestSeatedCharacterStaysInItsSeat(t *testing.T) {
 	w := newWorld(t, physics.Config{})
 	tilt := mgl64.QuatRotate(0.3, vec{1, 0, 0})
