@@ -2,6 +2,7 @@ package ragdoll
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/clinker-physics/clinker/components"
@@ -98,8 +99,10 @@ func (f *Factory) canCarry(entity ecs.Entity, mass float64) bool {
 
 // sync has the engine read the game's edits.
 func (f *Factory) sync() error {
-	if f.world.IsLocked() {
-		return physics.ErrLocked
+	// Sync would only report these two. Detach returns them, and otherwise refuses the zero entity.
+	err := f.engine.Detach(ecs.Entity{})
+	if errors.Is(err, physics.ErrClosed) || errors.Is(err, physics.ErrLocked) {
+		return errors.Unwrap(err)
 	}
 	f.engine.Sync()
 	return nil

@@ -290,5 +290,10 @@ func TestSwapsRefuseWhatTheyCannotDo(t *testing.T) {
 	if _, found := w.dolls.Of(player); found || !errors.Is(err, physics.ErrLocked) {
 		t.Errorf("in a query the error is %v", err)
 	}
+	w.Engine.Close()
+	_, err = w.dolls.Fall(player, human)
+	if !errors.Is(err, physics.ErrClosed) || get[c.Character](w, player) == nil {
+		t.Errorf("on a closed engine the error is %v", err)
+	}
 	w.Want("the entities", float64(w.entities()), float64(entities), 0)
 }
