@@ -146,7 +146,8 @@ func (m *machine) judgeEnd(j *components.Joint, end ecs.Entity) error {
 	body := m.bodyOf(end)
 	switch {
 	case body.IsZero() || clinker.Get[components.Body](m.world, body).Kind != components.Dynamic:
-		return fmt.Errorf("its other end, %s, is not on a dynamic body; to take that too, put it below the captured body", describe(m.world, end))
+		return fmt.Errorf("its other end, %s, is not on a dynamic body; to take that too, put it below the captured body",
+			describe(m.world, end))
 	case m.bounds.refused[body] != nil:
 		return fmt.Errorf("a blueprint cannot hold %s, at its other end: %w", describe(m.world, body), m.bounds.refused[body])
 	}

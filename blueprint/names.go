@@ -58,7 +58,8 @@ func (d directory) find(name string) (*node, error) {
 	case len(found) == 0:
 		return nil, fmt.Errorf("nothing is called %.60q; give the name of an entity, its label if it has one, or %q", name, theWorld)
 	case len(found) > 1:
-		return nil, fmt.Errorf("%.60q is on both line %d and line %d; %s", name, found[0].source.line(""), found[1].source.line(""), cure)
+		return nil, fmt.Errorf("%.60q is on both line %d and line %d; %s",
+			name, found[0].source.line(""), found[1].source.line(""), cure)
 	}
 	return found[0], nil
 }

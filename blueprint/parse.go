@@ -80,7 +80,8 @@ func refuseNewer(text []byte) error {
 		}
 		if strings.EqualFold(key, "version") {
 			if number, _ := json.Number(value).Float64(); number > newestVersion {
-				return s.fault("version", fmt.Errorf("it is %g, which is newer than %d; update Clinker to open this file", number, newestVersion))
+				return s.fault("version", fmt.Errorf("it is %g, which is newer than %d; update Clinker to open this file",
+					number, newestVersion))
 			}
 			return nil
 		}

@@ -82,7 +82,8 @@ func (b *builder) buildShape(s *shape) (key string, err error) {
 	case shared == nil:
 		return "geometry", fmt.Errorf(`nothing in the file's "geometry" has the label %.60q`, s.Geometry)
 	case shared.Kind != s.Kind:
-		return "geometry", fmt.Errorf("%.60q is a %s, and the shape is a %s", s.Geometry, wordFor(shared.Kind.Value), wordFor(s.Kind.Value))
+		return "geometry", fmt.Errorf("%.60q is a %s, and the shape is a %s",
+			s.Geometry, wordFor(shared.Kind.Value), wordFor(s.Kind.Value))
 	}
 	s.built = shared.built
 	return "", nil

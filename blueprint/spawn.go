@@ -32,7 +32,8 @@ func Find(engine *physics.Engine, body ecs.Entity, name string) (ecs.Entity, err
 		}
 	}
 	if len(found) != 1 {
-		return ecs.Entity{}, fmt.Errorf("blueprint: %d entities at or below entity %d are named %q; there must be one", len(found), body.ID(), name)
+		return ecs.Entity{}, fmt.Errorf("blueprint: %d entities at or below entity %d are named %q; there must be one",
+			len(found), body.ID(), name)
 	}
 	return found[0], nil
 }

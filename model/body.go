@@ -2,44 +2,17 @@ package model
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"sync"
 
 	"github.com/clinker-physics/clinker/blueprint"
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
-	"github.com/clinker-physics/clinker/internal/ballast"
-	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/decompose"
 	"github.com/clinker-physics/clinker/internal/geom"
-	"github.com/clinker-physics/clinker/internal/shape"
 	"github.com/clinker-physics/clinker/internal/soup"
-	"github.com/clinker-physics/clinker/internal/survey"
 	"github.com/clinker-physics/clinker/internal/voxel"
-	"github.com/clinker-physics/clinker/internal/water"
 )
-
-// BodyOptions say how a model floats and collides. Set no more than one of Draft, Mass and Density. With none, it
-// displaces a third of the most that it could.
-type BodyOptions struct {
-	// Draft is the height in metres of the waterline above the model's lowest point. The body gets the mass and the
-	// ballast that float it there, level and upright.
-	Draft float64
-	// Mass is in kilograms. The body gets the ballast that floats it level and upright, unless it sinks.
-	Mass float64
-	// Density is that of the model's solid, in kg/m³. The body gets no ballast, so it may float at any angle.
-	Density      float64
-	WaterDensity float64 // kg/m³; zero is 1000
-
-	Colliders int // the most convex hulls, up to MaxColliders; zero is 128
-	// Tolerance is in metres. No collider is spent where the others are this near to the surface. Zero is a
-	// four-hundredth of the model's length.
-	Tolerance float64
-
-	// Progress, if it is not nil, is told the share of the work that is done, from 0 to 1, on the caller's goroutine.
-	Progress func(done float64)
-}
 
 const (
 	latticeNodes   = 1 << 19
@@ -78,7 +51,8 @@ func (m *Model) body(o BodyOptions) (*blueprint.Blueprint, error) {
 	var afloat hull
 	var floating sync.WaitGroup
 	floating.Go(func() { afloat, err = floatSolid(lattice, o) })
-	colliders := decompose.Decompose(&surface, lattice, decompose.Settings{Most: o.Colliders, Tolerance: o.Tolerance, Progress: o.Progress})
+	budget := decompose.Settings{Most: o.Colliders, Tolerance: o.Tolerance, Progress: o.Progress}
+	colliders := decompose.Decompose(&surface, lattice, budget)
 	floating.Wait()
 	if err != nil {
 		return nil, err
@@ -90,45 +64,12 @@ func (m *Model) body(o BodyOptions) (*blueprint.Blueprint, error) {
 		for _, points := range colliders {
 			values = append(values, collider(s, points, fromKeel))
 		}
-		drawn := clinker.Child{at(fromKeel.Sub(keel)), components.Appearance{Name: components.NameOf("model")}}
+		drawn := clinker.Child{at(fromKeel.Sub(keel)), named("model")}
 		for _, part := range m.drawnParts() {
 			drawn = append(drawn, clinker.Child{s.mesh(part.mesh()), part.appearance()})
 		}
 		return append(values, components.Body{}, drawn)
 	})
-}
-
-func (o *BodyOptions) check() error {
-	limits := []struct {
-		field, unit string
-		value, most float64
-	}{
-		{"Draft", "m", o.Draft, body.MaxSize},
-		{"Mass", "kg", o.Mass, body.MaxMass},
-		{"Density", "kg/m³", o.Density, 1e6},
-		{"WaterDensity", "kg/m³", o.WaterDensity, 1e6},
-		{"Tolerance", "m", o.Tolerance, body.MaxSize},
-		{"Colliders", "hulls", float64(o.Colliders), MaxColliders},
-	}
-	for _, l := range limits {
-		if !(l.value >= 0 && l.value <= l.most) {
-			return fmt.Errorf("%s is %g; it must be from 0 to %g %s", l.field, l.value, l.most, l.unit)
-		}
-	}
-	if o.Draft > 0 && o.Mass+o.Density > 0 || o.Mass > 0 && o.Density > 0 {
-		return errors.New("the options Draft, Mass and Density each decide the others; give only one")
-	}
-	return nil
-}
-
-func (o BodyOptions) withDefaults(length float64) BodyOptions {
-	o.WaterDensity = cmp.Or(o.WaterDensity, 1000)
-	o.Colliders = cmp.Or(o.Colliders, 128)
-	o.Tolerance = cmp.Or(o.Tolerance, length/400)
-	if o.Progress == nil {
-		o.Progress = func(float64) {}
-	}
-	return o
 }
 
 func checkSize(bounds geom.Box) error {
@@ -141,68 +82,9 @@ func checkSize(bounds geom.Box) error {
 	return nil
 }
 
-// hull is what a model is to the water, with the model's lowest point at y = 0.
-type hull struct {
-	solid soup.Soup
-	gap   float64 // m, for its Hollow; zero is the default
-	ballast.Loading
-}
-
-func floatSolid(lattice *voxel.Lattice, o BodyOptions) (hull, error) {
-	const unseen = 0.01 // spacings
-	if o.Density == 0 { // Otherwise the masts weigh too.
-		lattice = lattice.WithoutRig(latticeNodes, o.Draft)
-	}
-	solid := lattice.Solid()
-	if len(solid.Triangles) > 0 {
-		solid = solid.Simplified(solidTriangles, unseen*lattice.Spacing)
-	}
-	mesh := solid.Mesh()
-	if mesh.Len() == 0 || mesh.Closure() != shape.Closed {
-		return hull{}, errors.New("it encloses nothing and holds no water, so it cannot weigh or float; give it some thickness")
-	}
-	wish := ballast.Wish{Waterline: o.Draft, Displacement: o.Mass / o.WaterDensity, Share: o.Density / o.WaterDensity}
-	settings := survey.Settings{Gap: components.DefaultGap, FitGap: true, Up: geom.Axis(1), Most: water.MaxFound, Divide: true}
-	loading, err := ballast.Load(mesh, wish, settings)
-	if err != nil {
-		return hull{}, fmt.Errorf("the Draft is %g m, at which %w; check the unit and the up axis too", o.Draft, err)
-	}
-	// To seal gaps the survey swells the walls, which overstates the air of a narrow, round hull by up to 1%. Most have none to seal.
-	const narrow = 1.0 / 200 // of the beam
-	half := solid.Bounds().Half()
-	settings.Gap = narrow * 2 * min(half.X, half.Z)
-	settings.FitGap = false
-	if loading.Hollow && settings.Gap < components.DefaultGap/2 {
-		finer, err := ballast.Load(mesh, wish, settings)
-		if err == nil && finer.Hollow && finer.Leaks <= loading.Leaks {
-			return hull{solid: solid, gap: settings.Gap, Loading: finer}, nil
-		}
-	}
-	return hull{solid: solid, Loading: loading}, nil
-}
-
-// values returns what makes a body weigh and float. Its ballast is a part and no MassOverride, so that whatever a
-// player builds onto it shifts its balance.
-func (h *hull) values(s *shop, offset geom.Vec3, waterDensity float64) (values []any) {
-	if h.Hollow {
-		values = append(values, components.Hollow{Gap: h.gap})
-	}
-	mass := components.Mass{Kilograms: h.Displacement * waterDensity}
-	if h.Center != h.Centroid {
-		mass.Kilograms /= 2
-		opposite := h.Centroid.Lerp(h.Center, 2)
-		values = append(values, clinker.Child{at(opposite.Add(offset)), mass, components.Appearance{Name: components.NameOf("ballast")}})
-	}
-	look := components.Appearance{Name: components.NameOf("solid"), Hidden: true}
-	return append(values, clinker.Child{at(offset), s.mesh(meshOf(h.solid)), mass, components.Buoyant{}, look})
-}
-
 func collider(s *shop, points []geom.Vec3, offset geom.Vec3) clinker.Child {
 	middle := geom.Enclose(points).Center()
 	centred := soup.Soup{Vertices: points}.Placed(geom.Pose{Position: middle.Neg(), Rotation: geom.Identity})
-	return clinker.Child{at(middle.Add(offset)), s.hull(centred.Vertices), components.Collider{}, components.Appearance{Hidden: true}}
-}
-
-func at(position geom.Vec3) components.Transform {
-	return components.Transform{Position: position.Array()}
+	hidden := components.Appearance{Hidden: true}
+	return clinker.Child{at(middle.Add(offset)), s.hull(centred.Vertices), components.Collider{}, hidden}
 }

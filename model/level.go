@@ -28,7 +28,8 @@ func (m *Model) level() (*blueprint.Blueprint, error) {
 	}
 	materials := m.Materials()
 	if len(materials) > math.MaxUint8+1 {
-		return nil, fmt.Errorf("it has %d materials; the most in a level is %d, so give some the same name", len(materials)-1, math.MaxUint8)
+		return nil, fmt.Errorf("it has %d materials; the most in a level is %d, so give some the same name",
+			len(materials)-1, math.MaxUint8)
 	}
 	return assemble(m.Name, func(s *shop) []any {
 		values := []any{components.Body{Kind: components.Static}}

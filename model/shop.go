@@ -28,7 +28,7 @@ func assemble(name string, build func(*shop) []any) (*blueprint.Blueprint, error
 	}
 	defer engine.Close()
 	s := shop{engine: engine}
-	values := append(build(&s), components.Transform{}, components.Appearance{Name: components.NameOf(name)})
+	values := append(build(&s), components.Transform{}, named(name))
 	if s.err != nil {
 		return nil, s.err
 	}
@@ -51,4 +51,12 @@ func (s *shop) hull(points []geom.Vec3) components.Shape {
 
 func meshOf(s soup.Soup) physics.Mesh {
 	return physics.Mesh{Vertices: soup.Points[mgl64.Vec3](s.Vertices), Triangles: s.Triangles}
+}
+
+func at(position geom.Vec3) components.Transform {
+	return components.Transform{Position: position.Array()}
+}
+
+func named(name string) components.Appearance {
+	return components.Appearance{Name: components.NameOf(name)}
 }

@@ -59,7 +59,10 @@ func NewSea(engine *physics.Engine, water *buoyancy.System, width float64, cells
 		Normals:   make([]mgl32.Vec3, count),
 		Indices:   make([]uint32, 0, 6*cells*cells),
 	}
-	return &Sea{Mesh: mesh, engine: engine, water: water, cells: cells, spacing: width / float64(cells), states: make([]vertexState, count)}, nil
+	return &Sea{
+		Mesh: mesh, engine: engine, water: water,
+		cells: cells, spacing: width / float64(cells), states: make([]vertexState, count),
+	}, nil
 }
 
 // Fill puts the patch around a point, at the moment that [Parts] shows for the same alpha. It does not allocate.

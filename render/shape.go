@@ -74,7 +74,8 @@ func FromShape(engine *physics.Engine, shape components.Shape, options Options) 
 		return lathe(cylinderOutline(radius, half), options.sides()), nil
 	}
 	if engine == nil || engine.Geometry(shape) == nil {
-		return Mesh{}, fmt.Errorf("render: Shape.Handle is %v, which has been released or did not come from this engine's AddGeometry", shape.Handle)
+		return Mesh{}, fmt.Errorf("render: Shape.Handle is %v, which has been released or did not come from this engine's AddGeometry",
+			shape.Handle)
 	}
 	return FromGeometry(engine.Geometry(shape), shape, options)
 }

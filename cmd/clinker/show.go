@@ -59,7 +59,8 @@ func (s *show) dropCrate() {
 	size := s.high.Sub(s.low)
 	half := max(0.005, size.Len()/60)
 	scatter := func(step float64) float64 { return math.Mod(0.5+step*float64(s.crates), 1) - 0.5 }
-	over := s.low.Add(size.Mul(0.5)).Add(mgl64.Vec3{scatter(0.755) * size.X() / 2, size.Y()/2 + 2*half, scatter(0.57) * size.Z() / 2})
+	aside := mgl64.Vec3{scatter(0.755) * size.X() / 2, size.Y()/2 + 2*half, scatter(0.57) * size.Z() / 2}
+	over := s.low.Add(size.Mul(0.5)).Add(aside)
 	place := components.Transform{Position: s.body.Position().Add(s.body.Rotation().Rotate(over))}
 	s.engine.Spawn(components.Body{}, place, components.Box(half, half, half),
 		components.Collider{}, components.Mass{Density: 400}, components.Buoyant{})

@@ -34,7 +34,8 @@ var (
 
 func newSource(command string) *source {
 	s := &source{flags: flag.NewFlagSet(command, flag.ContinueOnError)}
-	s.flags.Func("unit", "the model's `unit`: mm, cm, dm, m, km, in, ft or a number of metres (default m)", func(text string) (err error) {
+	const units = "mm, cm, dm, m, km, in, ft or a number of metres"
+	s.flags.Func("unit", "the model's `unit`: "+units+" (default m)", func(text string) (err error) {
 		s.file.Unit, err = model.ParseUnit(text)
 		return err
 	})

@@ -37,7 +37,10 @@ var up = geom.Axis(1)
 
 // Load finds the loading of a closed mesh. The settings are those by which the simulation will survey it.
 func Load(mesh *shape.Mesh, wish Wish, settings survey.Settings) (Loading, error) {
-	solid := hydro.Piece{Pose: geom.Pose{Rotation: geom.Identity}, Shape: shape.Shape{Kind: shape.Surface, Size: geom.Splat(1), Mesh: mesh}}
+	solid := hydro.Piece{
+		Pose:  geom.Pose{Rotation: geom.Identity},
+		Shape: shape.Shape{Kind: shape.Surface, Size: geom.Splat(1), Mesh: mesh},
+	}
 	moments := solid.Shape.Moments()
 	if wish.Share > 0 {
 		wish.Displacement = wish.Share * moments.Amount

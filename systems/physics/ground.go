@@ -20,7 +20,8 @@ type Cell struct {
 // EditHeights returns a copy of a height field in which each point of an area has the height, in m, that edit returns for it.
 // The area's X counts columns and its Y rows. It may reach over the field's border, but must hold some point.
 //
-// The copy shares the rest with g, so time and memory follow the area and not the field. [Engine.ReplaceHeightField] puts it to use.
+// The copy shares the rest with g, so time and memory follow the area and not the field.
+// [Engine.ReplaceHeightField] puts it to use.
 func (g *Geometry) EditHeights(area image.Rectangle, edit func(column, row int, height float32) float32) (*Geometry, error) {
 	edited, err := g.inner().EditHeights(area, edit)
 	if err != nil {

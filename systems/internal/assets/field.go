@@ -47,7 +47,8 @@ func (f *HeightField) Build() (*Geometry, error) {
 func (f *HeightField) check(grid *shape.Grid) error {
 	switch {
 	case grid.Columns < 2 || grid.Rows < 2 || grid.Points() != len(f.Heights):
-		return fmt.Errorf("%d heights do not make two or more whole rows of %d, and a row needs at least two", len(f.Heights), grid.Columns)
+		return fmt.Errorf("%d heights do not make two or more whole rows of %d, and a row needs at least two",
+			len(f.Heights), grid.Columns)
 	case 2*grid.Cells() > MaxTriangles:
 		return fmt.Errorf("%d × %d heights make more than %d triangles", grid.Columns, grid.Rows, MaxTriangles)
 	case !(f.Spacing >= body.MinSize && f.Spacing*float64(max(grid.Rows, grid.Columns)-1) <= 2*maxSize):
