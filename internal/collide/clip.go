@@ -13,6 +13,7 @@ type Point struct {
 	Position   geom.Vec3 // on B's core
 	Separation float64   // along the axis
 	Tag        int32     // the caller's
+	Spare      bool      // the caller's too
 }
 
 // Clip appends to points those at which a and b come within margin along the axis.

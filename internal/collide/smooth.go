@@ -13,6 +13,7 @@ type ShapePair struct {
 	KeyA, KeyB uint64 // Equal keys mean the same part; each triangle of a mesh has the mesh's.
 	Tag        int32  // the caller's
 	Material   uint8  // of A, if that is a triangle
+	Landing    bool   // B comes at A by more than the margin in a tick.
 
 	Margin float64   // The points within this gap matter.
 	Time   float64   // B is placed where it will be at this share of the tick,

@@ -165,6 +165,7 @@ func (n *narrow) addShapePair(contact *PartContact, a, b *collide.Convex, axis *
 	m.A, m.B = *a, *b
 	m.Axis = *axis
 	m.Margin = n.margin
+	m.Landing = n.pace == passing && -n.shift.Dot(axis.Normal) > n.margin
 	m.Time = time
 	m.Lead = geom.Vec3{}
 	if time > 0 {

@@ -72,6 +72,9 @@ func (n *narrow) gatherPatches(p *Pair) {
 		n.keepLoadedPoints(p)
 	}
 	for k := range n.patches {
+		if !n.slow {
+			n.patches[k].dropSpares(float64(p.fineness()) / 10)
+		}
 		n.patches[k].points = collide.Reduce(n.patches[k].points, n.patches[k].normal, float64(p.fineness()))
 	}
 }
@@ -108,6 +111,7 @@ func (n *narrow) sortIntoPatches() bool {
 		gap := n.points[0].Separation
 		for _, point := range n.points {
 			point.Tag = m.Tag
+			point.Spare = m.Landing && isOnSeam(m, point.Position)
 			gap = min(gap, point.Separation)
 			patch.points = append(patch.points, point)
 		}
