@@ -19,8 +19,8 @@ import (
 var addAPI = flag.Bool("add-api", false, "add what is new to api.txt")
 
 var public = []string{
-	"blueprint", "components", "ecs", "jobs", "model", "physicstest", "ragdoll", "render",
-	"systems/buoyancy", "systems/character", "systems/mover", "systems/physics", "viewer",
+	"blueprint", "components", "ecs", "jobs", "model", "physicstest", "render",
+	"systems/buoyancy", "systems/character", "systems/mover", "systems/physics", "systems/ragdoll", "viewer",
 }
 
 // compiled imports packages as the go command has built them.

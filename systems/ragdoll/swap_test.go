@@ -8,9 +8,9 @@ import (
 
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
-	"github.com/clinker-physics/clinker/ragdoll"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/systems/ragdoll"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )

@@ -8,8 +8,8 @@ import (
 
 	c "github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/steady"
-	"github.com/clinker-physics/clinker/ragdoll"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/systems/ragdoll"
 	"github.com/go-gl/mathgl/mgl64"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	c "github.com/clinker-physics/clinker/components"
-	"github.com/clinker-physics/clinker/ragdoll"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/systems/ragdoll"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
