@@ -2,11 +2,11 @@ package character
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/clinker-physics/clinker/components"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/systems/internal/capsule"
 )
 
 // settings are those of a Character, with their defaults.
@@ -23,12 +23,12 @@ type settings struct {
 func readSettings(c *components.Character, fault *check.First) (s settings) {
 	fault.Vector("Character.Velocity", geom.V(c.Velocity), 100, " m/s")
 	fault.Between("Character.Jump", c.Jump, 0, 100, " m/s")
-	s.radius = fault.Between("Character.Radius", cmp.Or(c.Radius, 0.3), 0.01, 100, " m")
-	s.height = fault.Between("Character.Height", cmp.Or(c.Height, 1.8), 2*s.radius, 1000, " m")
-	crouchHeight := cmp.Or(c.CrouchHeight, max(2*s.radius, 2.0/3*s.height))
-	s.crouchHeight = fault.Between("Character.CrouchHeight", crouchHeight, 2*s.radius, s.height, " m")
-	s.stepHeight = fault.Between("Character.StepHeight", c.StepHeight.Or(min(0.35, s.height/2)), 0, s.height, " m")
-	s.maxSlope = fault.Between("Character.MaxSlope", cmp.Or(c.MaxSlope, 50*math.Pi/180), 0, 1.5, " rad")
+	size := capsule.OfCharacter(c, fault)
+	s.radius = size.Radius
+	s.height = size.Height
+	s.crouchHeight = size.CrouchHeight
+	s.stepHeight = size.StepHeight
+	s.maxSlope = size.MaxSlope
 	s.grip = fault.Between("Character.Grip", cmp.Or(c.Grip, 1.5), 0, 100, "")
 	s.airControl = fault.Between("Character.AirControl", c.AirControl.Or(4), 0, 1000, " m/s²")
 	s.reach = fault.Between("Character.Reach", c.Reach.Or(1.3*s.height), 0, 2000, " m")
@@ -41,7 +41,9 @@ func readSettings(c *components.Character, fault *check.First) (s settings) {
 }
 
 // scaled returns a length that suits a person, for a character that may be a mouse.
-func (s *settings) scaled(length float64) float64 { return float64(length * min(1, s.radius/0.3)) }
+func (s *settings) scaled(length float64) float64 {
+	return float64(length * min(1, s.radius/capsule.DefaultRadius))
+}
 
 func (s *settings) heightWhen(crouched bool) float64 {
 	if crouched {
@@ -51,5 +53,5 @@ func (s *settings) heightWhen(crouched bool) float64 {
 }
 
 func (s *settings) capsule(crouched bool) components.Shape {
-	return components.Capsule(s.radius, float64(s.heightWhen(crouched)/2)-s.radius)
+	return capsule.Shape(s.radius, s.heightWhen(crouched))
 }

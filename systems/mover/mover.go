@@ -5,10 +5,8 @@
 package mover
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/systems/internal/capsule"
 	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/clinker-physics/clinker/systems/physics"
@@ -102,12 +101,13 @@ type settings struct {
 }
 
 func (m *Mover) read(fault *check.First) (s settings) {
-	s.radius = fault.Between("Mover.Radius", cmp.Or(m.Radius, 0.3), 0.01, 100, " m")
-	s.height = fault.Between("Mover.Height", cmp.Or(m.Height, 1.8), 2*s.radius, 1000, " m")
-	s.stepHeight = fault.Between("Mover.StepHeight", m.StepHeight.Or(min(0.35, s.height/2)), 0, s.height, " m")
-	slope := fault.Between("Mover.MaxSlope", cmp.Or(m.MaxSlope, 50*math.Pi/180), 0, 1.5, " rad")
+	stated := capsule.Stated{Radius: m.Radius, Height: m.Height, StepHeight: m.StepHeight, MaxSlope: m.MaxSlope}
+	size := stated.Read("Mover", fault)
+	s.radius = size.Radius
+	s.height = size.Height
+	s.stepHeight = size.StepHeight
 	if fault.Err == nil {
-		s.sinSlope, s.cosSlope = geom.SinCos(slope + angleMargin)
+		s.sinSlope, s.cosSlope = geom.SinCos(size.MaxSlope + angleMargin)
 	}
 	return s
 }

@@ -1,28 +1,25 @@
 package ragdoll
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/internal/check"
+	"github.com/clinker-physics/clinker/systems/internal/capsule"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/mlange-42/arche/ecs"
 )
 
-// size is that of a character, in m, with the defaults of [components.Character].
-type size struct{ radius, height, crouchHeight float64 }
-
-func sizeOf(c *components.Character) size {
-	s := size{radius: cmp.Or(c.Radius, 0.3), height: cmp.Or(c.Height, 1.8)}
-	s.crouchHeight = cmp.Or(c.CrouchHeight, max(2*s.radius, 2.0/3*s.height))
-	return s
-}
-
-// capsule has the very bits of the character system's, which tells by them that a new character is crouched.
-func (s size) capsule(height float64) components.Shape {
-	return components.Capsule(s.radius, float64(height/2)-s.radius)
+func sizeOf(c *components.Character) (capsule.Size, error) {
+	var fault check.First
+	size := capsule.OfCharacter(c, &fault)
+	if fault.Err != nil {
+		return size, fmt.Errorf("%s: %w", fault.Field, fault.Err)
+	}
+	return size, nil
 }
 
 func stow(world *ecs.World, entity ecs.Entity) stowed {

@@ -10,6 +10,7 @@ import (
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/systems/internal/capsule"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -35,7 +36,7 @@ type falling struct {
 	*Factory
 	entity   ecs.Entity
 	was      stowed
-	size     size
+	size     capsule.Size
 	height   float64 // m, of its capsule now
 	pose     geom.Pose
 	velocity components.Velocity
@@ -56,10 +57,13 @@ func (f *falling) prepare(bones []Bone) (err error) {
 	if err != nil {
 		return err
 	}
-	capsule := clinker.Get[components.Shape](f.world, f.entity).Size
+	shape := clinker.Get[components.Shape](f.world, f.entity)
 	f.was = stow(f.world, f.entity)
-	f.size = sizeOf(&f.was.Character)
-	f.height = 2 * (capsule[0] + capsule[1])
+	f.size, err = sizeOf(&f.was.Character)
+	if err != nil {
+		return err
+	}
+	f.height = 2 * (shape.Size[0] + shape.Size[1])
 	f.pose = poseOf(body)
 	f.velocity = body.Velocity()
 	f.ties = f.tiesOf(f.entity, f.was.Body.Locks, body.Mass())
@@ -74,7 +78,7 @@ func (f *falling) prepare(bones []Bone) (err error) {
 		return errors.New("all its mass is in the parts below it, which leaves none for the bones; give it a Mass of its own")
 	}
 	bottom, top := f.skeleton.extent(f.skeleton.crouched(0))
-	return f.skeleton.scale(f.size.height/(top-bottom), mass/f.skeleton.mass())
+	return f.skeleton.scale(f.size.Height/(top-bottom), mass/f.skeleton.mass())
 }
 
 func (f *falling) characterBody() (physics.Body, error) {
@@ -129,7 +133,7 @@ type placement struct {
 
 // fit returns the first stance that is low enough and has room, or else the one that overlaps least.
 func (f *falling) fit() (best placement) {
-	space := newRoom(f.engine, f.was.Collider, f.size.height, append(slices.Clip(f.ties.muted), f.entity))
+	space := newRoom(f.engine, f.was.Collider, f.size.Height, append(slices.Clip(f.ties.muted), f.entity))
 	least := math.Inf(1)
 	for _, st := range stances(f.ties.seated) {
 		p, height := f.place(st)
@@ -139,7 +143,7 @@ func (f *falling) fit() (best placement) {
 		if f.ties.seated {
 			return p
 		}
-		shift, depth := space.settle(f.skeleton.capsules(p.posture), f.size.radius)
+		shift, depth := space.settle(f.skeleton.capsules(p.posture), f.size.Radius)
 		if depth < least {
 			p.root.Position = p.root.Position.Add(shift)
 			p.posture.move(geom.Pose{Position: shift, Rotation: geom.Identity})
@@ -185,7 +189,7 @@ func (f *falling) swap(p placement) {
 // muteAttachments lets a bone that starts inside a backpack or a seat pass through it, as the capsule did.
 func (f *falling) muteAttachments(b *builder) {
 	s := f.skeleton
-	space := newRoom(f.engine, f.was.Collider, f.size.height, nil)
+	space := newRoom(f.engine, f.was.Collider, f.size.Height, nil)
 	for _, i := range s.order[1:] {
 		var done []ecs.Entity
 		if s.parents[i] == s.root() {

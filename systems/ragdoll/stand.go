@@ -9,6 +9,7 @@ import (
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/systems/internal/capsule"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -42,7 +43,7 @@ type standing struct {
 	root   physics.Body
 	bodies []ecs.Entity // of the bones that it still has
 	was    stowed
-	size   size
+	size   capsule.Size
 	totals totals
 	ties   ties
 	room   *room
@@ -52,7 +53,7 @@ type standing struct {
 	height float64 // m
 }
 
-func (s *standing) prepare(r *Ragdoll) error {
+func (s *standing) prepare(r *Ragdoll) (err error) {
 	if err := s.sync(); err != nil {
 		return err
 	}
@@ -73,19 +74,22 @@ func (s *standing) prepare(r *Ragdoll) error {
 	}
 	s.root = root
 	s.was = whole.Value.Fallen.Value
-	s.size = sizeOf(&s.was.Character)
+	s.size, err = sizeOf(&s.was.Character) // A stored world may say anything.
+	if err != nil {
+		return err
+	}
 	s.totals = s.measure(s.bodies)
 	s.ties = s.tiesOf(s.entity, s.was.Body.Locks, s.totals.mass)
-	s.room = newRoom(s.engine, s.was.Collider, s.size.height, slices.Concat(s.ties.muted, s.bodies))
+	s.room = newRoom(s.engine, s.was.Collider, s.size.Height, slices.Concat(s.ties.muted, s.bodies))
 	return nil
 }
 
 // heights lists those to try, the better first.
 func (s *standing) heights() []float64 {
 	if s.was.Character.Crouch {
-		return []float64{s.size.crouchHeight}
+		return []float64{s.size.CrouchHeight}
 	}
-	return []float64{s.size.height, s.size.crouchHeight}
+	return []float64{s.size.Height, s.size.CrouchHeight}
 }
 
 func (s *standing) findSpot() bool {
@@ -120,7 +124,7 @@ func (s *standing) rootMiddle() geom.Vec3 {
 // search tries rings of spots around a point. It never goes through a wall, or from the ground into the air.
 func (s *standing) search(start, up geom.Vec3) bool {
 	const rings = 3
-	reach := float64(0.65 * s.size.height) // a little more than the hips are high
+	reach := float64(0.65 * s.size.Height) // a little more than the hips are high
 	_, grounded := s.room.groundBelow(start, up, reach)
 	try := func(offset geom.Vec3) bool {
 		above := start.Add(offset)
@@ -132,7 +136,7 @@ func (s *standing) search(start, up geom.Vec3) bool {
 		if found {
 			s.pose.Position = ground.AddScaled(up, s.height/2)
 		}
-		shift, depth := s.room.settle(s.probes(), s.size.radius)
+		shift, depth := s.room.settle(s.probes(), s.size.Radius)
 		s.pose.Position = s.pose.Position.Add(shift)
 		return depth <= s.room.tolerance && s.room.sees(above, s.pose.Position)
 	}
@@ -143,7 +147,7 @@ func (s *standing) search(start, up geom.Vec3) bool {
 			for spoke := range spokes {
 				sin, cos := geom.SinCos(2 * math.Pi * float64(spoke) / float64(spokes))
 				outward := s.pose.Rotation.Rotate(geom.Vec3{X: cos, Z: sin})
-				if try(outward.Scale(float64(ring) * s.size.radius)) {
+				if try(outward.Scale(float64(ring) * s.size.Radius)) {
 					return true
 				}
 			}
@@ -154,7 +158,7 @@ func (s *standing) search(start, up geom.Vec3) bool {
 
 // probes returns the capsule at the spot, and the solid parts that the game has put on the root.
 func (s *standing) probes() []probe {
-	all := []probe{{s.size.capsule(s.height), s.pose}}
+	all := []probe{{capsule.Shape(s.size.Radius, s.height), s.pose}}
 	for part := range s.root.Parts() {
 		collider := clinker.Get[components.Collider](s.world, part.Entity())
 		if collider == nil || collider.Sensor || clinker.Get[flesh](s.world, part.Entity()) != nil {
@@ -177,7 +181,7 @@ func (s *standing) swap() {
 		s.was.Body.Locks |= components.LockTurning
 	}
 	s.removeBones()
-	s.engine.Set(s.entity, append(s.was.values(), transformOf(s.pose), s.size.capsule(s.height))...)
+	s.engine.Set(s.entity, append(s.was.values(), transformOf(s.pose), capsule.Shape(s.size.Radius, s.height))...)
 	s.engine.Sync()
 
 	if body, ok := s.engine.Body(s.entity); ok { // Its mass is not the ragdoll's if that has lost a limb.

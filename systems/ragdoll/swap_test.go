@@ -284,6 +284,9 @@ func TestSwapsRefuseWhatTheyCannotDo(t *testing.T) {
 	_, err := w.dolls.Fall(player, ragdoll.Human(1.8, math.Inf(1)))
 	wantError(t, err, "pelvis")
 	wantError(t, doll.Stand(), "never been a character")
+	get[c.Character](w, player).Height = -1
+	_, err = w.dolls.Fall(player, human)
+	wantError(t, err, "Character.Height")
 	query := w.Query(ecs.All())
 	_, err = w.dolls.Fall(player, human)
 	query.Close()
