@@ -23,6 +23,7 @@ import (
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/systems/ragdoll"
 )
 
 // A job is n calls in a world of size n, or one call on a thing of size n, so a call that scans the world costs a
@@ -375,6 +376,23 @@ var tickJobs = []job{
 				err := errors.Join(w.Characters.PickUp(person, loads[i]), w.Characters.Throw(person, vec{}),
 					w.Characters.Sit(person, seats[i]), w.Characters.Stand(person))
 				must(0, err)
+			}
+		}
+	}},
+	{"ragdoll.Spawn, Fall, Stand, Drive", 30, func(w world, n int) func() {
+		w.Spawn(c.Plane(), c.Collider{})
+		dolls, human := must(ragdoll.New(w.Engine)), ragdoll.Human(1.8, 80)
+		var people []ecs.Entity
+		for i := range n {
+			people = append(people, character.Spawn(w.Engine, grid(i, n, 5, 0).Position, c.Character{}))
+			must(dolls.Spawn(human, grid(i, n, 5, 5)))
+		}
+		w.Tick(1)
+		return func() {
+			for i, person := range people {
+				must(dolls.Spawn(human, grid(i, n, 5, 10)))
+				doll := must(dolls.Fall(person, human))
+				must(0, errors.Join(doll.Drive(nil, 1), doll.Stand()))
 			}
 		}
 	}},

@@ -61,14 +61,7 @@ func (e *Engine) Remove(entity ecs.Entity) (removed []ecs.Entity) {
 	if !e.editable(entity, "Remove") {
 		return nil
 	}
-	for _, entity := range e.parts.Store.Dependents(entity) {
-		if e.world.Alive(entity) { // A game's listener may have removed it.
-			e.world.RemoveEntity(entity)
-			removed = append(removed, entity)
-		}
-	}
-	e.edited(removed...)
-	return removed
+	return e.attach().Remove(entity)
 }
 
 func (e *Engine) editable(entity ecs.Entity, call string) bool {

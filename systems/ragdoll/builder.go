@@ -22,6 +22,7 @@ type builder struct {
 	root     ecs.Entity
 	rootFrom geom.Vec3    // the root bone's From, in the space of its body
 	bodies   []ecs.Entity // by bone
+	joints   []ecs.Entity // by bone; zero for the root
 }
 
 // build makes a body, which has some pose, the root bone, and spawns the rest below it.
@@ -30,6 +31,7 @@ func (b *builder) build(root ecs.Entity, pose geom.Pose) {
 	b.root = root
 	b.rootFrom = pose.Unapply(b.posture[s.root()].Position)
 	b.bodies = make([]ecs.Entity, len(s.bones))
+	b.joints = make([]ecs.Entity, len(s.bones))
 	for _, i := range s.order {
 		b.addBody(i)
 		b.addFlesh(i)
@@ -87,7 +89,7 @@ func (b *builder) addJoint(i int) {
 	j := bone.joint()
 	j.A, j.B = b.bodies[parent], b.bodies[i]
 	j.AnchorA = b.from(parent).Add(b.skeleton.anchor(i)).Array()
-	b.engine.Spawn(j, muscle{Bone: i, Friction: bone.Friction, Strength: bone.Strength}, components.Parent{Entity: b.root})
+	b.joints[i] = b.engine.Spawn(j, muscle{Bone: i, Friction: bone.Friction, Strength: bone.Strength}, components.Parent{Entity: b.root})
 }
 
 // mute keeps a body from colliding with a bone that starts inside it, by a joint that holds nothing.

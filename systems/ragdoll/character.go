@@ -1,15 +1,14 @@
 package ragdoll
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
+	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/systems/internal/capsule"
-	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/systems/internal/store"
 	"github.com/mlange-42/arche/ecs"
 )
 
@@ -58,49 +57,25 @@ type ties struct {
 	muted  []ecs.Entity // the bodies that it does not collide with
 }
 
-// tiesOf looks at every joint in the world. A weld is a seat if the character was free to turn with it, or could not
+// tiesOf reads the joints on a body. A weld is a seat if the character was free to turn with it, or could not
 // carry what it is welded to.
 func (f *Factory) tiesOf(root ecs.Entity, locks components.Locks, mass float64) (t ties) {
 	turns := locks&components.LockTurning != components.LockTurning
-	id := ecs.ComponentID[components.Joint](f.world)
-	for query := f.world.Query(ecs.All(id)); query.Next(); {
-		j := (*components.Joint)(query.Get(id))
-		ends := [...]ecs.Entity{f.bodyOf(j.A), f.bodyOf(j.B)}
-		side := slices.Index(ends[:], root)
-		if side < 0 || j.Broken || ends[0] == ends[1] {
-			continue
-		}
-		other := ends[1-side]
+	own := f.parts.Folder.BodyOf(root)
+	for _, j := range own.Joints {
+		other := j.Other(own)
 		if !j.Collide {
-			t.muted = append(t.muted, other)
+			t.muted = append(t.muted, store.EntityOf(other.Tag))
 		}
-		if j.Kind == components.WeldJoint && (turns || !f.canCarry(other, mass)) {
+		stated := optional[components.Joint](f.world, store.EntityOf(j.Tag))
+		welded := stated.Set && stated.Value.Kind == components.WeldJoint
+		carried := other.Kind == body.Dynamic && other.Mass < mass
+		if welded && (turns || !carried) {
 			t.seated = true
 		}
 	}
 	return t
 }
 
-// bodyOf returns the zero entity for the world.
-func (f *Factory) bodyOf(entity ecs.Entity) ecs.Entity {
-	if b, ok := f.engine.Body(entity); ok {
-		return b.Entity()
-	}
-	return ecs.Entity{}
-}
-
-func (f *Factory) canCarry(entity ecs.Entity, mass float64) bool {
-	b, ok := f.engine.Body(entity)
-	return ok && b.Kind() == components.Dynamic && b.Mass() < mass
-}
-
-// sync has the engine read the game's edits.
-func (f *Factory) sync() error {
-	// Sync would only report these two. Detach returns them, and otherwise refuses the zero entity.
-	err := f.engine.Detach(ecs.Entity{})
-	if errors.Is(err, physics.ErrClosed) || errors.Is(err, physics.ErrLocked) {
-		return errors.Unwrap(err)
-	}
-	f.engine.Sync()
-	return nil
-}
+// foldEdits has the engine read what a swap has done so far. It cannot fail, since the swap began with the same call.
+func (f *Factory) foldEdits() { _ = f.parts.SyncAround() }

@@ -10,6 +10,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/check"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/systems/internal/core"
 	"github.com/clinker-physics/clinker/systems/physics"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -17,6 +18,7 @@ import (
 // Factory makes and finds the ragdolls of one engine.
 type Factory struct {
 	engine *physics.Engine
+	parts  *core.Parts
 	world  *ecs.World
 	era    uint64 // It changes whenever bones may have come back, so that a handle looks again for those that it lacks.
 }
@@ -24,7 +26,7 @@ type Factory struct {
 // New returns the factory of an engine, and has the engine's snapshots hold ragdolls. Call it once, and before
 // restoring or loading a world that has any.
 func New(engine *physics.Engine) (*Factory, error) {
-	f := &Factory{engine: engine, world: engine.World()}
+	f := &Factory{engine: engine, parts: core.Of(engine), world: engine.World()}
 	if f.world.IsLocked() {
 		return nil, fmt.Errorf("ragdoll: %w", physics.ErrLocked)
 	}
@@ -85,8 +87,16 @@ func (f *Factory) Spawn(bones []Bone, values ...any) (*Ragdoll, error) {
 	for i, entity := range b.bodies {
 		f.engine.Set(entity, velocityAt(given.velocity, s.middle(p, i).Sub(center)))
 	}
-	r, _ := f.Of(root)
-	return r, nil
+	return f.handle(&b), nil
+}
+
+// handle is [Factory.Of] for a ragdoll that has just been built, whose limbs need no search.
+func (f *Factory) handle(b *builder) *Ragdoll {
+	r := &Ragdoll{factory: f, root: b.root, limbs: make([]limb, len(b.bodies)), era: f.era}
+	for i := range r.limbs {
+		r.limbs[i] = limb{body: b.bodies[i], joint: b.joints[i]}
+	}
+	return r
 }
 
 // velocityAt returns the velocity of a piece of a rigid whole, at some offset from its centre of mass.

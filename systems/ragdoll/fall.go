@@ -25,10 +25,9 @@ func (f *Factory) Fall(character ecs.Entity, bones []Bone) (*Ragdoll, error) {
 	if err := fall.prepare(bones); err != nil {
 		return nil, fmt.Errorf("ragdoll: Fall: entity %d: %w", character.ID(), err)
 	}
-	fall.swap(fall.fit())
+	built := fall.swap(fall.fit())
 	f.era++
-	r, _ := f.Of(character)
-	return r, nil
+	return f.handle(built), nil
 }
 
 // falling is one call of [Factory.Fall].
@@ -50,7 +49,7 @@ func (f *falling) prepare(bones []Bone) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := f.sync(); err != nil {
+	if err := f.parts.SyncAround(f.entity); err != nil {
 		return err
 	}
 	body, err := f.characterBody()
@@ -64,6 +63,7 @@ func (f *falling) prepare(bones []Bone) (err error) {
 		return err
 	}
 	f.height = 2 * (shape.Size[0] + shape.Size[1])
+	f.was.Crouched = *shape == capsule.Shape(f.size.Radius, f.size.CrouchHeight)
 	f.pose = poseOf(body)
 	f.velocity = body.Velocity()
 	f.ties = f.tiesOf(f.entity, f.was.Body.Locks, body.Mass())
@@ -168,7 +168,7 @@ func (f *falling) place(st stance) (p placement, height float64) {
 	return p, top - bottom
 }
 
-func (f *falling) swap(p placement) {
+func (f *falling) swap(p placement) *builder {
 	body := f.was.Body
 	body.Locks &^= components.LockTurning
 	strip(f.world, f.entity)
@@ -178,12 +178,13 @@ func (f *falling) swap(p placement) {
 	collider := f.was.Collider
 	collider.Value.Friction = components.Optional[float64]{}
 	collider.Value.FrictionRule = components.Usual
-	b := builder{engine: f.engine, skeleton: f.skeleton, posture: p.posture, body: body, collider: collider}
+	b := &builder{engine: f.engine, skeleton: f.skeleton, posture: p.posture, body: body, collider: collider}
 	b.build(f.entity, p.root)
-	f.engine.Sync()
-	f.muteAttachments(&b)
+	f.foldEdits()
+	f.muteAttachments(b)
 	f.shareMomentum(b.bodies)
-	f.engine.Sync()
+	f.foldEdits()
+	return b
 }
 
 // muteAttachments lets a bone that starts inside a backpack or a seat pass through it, as the capsule did.

@@ -54,7 +54,7 @@ type standing struct {
 }
 
 func (s *standing) prepare(r *Ragdoll) (err error) {
-	if err := s.sync(); err != nil {
+	if err := s.parts.SyncAround(s.entity); err != nil {
 		return err
 	}
 	whole := optional[figure](s.world, s.entity)
@@ -86,7 +86,11 @@ func (s *standing) prepare(r *Ragdoll) (err error) {
 
 // heights lists those to try, the better first.
 func (s *standing) heights() []float64 {
-	if s.was.Character.Crouch {
+	crouched := s.was.Character.Crouch
+	if s.ties.seated { // The weld holds its centre, so a capsule of another height would be in the seat or above it.
+		crouched = s.was.Crouched
+	}
+	if crouched {
 		return []float64{s.size.CrouchHeight}
 	}
 	return []float64{s.size.Height, s.size.CrouchHeight}
@@ -182,31 +186,28 @@ func (s *standing) swap() {
 	}
 	s.removeBones()
 	s.engine.Set(s.entity, append(s.was.values(), transformOf(s.pose), capsule.Shape(s.size.Radius, s.height))...)
-	s.engine.Sync()
+	s.foldEdits()
 
 	if body, ok := s.engine.Body(s.entity); ok { // Its mass is not the ragdoll's if that has lost a limb.
 		velocity.Linear = s.totals.momentum.Scale(1 / body.Mass()).Array()
 	}
 	s.engine.Set(s.entity, velocity)
-	s.engine.Sync()
+	s.foldEdits()
 }
 
 func (s *standing) removeBones() {
+	doomed := slices.DeleteFunc(slices.Clone(s.bodies), func(body ecs.Entity) bool { return body == s.entity })
 	for _, entity := range s.engine.Below(s.entity) {
 		parent := parentOf(s.world, entity)
 		switch isFlesh := clinker.Get[flesh](s.world, entity) != nil; {
 		case !slices.Contains(s.bodies, parent):
 		case isFlesh:
-			s.engine.Remove(entity)
+			doomed = append(doomed, entity)
 		case parent != s.entity:
 			s.adopt(entity, geom.V(clinker.Get[segment](s.world, parent).Rest))
 		}
 	}
-	for _, body := range s.bodies {
-		if body != s.entity {
-			s.engine.Remove(body)
-		}
-	}
+	s.parts.Remove(doomed...)
 	clinker.Remove[figure](s.world, s.entity)
 	clinker.Remove[segment](s.world, s.entity)
 }

@@ -28,6 +28,7 @@ type stowed struct {
 	Mass      components.Optional[components.Mass]
 	Override  components.Optional[components.MassOverride]
 	Buoyant   components.Optional[components.Buoyant]
+	Crouched  bool // Its capsule was, as in a seat, whatever Character.Crouch asked for.
 }
 
 // segment is on a bone's body.

@@ -215,6 +215,64 @@ func TestSwimmerGoesLimpAndSwimsAgain(t *testing.T) {
 }
 
 func TestSeatedCharacterStaysInItsSeat(t *testing.T) {
+	for _, config := range []physics.Config{{}, {ManualSync: true, VerifySync: true}} {
+		w := newWorld(t, config)
+		tilt := mgl64.QuatRotate(0.3, vec{1, 0, 0})
+		motion := c.Velocity{Linear: vec{2, 0, 0}, Angular: vec{0, 0.5, 0}}
+		cart := w.Spawn(c.Body{Kind: c.Kinematic}, c.At(0, -0.5, 0), c.Box(3, 0.5, 3), c.Collider{}, motion)
+		seat := w.Spawn(c.Parent{Entity: cart}, c.Transform{Position: vec{0, 0.9, 0}, Rotation: tilt})
+		player := character.Spawn(w.Engine, vec{0, 0, 1}, c.Character{}, c.Velocity{Linear: motion.Linear})
+		w.Run(0.2)
+		w.must(w.Characters.Sit(player, seat))
+		w.Run(1)
+		inSeat := func() { // It is crouched to 1.2 m, with its lowest point at the seat.
+			t.Helper()
+			at, _ := w.Engine.RenderTransform(seat, 1)
+			w.WantPosition(player, at.Position.Add(at.Rotation.Rotate(vec{0, 0.6, 0})), 0.002)
+			w.WantRotation(player, at.Rotation, 0.002)
+		}
+		seated := func() {
+			t.Helper()
+			inSeat()
+			capsule := get[c.Shape](w, player).Size
+			w.Want("its height", 2*(capsule[0]+capsule[1]), 1.2, 1e-12)
+			w.Want("its locks", float64(get[c.Body](w, player).Locks), 0, 0)
+			if state, _ := w.Characters.State(player); !state.Seated || !state.Crouched || state.Ground.Part != seat {
+				t.Fatalf("it is %+v", state)
+			}
+		}
+		seated()
+
+		momentum := w.momentum(player)
+		r := w.fall(player)
+		w.WantVector("the momentum", w.motion(r).linear, momentum, 1e-3)
+		w.During(2, inSeat)
+		w.Want("the widest joint", w.widestGap(r), 0, 0.002)
+		w.must(r.Stand())
+		inSeat()
+		w.During(1, seated)
+
+		w.must(w.Characters.Stand(player))
+		w.Run(0.5)
+		w.Want("the height of its centre", w.Body(player).Position().Y(), 0.9, 0.005)
+		w.must(w.Characters.Sit(player, seat))
+		w.Run(1)
+		r = w.fall(player) // Thrown from the seat, it must not tip over once it stands.
+		w.Engine.Remove(seat)
+		w.Run(2)
+		w.must(r.Stand())
+		w.During(0.5, func() {
+			w.Want("the height of its centre", w.Body(player).Position().Y(), 0.9, 0.005)
+			w.WantVector("its up", w.Body(player).Rotation().Rotate(up), up, 1e-6)
+		})
+		w.Want("its locks", float64(get[c.Body](w, player).Locks), float64(c.LockTurning), 0)
+		if state, _ := w.Characters.State(player); state.Seated || state.Crouched || !state.Standing {
+			t.Errorf("it is %+v", state)
+		}
+	}
+}
+
+func TestCharacterOnTheGamesOwnWeldStaysThere(t *testing.T) {
 	w := newWorld(t, physics.Config{})
 	tilt := mgl64.QuatRotate(0.3, vec{1, 0, 0})
 	motion := c.Velocity{Linear: vec{2, 0, 0}, Angular: vec{0, 0.5, 0}}
@@ -232,6 +290,8 @@ func TestSeatedCharacterStaysInItsSeat(t *testing.T) {
 	w.Want("the widest joint", w.widestGap(r), 0, 0.002)
 	w.must(r.Stand())
 	wantSeated()
+	w.During(0.5, wantSeated)
+	w.Want("its capsule's half length", get[c.Shape](w, player).Size[1], 0.6, 1e-12)
 	w.Want("its locks", float64(get[c.Body](w, player).Locks), 0, 0)
 
 	r = w.fall(player) // Thrown from the seat, it must not tip over once it stands.
@@ -268,6 +328,34 @@ func TestWhatTheGameHangsOnItOutlastsTheSwaps(t *testing.T) {
 	if _, ok := w.Engine.Joint(rope); !ok {
 		t.Error("the rope has gone")
 	}
+}
+
+// In a small world the engine finds it quicker to read everything, so this one is large.
+func TestSwapsReadOnlyTheirOwnPartOfALargeWorld(t *testing.T) {
+	w := onFloor(t, physics.Config{})
+	var post ecs.Entity
+	for i := range 200 {
+		post = w.Spawn(c.Body{Kind: c.Static}, c.At(10, 0, float64(i)), c.Sphere(0.1), c.Collider{})
+	}
+	player := character.Spawn(w.Engine, vec{}, c.Character{})
+	w.Tick(1)
+	entities := w.entities()
+	get[c.Transform](w, post).Position[1] = 5
+	get[c.Mass](w, player).Kilograms = 50
+	get[c.Velocity](w, player).Linear = vec{2, 0, 0}
+	r := w.fall(player)
+	w.Want("the ragdoll's mass", w.motion(r).mass, 50, 1e-9)
+	w.WantVector("its momentum", w.motion(r).linear, vec{100, 0, 0}, 1e-4)
+
+	head := r.Body(r.Index("head"))
+	get[c.Velocity](w, head).Linear[2] = 3
+	want := vec{100, 0, 3 * w.Body(head).Mass()}
+	w.must(r.Stand())
+	w.WantVector("the character's momentum", w.momentum(player), want, 1e-4)
+	w.Want("the entities", float64(w.entities()), float64(entities), 0)
+	w.Want("the height of the post before a tick", w.Body(post).Position().Y(), 0, 0)
+	w.Tick(1)
+	w.Want("the height of the post", w.Body(post).Position().Y(), 5, 0)
 }
 
 func TestSwapsRefuseWhatTheyCannotDo(t *testing.T) {

@@ -77,6 +77,22 @@ func (p *Parts) Start() {
 	})
 }
 
+// Remove removes some living entities, all below them, and the joints on any of those, and returns them. One call for
+// many is quicker than one for each, since each must check the store's links.
+func (p *Parts) Remove(entities ...ecs.Entity) (removed []ecs.Entity) {
+	world := p.Store.World
+	for _, entity := range p.Store.Dependents(entities...) {
+		if world.Alive(entity) { // A game's listener may have removed it.
+			world.RemoveEntity(entity)
+			removed = append(removed, entity)
+		}
+	}
+	for _, entity := range removed {
+		p.Folder.NoteEdit(entity)
+	}
+	return removed
+}
+
 // Access, embedded in a public type, hands its parts to [Of] and adds nothing to its API.
 type Access struct{ parts *Parts }
 

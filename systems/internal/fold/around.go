@@ -18,7 +18,7 @@ func (f *Folder) SyncAround(entities ...ecs.Entity) {
 		for _, entity := range entities {
 			f.checkAbove(entity)
 		}
-	default:
+	case len(entities) > 0:
 		f.checkBodies(entities)
 	}
 	f.dirty = append(f.dirty, f.finder.named...)

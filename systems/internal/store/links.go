@@ -60,9 +60,9 @@ func (s *Store) Below(root ecs.Entity) (all []ecs.Entity) {
 	return all
 }
 
-// Dependents is for an entity that is about to be removed. It returns that, all below it, and then the joints on any
+// Dependents is for entities that are about to be removed. It returns those, all below them, and then the joints on any
 // of those with all below them.
-func (s *Store) Dependents(root ecs.Entity) (all []ecs.Entity) {
+func (s *Store) Dependents(roots ...ecs.Entity) (all []ecs.Entity) {
 	listed := map[ecs.Entity]bool{}
 	var found []ecs.Entity
 	listFound := func() {
@@ -74,7 +74,7 @@ func (s *Store) Dependents(root ecs.Entity) (all []ecs.Entity) {
 		}
 	}
 	s.Links(func(links *Links) {
-		found = append(found, root)
+		found = append(found, roots...)
 		listFound()
 		for below, joined := 0, 0; joined < len(all); listFound() {
 			if below < len(all) {
