@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
+	"io"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -14,7 +15,9 @@ import (
 	"github.com/clinker-physics/clinker/physicstest"
 	"github.com/clinker-physics/clinker/systems/buoyancy"
 	"github.com/clinker-physics/clinker/systems/character"
+	"github.com/clinker-physics/clinker/systems/mover"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/systems/ragdoll"
 )
 
 type vec = mgl64.Vec3
@@ -105,6 +108,42 @@ func spawnMachine(w *physicstest.World) {
 	w.Spawn(c.Distance(b[7], b[0], at(7), at(0).Add(y), c.Freedom{}))
 }
 
+// spawnStumbler returns what to do after each tick to a character that runs down the beach, falls, curls up and stands again.
+func spawnStumbler(t *testing.T, w *physicstest.World) (afterTick func()) {
+	dolls, human := must(ragdoll.New(w.Engine)), ragdoll.Human(1.75, 80)
+	player := character.Spawn(w.Engine, vec{5, 1.75, -6}, c.Character{Velocity: vec{-2, 0, 0.5}})
+	var doll *ragdoll.Ragdoll
+	var curled []mgl64.Quat
+	for _, bone := range human {
+		curled = append(curled, bone.Crouch)
+	}
+	return func() {
+		var err error
+		switch w.Engine.Ticks() {
+		case 40:
+			doll, err = dolls.Fall(player, human)
+		case 100:
+			err = doll.Drive(curled, 0.25)
+		case 150:
+			err = doll.Stand()
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// stroll moves a mover a step up the beach, and through what has fallen there. It is no part of the engine's state, so
+// it writes its own to the hash.
+func stroll(w *physicstest.World, feet vec, sum io.Writer) mover.Result {
+	at := must(mover.Mover{}.Move(w.Engine, feet, vec{0.0625, -0.125, 0.015625}, nil))
+	_, _ = fmt.Fprint(sum, at.Feet, at.Standing, at.Trapped)
+	for _, contact := range at.Contacts {
+		_, _ = fmt.Fprint(sum, w.Engine.Key(contact.Part), contact.Point, contact.Normal, contact.Velocity)
+	}
+	return at
+}
+
 // TestSameBitsOnEveryTick logs a hash of every tick's state, which .ci/bits compares across architectures.
 func TestSameBitsOnEveryTick(t *testing.T) {
 	history := func(workers int) uint64 {
@@ -116,7 +155,19 @@ func TestSameBitsOnEveryTick(t *testing.T) {
 		spawnRivers(w, 2, 40, 2)
 		spawnMachine(w)
 		boat, sum := spawnBoat(w), fnv.New64a()
-		w.During(3, func() { _, _ = sum.Write(binary.LittleEndian.AppendUint64(nil, w.Engine.Hash())) })
+		stumble := spawnStumbler(t, w)
+		walker := mover.Result{Feet: vec{-5, 0, 0}}
+		var stood, bumped bool
+		w.During(3, func() {
+			stumble()
+			walker = stroll(w, walker.Feet, sum)
+			stood = stood || walker.Standing
+			bumped = bumped || len(walker.Contacts) > 1
+			_, _ = sum.Write(binary.LittleEndian.AppendUint64(nil, w.Engine.Hash()))
+		})
+		if !stood || !bumped {
+			t.Errorf("the mover has stood: %v, and met two things at once: %v; so it is not covered", stood, bumped)
+		}
 		if bilges := w.Buoyancy.Compartments(boat); len(bilges) == 0 || bilges[0].Water == 0 {
 			t.Error("the boat has taken no water, so flooding is not covered")
 		}
