@@ -16,6 +16,7 @@ import (
 )
 
 func TestGoesExactlyTheWantedWayWhenNothingIsInIt(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, floor)
 		feet := s.inWorld(vec{0.1, 2, 0.3})
@@ -35,6 +36,7 @@ func TestGoesExactlyTheWantedWayWhenNothingIsInIt(t *testing.T) {
 }
 
 func TestSlidesAlongWallsAndCreases(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, box(vec{1, -9, -9}, vec{2, 9, 9}), box(vec{-9, -9, 1}, vec{9, 9, 2}))
 		l.put(vec{})
@@ -52,6 +54,7 @@ func TestSlidesAlongWallsAndCreases(t *testing.T) {
 }
 
 func TestComesToRestInCorners(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		for _, half := range []float64{10 * degree, 45 * degree, 80 * degree} {
 			left := box(vec{-9, 0, 0}, vec{1, 5, 1}).turned(half, vec{0, 1, 0})
@@ -75,6 +78,7 @@ func TestComesToRestInCorners(t *testing.T) {
 }
 
 func TestNeverTunnels(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, box(vec{-9, -0.001, -9}, vec{9, 0, 9}), box(vec{4, 0, -9}, vec{4.001, 20, 9}))
 		for _, radius := range radii {
@@ -91,6 +95,7 @@ func TestNeverTunnels(t *testing.T) {
 }
 
 func TestGetsOutOfWhatItStartsIn(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, floor, step(1, 9))
 		l.put(vec{0.8, -0.5, 0})
@@ -113,6 +118,7 @@ func TestGetsOutOfWhatItStartsIn(t *testing.T) {
 }
 
 func TestIsTrappedAndNotSqueezedThroughACeiling(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, box(vec{-9, -0.1, -9}, vec{9, 0, 9}), box(vec{-9, 1.2, -9}, vec{9, 1.3, 9}))
 		got, err := l.Move(l.Engine, s.origin, vec{1, 0, 0}, nil)
@@ -123,6 +129,7 @@ func TestIsTrappedAndNotSqueezedThroughACeiling(t *testing.T) {
 }
 
 func TestIgnoresTheBacksOfTriangles(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t)
 		l.add(physics.NewMesh([]vec{{-9, 3, -9}, {-9, 3, 9}, {9, 3, -9}, {9, 3, 9}}, [][3]int{{0, 1, 2}, {2, 1, 3}}))
@@ -135,6 +142,7 @@ func TestIgnoresTheBacksOfTriangles(t *testing.T) {
 }
 
 func TestSaysWhatItStandsOn(t *testing.T) {
+	t.Parallel()
 	l := plain.build(t)
 	deck := l.Spawn(components.Body{Kind: components.Kinematic}, components.At(0, -1, 0),
 		components.Velocity{Linear: vec{1, 0, 0}, Angular: vec{0, 2, 0}})
@@ -158,6 +166,7 @@ func TestSaysWhatItStandsOn(t *testing.T) {
 }
 
 func TestHeedsItsFilter(t *testing.T) {
+	t.Parallel()
 	l := plain.build(t)
 	wall := l.Spawn(components.At(2, 0, 0), components.Box(1, 9, 9), components.Collider{Layers: 2})
 	l.Spawn(components.At(5, 0, 0), components.Box(1, 9, 9), components.Collider{Layers: 1, Sensor: true})
@@ -178,6 +187,7 @@ func TestHeedsItsFilter(t *testing.T) {
 }
 
 func TestUpIsYWithoutGravity(t *testing.T) {
+	t.Parallel()
 	l := plain.build(t, floor)
 	l.Engine.SetGravity(vec{})
 	l.put(vec{0, 1, 0})
@@ -185,6 +195,7 @@ func TestUpIsYWithoutGravity(t *testing.T) {
 }
 
 func TestBadInputNamesTheField(t *testing.T) {
+	t.Parallel()
 	l := plain.build(t)
 	for field, c := range map[string]struct {
 		mover.Mover
@@ -235,6 +246,7 @@ func TestDoesNotAllocateOrChangeTheWorld(t *testing.T) {
 }
 
 func TestGoroutinesAgree(t *testing.T) {
+	t.Parallel()
 	l := sites[3].build(t, course()...)
 	path := l.rotation.Rotate(vec{4, -1, 2})
 	alone, _ := l.Move(l.Engine, l.origin, path, nil)
@@ -252,6 +264,7 @@ func TestGoroutinesAgree(t *testing.T) {
 }
 
 func TestTheWorldsHistoryChangesNoBit(t *testing.T) {
+	t.Parallel()
 	blocks := slices.Concat(course(), course()) // Every contact is a tie.
 	fresh := plain.build(t, blocks...)
 	worn := plain.build(t, blocks...)

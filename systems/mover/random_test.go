@@ -75,6 +75,7 @@ func (d dice) yard(t *testing.T, mesh bool) (l *level, scale float64) {
 }
 
 func TestWandersThroughRandomLevels(t *testing.T) {
+	t.Parallel()
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			d := dice{rand.New(rand.NewPCG(uint64(seed), 1))}

@@ -15,6 +15,7 @@ var (
 )
 
 func TestTakesAStepFromAnyAngleAtAnySpeedWithoutLoss(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		for _, height := range []float64{0.01, 0.2, 0.35} {
 			l := s.build(t, floor, step(0, height))
@@ -40,6 +41,7 @@ func TestTakesAStepFromAnyAngleAtAnySpeedWithoutLoss(t *testing.T) {
 }
 
 func TestRefusesAHigherStepAndSlidesAlongIt(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		for _, limit := range []float64{0, 0.05, 0.35} {
 			height := limit + 0.002
@@ -62,6 +64,7 @@ func TestRefusesAHigherStepAndSlidesAlongIt(t *testing.T) {
 }
 
 func TestTakesSlantedAndRoundedSteps(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		const height = 0.3
 		for _, angle := range []float64{55 * degree, 80 * degree} {
@@ -86,6 +89,7 @@ func TestTakesSlantedAndRoundedSteps(t *testing.T) {
 }
 
 func TestAStepNeedsHeadroom(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		for _, piece := range pieces {
 			l := s.build(t, floor, step(0, 0.3), box(vec{0, 2.11, -9}, vec{9, 3, 9}))
@@ -100,6 +104,7 @@ func TestAStepNeedsHeadroom(t *testing.T) {
 }
 
 func TestKeepsToStairsBothWaysAlongAWall(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		blocks := []block{floor, box(vec{-9, 0, 0}, vec{20, 20, 1})}
 		for i := range 8 {
@@ -120,6 +125,7 @@ func TestKeepsToStairsBothWaysAlongAWall(t *testing.T) {
 }
 
 func TestKeepsToSlopesAndCrests(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		const angle, length = 49 * degree, 4
 		crest := length * math.Cos(angle)
@@ -137,6 +143,7 @@ func TestKeepsToSlopesAndCrests(t *testing.T) {
 }
 
 func TestDoesNotCreepOnAWalkableSlope(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		const angle = 49 * degree
 		l := s.build(t, ramp(0, angle, 9))
@@ -149,6 +156,7 @@ func TestDoesNotCreepOnAWalkableSlope(t *testing.T) {
 }
 
 func TestSlidesDownASteepSlopeAndCannotClimbIt(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		for _, angle := range []float64{51 * degree, 75 * degree} {
 			l := s.build(t, floor, ramp(0, angle, 20))
@@ -175,6 +183,7 @@ func TestSlidesDownASteepSlopeAndCannotClimbIt(t *testing.T) {
 }
 
 func TestStandsAtALedgeAndThenLeavesIt(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, floor, step(0, 2))
 		l.put(vec{1, 2, 0})
@@ -190,6 +199,7 @@ func TestStandsAtALedgeAndThenLeavesIt(t *testing.T) {
 }
 
 func TestStandsAcrossAGap(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, box(vec{-9, -3, -9}, vec{-0.28, 0, 9}), box(vec{0.28, -3, -9}, vec{9, 0, 9}))
 		for _, piece := range pieces {
@@ -202,6 +212,7 @@ func TestStandsAcrossAGap(t *testing.T) {
 }
 
 func TestStandsBetweenTwoSteepSlopes(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, ramp(0, 60*degree, 9), ramp(0, 60*degree, 9).turned(math.Pi, vec{0, 1, 0}))
 		l.put(vec{0.5, 4, 0})
@@ -211,6 +222,7 @@ func TestStandsBetweenTwoSteepSlopes(t *testing.T) {
 }
 
 func TestFeelsNoSeams(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		var blocks []block
 		for i := range 12 {
@@ -234,6 +246,7 @@ func TestFeelsNoSeams(t *testing.T) {
 }
 
 func TestDoesNotStandOnAFlawInAWall(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		l := s.build(t, floor, step(-0.002, 3), step(0, 9))
 		l.put(vec{-0.3, 4, 0})
@@ -242,6 +255,7 @@ func TestDoesNotStandOnAFlawInAWall(t *testing.T) {
 }
 
 func TestWalksOverAHeightField(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		const columns = 41
 		field := physics.HeightField{Columns: columns, Spacing: 0.5}
@@ -270,6 +284,7 @@ func TestWalksOverAHeightField(t *testing.T) {
 }
 
 func TestMaxSlopeIsTheSteepestThatItClimbs(t *testing.T) {
+	t.Parallel()
 	everywhere(t, func(t *testing.T, s site) {
 		for _, angle := range []float64{20 * degree, 70 * degree} {
 			l := s.build(t, floor, ramp(0, angle, 20))

@@ -14,6 +14,7 @@ import (
 )
 
 func TestDriveReachesAPoseAndSleepsThere(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{Gravity: weightless.Gravity, ManualSync: true, VerifySync: true})
 	r := w.doll(human)
 	w.untilAsleep(1, r)
@@ -31,6 +32,7 @@ func TestDriveReachesAPoseAndSleepsThere(t *testing.T) {
 }
 
 func TestDriveStopsAtTheLimits(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, weightless)
 	r := w.doll(human)
 	pose := make([]mgl64.Quat, r.Len())
@@ -43,6 +45,7 @@ func TestDriveStopsAtTheLimits(t *testing.T) {
 }
 
 func TestDriveInFreeFallKeepsMomentum(t *testing.T) {
+	t.Parallel()
 	for _, spin := range []vec{{}, {1, 2, -1}} {
 		for _, strength := range []float64{0, 0.1, 1} {
 			w := newWorld(t, physics.Config{})
@@ -71,6 +74,7 @@ func TestDriveInFreeFallKeepsMomentum(t *testing.T) {
 
 // A level arm whose weight has the moment M is held by a torque τ ≥ M, and otherwise sags until M·cos(sag) = τ.
 func TestArmSagsAsStaticsSays(t *testing.T) {
+	t.Parallel()
 	const moment = 4 * gravity * 0.3
 	for _, hinge := range []vec{{}, {0, 0, 1}} {
 		for _, strength := range []float64{0, 0.3, 0.7, 0.95, 1.05, 3} {
@@ -97,6 +101,7 @@ func TestArmSagsAsStaticsSays(t *testing.T) {
 }
 
 func TestHumanHoldsAnArmOutOnlyIfItIsStrongEnough(t *testing.T) {
+	t.Parallel()
 	upper, lower := named(human, "right upper arm"), named(human, "right forearm")
 	var moment float64 // with the arm straight ahead
 	for _, bone := range []*ragdoll.Bone{upper, lower} {
@@ -117,6 +122,7 @@ func TestHumanHoldsAnArmOutOnlyIfItIsStrongEnough(t *testing.T) {
 }
 
 func TestZeroStrengthIsLimpAgain(t *testing.T) {
+	t.Parallel()
 	w := onFloor(t, physics.Config{})
 	r := w.doll(human, c.At(0, 1, 0))
 	var limp []c.Joint

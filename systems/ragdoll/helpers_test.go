@@ -1,6 +1,7 @@
 package ragdoll_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -33,6 +34,7 @@ type world struct {
 
 func newWorld(t *testing.T, config physics.Config) *world {
 	t.Helper()
+	config.Workers = cmp.Or(config.Workers, 1) // The tests run side by side, and idle workers would spin.
 	w := &world{World: physicstest.New(t, config), t: t}
 	var err error
 	w.dolls, err = ragdoll.New(w.Engine)

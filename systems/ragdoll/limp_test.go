@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -31,6 +32,7 @@ func (w *world) beyondLimits(r *ragdoll.Ragdoll, bones []ragdoll.Bone) (worst fl
 }
 
 func TestThrownHumanKeepsItsLimitsAndSleeps(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			w := onFloor(t, physics.Config{})
@@ -51,6 +53,7 @@ func TestThrownHumanKeepsItsLimitsAndSleeps(t *testing.T) {
 }
 
 func TestKneesAndElbowsBendOneWay(t *testing.T) {
+	t.Parallel()
 	for name, bendsToward := range map[string]float64{"left shin": -1, "right shin": -1, "left forearm": 1, "right forearm": 1} {
 		for _, toward := range []float64{-1, 1} { // It faces +x.
 			w := newWorld(t, weightless)
@@ -71,6 +74,7 @@ func TestKneesAndElbowsBendOneWay(t *testing.T) {
 }
 
 func TestFloatsJustAwash(t *testing.T) {
+	t.Parallel()
 	for _, size := range [][2]float64{{1.8, 80}, {1.5, 120}, {0.3, 0.37}, {7.2, 5120}} {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
 			height := size[0]
@@ -97,6 +101,7 @@ func TestFloatsJustAwash(t *testing.T) {
 }
 
 func TestDenseBonesSink(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	w.Spawn(c.Water{})
 	bones := slices.Clone(human)
@@ -108,6 +113,7 @@ func TestDenseBonesSink(t *testing.T) {
 }
 
 func TestGiantAndDollComeToRest(t *testing.T) {
+	t.Parallel()
 	for _, height := range []float64{0.18, 18} {
 		for seed := range uint64(4) {
 			t.Run(fmt.Sprint(height, seed), func(t *testing.T) {
@@ -150,6 +156,7 @@ func centipede(length int) (bones []ragdoll.Bone) {
 }
 
 func TestTenTimesTheBonesStandAndThenRest(t *testing.T) {
+	t.Parallel()
 	bones := centipede(2 * len(human))
 	w := onFloor(t, physics.Config{})
 	r := w.doll(bones, c.At(0, 0.5, 0))
@@ -185,21 +192,26 @@ func extra() []ragdoll.Bone {
 }
 
 func TestTwoHundredComeToRest(t *testing.T) {
-	for _, test := range []struct {
+	t.Parallel()
+	for name, test := range map[string]struct {
 		bones []ragdoll.Bone
 		gap   float64 // m; the wide kernels' joints may give as far as docs/joints.md says
-	}{{human, 0.001}, {extra(), 0.008}} {
-		w := onFloor(t, physics.Config{})
-		all := w.crowd(test.bones, 200, 4)
-		w.Until(20, "all to sleep", func() bool { return len(w.Engine.AwakeBodies()) == 0 })
-		for _, r := range all {
-			w.Want("the widest joint", w.widestGap(r), 0, test.gap)
-			w.WantBetween("the height of a centre of mass", w.motion(r).center.Y(), 0.05, 0.8)
-		}
+	}{"direct": {human, 0.001}, "wide": {extra(), 0.008}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := onFloor(t, physics.Config{Workers: runtime.GOMAXPROCS(0)})
+			all := w.crowd(test.bones, 200, 4)
+			w.Until(20, "all to sleep", func() bool { return len(w.Engine.AwakeBodies()) == 0 })
+			for _, r := range all {
+				w.Want("the widest joint", w.widestGap(r), 0, test.gap)
+				w.WantBetween("the height of a centre of mass", w.motion(r).center.Y(), 0.05, 0.8)
+			}
+		})
 	}
 }
 
 func TestSameBitsForAnyWorkers(t *testing.T) {
+	t.Parallel()
 	history := func(workers int) (hashes []uint64) {
 		w := onFloor(t, physics.Config{Workers: workers})
 		w.Spawn(c.Water{Level: 0.3})

@@ -51,6 +51,7 @@ func (w *world) finish() (hashes []uint64) {
 }
 
 func TestRollbackAcrossSwapsIsExact(t *testing.T) {
+	t.Parallel()
 	want := newStory(t, physics.Config{Workers: 1}).finish()
 	for _, from := range []uint64{10, 11, 45, 60} {
 		w := newStory(t, physics.Config{Workers: 4, ManualSync: from%2 == 0, VerifySync: true})
@@ -82,6 +83,7 @@ func TestRollbackAcrossSwapsIsExact(t *testing.T) {
 }
 
 func TestHandleFollowsItsBonesThroughARestore(t *testing.T) {
+	t.Parallel()
 	w := onFloor(t, physics.Config{})
 	player := character.Spawn(w.Engine, vec{}, c.Character{})
 	upright := w.save()

@@ -14,6 +14,7 @@ import (
 )
 
 func TestBadBoneIsRefusedByName(t *testing.T) {
+	t.Parallel()
 	nan := math.NaN()
 	w := newWorld(t, physics.Config{})
 	for _, test := range []struct {
@@ -65,6 +66,7 @@ func TestBadBoneIsRefusedByName(t *testing.T) {
 }
 
 func TestSpawnPlacesAndMovesTheWhole(t *testing.T) {
+	t.Parallel()
 	bones := slices.Clone(human)
 	slices.Reverse(bones) // Children may come before their parents.
 	w := newWorld(t, weightless)
@@ -95,6 +97,7 @@ func TestSpawnPlacesAndMovesTheWhole(t *testing.T) {
 }
 
 func TestHumanHasItsSizeAndOnlyJointsThatHold(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, weightless)
 	r := w.doll(ragdoll.Human(1.6, 55))
 	w.Tick(10)
@@ -110,6 +113,7 @@ func TestHumanHasItsSizeAndOnlyJointsThatHold(t *testing.T) {
 }
 
 func TestBonesThatOverlapAtRestDoNotFight(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, weightless)
 	r := w.doll([]ragdoll.Bone{
 		{Name: "palm", To: vec{1, 0, 0}, Radius: 0.1, Mass: 1},

@@ -29,6 +29,7 @@ func (w *world) ceiling(height float64) ecs.Entity {
 }
 
 func TestSwapsKeepTheEntityItsMassAndItsMomentum(t *testing.T) {
+	t.Parallel()
 	settings := c.Character{Height: 1.5, Radius: 0.25, Grip: 0.7}
 	collider := c.Collider{Friction: c.Some(0.0), FrictionRule: c.Least, Layers: 4, Mask: 5}
 	backpack := clinker.Child{c.At(-0.15, 0.3, 0), c.Box(0.1, 0.15, 0.12), c.Collider{Layers: 4}, c.Mass{Kilograms: 12}}
@@ -78,6 +79,7 @@ func TestSwapsKeepTheEntityItsMassAndItsMomentum(t *testing.T) {
 }
 
 func TestCrouchedCharacterFallsClearOfFloorAndCeiling(t *testing.T) {
+	t.Parallel()
 	for _, height := range []float64{1.8, 1.5, 1.2, 0.9, 0.6} {
 		t.Run(fmt.Sprint(height), func(t *testing.T) {
 			w := onFloor(t, physics.Config{})
@@ -110,6 +112,7 @@ func TestCrouchedCharacterFallsClearOfFloorAndCeiling(t *testing.T) {
 }
 
 func TestSwapsFollowFacingAndGravity(t *testing.T) {
+	t.Parallel()
 	tilt := mgl64.QuatRotate(2, vec{0.6, 0, 0.8})
 	rotation := tilt.Mul(mgl64.QuatRotate(1, up))
 	sky := tilt.Rotate(up)
@@ -134,6 +137,7 @@ func TestSwapsFollowFacingAndGravity(t *testing.T) {
 }
 
 func TestSwapsOnASlopeAndByAWallStartInsideNothing(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	slope := mgl64.QuatRotate(0.45, vec{0, 0, 1})
 	normal := slope.Rotate(up)
@@ -154,6 +158,7 @@ func TestSwapsOnASlopeAndByAWallStartInsideNothing(t *testing.T) {
 }
 
 func TestStandNeedsRoomOnItsOwnSideOfAWall(t *testing.T) {
+	t.Parallel()
 	w := onFloor(t, physics.Config{})
 	player := character.Spawn(w.Engine, vec{}, c.Character{})
 	r := w.fall(player)
@@ -181,6 +186,7 @@ func TestStandNeedsRoomOnItsOwnSideOfAWall(t *testing.T) {
 }
 
 func TestSwapsOnAMovingDeck(t *testing.T) {
+	t.Parallel()
 	speed := vec{6, 0.5, -2}
 	w := newWorld(t, physics.Config{})
 	deck := w.Spawn(c.Body{Kind: c.Kinematic}, c.At(0, -0.5, 0), c.Box(4, 0.5, 4), c.Collider{}, c.Velocity{Linear: speed})
@@ -198,6 +204,7 @@ func TestSwapsOnAMovingDeck(t *testing.T) {
 }
 
 func TestSwimmerGoesLimpAndSwimsAgain(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	w.Spawn(c.Water{Current: vec{1, 0, 0}})
 	player := character.Spawn(w.Engine, vec{0, -1.35, 0}, c.Character{})
@@ -215,6 +222,7 @@ func TestSwimmerGoesLimpAndSwimsAgain(t *testing.T) {
 }
 
 func TestSeatedCharacterStaysInItsSeat(t *testing.T) {
+	t.Parallel()
 	for _, config := range []physics.Config{{}, {ManualSync: true, VerifySync: true}} {
 		w := newWorld(t, config)
 		tilt := mgl64.QuatRotate(0.3, vec{1, 0, 0})
@@ -273,6 +281,7 @@ func TestSeatedCharacterStaysInItsSeat(t *testing.T) {
 }
 
 func TestCharacterOnTheGamesOwnWeldStaysThere(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	tilt := mgl64.QuatRotate(0.3, vec{1, 0, 0})
 	motion := c.Velocity{Linear: vec{2, 0, 0}, Angular: vec{0, 0.5, 0}}
@@ -303,6 +312,7 @@ func TestCharacterOnTheGamesOwnWeldStaysThere(t *testing.T) {
 }
 
 func TestWhatTheGameHangsOnItOutlastsTheSwaps(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	player := character.Spawn(w.Engine, vec{}, c.Character{})
 	rope := w.Spawn(c.Distance(ecs.Entity{}, player, vec{0, 5, 0}, vec{0, 1, 0}, c.Freedom{Limit: c.Between(0, 4)}))
@@ -332,6 +342,7 @@ func TestWhatTheGameHangsOnItOutlastsTheSwaps(t *testing.T) {
 
 // In a small world the engine finds it quicker to read everything, so this one is large.
 func TestSwapsReadOnlyTheirOwnPartOfALargeWorld(t *testing.T) {
+	t.Parallel()
 	w := onFloor(t, physics.Config{})
 	var post ecs.Entity
 	for i := range 200 {
@@ -359,6 +370,7 @@ func TestSwapsReadOnlyTheirOwnPartOfALargeWorld(t *testing.T) {
 }
 
 func TestSwapsRefuseWhatTheyCannotDo(t *testing.T) {
+	t.Parallel()
 	w := onFloor(t, physics.Config{})
 	player := character.Spawn(w.Engine, vec{}, c.Character{})
 	doll := w.doll(human, c.At(5, 0, 0))
