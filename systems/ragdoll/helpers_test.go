@@ -1,6 +1,7 @@
 package ragdoll_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -10,8 +11,8 @@ import (
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
 	"github.com/clinker-physics/clinker/physicstest"
-	"github.com/clinker-physics/clinker/ragdoll"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/systems/ragdoll"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -33,6 +34,7 @@ type world struct {
 
 func newWorld(t *testing.T, config physics.Config) *world {
 	t.Helper()
+	config.Workers = cmp.Or(config.Workers, 1) // The tests run side by side, and idle workers would spin.
 	w := &world{World: physicstest.New(t, config), t: t}
 	var err error
 	w.dolls, err = ragdoll.New(w.Engine)

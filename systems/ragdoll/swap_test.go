@@ -8,9 +8,9 @@ import (
 
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
-	"github.com/clinker-physics/clinker/ragdoll"
 	"github.com/clinker-physics/clinker/systems/character"
 	"github.com/clinker-physics/clinker/systems/physics"
+	"github.com/clinker-physics/clinker/systems/ragdoll"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/mlange-42/arche/ecs"
 )
@@ -29,6 +29,7 @@ func (w *world) ceiling(height float64) ecs.Entity {
 }
 
 func TestSwapsKeepTheEntityItsMassAndItsMomentum(t *testing.T) {
+	t.Parallel()
 	settings := c.Character{Height: 1.5, Radius: 0.25, Grip: 0.7}
 	collider := c.Collider{Friction: c.Some(0.0), FrictionRule: c.Least, Layers: 4, Mask: 5}
 	backpack := clinker.Child{c.At(-0.15, 0.3, 0), c.Box(0.1, 0.15, 0.12), c.Collider{Layers: 4}, c.Mass{Kilograms: 12}}
@@ -78,6 +79,7 @@ func TestSwapsKeepTheEntityItsMassAndItsMomentum(t *testing.T) {
 }
 
 func TestCrouchedCharacterFallsClearOfFloorAndCeiling(t *testing.T) {
+	t.Parallel()
 	for _, height := range []float64{1.8, 1.5, 1.2, 0.9, 0.6} {
 		t.Run(fmt.Sprint(height), func(t *testing.T) {
 			w := onFloor(t, physics.Config{})
@@ -110,6 +112,7 @@ func TestCrouchedCharacterFallsClearOfFloorAndCeiling(t *testing.T) {
 }
 
 func TestSwapsFollowFacingAndGravity(t *testing.T) {
+	t.Parallel()
 	tilt := mgl64.QuatRotate(2, vec{0.6, 0, 0.8})
 	rotation := tilt.Mul(mgl64.QuatRotate(1, up))
 	sky := tilt.Rotate(up)
@@ -134,6 +137,7 @@ func TestSwapsFollowFacingAndGravity(t *testing.T) {
 }
 
 func TestSwapsOnASlopeAndByAWallStartInsideNothing(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	slope := mgl64.QuatRotate(0.45, vec{0, 0, 1})
 	normal := slope.Rotate(up)
@@ -154,6 +158,7 @@ func TestSwapsOnASlopeAndByAWallStartInsideNothing(t *testing.T) {
 }
 
 func TestStandNeedsRoomOnItsOwnSideOfAWall(t *testing.T) {
+	t.Parallel()
 	w := onFloor(t, physics.Config{})
 	player := character.Spawn(w.Engine, vec{}, c.Character{})
 	r := w.fall(player)
@@ -181,6 +186,7 @@ func TestStandNeedsRoomOnItsOwnSideOfAWall(t *testing.T) {
 }
 
 func TestSwapsOnAMovingDeck(t *testing.T) {
+	t.Parallel()
 	speed := vec{6, 0.5, -2}
 	w := newWorld(t, physics.Config{})
 	deck := w.Spawn(c.Body{Kind: c.Kinematic}, c.At(0, -0.5, 0), c.Box(4, 0.5, 4), c.Collider{}, c.Velocity{Linear: speed})
@@ -198,6 +204,7 @@ func TestSwapsOnAMovingDeck(t *testing.T) {
 }
 
 func TestSwimmerGoesLimpAndSwimsAgain(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	w.Spawn(c.Water{Current: vec{1, 0, 0}})
 	player := character.Spawn(w.Engine, vec{0, -1.35, 0}, c.Character{})
@@ -215,6 +222,66 @@ func TestSwimmerGoesLimpAndSwimsAgain(t *testing.T) {
 }
 
 func TestSeatedCharacterStaysInItsSeat(t *testing.T) {
+	t.Parallel()
+	for _, config := range []physics.Config{{}, {ManualSync: true, VerifySync: true}} {
+		w := newWorld(t, config)
+		tilt := mgl64.QuatRotate(0.3, vec{1, 0, 0})
+		motion := c.Velocity{Linear: vec{2, 0, 0}, Angular: vec{0, 0.5, 0}}
+		cart := w.Spawn(c.Body{Kind: c.Kinematic}, c.At(0, -0.5, 0), c.Box(3, 0.5, 3), c.Collider{}, motion)
+		seat := w.Spawn(c.Parent{Entity: cart}, c.Transform{Position: vec{0, 0.9, 0}, Rotation: tilt})
+		player := character.Spawn(w.Engine, vec{0, 0, 1}, c.Character{}, c.Velocity{Linear: motion.Linear})
+		w.Run(0.2)
+		w.must(w.Characters.Sit(player, seat))
+		w.Run(1)
+		inSeat := func() { // It is crouched to 1.2 m, with its lowest point at the seat.
+			t.Helper()
+			at, _ := w.Engine.RenderTransform(seat, 1)
+			w.WantPosition(player, at.Position.Add(at.Rotation.Rotate(vec{0, 0.6, 0})), 0.002)
+			w.WantRotation(player, at.Rotation, 0.002)
+		}
+		seated := func() {
+			t.Helper()
+			inSeat()
+			capsule := get[c.Shape](w, player).Size
+			w.Want("its height", 2*(capsule[0]+capsule[1]), 1.2, 1e-12)
+			w.Want("its locks", float64(get[c.Body](w, player).Locks), 0, 0)
+			if state, _ := w.Characters.State(player); !state.Seated || !state.Crouched || state.Ground.Part != seat {
+				t.Fatalf("it is %+v", state)
+			}
+		}
+		seated()
+
+		momentum := w.momentum(player)
+		r := w.fall(player)
+		w.WantVector("the momentum", w.motion(r).linear, momentum, 1e-3)
+		w.During(2, inSeat)
+		w.Want("the widest joint", w.widestGap(r), 0, 0.002)
+		w.must(r.Stand())
+		inSeat()
+		w.During(1, seated)
+
+		w.must(w.Characters.Stand(player))
+		w.Run(0.5)
+		w.Want("the height of its centre", w.Body(player).Position().Y(), 0.9, 0.005)
+		w.must(w.Characters.Sit(player, seat))
+		w.Run(1)
+		r = w.fall(player) // Thrown from the seat, it must not tip over once it stands.
+		w.Engine.Remove(seat)
+		w.Run(2)
+		w.must(r.Stand())
+		w.During(0.5, func() {
+			w.Want("the height of its centre", w.Body(player).Position().Y(), 0.9, 0.005)
+			w.WantVector("its up", w.Body(player).Rotation().Rotate(up), up, 1e-6)
+		})
+		w.Want("its locks", float64(get[c.Body](w, player).Locks), float64(c.LockTurning), 0)
+		if state, _ := w.Characters.State(player); state.Seated || state.Crouched || !state.Standing {
+			t.Errorf("it is %+v", state)
+		}
+	}
+}
+
+func TestCharacterOnTheGamesOwnWeldStaysThere(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	tilt := mgl64.QuatRotate(0.3, vec{1, 0, 0})
 	motion := c.Velocity{Linear: vec{2, 0, 0}, Angular: vec{0, 0.5, 0}}
@@ -232,6 +299,8 @@ func TestSeatedCharacterStaysInItsSeat(t *testing.T) {
 	w.Want("the widest joint", w.widestGap(r), 0, 0.002)
 	w.must(r.Stand())
 	wantSeated()
+	w.During(0.5, wantSeated)
+	w.Want("its capsule's half length", get[c.Shape](w, player).Size[1], 0.6, 1e-12)
 	w.Want("its locks", float64(get[c.Body](w, player).Locks), 0, 0)
 
 	r = w.fall(player) // Thrown from the seat, it must not tip over once it stands.
@@ -243,6 +312,7 @@ func TestSeatedCharacterStaysInItsSeat(t *testing.T) {
 }
 
 func TestWhatTheGameHangsOnItOutlastsTheSwaps(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, physics.Config{})
 	player := character.Spawn(w.Engine, vec{}, c.Character{})
 	rope := w.Spawn(c.Distance(ecs.Entity{}, player, vec{0, 5, 0}, vec{0, 1, 0}, c.Freedom{Limit: c.Between(0, 4)}))
@@ -270,7 +340,37 @@ func TestWhatTheGameHangsOnItOutlastsTheSwaps(t *testing.T) {
 	}
 }
 
+// In a small world the engine finds it quicker to read everything, so this one is large.
+func TestSwapsReadOnlyTheirOwnPartOfALargeWorld(t *testing.T) {
+	t.Parallel()
+	w := onFloor(t, physics.Config{})
+	var post ecs.Entity
+	for i := range 200 {
+		post = w.Spawn(c.Body{Kind: c.Static}, c.At(10, 0, float64(i)), c.Sphere(0.1), c.Collider{})
+	}
+	player := character.Spawn(w.Engine, vec{}, c.Character{})
+	w.Tick(1)
+	entities := w.entities()
+	get[c.Transform](w, post).Position[1] = 5
+	get[c.Mass](w, player).Kilograms = 50
+	get[c.Velocity](w, player).Linear = vec{2, 0, 0}
+	r := w.fall(player)
+	w.Want("the ragdoll's mass", w.motion(r).mass, 50, 1e-9)
+	w.WantVector("its momentum", w.motion(r).linear, vec{100, 0, 0}, 1e-4)
+
+	head := r.Body(r.Index("head"))
+	get[c.Velocity](w, head).Linear[2] = 3
+	want := vec{100, 0, 3 * w.Body(head).Mass()}
+	w.must(r.Stand())
+	w.WantVector("the character's momentum", w.momentum(player), want, 1e-4)
+	w.Want("the entities", float64(w.entities()), float64(entities), 0)
+	w.Want("the height of the post before a tick", w.Body(post).Position().Y(), 0, 0)
+	w.Tick(1)
+	w.Want("the height of the post", w.Body(post).Position().Y(), 5, 0)
+}
+
 func TestSwapsRefuseWhatTheyCannotDo(t *testing.T) {
+	t.Parallel()
 	w := onFloor(t, physics.Config{})
 	player := character.Spawn(w.Engine, vec{}, c.Character{})
 	doll := w.doll(human, c.At(5, 0, 0))
@@ -284,6 +384,9 @@ func TestSwapsRefuseWhatTheyCannotDo(t *testing.T) {
 	_, err := w.dolls.Fall(player, ragdoll.Human(1.8, math.Inf(1)))
 	wantError(t, err, "pelvis")
 	wantError(t, doll.Stand(), "never been a character")
+	get[c.Character](w, player).Height = -1
+	_, err = w.dolls.Fall(player, human)
+	wantError(t, err, "Character.Height")
 	query := w.Query(ecs.All())
 	_, err = w.dolls.Fall(player, human)
 	query.Close()
