@@ -28,5 +28,6 @@ func (p *patch) dropSpares(tolerance float64) {
 	for i := range p.points {
 		nearest = min(nearest, p.points[i].Separation)
 	}
-	p.points = slices.DeleteFunc(p.points, func(point collide.Point) bool { return point.Spare && point.Separation > nearest+tolerance })
+	isLate := func(point collide.Point) bool { return point.Spare && point.Separation > nearest+tolerance }
+	p.points = slices.DeleteFunc(p.points, isLate)
 }

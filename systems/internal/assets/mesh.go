@@ -30,7 +30,8 @@ func (m *Mesh) Build() (*Geometry, error) {
 	if err := checkPoints("mesh", m.Vertices, 3*MaxTriangles); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(checkCount(m.Materials, "materials", len(m.Triangles), "triangles"), checkCoatings(m.Coatings)); err != nil {
+	miscounted := checkCount(m.Materials, "materials", len(m.Triangles), "triangles")
+	if err := errors.Join(miscounted, checkCoatings(m.Coatings)); err != nil {
 		return nil, fmt.Errorf("physics: mesh: %w", err)
 	}
 	corners := make([][3]int32, len(m.Triangles))
