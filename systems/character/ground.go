@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/footing"
 	"github.com/clinker-physics/clinker/internal/geom"
 )
@@ -68,7 +69,16 @@ func (w *walker) standOn(touch *footing.Touch, normal geom.Vec3) {
 	w.normal = normal
 	w.material = touch.Material
 	w.footprint = w.heightOf(touch.Point)
-	w.carried = touch.Part.Body.VelocityAt(touch.Point)
+	w.carried = touch.Part.Body.VelocityAt(touch.Point).Add(beltOf(touch.Part).Reject(normal))
+}
+
+// beltOf returns the velocity of a conveyor's surface over its body, in world axes.
+func beltOf(part *body.Part) geom.Vec3 {
+	belt := part.Surface.Geom()
+	if belt == (geom.Vec3{}) {
+		return belt
+	}
+	return part.Body.Rotation.Geom().Rotate(belt)
 }
 
 // isLeaving reports whether something other than the shape of the ground is taking a standing character off it: a push, a

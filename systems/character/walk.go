@@ -30,7 +30,8 @@ func (w *walker) walkVelocity(wasStanding bool) geom.Vec3 {
 		w.anchor = pose.Unapply(ball)
 		return w.alongGround(w.level(relative))
 	}
-	if w.wish != (geom.Vec3{}) || !wasStanding || drift.Len() > maxDrift {
+	conveyed := beltOf(w.support.Part) != (geom.Vec3{})
+	if w.wish != (geom.Vec3{}) || !wasStanding || conveyed || drift.Len() > maxDrift {
 		w.anchor = pose.Unapply(ball)
 		return w.alongGround(w.wish)
 	}

@@ -265,3 +265,17 @@ func TestLandingGivesItsSpeed(t *testing.T) {
 	}
 	s.During(1, func() { physicstest.WantEvents(s.World, s.Characters.Events()) })
 }
+
+func TestBeltCarriesACharacterAndItsJump(t *testing.T) {
+	for _, speed := range []float64{0.1, 0.6, 3} {
+		s := newStage(t, vec{})
+		belt := c.Transform{Position: vec{0, -0.5, 0}, Rotation: yaw(math.Pi / 2)}
+		s.Spawn(belt, c.Box(50, 0.5, 50), c.Collider{SurfaceVelocity: vec{0, 0, speed}})
+		s.Run(1)
+		from := s.at().X()
+		s.Run(1)
+		s.Want("the way that it rides", s.at().X()-from, speed, 0.01)
+		s.ask().Jump = 4
+		s.During(1.5, func() { s.Want("level speed", s.velocity().X(), speed, 0.01) })
+	}
+}
