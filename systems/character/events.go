@@ -56,9 +56,6 @@ func (w *walker) noteChanges(before *stance) {
 	note(before.holding, w.holding, TookHold, LetGo)
 	note(before.swimming, w.swimming, EnteredWater, LeftWater)
 	note(before.underwater, w.underwater, Dived, Surfaced)
-	if !before.standing && w.standing {
-		w.happened.add(Landed)
-	}
 	airborne := !w.standing && !w.swimming && !w.holding && !w.seated
 	if before.standing && airborne && !w.happened.has(Jumped) {
 		w.happened.add(Fell)

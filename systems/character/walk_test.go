@@ -279,3 +279,17 @@ func TestBeltCarriesACharacterAndItsJump(t *testing.T) {
 		s.During(1.5, func() { s.Want("level speed", s.velocity().X(), speed, 0.01) })
 	}
 }
+
+func TestLandingIsReportedThoughItJumpsAtOnce(t *testing.T) {
+	s := newStage(t, vec{0, 5, 0})
+	s.block(vec{}, c.Plane())
+	s.Until(2, "it jumps", func() bool {
+		s.ask().Jump = 4
+		return s.did(character.Jumped)
+	})
+	first := s.Characters.Events()[0]
+	if first.Kind != character.Landed {
+		t.Fatalf("the events are %+v; want a landing first", s.Characters.Events())
+	}
+	s.Want("landing speed", first.Speed, math.Sqrt(2*g*5), 0.2)
+}

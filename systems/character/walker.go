@@ -140,6 +140,7 @@ func (w *walker) move(earlier geom.Vec3) {
 	}
 	w.parts.Footings.Add(pace)
 	if w.standing && !wasStanding {
+		w.happened.add(Landed) // It may jump again before the tick ends.
 		w.landing = max(0, w.carried.Sub(earlier).Dot(w.normal), w.carried.Sub(w.velocity).Dot(w.normal))
 	}
 
