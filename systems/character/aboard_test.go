@@ -361,3 +361,15 @@ func TestLifeAboardRollsBackExactlyAndAllocatesNothing(t *testing.T) {
 	rewind := func() { _, _ = s.Engine.Restore(saved) }
 	s.Want("allocations in 50 ticks", steady.Allocations(50, func() { s.Schedule.Update(s.World.World) }, rewind), 0, 0)
 }
+
+func TestSwimmerThatKeepsJumpingStillClimbsOut(t *testing.T) {
+	for _, height := range []float64{0.05, 0.6, 0.9} {
+		s := swimmer(t, -2)
+		s.block(vec{50, height - 3, 0}, c.Box(50, 3, 50))
+		s.ask().Velocity = vec{1.5, 0, 0}
+		s.Until(6, "it is over the quay", func() bool {
+			s.ask().Jump = 4
+			return s.at().X() > 0.5
+		})
+	}
+}

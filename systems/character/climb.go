@@ -70,7 +70,12 @@ func (w *walker) findHold(wasStanding bool) bool {
 
 // invites reports whether a contact is worth a closer look.
 func (w *walker) invites(t footing.Touch) bool {
-	return w.isWall(t) && (w.swimming || w.input.Climb || !t.Part.Removed && w.isLadder(t.Part))
+	return w.isWall(t) && (w.input.Climb || w.isAfloat() || !t.Part.Removed && w.isLadder(t.Part))
+}
+
+// isAfloat is true of a swimmer, even in a leap that takes most of it out of the water.
+func (w *walker) isAfloat() bool {
+	return w.swimming || w.ground.Body.IsZero() && w.water != nil && w.water.Submerged(w.entity) > 0
 }
 
 // gravity is at least the Earth's, so that hands hold on in orbit too.
@@ -95,7 +100,7 @@ func (w *walker) mayHold(t *footing.Touch, wasHolding, steppedOff bool) bool {
 		return same && w.faces(t) && !w.standing && (!w.wasOnLadder() || t.Normal.Dot(w.up) > 0.1) || w.faces(t) && w.isLedge(t)
 	}
 	dives := geom.V(w.input.Velocity).Dot(w.up) < 0
-	return (w.input.Climb || w.swimming && !dives) && w.faces(t) && w.bears(t.Part.Body)
+	return (w.input.Climb || w.isAfloat() && !dives) && w.faces(t) && w.bears(t.Part.Body)
 }
 
 func (w *walker) wasOnLadder() bool {

@@ -13,7 +13,7 @@ const (
 	StoodUp      EventKind = iota // It left its seat.
 	LetGo                         // It stopped climbing, at the top or otherwise.
 	Landed                        // It came to stand on something.
-	Jumped                        // from the ground, the water or a hold
+	Jumped                        // from the ground, the water or a ladder
 	Fell                          // It left the ground with no jump, and is in the air.
 	EnteredWater                  // It began to swim.
 	Dived                         // Its head went under.

@@ -129,6 +129,7 @@ func (w *walker) move(earlier geom.Vec3) {
 	if w.buried {
 		w.escape()
 	}
+	hasGround := w.standing
 	pace := w.footing()
 	if w.findHold(wasStanding) {
 		pace.Velocity = w.climb()
@@ -144,8 +145,9 @@ func (w *walker) move(earlier geom.Vec3) {
 		w.landing = max(0, w.carried.Sub(earlier).Dot(w.normal), w.carried.Sub(w.velocity).Dot(w.normal))
 	}
 
+	hauling := w.holding && !hasGround && !w.wasOnLadder() // A jump would lose it the ledge.
 	switch {
-	case w.input.Jump > 0 && (w.standing || w.swimming || w.holding):
+	case w.input.Jump > 0 && !hauling && (w.standing || w.swimming || w.holding):
 		w.jump()
 	case w.support.Part == nil && !w.swimming && !w.holding:
 		w.steer()
