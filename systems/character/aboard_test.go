@@ -373,3 +373,11 @@ func TestSwimmerThatKeepsJumpingStillClimbsOut(t *testing.T) {
 		})
 	}
 }
+
+func TestPortholeIsNoWayUpAWallBeyondReach(t *testing.T) {
+	s := swimmer(t, -1)
+	wall := func(y float64) clinker.Child { return clinker.Child{c.At(5, y, 0), c.Box(5, 4, 50), c.Collider{}} }
+	s.Spawn(c.Body{Kind: c.Static}, c.Transform{}, wall(-3.15), wall(5.15)) // with a slot from 0.85 to 1.15 m
+	s.ask().Velocity = vec{1.5, 0, 0}
+	s.During(8, func() { s.WantBetween("the height of its feet", s.at().Y()-0.9, -2.5, 1) })
+}

@@ -96,11 +96,21 @@ func (w *walker) mayHold(t *footing.Touch, wasHolding, steppedOff bool) bool {
 		ascends := w.faces(t) || geom.V(w.input.Velocity).Dot(w.up) > 0
 		return ascends || !w.standing && (wasHolding || steppedOff && rising <= 0)
 	}
-	if wasHolding { // Once it is under way it goes on to the top, and from a ladder it goes over the edge.
-		return same && w.faces(t) && !w.standing && (!w.wasOnLadder() || t.Normal.Dot(w.up) > 0.1) || w.faces(t) && w.isLedge(t)
+	if wasHolding {
+		return w.faces(t) && (same && !w.standing && w.isAtTop(t) || w.isLedge(t))
 	}
 	dives := geom.V(w.input.Velocity).Dot(w.up) < 0
 	return (w.input.Climb || w.isAfloat() && !dives) && w.faces(t) && w.bears(t.Part.Body)
+}
+
+// isAtTop reports whether a climber is all but over a wall, and so goes on though a boom or a roof hides the ledge.
+func (w *walker) isAtTop(wall *footing.Touch) bool {
+	const ahead = 3 // radii
+	if w.wasOnLadder() {
+		return wall.Normal.Dot(w.up) > 0.1
+	}
+	_, walled := w.probe.Ray(w.head(), w.level(wall.Normal).Unit().Neg(), ahead*w.radius)
+	return !walled
 }
 
 func (w *walker) wasOnLadder() bool {
