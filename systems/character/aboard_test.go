@@ -381,3 +381,22 @@ func TestPortholeIsNoWayUpAWallBeyondReach(t *testing.T) {
 	s.ask().Velocity = vec{1.5, 0, 0}
 	s.During(8, func() { s.WantBetween("the height of its feet", s.at().Y()-0.9, -2.5, 1) })
 }
+
+func TestCharacterGetsOutOfTheSeatOfACapsizedBoat(t *testing.T) {
+	for _, heel := range []float64{70 * degree, 120 * degree, 180 * degree} {
+		s := swimmer(t, 0)
+		boat := s.skiff(0)
+		seat := s.Spawn(c.Parent{Entity: boat}, c.At(0, 0.05, 0))
+		s.Set(boat, c.Body{Kind: c.Kinematic}, c.Transform{Position: vec{0, 0.2, 0}, Rotation: mgl64.QuatRotate(heel, vec{0, 0, 1})})
+		must(t, s.Characters.Sit(s.player, seat))
+		s.Run(2)
+		sat := s.at()
+		must(t, s.Characters.Stand(s.player))
+		s.Tick(1)
+		s.WantBetween("how far it is put from the seat", s.at().Sub(sat).Len(), 0, 2)
+		s.During(5, func() { s.WantBetween("speed", s.velocity().Len(), 0, 4) })
+		if state := s.state(); state.Seated || state.Underwater {
+			t.Errorf("at a heel of %.0f° it ends as %+v", heel/degree, state)
+		}
+	}
+}

@@ -62,7 +62,8 @@ func (w *walker) checkSeat(seat ecs.Entity) error {
 }
 
 // Stand removes the weld that seats a character, and puts it upright on the nearest ground beside the seat that has room, or
-// else on the seat. It keeps its velocity. It is an error if it is not seated or there is no room, and it then stays.
+// else on the seat. From a seat that has tipped over or sunk it needs no ground. It keeps its velocity. It is an error if it
+// is not seated or there is no room, and it then stays.
 func (s *System) Stand(character ecs.Entity) error {
 	return s.call("Stand", character, character, func(w *walker) error {
 		weld := w.seatJoint()
@@ -71,6 +72,9 @@ func (s *System) Stand(character ecs.Entity) error {
 		}
 		w.probe.IgnoreJoints()
 		feet, found := w.findRoom()
+		if !found && (w.swimming || !w.isWalkable(w.axis())) {
+			feet, found = w.findRoomToFall()
+		}
 		if !found {
 			return errors.New("there is no room to stand beside the seat")
 		}
@@ -106,6 +110,24 @@ func (w *walker) findRoom() (feet geom.Vec3, found bool) {
 	return w.roomUnder(w.head())
 }
 
+// findRoomToFall returns a clear place for the feet, out of the seat or to one side, with or without ground.
+func (w *walker) findRoomToFall() (feet geom.Vec3, found bool) {
+	for distance := 0.0; distance <= w.height; distance += float64(w.radius / 2) {
+		for i := range headings + 1 {
+			way := w.axis()
+			if i > 0 {
+				way = w.compass(i)
+			}
+			_, walled := w.probe.Ray(w.body.Origin, way, distance)
+			feet = w.body.Origin.AddScaled(way, distance).AddScaled(w.up, -w.heightWhen(w.input.Crouch)/2)
+			if !walled && w.fitsAt(feet) {
+				return feet, true
+			}
+		}
+	}
+	return feet, false
+}
+
 // roomUnder reports whether the character could stand on the first thing under a point.
 func (w *walker) roomUnder(point geom.Vec3) (feet geom.Vec3, found bool) {
 	first := footing.Landing{Touch: footing.Touch{Gap: w.height + w.stepHeight}}
@@ -118,8 +140,12 @@ func (w *walker) roomUnder(point geom.Vec3) (feet geom.Vec3, found bool) {
 		return feet, false
 	}
 	feet = point.AddScaled(w.up, -first.Gap-w.radius)
+	return feet, w.fitsAt(feet)
+}
+
+func (w *walker) fitsAt(feet geom.Vec3) bool {
 	capsule := w.placed(feet, w.input.Crouch)
-	return feet, !slices.ContainsFunc(w.probe.Around(&capsule, capsule.Center(), 0), w.isDeep)
+	return !slices.ContainsFunc(w.probe.Around(&capsule, capsule.Center(), 0), w.isDeep)
 }
 
 // seatJoint returns the weld that seats the character, or nil. One to something lighter, such as a tool, does not, unless the
@@ -175,7 +201,7 @@ func (w *walker) sitOn(weld *body.Joint) {
 	if weld.A == w.body {
 		w.ground.Part = stated.B
 	}
-	w.normal = w.body.UnitPose().Rotation.Rotate(geom.Axis(1))
+	w.normal = w.axis()
 	w.material = 0
 	w.carried = vehicle.VelocityAt(w.body.Origin)
 	w.standing = false

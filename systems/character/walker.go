@@ -221,11 +221,13 @@ func (w *walker) resize(crouched bool) {
 
 func (w *walker) standUpright() {
 	const askew = 1e-4 // rad
-	axis := w.body.UnitPose().Rotation.Rotate(geom.Axis(1))
-	if !w.unlocked && !axis.Sub(w.up).Within(askew) {
+	if !w.unlocked && !w.axis().Sub(w.up).Within(askew) {
 		w.transform.Rotation = fold.QuatOf(w.upright())
 	}
 }
+
+// axis returns the unit vector from the capsule's foot to its head.
+func (w *walker) axis() geom.Vec3 { return w.body.UnitPose().Rotation.Rotate(geom.Axis(1)) }
 
 // upright returns the nearest rotation to the character's own in which it is upright.
 func (w *walker) upright() geom.Quat {
