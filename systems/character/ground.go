@@ -138,6 +138,7 @@ func (w *walker) findSupport(walking bool) (under support, floor float64) {
 		if !walking && landing.Gap > floor+near || w.heightOf(landing.Point) < base-descent {
 			continue
 		}
+		landing.OnEdge = landing.OnEdge || w.isLog(&landing.Touch)
 		tread, stands := w.treadUnder(&landing, base)
 		if stands {
 			return support{landing.Touch, tread, landing.OnEdge || !w.isWalkable(landing.Normal)}, floor

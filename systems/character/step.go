@@ -6,6 +6,7 @@ import (
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/footing"
 	"github.com/clinker-physics/clinker/internal/geom"
+	"github.com/clinker-physics/clinker/internal/shape"
 )
 
 // Judge is called for each of the character's contacts, once the narrow phase has found them.
@@ -63,10 +64,26 @@ func (w *walker) treadAt(t *footing.Touch) (normal geom.Vec3, walkable bool) {
 	switch {
 	case !found || !w.isWalkable(surface.Normal):
 		return w.up, false
+	case w.isLog(&surface):
+		return w.up, true
 	case surface.Normal.Dot(t.Normal) > same:
 		return t.Normal, true
 	}
 	return surface.Normal, true
+}
+
+// isLog reports whether a touch is on the curve of a firm part that is thinner than the character, such as a log or a cobble.
+// That is an edge to step on. Taken as a slope, each one would turn the character's speed upward.
+func (w *walker) isLog(t *footing.Touch) bool {
+	const flat = 0.999 // a cosine
+	part := t.Part
+	kind := part.Shape.Kind
+	round := kind == shape.Sphere || kind == shape.Capsule || kind == shape.Cylinder
+	if !round || part.Shape.Size.X > w.radius || inertiaOf(part.Body) <= w.body.Mass || w.isLadder(part) {
+		return false
+	}
+	axis := part.Body.UnitPose().Rotation.Mul(part.Pose.Rotation).Rotate(geom.Axis(1))
+	return kind != shape.Cylinder || math.Abs(axis.Dot(t.Normal)) < flat
 }
 
 // isStep reports whether a touch that is too steep is on something low, that can be stepped on or over. base is the height

@@ -293,3 +293,25 @@ func TestLandingIsReportedThoughItJumpsAtOnce(t *testing.T) {
 	}
 	s.Want("landing speed", first.Speed, math.Sqrt(2*g*5), 0.2)
 }
+
+func TestStairsOfLogsAreTakenAtFullSpeed(t *testing.T) {
+	for _, log := range []c.Shape{c.Cylinder(0.12, 2), c.Capsule(0.12, 2)} {
+		for _, speed := range []float64{1, 7} {
+			s := newStage(t, vec{})
+			s.stairs(3.8, 1.8, 0, 1)
+			for i := range 10 {
+				at := vec{1.14 + 0.28*float64(i), 0.06 + 0.18*float64(i), 0}
+				s.Spawn(c.Transform{Position: at, Rotation: mgl64.QuatRotate(math.Pi/2, vec{1, 0, 0})}, log, c.Collider{})
+			}
+			for _, pace := range []vec{{speed, 0, 0}, {-speed, 0, 0}} {
+				s.ask().Velocity = pace
+				s.Set(s.player, c.Velocity{Linear: pace})
+				s.During(5/speed, func() {
+					s.wantStanding(t)
+					s.Want("level speed", s.velocity().X(), pace.X(), 0.03*speed)
+					s.WantBetween("rising speed", s.velocity().Y(), -math.Sqrt(2*g*0.18), 0.03*speed) // It may drop by a step.
+				})
+			}
+		}
+	}
+}
