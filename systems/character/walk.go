@@ -2,6 +2,7 @@ package character
 
 import (
 	"math"
+	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
 	"github.com/clinker-physics/clinker/internal/geom"
@@ -78,15 +79,40 @@ func (w *walker) kick(b *body.Body, impulse geom.Vec3) {
 	}
 }
 
-// bearer returns what takes the push of the feet: the ground, or if that is light, the heaviest of what it lies on. It is
-// nil if there is no ground.
+// bearer returns what takes the push of the feet: the ground, or if that is light, the heaviest of what it lies on or
+// hangs from. It is nil if there is no ground.
 func (w *walker) bearer() *body.Body {
 	const deepest = 4 // bodies in a pile
 	b := w.parts.Folder.BodyOf(w.ground.Body)
 	for i := 0; i < deepest && inertiaOf(b) < w.body.Mass; i++ {
 		b = w.heaviestNeighbour(b)
 	}
+	if inertiaOf(b) < w.body.Mass {
+		return w.anchorOf(b)
+	}
 	return b
+}
+
+// anchorOf follows the joints from a light body, such as a plank of a rope bridge, to the nearest that is as heavy as the
+// character. If there is none it returns the body itself.
+func (w *walker) anchorOf(light *body.Body) *body.Body {
+	const most = 128 // bodies
+	reached := append(make([]*body.Body, 0, most), light)
+	for i := 0; i < len(reached); i++ {
+		for _, j := range reached[i].Joints {
+			other := j.Other(reached[i])
+			if other == w.body || slices.Contains(reached, other) {
+				continue
+			}
+			if inertiaOf(other) >= w.body.Mass {
+				return other
+			}
+			if len(reached) < most {
+				reached = append(reached, other)
+			}
+		}
+	}
+	return light
 }
 
 // heaviestNeighbour returns the heaviest of a body and those that it touches or is jointed to, but for the character.

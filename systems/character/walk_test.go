@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
 
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
@@ -314,4 +315,20 @@ func TestStairsOfLogsAreTakenAtFullSpeed(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestJumpFromABridgeOfLightPlanksIsWhole(t *testing.T) {
+	s := newStage(t, vec{4.2, 0, 0})
+	var last ecs.Entity
+	for i := range 20 {
+		x := 0.4 * float64(i)
+		plank := s.Spawn(c.Body{}, c.At(x+0.2, -0.03, 0), c.Box(0.18, 0.025, 0.6), c.Collider{}, c.Mass{Kilograms: 2})
+		s.Spawn(c.Hinge(last, plank, vec{x, -0.03, 0}, vec{0, 0, 1}))
+		last = plank
+	}
+	s.Spawn(c.Hinge(last, ecs.Entity{}, vec{8, -0.03, 0}, vec{0, 0, 1}))
+	s.Run(2)
+	s.ask().Jump = 4
+	s.Tick(1)
+	s.Want("rising speed", s.velocity().Y(), 4-g/60, 0.2)
 }
