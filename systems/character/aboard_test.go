@@ -400,3 +400,12 @@ func TestCharacterGetsOutOfTheSeatOfACapsizedBoat(t *testing.T) {
 		}
 	}
 }
+
+func TestSwimmerThatPushesUnderASlopingHullComesUp(t *testing.T) {
+	s := swimmer(t, 0)
+	s.Set(s.player, c.At(0, -1.5, 0))
+	s.Spawn(c.Transform{Rotation: mgl64.QuatRotate(-10*degree, vec{0, 0, 1})}, c.Box(2, 0.5, 50), c.Collider{})
+	s.ask().Velocity = vec{1.5, 0, 0.1}
+	s.Tick(2)
+	s.Until(5, "its head is out", func() bool { return !s.state().Underwater })
+}

@@ -63,8 +63,12 @@ func (w *walker) clearOfHulls(stroke geom.Vec3) geom.Vec3 {
 			continue
 		}
 		outward := w.level(t.Normal)
-		if outward.Len() > sloping {
-			stroke = stroke.AddScaled(outward.Unit(), max(0, -stroke.Dot(outward.Unit())))
+		inward := -stroke.Dot(outward.Unit())
+		if outward.Len() > sloping && inward > 0 {
+			stroke = stroke.AddScaled(outward.Unit(), inward)
+			if w.underwater { // Its buoyancy alone would take many seconds to slide it out.
+				return stroke.AddScaled(outward.Unit().Add(w.up), speed)
+			}
 		}
 		if w.underwater && w.level(stroke).Within(1e-6) {
 			return stroke.AddScaled(w.towardOpenWater(), speed)
