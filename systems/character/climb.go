@@ -109,8 +109,14 @@ func (w *walker) isAtTop(wall *footing.Touch) bool {
 	if w.wasOnLadder() {
 		return wall.Normal.Dot(w.up) > 0.1
 	}
-	_, walled := w.probe.Ray(w.head(), w.level(wall.Normal).Unit().Neg(), ahead*w.radius)
-	return !walled
+	return w.isOpenAbove(w.head(), w.level(wall.Normal).Unit().Neg(), ahead*w.radius)
+}
+
+// isOpenAbove reports whether there is room just above a level line. It feels with a ball, since a ray would miss a mast or
+// the edge of a sail.
+func (w *walker) isOpenAbove(from, inward geom.Vec3, length float64) bool {
+	ball := float64(w.radius * 0.75)
+	return len(w.probe.Drop(from.AddScaled(w.up, ball), ball, inward, max(0, length-ball))) == 0
 }
 
 func (w *walker) wasOnLadder() bool {
@@ -128,8 +134,10 @@ func (w *walker) isLedge(wall *footing.Touch) bool {
 		foot := w.feet.AddScaled(inward, -back)
 		_, roofed := w.probe.Ray(foot.AddScaled(w.up, w.radius), w.up, max(0, w.reach-w.radius))
 		if !roofed {
-			_, found := w.findTop(foot.AddScaled(w.up, w.reach), inward, min(distance+back, w.radius), w.reach)
-			return found && w.heightOf(wall.Point) <= w.reach
+			top := foot.AddScaled(w.up, w.reach)
+			ahead := min(distance+back, w.radius)
+			_, found := w.findTop(top, inward, ahead, w.reach)
+			return found && w.heightOf(wall.Point) <= w.reach && w.isOpenAbove(top, inward, ahead+float64(w.radius/3))
 		}
 	}
 	return false
