@@ -415,7 +415,7 @@ func TestEdgeOfASailIsNoLedge(t *testing.T) {
 	s.block(vec{}, c.Plane())
 	panel := func(y, z float64) clinker.Child { return clinker.Child{c.At(3, y, z), c.Box(2, 4, 0.01), c.Collider{}} }
 	s.Spawn(c.Body{Kind: c.Static}, c.Transform{}, panel(-2, 0), panel(6, 0.05)) // It bellies a little above 2 m.
-	s.Set(s.player, c.Body{Locks: c.LockTurning | c.LockZ}) // It cannot slip round the edge.
+	s.Set(s.player, c.Body{Locks: c.LockTurning | c.LockZ})                      // It cannot slip round the edge.
 	s.ask().Climb = true
 	s.ask().Velocity = vec{1.5, 0, 0}
 	s.During(3, func() { s.WantBetween("the height of its feet", s.at().Y()-0.9, -0.01, 0.1) })
