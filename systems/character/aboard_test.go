@@ -361,3 +361,62 @@ func TestLifeAboardRollsBackExactlyAndAllocatesNothing(t *testing.T) {
 	rewind := func() { _, _ = s.Engine.Restore(saved) }
 	s.Want("allocations in 50 ticks", steady.Allocations(50, func() { s.Schedule.Update(s.World.World) }, rewind), 0, 0)
 }
+
+func TestSwimmerThatKeepsJumpingStillClimbsOut(t *testing.T) {
+	for _, height := range []float64{0.05, 0.6, 0.9} {
+		s := swimmer(t, -2)
+		s.block(vec{50, height - 3, 0}, c.Box(50, 3, 50))
+		s.ask().Velocity = vec{1.5, 0, 0}
+		s.Until(6, "it is over the quay", func() bool {
+			s.ask().Jump = 4
+			return s.at().X() > 0.5
+		})
+	}
+}
+
+func TestPortholeIsNoWayUpAWallBeyondReach(t *testing.T) {
+	s := swimmer(t, -1)
+	wall := func(y float64) clinker.Child { return clinker.Child{c.At(5, y, 0), c.Box(5, 4, 50), c.Collider{}} }
+	s.Spawn(c.Body{Kind: c.Static}, c.Transform{}, wall(-3.15), wall(5.15)) // with a slot from 0.85 to 1.15 m
+	s.ask().Velocity = vec{1.5, 0, 0}
+	s.During(8, func() { s.WantBetween("the height of its feet", s.at().Y()-0.9, -2.5, 1) })
+}
+
+func TestCharacterGetsOutOfTheSeatOfACapsizedBoat(t *testing.T) {
+	for _, heel := range []float64{70 * degree, 120 * degree, 180 * degree} {
+		s := swimmer(t, 0)
+		boat := s.skiff(0)
+		seat := s.Spawn(c.Parent{Entity: boat}, c.At(0, 0.05, 0))
+		s.Set(boat, c.Body{Kind: c.Kinematic}, c.Transform{Position: vec{0, 0.2, 0}, Rotation: mgl64.QuatRotate(heel, vec{0, 0, 1})})
+		must(t, s.Characters.Sit(s.player, seat))
+		s.Run(2)
+		sat := s.at()
+		must(t, s.Characters.Stand(s.player))
+		s.Tick(1)
+		s.WantBetween("how far it is put from the seat", s.at().Sub(sat).Len(), 0, 2)
+		s.During(5, func() { s.WantBetween("speed", s.velocity().Len(), 0, 4) })
+		if state := s.state(); state.Seated || state.Underwater {
+			t.Errorf("at a heel of %.0f° it ends as %+v", heel/degree, state)
+		}
+	}
+}
+
+func TestSwimmerThatPushesUnderASlopingHullComesUp(t *testing.T) {
+	s := swimmer(t, 0)
+	s.Set(s.player, c.At(0, -1.5, 0))
+	s.Spawn(c.Transform{Rotation: mgl64.QuatRotate(-10*degree, vec{0, 0, 1})}, c.Box(2, 0.5, 50), c.Collider{})
+	s.ask().Velocity = vec{1.5, 0, 0.1}
+	s.Tick(2)
+	s.Until(5, "its head is out", func() bool { return !s.state().Underwater })
+}
+
+func TestEdgeOfASailIsNoLedge(t *testing.T) {
+	s := newStage(t, vec{})
+	s.block(vec{}, c.Plane())
+	panel := func(y, z float64) clinker.Child { return clinker.Child{c.At(3, y, z), c.Box(2, 4, 0.01), c.Collider{}} }
+	s.Spawn(c.Body{Kind: c.Static}, c.Transform{}, panel(-2, 0), panel(6, 0.05)) // It bellies a little above 2 m.
+	s.Set(s.player, c.Body{Locks: c.LockTurning | c.LockZ})                      // It cannot slip round the edge.
+	s.ask().Climb = true
+	s.ask().Velocity = vec{1.5, 0, 0}
+	s.During(3, func() { s.WantBetween("the height of its feet", s.at().Y()-0.9, -0.01, 0.1) })
+}

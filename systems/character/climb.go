@@ -70,7 +70,12 @@ func (w *walker) findHold(wasStanding bool) bool {
 
 // invites reports whether a contact is worth a closer look.
 func (w *walker) invites(t footing.Touch) bool {
-	return w.isWall(t) && (w.swimming || w.input.Climb || !t.Part.Removed && w.isLadder(t.Part))
+	return w.isWall(t) && (w.input.Climb || w.isAfloat() || !t.Part.Removed && w.isLadder(t.Part))
+}
+
+// isAfloat is true of a swimmer, even in a leap that takes most of it out of the water.
+func (w *walker) isAfloat() bool {
+	return w.swimming || w.ground.Body.IsZero() && w.water != nil && w.water.Submerged(w.entity) > 0
 }
 
 // gravity is at least the Earth's, so that hands hold on in orbit too.
@@ -91,11 +96,27 @@ func (w *walker) mayHold(t *footing.Touch, wasHolding, steppedOff bool) bool {
 		ascends := w.faces(t) || geom.V(w.input.Velocity).Dot(w.up) > 0
 		return ascends || !w.standing && (wasHolding || steppedOff && rising <= 0)
 	}
-	if wasHolding { // Once it is under way it goes on to the top, and from a ladder it goes over the edge.
-		return same && w.faces(t) && !w.standing && (!w.wasOnLadder() || t.Normal.Dot(w.up) > 0.1) || w.faces(t) && w.isLedge(t)
+	if wasHolding {
+		return w.faces(t) && (same && !w.standing && w.isAtTop(t) || w.isLedge(t))
 	}
 	dives := geom.V(w.input.Velocity).Dot(w.up) < 0
-	return (w.input.Climb || w.swimming && !dives) && w.faces(t) && w.bears(t.Part.Body)
+	return (w.input.Climb || w.isAfloat() && !dives) && w.faces(t) && w.bears(t.Part.Body)
+}
+
+// isAtTop reports whether a climber is all but over a wall, and so goes on though a boom or a roof hides the ledge.
+func (w *walker) isAtTop(wall *footing.Touch) bool {
+	const ahead = 3 // radii
+	if w.wasOnLadder() {
+		return wall.Normal.Dot(w.up) > 0.1
+	}
+	return w.isOpenAbove(w.head(), w.level(wall.Normal).Unit().Neg(), ahead*w.radius)
+}
+
+// isOpenAbove reports whether there is room just above a level line. It feels with a ball, since a ray would miss a mast or
+// the edge of a sail.
+func (w *walker) isOpenAbove(from, inward geom.Vec3, length float64) bool {
+	ball := float64(w.radius * 0.75)
+	return len(w.probe.Drop(from.AddScaled(w.up, ball), ball, inward, max(0, length-ball))) == 0
 }
 
 func (w *walker) wasOnLadder() bool {
@@ -113,8 +134,10 @@ func (w *walker) isLedge(wall *footing.Touch) bool {
 		foot := w.feet.AddScaled(inward, -back)
 		_, roofed := w.probe.Ray(foot.AddScaled(w.up, w.radius), w.up, max(0, w.reach-w.radius))
 		if !roofed {
-			_, found := w.findTop(foot.AddScaled(w.up, w.reach), inward, min(distance+back, w.radius), w.reach)
-			return found && w.heightOf(wall.Point) <= w.reach
+			top := foot.AddScaled(w.up, w.reach)
+			ahead := min(distance+back, w.radius)
+			_, found := w.findTop(top, inward, ahead, w.reach)
+			return found && w.heightOf(wall.Point) <= w.reach && w.isOpenAbove(top, inward, ahead+float64(w.radius/3))
 		}
 	}
 	return false

@@ -13,7 +13,7 @@ const (
 	StoodUp      EventKind = iota // It left its seat.
 	LetGo                         // It stopped climbing, at the top or otherwise.
 	Landed                        // It came to stand on something.
-	Jumped                        // from the ground, the water or a hold
+	Jumped                        // from the ground, the water or a ladder
 	Fell                          // It left the ground with no jump, and is in the air.
 	EnteredWater                  // It began to swim.
 	Dived                         // Its head went under.
@@ -56,9 +56,6 @@ func (w *walker) noteChanges(before *stance) {
 	note(before.holding, w.holding, TookHold, LetGo)
 	note(before.swimming, w.swimming, EnteredWater, LeftWater)
 	note(before.underwater, w.underwater, Dived, Surfaced)
-	if !before.standing && w.standing {
-		w.happened.add(Landed)
-	}
 	airborne := !w.standing && !w.swimming && !w.holding && !w.seated
 	if before.standing && airborne && !w.happened.has(Jumped) {
 		w.happened.add(Fell)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/mlange-42/arche/ecs"
 
 	c "github.com/clinker-physics/clinker/components"
 	clinker "github.com/clinker-physics/clinker/ecs"
@@ -264,4 +265,70 @@ func TestLandingGivesItsSpeed(t *testing.T) {
 		t.Errorf("it landed on %v", landing.Other)
 	}
 	s.During(1, func() { physicstest.WantEvents(s.World, s.Characters.Events()) })
+}
+
+func TestBeltCarriesACharacterAndItsJump(t *testing.T) {
+	for _, speed := range []float64{0.1, 0.6, 3} {
+		s := newStage(t, vec{})
+		belt := c.Transform{Position: vec{0, -0.5, 0}, Rotation: yaw(math.Pi / 2)}
+		s.Spawn(belt, c.Box(50, 0.5, 50), c.Collider{SurfaceVelocity: vec{0, 0, speed}})
+		s.Run(1)
+		from := s.at().X()
+		s.Run(1)
+		s.Want("the way that it rides", s.at().X()-from, speed, 0.01)
+		s.ask().Jump = 4
+		s.During(1.5, func() { s.Want("level speed", s.velocity().X(), speed, 0.01) })
+	}
+}
+
+func TestLandingIsReportedThoughItJumpsAtOnce(t *testing.T) {
+	s := newStage(t, vec{0, 5, 0})
+	s.block(vec{}, c.Plane())
+	s.Until(2, "it jumps", func() bool {
+		s.ask().Jump = 4
+		return s.did(character.Jumped)
+	})
+	first := s.Characters.Events()[0]
+	if first.Kind != character.Landed {
+		t.Fatalf("the events are %+v; want a landing first", s.Characters.Events())
+	}
+	s.Want("landing speed", first.Speed, math.Sqrt(2*g*5), 0.2)
+}
+
+func TestStairsOfLogsAreTakenAtFullSpeed(t *testing.T) {
+	for _, log := range []c.Shape{c.Cylinder(0.12, 2), c.Capsule(0.12, 2)} {
+		for _, speed := range []float64{1, 7} {
+			s := newStage(t, vec{})
+			s.stairs(3.8, 1.8, 0, 1)
+			for i := range 10 {
+				at := vec{1.14 + 0.28*float64(i), 0.06 + 0.18*float64(i), 0}
+				s.Spawn(c.Transform{Position: at, Rotation: mgl64.QuatRotate(math.Pi/2, vec{1, 0, 0})}, log, c.Collider{})
+			}
+			for _, pace := range []vec{{speed, 0, 0}, {-speed, 0, 0}} {
+				s.ask().Velocity = pace
+				s.Set(s.player, c.Velocity{Linear: pace})
+				s.During(5/speed, func() {
+					s.wantStanding(t)
+					s.Want("level speed", s.velocity().X(), pace.X(), 0.03*speed)
+					s.WantBetween("rising speed", s.velocity().Y(), -math.Sqrt(2*g*0.18), 0.03*speed) // It may drop by a step.
+				})
+			}
+		}
+	}
+}
+
+func TestJumpFromABridgeOfLightPlanksIsWhole(t *testing.T) {
+	s := newStage(t, vec{4.2, 0, 0})
+	var last ecs.Entity
+	for i := range 20 {
+		x := 0.4 * float64(i)
+		plank := s.Spawn(c.Body{}, c.At(x+0.2, -0.03, 0), c.Box(0.18, 0.025, 0.6), c.Collider{}, c.Mass{Kilograms: 2})
+		s.Spawn(c.Hinge(last, plank, vec{x, -0.03, 0}, vec{0, 0, 1}))
+		last = plank
+	}
+	s.Spawn(c.Hinge(last, ecs.Entity{}, vec{8, -0.03, 0}, vec{0, 0, 1}))
+	s.Run(2)
+	s.ask().Jump = 4
+	s.Tick(1)
+	s.Want("rising speed", s.velocity().Y(), 4-g/60, 0.2)
 }

@@ -129,6 +129,7 @@ func (w *walker) move(earlier geom.Vec3) {
 	if w.buried {
 		w.escape()
 	}
+	hasGround := w.standing
 	pace := w.footing()
 	if w.findHold(wasStanding) {
 		pace.Velocity = w.climb()
@@ -140,11 +141,13 @@ func (w *walker) move(earlier geom.Vec3) {
 	}
 	w.parts.Footings.Add(pace)
 	if w.standing && !wasStanding {
+		w.happened.add(Landed) // It may jump again before the tick ends.
 		w.landing = max(0, w.carried.Sub(earlier).Dot(w.normal), w.carried.Sub(w.velocity).Dot(w.normal))
 	}
 
+	hauling := w.holding && !hasGround && !w.wasOnLadder() // A jump would lose it the ledge.
 	switch {
-	case w.input.Jump > 0 && (w.standing || w.swimming || w.holding):
+	case w.input.Jump > 0 && !hauling && (w.standing || w.swimming || w.holding):
 		w.jump()
 	case w.support.Part == nil && !w.swimming && !w.holding:
 		w.steer()
@@ -218,11 +221,13 @@ func (w *walker) resize(crouched bool) {
 
 func (w *walker) standUpright() {
 	const askew = 1e-4 // rad
-	axis := w.body.UnitPose().Rotation.Rotate(geom.Axis(1))
-	if !w.unlocked && !axis.Sub(w.up).Within(askew) {
+	if !w.unlocked && !w.axis().Sub(w.up).Within(askew) {
 		w.transform.Rotation = fold.QuatOf(w.upright())
 	}
 }
+
+// axis returns the unit vector from the capsule's foot to its head.
+func (w *walker) axis() geom.Vec3 { return w.body.UnitPose().Rotation.Rotate(geom.Axis(1)) }
 
 // upright returns the nearest rotation to the character's own in which it is upright.
 func (w *walker) upright() geom.Quat {
