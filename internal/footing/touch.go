@@ -42,7 +42,10 @@ func sideOf(p *contact.Pair, b *body.Body) float64 {
 
 func touchOf(p *contact.Pair, m *contact.Manifold, b *body.Body, up geom.Vec3) Touch {
 	plane := m.Plane(p.A.Pose(), p.B.Pose())
-	touch := Touch{Normal: plane.Normal.Scale(sideOf(p, b)), Gap: math.Inf(1), Impulse: float64(m.Impulses.Total), Material: m.Material}
+	touch := Touch{
+		Normal: plane.Normal.Scale(sideOf(p, b)), Gap: math.Inf(1),
+		Impulse: float64(m.Impulses.Total), Material: m.Material,
+	}
 	for i := range int(m.Count) {
 		touch.Gap = min(touch.Gap, plane.Gap(m.Points[i]))
 		point, _ := p.Locate(m, i)

@@ -234,6 +234,14 @@ func TestSeatedCharacterTurnsWithItsSeatAndKeepsMomentum(t *testing.T) {
 	wantError(t, s.Characters.Sit(sled, seat), "Character")
 }
 
+func TestSeatIsKeptForOneWhoIsNoCharacterForNow(t *testing.T) {
+	s := newStage(t, vec{-0.6, 0, 0})
+	seat := s.Spawn(append(chair(0), c.Body{Kind: c.Static})...)
+	must(t, s.Characters.Sit(s.player, seat))
+	clinker.Remove[c.Character](s.World.World, s.player)
+	wantError(t, s.Characters.Sit(character.Spawn(s.Engine, vec{1, 0, 0}, c.Character{}), seat), "taken")
+}
+
 func TestCharacterStandsUpOnlyWhereThereIsRoom(t *testing.T) {
 	s := newStage(t, vec{-0.6, 0, 0})
 	s.block(vec{}, c.Plane())

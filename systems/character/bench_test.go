@@ -53,7 +53,7 @@ func walkInCircles(b *testing.B, ground string, count int) {
 		}
 		w.Schedule.Update(w.World)
 	}
-	for range 200 {
+	for range 60 {
 		tick()
 	}
 	b.ReportAllocs()

@@ -75,7 +75,7 @@ func (w *walker) invites(t footing.Touch) bool {
 
 // isAfloat is true of a swimmer, even in a leap that takes most of it out of the water.
 func (w *walker) isAfloat() bool {
-	return w.swimming || w.ground.Body.IsZero() && w.water != nil && w.water.Submerged(w.entity) > 0
+	return w.swimming || w.parts.Folder.BodyOf(w.ground.Body) == nil && w.water != nil && w.water.Submerged(w.entity) > 0
 }
 
 // gravity is at least the Earth's, so that hands hold on in orbit too.

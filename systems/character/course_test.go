@@ -214,7 +214,11 @@ func (r *rambler) choose(k *course) {
 }
 
 func TestRandomWalksThroughRandomCourses(t *testing.T) {
-	for seed := range *courses {
+	count := *courses
+	if testing.Short() {
+		count = 4
+	}
+	for seed := range count {
 		meshed, rolling, tilted := seed%2 == 1, seed/2%2 == 1, seed/4%3 == 2
 		t.Run(fmt.Sprintf("%d,meshed=%t,rolling=%t,tilted=%t", seed, meshed, rolling, tilted), func(t *testing.T) {
 			t.Parallel()

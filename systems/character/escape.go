@@ -27,7 +27,8 @@ func (w *walker) escape() {
 	}
 	w.nudge(way.Unit().Scale(min(way.Len(), stride)))
 	w.body.KeepAwake()
-	if !way.Within(w.radius/2) && way.Unit().Dot(cmp.Or(w.support.tread, w.up)) > 0.1 { // It is borne up, and must not be put back on the ground.
+	rises := way.Unit().Dot(cmp.Or(w.support.tread, w.up)) > 0.1
+	if rises && !way.Within(w.radius/2) { // It is borne up, and must not be put back on the ground.
 		w.standing = false
 		w.support = support{}
 		w.body.AddLoad(w.body.Weight(w.parts.Sim.Gravity()).Neg(), geom.Vec3{})

@@ -54,7 +54,9 @@ func (w *walker) checkSeat(seat ecs.Entity) error {
 	world := w.engine.World()
 	for _, entity := range w.parts.Folder.JointsAt(seat) {
 		j := clinker.Get[components.Joint](world, entity)
-		if j.Kind == components.WeldJoint && !j.Broken && clinker.Get[components.Character](world, j.B) != nil {
+		parent := clinker.Get[components.Parent](world, entity)
+		madeBySit := parent != nil && parent.Entity == j.B // Its sitter may be a ragdoll for now.
+		if j.Kind == components.WeldJoint && !j.Broken && (madeBySit || clinker.Get[components.Character](world, j.B) != nil) {
 			return fmt.Errorf("the seat is taken by entity %d", j.B.ID())
 		}
 	}

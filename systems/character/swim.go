@@ -34,8 +34,9 @@ func (w *walker) swim(stroke geom.Vec3) {
 	w.body.AddForce(w.body.Weight(w.parts.Sim.Gravity()).Scale(-min(wet/afloat, 1.1)), center)
 	water, _ := w.water.At(w.feet.AddScaled(w.up, w.radius).Array())
 	flow := geom.V(water.Velocity).Add(stroke)
+	damping := drag * wet * w.body.Mass
 	for axis := range 3 {
-		w.body.Resist(&body.Resistance{Point: center, Direction: geom.Axis(axis), Flow: flow.At(axis), Damping: drag * wet * w.body.Mass})
+		w.body.Resist(&body.Resistance{Point: center, Direction: geom.Axis(axis), Flow: flow.At(axis), Damping: damping})
 	}
 	if w.swimming {
 		w.body.KeepAwake() // Only an awake swimmer follows the water.
