@@ -39,6 +39,12 @@ func follow(t *testing.T, w *physicstest.World, body ecs.Entity) browser {
 	return open(t, listener.URL())
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("each picture takes half a minute without a graphics card")
+	}
+}
+
 // drawn returns a picture once the page has drawn what it has.
 func (b browser) drawn(name string) image.Image {
 	b.eval(`(window.shown = 0, requestAnimationFrame(function count() { if (++shown < 2) requestAnimationFrame(count) }))`)
@@ -62,6 +68,7 @@ func find(picture image.Image, test func(r, g, b uint32) bool) (box image.Rectan
 func red(r, g, b uint32) bool { return r > g+0x2000 && r > b+0x2000 }
 
 func TestBodyOfAnySizeFillsTheView(t *testing.T) {
+	skipIfShort(t)
 	for _, length := range []float64{0.3, 300} {
 		t.Run(fmt.Sprint(length), func(t *testing.T) {
 			w := physicstest.New(t, physics.Config{Workers: 1})
@@ -108,6 +115,7 @@ func dome(t *testing.T, steps int) *physics.Geometry {
 }
 
 func TestOnlyAStaticMeshIsShadedAsLand(t *testing.T) {
+	skipIfShort(t)
 	grass := func(r, g, b uint32) bool { return g > r+0x800 && g > b+0x2000 }
 	stone := func(r, g, b uint32) bool { return r > 0x8000 && r > b+0x400 && r >= g }
 	for name, scene := range map[string]struct {
@@ -149,6 +157,7 @@ func TestFloatingMeshIsDrawn(t *testing.T) {
 }
 
 func TestDryHoldFarBelowTheWaterlineIsNotShadedAsWater(t *testing.T) {
+	skipIfShort(t)
 	plate := func(x, y, z float64, shape c.Shape) clinker.Child {
 		return clinker.Child{c.At(x, y, z), shape, c.Mass{Density: 900}, c.Buoyant{}}
 	}
