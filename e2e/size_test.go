@@ -139,6 +139,7 @@ func TestOnlyAStaticMeshIsShadedAsLand(t *testing.T) {
 }
 
 func TestFloatingMeshIsDrawn(t *testing.T) {
+	skipIfShort(t)
 	octahedron, err := physics.NewMesh(
 		[]mgl64.Vec3{{2, 0, 0}, {-2, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 2}, {0, 0, -2}},
 		[][3]int{{0, 2, 4}, {2, 1, 4}, {1, 3, 4}, {3, 0, 4}, {2, 0, 5}, {1, 2, 5}, {3, 1, 5}, {0, 3, 5}})
