@@ -126,6 +126,9 @@ func (c *Convex) cornerBounds() geom.Box {
 // Never is the separation of shapes that do not act on each other however near they are.
 const Never = 1e30
 
+// Sideways is the cosine by which a triangle's edge may push from beyond a right angle to its front.
+const Sideways = 0.05
+
 // AgainstFront is [Scratch.Separate] for a triangle that pushes only toward its front. It lets
 // b through from behind, unless inside, a point of b's body, is still in front. A nonzero hint is the normal
 // that b has against another triangle nearby.
@@ -135,7 +138,6 @@ func (s *Scratch) AgainstFront(triangle, b *Convex, inside, hint geom.Vec3, marg
 
 // AgainstFrontAlong takes an axis that is the true one if it has a witness, and otherwise only the hint.
 func (s *Scratch) AgainstFrontAlong(triangle, b *Convex, inside geom.Vec3, known *Axis, margin float64) Axis {
-	const sideways = -0.05 // An edge may push at up to a right angle from the front, and a little more.
 	apart := Axis{Normal: triangle.Frame.Origin, Separation: Never}
 	front := triangle.Front()
 	radius := b.Shape.Radius()
@@ -175,7 +177,7 @@ func (s *Scratch) AgainstFrontAlong(triangle, b *Convex, inside geom.Vec3, known
 		}
 		axis = s.Separate(triangle, b, hint, margin)
 	}
-	if axis.Separation > margin || axis.Normal.Dot(front.Normal) > sideways {
+	if axis.Separation > margin || axis.Normal.Dot(front.Normal) > -Sideways {
 		return axis
 	}
 	return apart

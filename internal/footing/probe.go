@@ -1,7 +1,6 @@
 package footing
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/clinker-physics/clinker/internal/body"
@@ -68,7 +67,7 @@ func (p *Probe) eachPiece(box geom.Box, visit func(piece *collide.Convex, part *
 			p.parts = b.Colliders(back.Bound(box), p.parts)
 		}
 	}
-	slices.SortFunc(p.parts, func(a, b *body.Part) int { return cmp.Compare(a.Key, b.Key) })
+	slices.SortFunc(p.parts, body.ByKey)
 	for _, part := range p.parts {
 		if !p.collidesWith(part) {
 			continue
@@ -90,7 +89,6 @@ type Landing struct {
 // Drop moves a ball along a unit vector, and returns where it would meet each piece if there were no other. It passes over
 // those that it begins in, and the backs of triangles.
 func (p *Probe) Drop(center geom.Vec3, radius float64, direction geom.Vec3, length float64) []Landing {
-	const sideways = -0.05 // An edge may push at up to a right angle from the front, and a little more.
 	ball := collide.Convex{
 		Shape: shape.Shape{Kind: shape.Sphere, Size: geom.Splat(radius)},
 		Frame: geom.Pose{Position: center, Rotation: geom.Identity}.Frame(),
@@ -98,7 +96,7 @@ func (p *Probe) Drop(center geom.Vec3, radius float64, direction geom.Vec3, leng
 	p.landings = p.landings[:0]
 	p.eachPiece(ball.Bounds().Swept(direction.Scale(length)), func(piece *collide.Convex, part *body.Part, material uint8) {
 		hit, struck := p.scratch.Cast(piece, ball, direction, length, 0)
-		if !struck || hit.Distance == 0 || piece.IsTriangle() && hit.Normal.Dot(piece.Front().Normal) < sideways {
+		if !struck || hit.Distance == 0 || piece.IsTriangle() && hit.Normal.Dot(piece.Front().Normal) < -collide.Sideways {
 			return
 		}
 		touch := Touch{Part: part, Point: hit.Point, Normal: hit.Normal, Gap: hit.Distance, Material: material}

@@ -13,11 +13,10 @@ import (
 type settings struct {
 	radius, height, crouchHeight float64 // m
 	stepHeight                   float64 // m
-	maxSlope                     float64 // rad
 	grip                         float64 // the coefficient of friction of its feet
 	airControl                   float64 // m/s²
 	reach                        float64 // m
-	minCos, maxTan               float64 // of maxSlope
+	minCos, maxTan               float64 // of the steepest ground
 }
 
 func readSettings(c *components.Character, fault *check.First) (s settings) {
@@ -28,13 +27,12 @@ func readSettings(c *components.Character, fault *check.First) (s settings) {
 	s.height = size.Height
 	s.crouchHeight = size.CrouchHeight
 	s.stepHeight = size.StepHeight
-	s.maxSlope = size.MaxSlope
 	s.grip = fault.Between("Character.Grip", cmp.Or(c.Grip, 1.5), 0, 100, "")
 	s.airControl = fault.Between("Character.AirControl", c.AirControl.Or(4), 0, 1000, " m/s²")
 	s.reach = fault.Between("Character.Reach", c.Reach.Or(1.3*s.height), 0, 2000, " m")
 	fault.Between("Character.Strength", c.Strength.Or(0), 0, 1e9, " kg")
 	fault.Vector("Character.Hands", geom.V(c.Hands), s.reach, " m")
-	sin, cos := geom.SinCos(s.maxSlope)
+	sin, cos := geom.SinCos(size.MaxSlope)
 	s.minCos = cos
 	s.maxTan = sin / cos
 	return s

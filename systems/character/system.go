@@ -183,7 +183,7 @@ func (s *System) walkerOf(entity ecs.Entity) (*walker, check.First) {
 
 var errIncomplete = errors.New("it needs a dynamic Body with LockTurning, and a Shape; character.Spawn gives it both")
 
-// call returns the walker for a call that the game makes, once its edits to the character and some other entity are read.
+// call does what the game has asked of a character, once its edits to that and to some other entity are read.
 func (s *System) call(name string, character, other ecs.Entity, do func(*walker) error) error {
 	err := s.parts.SyncAround(character, other)
 	if err == nil {

@@ -51,17 +51,16 @@ func (p *piece) touch(moving *collide.Convex, axis *collide.Axis) touch {
 
 // resists reports whether a piece acts along an axis. A triangle acts only toward its front.
 func (p *piece) resists(moving *collide.Convex, axis *collide.Axis) bool {
-	const sideways = 0.05 // An edge may push at a right angle from the front, give or take this.
 	if !p.IsTriangle() {
 		return true
 	}
 	front := p.Front()
 	facing := axis.Normal.Dot(front.Normal)
 	if front.Height(moving.Center()) >= 0 {
-		return facing > -sideways
+		return facing > -collide.Sideways
 	}
 	// One end of a capsule can meet a sharp edge from the front while its centre is behind.
-	return facing > sideways && axis.Separation > -touching
+	return facing > collide.Sideways && axis.Separation > -touching
 }
 
 // cast returns the share of a move that a solid can make, and what stops it.

@@ -89,7 +89,8 @@ func (b *builder) addJoint(i int) {
 	j := bone.joint()
 	j.A, j.B = b.bodies[parent], b.bodies[i]
 	j.AnchorA = b.from(parent).Add(b.skeleton.anchor(i)).Array()
-	b.joints[i] = b.engine.Spawn(j, muscle{Bone: i, Friction: bone.Friction, Strength: bone.Strength}, components.Parent{Entity: b.root})
+	drive := muscle{Bone: i, Friction: bone.Friction, Strength: bone.Strength}
+	b.joints[i] = b.engine.Spawn(j, drive, components.Parent{Entity: b.root})
 }
 
 // mute keeps a body from colliding with a bone that starts inside it, by a joint that holds nothing.

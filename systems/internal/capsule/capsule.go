@@ -42,7 +42,10 @@ func (c Stated) Read(owner string, fault *check.First) (s Size) {
 
 // OfCharacter is [Stated.Read] for a character.
 func OfCharacter(c *components.Character, fault *check.First) Size {
-	stated := Stated{Radius: c.Radius, Height: c.Height, CrouchHeight: c.CrouchHeight, StepHeight: c.StepHeight, MaxSlope: c.MaxSlope}
+	stated := Stated{
+		Radius: c.Radius, Height: c.Height, CrouchHeight: c.CrouchHeight,
+		StepHeight: c.StepHeight, MaxSlope: c.MaxSlope,
+	}
 	return stated.Read("Character", fault)
 }
 
